@@ -1,0 +1,3 @@
+from evalsheet.cli import app
+
+app(prog_name="evalsheet")

@@ -1,0 +1,55 @@
+"""The decisions at any threshold, read off the running totals of one tally."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import floor, log10
+
+import numpy as np
+
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import Floats, Ints
+from evalsheet.card.tasks import BinaryCard
+from evalsheet.metrics.decisions import Confusion
+from evalsheet.metrics.ranking import ROC_AUC, weight_from
+from evalsheet.models.classifier import Classifier
+from evalsheet.samples.scores import Scores
+
+BinaryStudy = Study[BinaryCard, Classifier]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    model: Classifier
+    sample: Scores
+
+    @classmethod
+    def of(cls, study: BinaryStudy) -> "Sweep | None":
+        sample = study.scorecard.get(ROC_AUC)
+        return cls(study.model, sample) if isinstance(sample, Scores) else None
+
+    @cached_property
+    def flagged(self) -> Floats:
+        """The negatives and the positives flagged from each distinct score up, and then from above them all."""
+        return np.pad(weight_from(self.sample.weights), ((0, 0), (0, 1)))
+
+    def from_cells(self, cells: Ints) -> Confusion:
+        flagged = self.flagged[:, cells]
+        cleared = self.flagged[:, :1] - flagged
+        return Confusion(np.column_stack([cleared[0], flagged[0], cleared[1], flagged[1]]), self.model.stakes)
+
+    def at(self, thresholds: Floats) -> Confusion:
+        tally = self.from_cells(np.searchsorted(self.sample.scores, thresholds))
+        return replace(tally, stakes=replace(tally.stakes, risk=self.model.to_probability(thresholds)))
+
+
+def roundest(above: float, at_most: float) -> float:
+    """The number with the fewest digits in (above, at_most]."""
+    if above < 0 <= at_most:
+        return 0.0
+    size = floor(log10(max(abs(above), abs(at_most))))
+    for decimals in range(-size, 17 - size):
+        nearest = round(at_most, decimals)
+        candidate = nearest if nearest <= at_most else round(nearest - 10.0**-decimals, decimals)
+        if above < candidate <= at_most:
+            return candidate
+    return at_most

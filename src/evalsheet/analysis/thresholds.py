@@ -1,0 +1,104 @@
+"""The threshold table, and the curves against the threshold."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.special import logit
+
+from evalsheet.analysis.records import estimates, series
+from evalsheet.analysis.sweep import BinaryStudy, Sweep, roundest
+from evalsheet.arrays import Floats, positions
+from evalsheet.metrics.decisions import BASE_RATE, COST, FPR, NET_BENEFIT, PRECISION, RECALL
+from evalsheet.results import Record, Series, Skipped
+
+FEW_SCORES = 12
+_ROUND_PROBABILITIES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(np.arange(1, 10) / 10), 0.95, 0.99])
+_GRID_MISS_RATES = [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]
+
+
+def thresholds(study: BinaryStudy) -> Iterator[Record]:
+    model, setting = study.model, study.card.threshold
+    if not setting.costs:
+        reason = "The card gives no prices. `threshold: {costs: {miss: …, false_alarm: …}}` would set them."
+        yield Skipped(topic="The cost of mistakes", reason=reason)
+    if not (sweep := Sweep.of(study)):
+        yield Skipped(topic="Ranking, calibration and other thresholds", reason="They need a `score` column.")
+        return
+    if not model.decides:
+        reason = "A ranking score has no natural cut-off. `threshold` would set the one in use."
+        yield Skipped(topic="Decisions at an operating threshold", reason=reason)
+
+    cheapest = _cheapest(sweep) if setting.costs else None
+    listed: Sequence[float | None] = setting.table or (*_grid(sweep), cheapest)
+    table = sorted({value for value in (*listed, model.threshold) if value is not None})
+    for threshold in table:
+        scorecard = model.at(threshold).decisions(study.rows)
+        del scorecard[BASE_RATE]
+        yield from estimates(scorecard, at={"threshold": threshold})
+    facts: dict[str, float | None] = {}
+    if setting.costs:
+        costs = COST.formula(sweep.at(np.array(table)))
+        ties = [
+            threshold for threshold, cost in zip(table, costs, strict=True) if np.isclose(cost, costs.min(), 1e-12, 0)
+        ]
+        facts["cheapest"] = next((choice for choice in (model.threshold, cheapest) if choice in ties), ties[-1])
+        if cheapest is not None and (least := COST.formula(sweep.at(np.array([cheapest])))[0]) < costs.min() * 0.999:
+            facts |= {"cheapest_unlisted": cheapest, "cheapest_unlisted_cost": least}
+    yield series("threshold_table", facts, threshold=table)
+    yield _rates(sweep, [*table, *([] if cheapest is None else [cheapest])])
+    if model.has_probabilities:
+        yield _decision_curve(sweep)
+
+
+def _grid(sweep: Sweep) -> list[float]:
+    """Round thresholds that run from catching nearly all positives to catching few."""
+    scores, weights = sweep.sample.scores, sweep.sample.weights
+    if len(scores) <= FEW_SCORES and (scores == scores.round(4)).all():
+        return [float(score) for score in scores]
+    marks = scores[positions(weights[1] if weights[1].any() else weights[0], _GRID_MISS_RATES)]
+    if sweep.model.score_type == "probability":
+        lowest, highest = min(marks[0], max(scores[0], 0.1)), min(scores[-1], max(marks[-1], 0.9))
+        inside = _ROUND_PROBABILITIES[(lowest <= _ROUND_PROBABILITIES) & (highest >= _ROUND_PROBABILITIES)]
+        if len(inside) >= 6:
+            return [float(value) for value in inside[: FEW_SCORES + 2]]
+    marks = np.unique(marks)
+    slack = np.diff(marks, prepend=marks[0] - (np.ptp(marks) / 4 or abs(marks[0]) / 100 or 1)) / 2
+    return [roundest(float(mark - room), float(mark)) for mark, room in zip(marks, slack, strict=True)]
+
+
+def _cheapest(sweep: Sweep) -> float | None:
+    """None when flagging nothing is cheapest, which no threshold in the scores' range does."""
+    scores = sweep.sample.scores
+    costs = COST.formula(sweep.from_cells(np.arange(len(scores) + 1)))
+    best = int(np.flatnonzero(costs <= costs.min() * (1 + 1e-12))[-1])
+    if best == len(scores):
+        return None
+    return roundest(float(scores[best - 1] if best else scores[0] - (abs(scores[0]) / 10 or 1)), float(scores[best]))
+
+
+def _rates(sweep: Sweep, table: list[float]) -> Series:
+    scores, weights = sweep.sample.scores, sweep.sample.weights
+    grid = scores
+    if len(scores) > FEW_SCORES:
+        # Each class counts equally, so that the range reaches the scores of rare positives.
+        balanced = np.sum([side / side.sum() for side in weights if side.any()], axis=0)
+        lowest, highest = scores[positions(balanced, [0.002, 0.998])]
+        grid = np.linspace(lowest, highest, 120)
+    grid = np.union1d(grid, table)
+    tally = sweep.at(grid)
+    curves = {metric.key: metric.formula(tally) for metric in (RECALL, PRECISION, FPR)}
+    facts = {}
+    if not np.isnan(sweep.model.stakes.miss):
+        curves["cost"] = COST.formula(tally)
+        facts = {"never": COST.formula(tally.flagging(0))[0], "always": COST.formula(tally.flagging(1))[0]}
+    return series("threshold_curves", facts, threshold=grid, **curves)
+
+
+def _decision_curve(sweep: Sweep) -> Series:
+    model, scores = sweep.model, sweep.sample.scores
+    highest = model.to_probability(scores[positions(sweep.sample.weights.sum(0), [0.999])])[0]
+    in_use = model.stakes.risk
+    risks: Floats = np.linspace(0, 1, 100)[1:] * np.clip(np.fmax(highest, in_use * 1.2), 0.01, 0.99)
+    tally = sweep.at(logit(risks) if model.score_type == "logit" else risks)
+    benefit = {"model": NET_BENEFIT.formula(tally), "always": NET_BENEFIT.formula(tally.flagging(1))}
+    return series("decision_curve", {"operating": in_use}, risk=risks, **benefit)

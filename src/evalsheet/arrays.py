@@ -1,0 +1,45 @@
+"""Array types, and the few array operations that several layers share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
+    """Divide, with NaN for "undefined" wherever the denominator is zero."""
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        return np.where(np.equal(bottom, 0), np.nan, np.divide(top, bottom))
+
+
+def sum_by(codes: Ints, values: Floats, size: int) -> Floats:
+    """The total of `values` for each code from 0 to `size` - 1."""
+    return np.bincount(codes, values, size).astype(float, copy=False)
+
+
+def effective_size(weights: Floats) -> float:
+    """How many equally weighted rows carry as much information (Kish, 1965)."""
+    return float(weights.sum() ** 2 / np.square(weights).sum())
+
+
+def positions(weights: Floats, shares: ArrayLike) -> Ints:
+    """The first position at which the running weight reaches each share of the total."""
+    running = weights.cumsum()
+    return np.asarray(np.searchsorted(running, np.multiply(shares, running[-1] * (1 - 1e-12))))
+
+
+def quantiles(ascending: Floats, weights: Floats, shares: ArrayLike) -> Floats:
+    """Weighted quantiles. A share that falls exactly between two values gives their mean, as a median does."""
+    from_above = ascending[::-1][positions(weights[::-1], np.subtract(1, shares))]
+    return np.asarray((ascending[positions(weights, shares)] + from_above) / 2)
+
+
+def padded_range(low: float, high: float) -> tuple[float, float]:
+    """A little wider than the values, so that it can be cut into bins even when they are all the same."""
+    size = max(abs(low), abs(high))
+    room = (high - low) / 50 if high - low > 1e-12 * size else size / 10 or 1
+    return float(low - room), float(high + room)

@@ -1,0 +1,52 @@
+"""What every part of the card shares: strict keys, forgiving values."""
+
+from datetime import date
+from pathlib import PurePath
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from evalsheet.text import printable
+
+
+class Part(BaseModel):
+    """A mapping in the card. Where `shorthand` names a key, a lone value stands for that key."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    shorthand: ClassVar[str | None] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: item for key, item in value.items() if item is not None}
+        return {cls.shorthand: value} if cls.shorthand else value
+
+
+def _as_text(value: Any) -> Any:
+    """A card from Python may hold `1`, `True` or a date where YAML would give text."""
+    return str(value) if isinstance(value, int | float | date | PurePath) else value
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _as_markdown(value: Any) -> Any:
+    """A list, or a mapping such as named links, becomes bullet points."""
+    if isinstance(value, list | tuple):
+        return "\n".join("- " + _as_line(item).replace("\n", "\n  ") for item in value if item is not None) or None
+    if isinstance(value, dict):
+        return _as_markdown([{key: item} for key, item in value.items()])
+    return value
+
+
+def _as_line(item: Any) -> str:
+    # YAML reads the bullet "- Note: this matters" as a mapping; it was meant as a sentence.
+    if isinstance(item, dict):
+        return "; ".join(f"{key}: {_as_line(value)}" for key, value in item.items())
+    return ", ".join(map(_as_line, item)) if isinstance(item, list | tuple) else "" if item is None else str(item)
+
+
+Text = Annotated[str, Field(min_length=1), BeforeValidator(_as_text), AfterValidator(printable)]
+Prose = Annotated[Text | None, BeforeValidator(_as_markdown)]

@@ -1,0 +1,93 @@
+"""From a path or a mapping to a checked card."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from evalsheet.card.schema import Card
+from evalsheet.card.tasks import CARDS
+from evalsheet.card.yaml import KeyPath, parse
+from evalsheet.errors import InputError, Problem, quote, suggest
+from evalsheet.text import decode, read_bytes
+
+MOST_BYTES = 1_000_000
+_EXPECTED = {
+    "float": "Write a plain number with a decimal point, such as 0.3.",
+    "finite": "Write a finite number.",
+    "int": "Write a whole number.",
+    "string": "Write it as text, in quotes if it holds a colon or a bracket.",
+    "model": "Write its keys in braces, such as `baseline: {value: 0.2}`, or on indented lines.",
+}
+
+
+@dataclass(frozen=True)
+class CardSource:
+    """Where a card came from, so that a later stage can point at one of its lines."""
+
+    path: Path | None
+    lines: Mapping[KeyPath, int]
+    sha256: str | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent if self.path else Path()
+
+    def problem(self, keys: KeyPath, cause: str, fix: str) -> Problem:
+        while keys and keys not in self.lines:
+            keys = keys[:-1]
+        name = str(self.path or "the card")
+        return Problem(f"{name}, line {self.lines[keys]}" if keys else name, cause, fix)
+
+
+def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, CardSource]:
+    values, source = (dict(card), CardSource(None, {})) if isinstance(card, Mapping) else _read(Path(card))
+    if not isinstance(values, dict):
+        fix = "Start with the keys name, task, predictions, truth, and score or prediction."
+        raise InputError(source.problem((), "this is not a card: it holds no `key: value` lines.", fix))
+    task = values.get("task")
+    if not isinstance(task, str) or task not in CARDS:
+        cause = "the key `task` is missing." if task is None else f"there is no task {quote(task)}."
+        raise InputError(source.problem(("task",), cause, suggest(str(task), CARDS)))
+    try:
+        return CARDS[task].model_validate(values), source
+    except ValidationError as error:
+        raise InputError(*(_explain(fault, task, source) for fault in error.errors()[:20])) from None
+
+
+def _read(path: Path) -> tuple[Any, CardSource]:
+    data = read_bytes(path, MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        fix = "Give the YAML card first and the predictions second."
+        raise InputError(Problem(str(path), "is over 1 MB, which is too large for a card.", fix))
+    values, lines = parse(decode(data, str(path))[0], str(path))
+    return values, CardSource(path, lines, hashlib.sha256(data).hexdigest())
+
+
+def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
+    keys, kind = fault["loc"], fault["type"]
+    name = ".".join(key for key in keys if isinstance(key, str))
+    if kind == "extra_forbidden":
+        fix = suggest(str(keys[-1]), _keys_at(CARDS[task], keys[:-1]))
+        return source.problem(keys, f"a {task} card has no key {quote(name)}.", fix)
+    if kind == "missing":
+        return source.problem(keys, f"the key `{name}` is missing or blank.", f"Give `{name}` a value.")
+    if kind == "value_error":
+        cause, fix, *inner_keys = fault["ctx"]["error"].args
+        return source.problem((*keys, *inner_keys), f"{cause}.", fix)
+    fix = _EXPECTED.get(kind.split("_")[0], fault["msg"].replace("Input", "It", 1) + ".")
+    return source.problem(keys, f"`{name}` cannot be {quote(fault['input'])}.", fix)
+
+
+def _keys_at(annotation: Any, keys: KeyPath) -> list[str]:
+    """The keys allowed inside the mapping that `keys` leads to."""
+    if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
+        return [key for inner in get_args(annotation) for key in _keys_at(inner, keys)]
+    names = [key for key in keys if isinstance(key, str)]
+    fields = annotation.model_fields
+    return _keys_at(fields[names[0]].annotation, tuple(names[1:])) if names else list(fields)

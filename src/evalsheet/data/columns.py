@@ -1,0 +1,82 @@
+"""Typed access to a table that gathers every fault, so that one run reports them all."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow.compute as pc
+
+from evalsheet.arrays import Bools, Floats
+from evalsheet.card.load import CardSource
+from evalsheet.card.schema import Card
+from evalsheet.data.labels import Labels, as_text, parse_labels
+from evalsheet.data.numbers import Decimal, infer_decimal, parse_numbers, reads_both_ways
+from evalsheet.data.table import Table
+from evalsheet.errors import InputError, Problem, quote
+
+LARGEST_NUMBER = 1e100
+MOST_LEVELS = 5_000
+
+
+class Columns:
+    def __init__(self, table: Table, card: Card, source: CardSource) -> None:
+        self.table, self.card, self.source = table, card, source
+        self.problems: list[Problem] = []
+        self.notes: list[str] = []
+        self.dropped = np.zeros(len(table), bool)
+        self.decimal: Decimal = "point"
+
+    def settle_decimal(self, numeric: Iterable[str | None]) -> None:
+        """Choose one decimal mark for the file, from all the columns that hold numbers."""
+        names = [name for name in (*numeric, self.card.weight, *self.card.bins) if name]
+        decimal = self.card.decimal or infer_decimal([self.table.columns[name] for name in names], self.table.delimiter)
+        if decimal is None:
+            fix = "Add `decimal: point` or `decimal: comma` to the card, to say which mark starts the decimals."
+            for name in names:
+                self.reject(name, reads_both_ways(self.table.columns[name]), "{} could be thousands or decimals", fix)
+            self.raise_problems()
+        self.decimal = decimal or "point"
+        if self.decimal == "comma":
+            self.notes.append("Numbers were read with a decimal comma.")
+
+    def numbers(self, name: str, *, required: bool = True, hint: str = "") -> Floats:
+        values, unreadable = parse_numbers(self.table.columns[name], self.decimal)
+        self.reject(name, unreadable, "{} is not a number", f"Correct it, or remove the row if it is not data. {hint}")
+        self.reject(name, np.abs(values) > LARGEST_NUMBER, "{} is infinite or too large", "Give a finite number.")
+        if required:
+            self.require(name, np.isnan(values) & ~unreadable)
+        return values
+
+    def distinct(self, name: str) -> int:
+        return int(pc.count_distinct(self.table.columns[name]).as_py())
+
+    def labels(self, name: str, fix: str) -> Labels:
+        """The column as names. `fix` says what to do when it holds far too many to be names."""
+        encoded = as_text(self.table.columns[name]).combine_chunks().dictionary_encode()
+        if len(encoded.dictionary) > MOST_LEVELS:
+            cause = f"it has {len(encoded.dictionary):,} different values; the limit is {MOST_LEVELS:,}."
+            raise InputError(*self.problems, Problem(f"{self.table.name}, column {quote(name)}", cause, fix))
+        return parse_labels(encoded)
+
+    def require(self, name: str, blank: Bools) -> None:
+        if self.card.missing == "drop":
+            self.dropped |= blank
+        else:
+            fix = "Fill it in, or add `missing: drop` to the card to leave such rows out and have them counted."
+            self.reject(name, blank, "the value is blank", fix)
+
+    def reject(self, name: str, faulty: Bools, cause: str, fix: str) -> None:
+        """Record a fault on these rows, if there are any. In `cause`, {} stands for the first such value."""
+        rows = np.flatnonzero(faulty)
+        if not len(rows):
+            return
+        first = int(rows[0])
+        cause = cause.replace("{}", quote(self.table.columns[name][first].as_py()), 1) + "."
+        if len(rows) > 1:
+            others = ", ".join(self.table.locate(int(row)) for row in rows[1:4])
+            cause += f" The same goes for {others}" + (f" and {len(rows) - 4:,} more." if len(rows) > 4 else ".")
+        place = f"{self.table.name}, {self.table.locate(first)}, column {quote(name)}"
+        self.problems.append(Problem(place, cause, fix.strip()))
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise InputError(*self.problems)

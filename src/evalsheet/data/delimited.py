@@ -1,0 +1,120 @@
+"""CSV and its relatives, as people save them."""
+
+import csv
+import hashlib
+import io
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
+
+from evalsheet.data.table import Table, Wanted, find_columns
+from evalsheet.errors import InputError, Problem
+from evalsheet.text import decode, fold, read_bytes
+
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
+HEADER_SEARCH_LINES = 100
+MOST_CELL_LENGTH = 10_000_000
+Columns = dict[str, pa.ChunkedArray]
+
+
+class Header(NamedTuple):
+    names: list[str]
+    delimiter: str
+    last_line: int
+
+
+def read_delimited(path: Path, wanted: Wanted) -> Table:
+    name, data = str(path), read_bytes(path)
+    text, encoding = decode(data, name)
+    if not text or text.isspace():
+        raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
+    content = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\n")
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_LENGTH))
+    header = _find_header(content, wanted)
+    positions = find_columns(header.names, wanted, f"{name}, line {header.last_line}")
+    columns, lines = _read_regular(content, header, positions) or _read_irregular(content, header, positions, name)
+    form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
+    return Table(name, columns, hashlib.sha256(data).hexdigest(), form, lines, header.delimiter)
+
+
+def _find_header(content: bytes, wanted: Wanted) -> Header:
+    """The first line that holds the most of the card's columns, under any delimiter."""
+    lines = [line.decode() for line in islice(io.BytesIO(content), HEADER_SEARCH_LINES)]
+    sought = set(map(fold, wanted))
+    best, best_score = Header([], ",", 1), (0, False)
+    for start in range(len(lines)):
+        for delimiter in DELIMITERS:
+            reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+            try:
+                names = next(reader)
+            except csv.Error:
+                continue
+            score = len(sought.intersection(map(fold, names))), sum(map(bool, names)) > 1
+            if score > best_score or not best.names:
+                best, best_score = Header(names, delimiter, start + reader.line_num), score
+        if best_score[0] == len(sought):
+            break
+    return best
+
+
+def _read_regular(content: bytes, header: Header, positions: dict[str, int]) -> tuple[Columns, Sequence[int]] | None:
+    """Read at full speed a file in which every line is one whole row. None if it is not such a file."""
+    *_, body = pieces = content.split(b"\n", header.last_line)
+    if len(pieces) <= header.last_line or b' "' in body or body.count(b'"') % 2:
+        return None
+    used = sorted({str(position) for position in positions.values()})
+    try:
+        table = arrow_csv.read_csv(
+            pa.py_buffer(body),
+            arrow_csv.ReadOptions(column_names=[str(position) for position in range(len(header.names))]),
+            arrow_csv.ParseOptions(
+                delimiter=header.delimiter, newlines_in_values=b'"' in body, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(include_columns=used, column_types=dict.fromkeys(used, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    # A row that is blank in every column read may be an empty line, or a real row with holes.
+    always_filled = any(pc.min(pc.binary_length(pc.utf8_trim_whitespace(column))).as_py() for column in table.columns)
+    if len(table) != body.count(b"\n") + 1 or not always_filled:
+        return None
+    first_line = header.last_line + 1
+    columns = {column: table[str(position)] for column, position in positions.items()}
+    return columns, range(first_line, first_line + len(table))
+
+
+def _read_irregular(content: bytes, header: Header, positions: dict[str, int], name: str) -> tuple[Columns, list[int]]:
+    """Read row by row, to pass over empty rows and trailing separators and to put a line number on any fault."""
+    text = (line.decode() for line in islice(io.BytesIO(content), header.last_line, None))
+    reader = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    width = max(position for position, column in enumerate(header.names) if column.strip()) + 1
+    cells: dict[str, list[str]] = {column: [] for column in positions}
+    lines: list[int] = []
+    problems: list[Problem] = []
+    line = header.last_line + 1
+    try:
+        for row in reader:
+            if not "".join(row).strip():
+                pass
+            elif len(row) < width or "".join(row[len(header.names) :]).strip():
+                cause = f"this row has {len(row)} fields, but the header has {len(header.names)}."
+                fix = "Add the missing field, or put quotes around any value that holds the separator."
+                problems.append(Problem(f"{name}, line {line}", cause, fix))
+            else:
+                lines.append(line)
+                for column, position in positions.items():
+                    cells[column].append(row[position])
+            line = header.last_line + reader.line_num + 1
+            if len(problems) == 5:
+                break
+    except csv.Error:
+        cause = "a quote opens in this row and is not closed where its value ends."
+        problems.append(Problem(f"{name}, line {line}", cause, 'Close it. Inside quotes, write a quote as "".'))
+    if problems:
+        raise InputError(*problems)
+    return {column: pa.chunked_array([values], pa.string()) for column, values in cells.items()}, lines

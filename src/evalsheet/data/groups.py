@@ -1,0 +1,84 @@
+"""Subgroups, their intersections, and the pool that hides the small ones."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints, sum_by
+from evalsheet.data.labels import Labels
+from evalsheet.results import POOL
+
+MISSING = "(missing)"
+
+
+@dataclass(frozen=True)
+class Group:
+    slice: dict[str, str]
+    index: Ints
+
+
+def bin_numbers(values: Floats, edges: list[float]) -> Labels:
+    """Bins hold their lower edge, as ages do."""
+    texts = [f"{edge:.15g}" for edge in edges]
+    between = [f"{low} to under {high}" for low, high in pairwise(texts)]
+    names = [f"under {texts[0]}", *between, f"{texts[-1]} and over", ""]
+    return Labels(np.where(np.isnan(values), len(names) - 1, np.searchsorted(edges, values, "right")), names)
+
+
+def name_blanks(labels: Labels) -> Labels:
+    """Give blanks a group of their own, so that the groups' rows add up."""
+    names = [name or MISSING for name in labels.names]
+    first = {name: code for code, name in reversed(list(enumerate(names)))}
+    return Labels(np.array([first[name] for name in names], np.int32)[labels.codes], names)
+
+
+def split_into_groups(columns: dict[str, Labels], weights: Floats, min_group: int) -> list[Group]:
+    """The groups that may be shown, then the pool of the others. Rows of no weight hide nobody, so do not count."""
+    cell_of_row, levels = _cross(list(columns.values()))
+    sizes = sum_by(cell_of_row, (weights > 0).astype(float), len(levels))
+    names = [[labels.names[code] for code, labels in zip(cell, columns.values(), strict=True)] for cell in levels]
+    named_as_pool = np.array([set(cell) == {POOL} for cell in names])
+
+    @cache
+    def shown_as(axes: tuple[int, ...]) -> Ints:
+        """Each cell's group when only these columns are crossed, with -1 for the pool."""
+        if not axes:
+            return np.zeros(len(levels), int)
+        _, first, group = np.unique(levels[:, axes], axis=0, return_index=True, return_inverse=True)
+        parents = [shown_as(fewer)[first] for count in range(len(axes)) for fewer in combinations(axes, count)]
+        group_sizes = sum_by(group, sizes, len(first))
+        hidden = _hide(group_sizes, (group_sizes < min_group) | named_as_pool[first], parents, min_group)
+        return np.where(hidden[group], -1, group)
+
+    shown = shown_as(tuple(range(len(columns))))
+    slices = [dict(zip(columns, names[cell], strict=True)) for cell in np.flatnonzero(shown >= 0)]
+    position = np.where(shown < 0, len(slices), np.cumsum(shown >= 0) - 1)
+    group_of_row = position.astype(np.min_scalar_type(len(slices)))[cell_of_row]
+    indexes = np.split(np.argsort(group_of_row, kind="stable"), np.cumsum(np.bincount(group_of_row))[:-1])
+    return [Group(*group) for group in zip([*slices, dict.fromkeys(columns, POOL)], indexes, strict=False)]
+
+
+def _cross(columns: list[Labels]) -> tuple[Ints, Ints]:
+    """Each row's cell among the combinations that occur, and each cell's code in every column."""
+    shape = [len(labels.names) for labels in columns]
+    combined = np.ravel_multi_index([labels.codes for labels in columns], shape)
+    cells = np.unique(combined)
+    return np.searchsorted(cells, combined), np.column_stack(np.unravel_index(cells, shape))
+
+
+def _hide(sizes: Floats, hidden: Bools, parents: list[Ints], min_group: int) -> Bools:
+    """Hide more groups until what is hidden in each parent is too large to reveal anyone by subtraction."""
+    while True:
+        before = hidden.sum()
+        for parent in parents:
+            parent = parent + 1
+            concealed = sum_by(parent, sizes * hidden, 0)
+            has_hidden = sum_by(parent, hidden.astype(float), 0) > 0
+            for code in np.flatnonzero(has_hidden & (concealed < min_group)):
+                candidates = np.flatnonzero((parent == code) & ~hidden)
+                if len(candidates):
+                    hidden[candidates[np.argmin(sizes[candidates])]] = True
+        if hidden.sum() == before:
+            return hidden

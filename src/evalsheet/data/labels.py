@@ -1,0 +1,59 @@
+"""Columns of names: classes and groups."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalsheet.arrays import Bools, Ints
+from evalsheet.text import tidy
+
+_WHOLE_FLOAT = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{1,2}|([01])[.,]0+(?:[eE]\+?0+)?")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """One code for each row, into `names`. A blank has the name ""."""
+
+    codes: Ints
+    names: list[str]
+    merged: int = 0
+    """How many spellings were joined to another that differs only by case or spacing."""
+
+    def where(self, chosen: list[bool]) -> Bools:
+        """The rows whose name is chosen."""
+        return np.array(chosen, bool)[self.codes]
+
+
+def spell(label: str) -> str:
+    """A label without the accidents of saving: `1.0` is `1`, but `01` is not."""
+    label = tidy(label)
+    whole = _WHOLE_FLOAT.fullmatch(label)
+    return whole[1] or whole[2] if whole else label
+
+
+def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    if values.type == pa.float64():
+        values = pc.if_else(pc.is_nan(values), None, values).cast(pa.string())
+    return values.fill_null("") if values.null_count else values
+
+
+def parse_labels(encoded: pa.DictionaryArray) -> Labels:
+    """Join the spellings of each name under the commonest one. Names are sorted, so row order cannot matter."""
+    raw_codes = np.asarray(encoded.indices)
+    spellings = [spell(label) for label in encoded.dictionary.to_pylist()]
+    counts = np.bincount(raw_codes, minlength=len(spellings))
+    chosen: dict[str, str] = {}
+    for _, spelling in sorted(zip((-counts).tolist(), spellings, strict=True)):
+        chosen.setdefault(spelling.casefold(), spelling)
+    keys = sorted(chosen, key=_natural_order)
+    position = {key: code for code, key in enumerate(keys)}
+    codes = np.array([position[spelling.casefold()] for spelling in spellings], np.int32)[raw_codes]
+    return Labels(codes, [chosen[key] for key in keys], len(spellings) - len(keys))
+
+
+def _natural_order(name: str) -> tuple[bool, str, str]:
+    """Site 2 before site 10, and the blank last."""
+    return not name, re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name

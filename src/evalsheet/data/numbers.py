@@ -1,0 +1,72 @@
+"""Text to numbers, with either decimal mark, thousands separators and percent signs."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalsheet.arrays import Bools, Floats
+
+Decimal = Literal["point", "comma"]
+BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
+_MARKS: dict[Decimal, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
+_SPACES = " \u00a0\u202f\u2009'’"
+_READS_BOTH_WAYS = r"^[-+]?[1-9]\d{0,2}[%s]\d{3}\s?%%?$"
+
+
+def _pattern(decimal: Decimal) -> str:
+    mark, thousands = _MARKS[decimal]
+    whole = rf"(\d+|[1-9]\d{{0,2}}(([{thousands}{_SPACES}]\d{{2}})*[{thousands}{_SPACES}]\d{{3}})+)"
+    return rf"^[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+|[{_SPACES}]?%)?$"
+
+
+def _cleaned(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.replace_substring(pc.utf8_trim_whitespace(values), "−", "-")
+
+
+def _as_plain_numbers(values: pa.ChunkedArray) -> Floats | None:
+    try:
+        return np.asarray(values.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _count(values: pa.ChunkedArray, pattern: str) -> int:
+    return int(pc.sum(pc.match_substring_regex(values, pattern)).as_py() or 0)
+
+
+def infer_decimal(columns: Iterable[pa.ChunkedArray], delimiter: str | None) -> Decimal | None:
+    """The decimal mark that these columns use. None when only values such as 1,234 could tell."""
+    texts = [values for values in columns if values.type == pa.string()]
+    # Semicolons come from places that write 1.234 for a thousand and more.
+    doubtful = ",." if delimiter == ";" else ","
+    if "." not in doubtful and all(_as_plain_numbers(values) is not None for values in texts):
+        return "point"
+    texts = [_cleaned(values) for values in texts]
+    point, comma = (sum(_count(values, _pattern(decimal)) for values in texts) for decimal in _MARKS)
+    if point == comma and any(_count(values, _READS_BOTH_WAYS % doubtful) for values in texts):
+        return None
+    return "comma" if comma > point else "point"
+
+
+def reads_both_ways(values: pa.ChunkedArray) -> Bools:
+    return np.asarray(
+        pc.match_substring_regex(_cleaned(values.cast(pa.string())), _READS_BOTH_WAYS % ",.").fill_null(False)
+    )
+
+
+def parse_numbers(values: pa.ChunkedArray, decimal: Decimal) -> tuple[Floats, Bools]:
+    """The numbers, with NaN for the rest, and which of the rest were not blank."""
+    plain = _as_plain_numbers(values) if decimal == "point" or values.type == pa.float64() else None
+    if plain is not None:
+        return plain, np.zeros(len(plain), bool)
+    mark, thousands = _MARKS[decimal]
+    text = _cleaned(values).fill_null("")
+    valid = pc.match_substring_regex(text, _pattern(decimal))
+    digits = pc.replace_substring_regex(pc.if_else(valid, text, None), f"[{thousands}{_SPACES}]", "")
+    # An exponent keeps 33.4% the very same number as 0.334, which a division would not.
+    digits = pc.replace_substring(pc.replace_substring(digits, mark, "."), "%", "e-2")
+    blank = pc.is_in(pc.utf8_lower(text), pa.array(BLANKS))
+    return np.asarray(digits.cast(pa.float64())), ~np.asarray(pc.or_(valid, blank))

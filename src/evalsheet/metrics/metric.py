@@ -1,0 +1,30 @@
+"""What there is to know about a metric."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+from typing import Generic, TypeVar
+
+from evalsheet.arrays import Floats
+from evalsheet.results import Better, Unit
+
+Tally = TypeVar("Tally")
+UNBOUNDED = (-inf, inf)
+NON_NEGATIVE = (0.0, inf)
+
+
+@dataclass(frozen=True, eq=False)
+class Metric(Generic[Tally]):
+    key: str
+    formula: Callable[[Tally], Floats]
+    """Gives NaN where the metric is undefined."""
+    label: str
+    plain: str
+    """A few words for a reader who has never met the label."""
+    meaning: str
+    family: str
+    better: Better | None
+    unit: Unit = "share"
+    bounds: tuple[float, float] = (0.0, 1.0)
+    undefined: str = "there are no rows"
+    """Why the formula can give NaN."""

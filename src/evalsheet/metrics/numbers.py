@@ -1,0 +1,113 @@
+"""Metrics of numeric predictions. An error is the prediction minus the truth."""
+
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evalsheet.arrays import Floats, quantiles, ratio
+from evalsheet.metrics.decisions import FP, TP, Rate
+from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Metric
+
+
+class Errors(NamedTuple):
+    """Weighted sums over rows."""
+
+    weight: Floats
+    signed: Floats
+    absolute: Floats
+    squared: Floats
+    relative: Floats
+    symmetric: Floats
+    truth: Floats
+    truth_squared: Floats
+
+    @classmethod
+    def of_rows(cls, truth: Floats, prediction: Floats) -> "Errors":
+        """What each row adds at weight 1."""
+        error = prediction - truth
+        size = np.abs(error)
+        relative = ratio(size, np.abs(truth))
+        symmetric = size / np.maximum(np.abs(truth) + np.abs(prediction), np.finfo(float).tiny)
+        # Centred, so that large truths keep their precision and equal ones have a spread of exactly zero.
+        centred = truth - np.clip(truth.mean(), truth.min(), truth.max())
+        return cls(np.ones_like(size), error, size, error**2, relative, symmetric, centred, centred**2)
+
+    @property
+    def spread(self) -> Floats:
+        """The squared error of predicting the mean."""
+        spread = self.truth_squared - self.truth * ratio(self.truth, self.weight)
+        return np.where(spread > 1e-12 * self.truth_squared, spread, 0)
+
+    def predicting_the_mean(self) -> "Errors":
+        """The same rows under their own mean. Only the signed and squared errors follow from a tally."""
+        return self._replace(signed=np.zeros_like(self.signed), squared=self.spread)
+
+
+class Sizes(NamedTuple):
+    """Absolute errors in rising order, for the metrics that no sum can give."""
+
+    sizes: Floats
+    weights: Floats
+
+
+def _mse(tally: Errors) -> Floats:
+    return ratio(tally.squared, tally.weight)
+
+
+_error: Callable[..., Metric[Any]] = partial(
+    Metric, family="Errors", better="lower", unit="target", bounds=NON_NEGATIVE
+)
+
+MAE = _error(
+    "mae", lambda tally: ratio(tally.absolute, tally.weight), "MAE", "Average miss",
+    "Mean absolute error: the average size of a miss, whichever its direction.",
+)  # fmt: skip
+RMSE = _error(
+    "rmse", lambda tally: np.sqrt(_mse(tally)), "RMSE", "Average miss, large ones weighing more",
+    "Root mean squared error: an average miss in which large misses weigh more. It is never below MAE.",
+)  # fmt: skip
+MSE = _error(
+    "mse", _mse, "MSE", "Average squared miss",
+    "Mean squared error: the square of RMSE.",
+    unit="target squared",
+)  # fmt: skip
+MEDIAN_AE = _error(
+    "median_ae", lambda tally: quantiles(tally.sizes, tally.weights, 0.5), "Median error", "Typical miss",
+    "Median absolute error: half of the misses are smaller than this, and half are larger.",
+)  # fmt: skip
+MAX_ERROR = _error(
+    "max_error", lambda tally: tally.sizes[-1], "Largest error", "Worst miss",
+    "The largest single miss. It tends to grow as more rows are scored.",
+)  # fmt: skip
+BIAS = _error(
+    "bias", lambda tally: ratio(tally.signed, tally.weight), "Bias", "Average lean, high or low",
+    "The mean of prediction minus truth: above 0 the model predicts too high, and below 0 too low.",
+    better="nearer zero", bounds=UNBOUNDED,
+)  # fmt: skip
+R2 = _error(
+    "r2", lambda tally: 1 - ratio(tally.squared, tally.spread), "R²", "Variation explained",
+    "The share of the variation in the truth that the model accounts for: 1 is perfect, and predicting the mean "
+    "scores 0.",
+    better="higher", unit="index", bounds=(-inf, 1), undefined="the truth does not vary",
+)  # fmt: skip
+MAPE = _error(
+    "mape", lambda tally: 100 * ratio(tally.relative, tally.weight), "MAPE", "Average miss, in percent",
+    "Mean absolute percentage error. It has no value when a truth is zero, and it favours models that predict low.",
+    unit="percent", undefined="a true value is zero, and a miss cannot be a percentage of zero",
+)  # fmt: skip
+SMAPE = _error(
+    "smape", lambda tally: 200 * ratio(tally.symmetric, tally.weight), "sMAPE", "Average miss, in symmetric percent",
+    "Symmetric MAPE: each miss as a percentage of the mean size of truth and prediction, from 0 to 200.",
+    unit="percent", bounds=(0, 200),
+)  # fmt: skip
+INTERVAL_COVERAGE = _error(
+    "interval_coverage", Rate((FP, TP)), "Interval coverage", "Truths inside the predicted range",
+    "The share of true values inside the model’s own prediction interval. It should match the interval’s level.",
+    better=None, unit="share", bounds=(0, 1),
+)  # fmt: skip
+
+FROM_SUMS = (MAE, RMSE, MSE, BIAS, R2, MAPE, SMAPE)
+METRICS = (MAE, RMSE, MSE, MEDIAN_AE, MAX_ERROR, BIAS, R2, MAPE, SMAPE, INTERVAL_COVERAGE)

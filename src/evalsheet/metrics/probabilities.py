@@ -1,0 +1,67 @@
+"""Metrics of whether probabilities can be taken at face value."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evalsheet.arrays import Floats, ratio
+from evalsheet.metrics.metric import NON_NEGATIVE, Metric
+
+CLIP = 1e-15
+
+
+class Losses(NamedTuple):
+    """Weighted sums over rows."""
+
+    weight: Floats
+    positives: Floats
+    squared: Floats
+    logarithmic: Floats
+
+    @classmethod
+    def of_one(cls, outcome: Floats | float, probability: Floats) -> "Losses":
+        """What one row of weight 1 adds."""
+        chance_given = np.where(outcome, probability, 1 - probability)
+        one = np.ones_like(chance_given)
+        return cls(one, one * outcome, np.square(1 - chance_given), -np.log(np.maximum(chance_given, CLIP)))
+
+    def predicting(self, probability: float | None) -> "Losses":
+        """The same rows, all given one probability: by default, their own base rate."""
+        given = ratio(self.positives, self.weight) if probability is None else np.asarray(probability)
+        negatives = self.weight - self.positives
+        pairs = zip(self.of_one(0, given), self.of_one(1, given), strict=True)
+        return Losses(*(negatives * if_negative + self.positives * if_positive for if_negative, if_positive in pairs))
+
+
+class Bins(NamedTuple):
+    """Weighted sums in each bin of predicted probability, along the last axis."""
+
+    weight: Floats
+    predicted: Floats
+    observed: Floats
+
+
+def _ece(tally: Bins) -> Floats:
+    # Rounded, so that a constant equal to the base rate scores 0 and not the noise of summation.
+    return ratio(np.abs(tally.observed - tally.predicted).sum(-1), tally.weight.sum(-1)).round(14)
+
+
+BRIER = Metric[Losses](
+    "brier", lambda tally: ratio(tally.squared, tally.weight), "Brier score", "Error of the probabilities",
+    "The mean squared gap between the probability and what happened: 0 is perfect.",
+    "Probabilities", "lower", "index",
+)  # fmt: skip
+LOG_LOSS = Metric[Losses](
+    "log_loss", lambda tally: ratio(tally.logarithmic, tally.weight), "Log loss", "Surprise at what happened",
+    "The mean of minus the natural log of the probability given to what happened: 0 is perfect. Confident mistakes "
+    "weigh heavily.",
+    "Probabilities", "lower", "index", NON_NEGATIVE,
+)  # fmt: skip
+ECE = Metric(
+    "ece", _ece, "Calibration error", "Gap between stated and actual chances",
+    "Expected calibration error (ECE): the mean gap between the predicted and the observed rate, over bins of "
+    "similar probability.",
+    "Probabilities", "lower", "index",
+)  # fmt: skip
+
+METRICS = (BRIER, LOG_LOSS, ECE)

@@ -1,0 +1,54 @@
+"""Where a report came from, with nothing about the machine or the user who made it."""
+
+import hashlib
+import json
+import os
+import platform
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import PureWindowsPath
+from typing import Any
+
+from evalsheet.card.load import CardSource
+from evalsheet.card.schema import Card
+from evalsheet.data.table import Table
+from evalsheet.errors import InputError, Problem
+from evalsheet.results import Input, Provenance
+from evalsheet.text import printable
+from evalsheet.version import __version__
+
+LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "weasyprint")
+
+
+def stored_card(card: Card, table: Table) -> dict[str, Any]:
+    """The card with its defaults filled in and its path cut to a file name."""
+    return card.model_dump(mode="json") | {"predictions": _file_name(table.name)}
+
+
+def describe_origin(card: Card, source: CardSource, table: Table) -> Provenance:
+    inputs = [
+        Input(role="predictions", name=_file_name(table.name), sha256=table.sha256, rows=len(table), form=table.form)
+    ]
+    if source.path and source.sha256:
+        inputs.append(Input(role="card", name=_file_name(source.path.name), sha256=source.sha256))
+    everything = json.dumps([__version__, table.sha256, stored_card(card, table)])
+    return Provenance(
+        fingerprint=hashlib.sha256(everything.encode()).hexdigest()[:10],
+        created=_now().isoformat(timespec="seconds"),
+        inputs=inputs,
+        versions={"evalsheet": __version__, "python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
+    )
+
+
+def _file_name(path: str) -> str:
+    # A Windows path splits on either kind of slash.
+    return printable(PureWindowsPath(path).name)
+
+
+def _now() -> datetime:
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        return datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)
+    except (ValueError, OverflowError, OSError):
+        fix = "Set it to whole seconds since 1970, or unset it."
+        raise InputError(Problem("SOURCE_DATE_EPOCH", "this is not a time.", fix)) from None

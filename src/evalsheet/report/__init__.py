@@ -1,0 +1,1 @@
+"""From Results, and nothing else, to documents."""

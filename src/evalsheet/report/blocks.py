@@ -1,0 +1,101 @@
+"""The few kinds of block that every section is made of. Each has a template of the same name."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Facts:
+    items: list[tuple[str, str]]
+    markdown: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""
+    style: str = ""
+    tag: str = ""
+    """A word that marks the cell, so that no meaning rests on colour alone."""
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: list[Cell]
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    head: list[Cell]
+    rows: list[Row]
+    notes: list[str] = field(default_factory=list)
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    svg: str
+    caption: str
+    """How to read it."""
+    alt: str
+    """What it shows."""
+    wide: bool = False
+
+
+@dataclass(frozen=True)
+class Figures:
+    """One wide figure, or narrow ones set two abreast."""
+
+    items: list[Figure]
+
+
+@dataclass(frozen=True)
+class Part:
+    number: str
+    label: str
+    share: float
+    style: str
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """A whole split into parts, such as what happens to every 100 cases."""
+
+    title: str
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class Callout:
+    label: str
+    text: str
+    advice: str = ""
+    link: str = ""
+
+
+Block = Text | Heading | Facts | Table | Figures | Breakdown | Callout
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    blocks: list[Block]
+
+
+def lead(*sentences: str) -> Text:
+    """The conclusion that a section opens with."""
+    return Text(" ".join(filter(None, sentences)), "lead")

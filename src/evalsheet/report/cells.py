@@ -1,0 +1,44 @@
+"""Records as table cells, and the notes that explain their marks."""
+
+from collections.abc import Iterable
+
+from evalsheet.report.blocks import Cell
+from evalsheet.results import Measured, Results
+from evalsheet.wording.numbers import percent, show
+from evalsheet.wording.phrases import capital, label_with_unit, listing, lower
+
+APPROXIMATE = "†"
+
+
+def cell(results: Results, record: Measured | None, *, bare: bool = False, style: str = "") -> Cell:
+    if record is None:
+        return Cell("")
+    if record.value is None:
+        return Cell("undefined", style="absent")
+    shown = show(record, results.measures[record.metric])
+    interval = shown.interval + APPROXIMATE * record.approximate if shown.interval and not bare else ""
+    return Cell(shown.value, interval, style)
+
+
+def measure_cell(results: Results, metric: str, detail: str = "") -> Cell:
+    return Cell(label_with_unit(results, results.measures[metric]), detail)
+
+
+def intervals_note(results: Results) -> str:
+    return f"Grey figures are {percent(results.card['intervals']['level'], 4)} intervals."
+
+
+def mark_notes(results: Results, records: Iterable[Measured | None]) -> list[str]:
+    """What the dagger means, and why any value or interval is missing."""
+    present = [record for record in records if record]
+    notes = [f"{APPROXIMATE} Approximate: it may be too narrow."] if any(r.approximate for r in present) else []
+    reasons: dict[tuple[str, bool], dict[str, None]] = {}
+    for record in present:
+        if record.reason:
+            reasons.setdefault((record.reason, record.value is None), {})[
+                lower(results.measures[record.metric].label)
+            ] = None
+    for (reason, is_undefined), labels in reasons.items():
+        subject = capital(listing(labels)) if len(labels) < 5 else "Several measures"
+        notes.append(f"{subject}: {'undefined where' if is_undefined else 'no interval, as'} {reason}.")
+    return notes

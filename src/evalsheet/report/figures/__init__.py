@@ -1,0 +1,1 @@
+"""Each function draws one figure from Results, and says how to read it."""

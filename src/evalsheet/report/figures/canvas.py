@@ -1,0 +1,138 @@
+"""The one chart style, and a figure's way to SVG."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from evalsheet.report.theme import ACCENT, FONT, FONT_FILES, GREY, INK, MUTED, RULE
+from evalsheet.results import Measured, Series
+
+WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.55
+TEXT_SIZE = 7.5
+MODEL: dict[str, Any] = {"color": ACCENT, "linewidth": 1.6}
+BASELINE: dict[str, Any] = {"color": GREY, "linewidth": 1.1, "linestyle": (0, (4, 2))}
+OPERATING: dict[str, Any] = {
+    "marker": "D",
+    "markersize": 5.5,
+    "color": INK,
+    "markeredgecolor": "white",
+    "linestyle": "",
+    "zorder": 5,
+    "clip_on": False,
+}
+_OTHER_SCRIPTS = (
+    "DejaVu Sans", "Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Hiragino Sans", "Microsoft YaHei",
+    "Malgun Gothic", "Noto Sans Devanagari", "Noto Sans Thai", "Nirmala UI", "Arial Unicode MS",
+)  # fmt: skip
+_COORDINATES = re.compile(r' [dxy]="[^"]*"|translate\([^)]*\)')
+_EXTRA_DECIMALS = re.compile(r"(?<=\.\d\d)\d+")
+_STYLE = {
+    "font.size": TEXT_SIZE,
+    "text.color": INK,
+    "text.parse_math": False,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.facecolor": "none",
+    "figure.facecolor": "none",
+    "grid.color": RULE,
+    "grid.linewidth": 0.4,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+    "svg.hashsalt": "evalsheet",
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Starts from matplotlib's defaults, so that a user's matplotlibrc cannot restyle a report."""
+    defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
+    settings: dict[Any, Any] = defaults | _STYLE | {"font.family": _font_families()}
+    with mpl.rc_context(settings):
+        yield
+
+
+@cache
+def _font_families() -> list[str]:
+    for path in FONT_FILES.values():
+        fontManager.addfont(path)
+    installed = set(fontManager.get_font_names())
+    return [FONT, *(family for family in _OTHER_SCRIPTS if family in installed)]
+
+
+def place(figure: Figure, left: float, bottom: float, right: float, top: float) -> Axes:
+    """Axes within these margins, in inches. An automatic layout would double the time to draw."""
+    width, height = figure.get_size_inches()
+    return figure.add_axes((left / width, bottom / height, 1 - (left + right) / width, 1 - (bottom + top) / height))
+
+
+def chart(x_label: str, y_label: str, *, wide: bool = False, height: float = HEIGHT) -> Axes:
+    axes = place(Figure((WIDE if wide else NARROW, height)), 0.6, 0.4, 0.16, 0.24 if wide else 0.34)
+    axes.set(xlabel=shorten(x_label, 55), ylabel=shorten(y_label, 36))
+    axes.grid(True)
+    for axis in (axes.xaxis, axes.yaxis):
+        ticks(axis)
+    return axes
+
+
+def ticks(axis: Axis, *, percent: bool = False, most: int = 5) -> None:
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_formatter(lambda value, _: compact(100 * value) + "%" if percent else compact(value))
+
+
+def compact(value: float) -> str:
+    size, suffix = 1.0, ""
+    if 1e4 <= abs(value) < 1e12:
+        size, suffix = next(unit for unit in ((1e9, "bn"), (1e6, "m"), (1e3, "k")) if abs(value) >= unit[0])
+    return f"{value / size + 0.0:,.8g}{suffix}".replace("-", "−")
+
+
+def shorten(text: str, most: int) -> str:
+    """Cut in the middle, because long names tend to differ at their ends."""
+    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
+def column(series: Series, name: str) -> NDArray[np.float64]:
+    return np.array(series.numbers(name))
+
+
+def ends(record: Measured | None) -> NDArray[np.float64]:
+    """Low, value and high, with NaN for any that is missing."""
+    return np.array([record.low, record.value, record.high] if record else [None] * 3, float)
+
+
+def finish(axes: Axes) -> str:
+    """Put the key above the plot, and give the SVG."""
+    handles, labels = axes.get_legend_handles_labels()
+    if handles:
+        columns = len(labels) if sum(len(label) + 7 for label in labels) < axes.figure.bbox.width / 5.7 else 2
+        style = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1.2, "labelspacing": 0.25, "borderpad": 0}
+        axes.figure.legend(handles, labels, loc="upper left", borderaxespad=0.2, ncols=columns, **style)
+    return to_svg(axes.figure)
+
+
+def to_svg(figure: Any) -> str:
+    out = io.StringIO()
+    figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    svg = re.sub(r"<!--.*?-->", "", out.getvalue()[out.getvalue().index("<svg") :], flags=re.S)
+    # A hundredth of a point is finer than any printer, and halves the size.
+    svg = _COORDINATES.sub(lambda match: _EXTRA_DECIMALS.sub("", match[0]), svg)
+    return re.sub(r"\s+", " ", svg).replace("> <", "><")

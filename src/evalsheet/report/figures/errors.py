@@ -1,0 +1,86 @@
+"""The errors of numeric predictions."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from evalsheet.report.blocks import Figure
+from evalsheet.report.figures.canvas import BASELINE, chart, column, finish, ticks
+from evalsheet.report.theme import ACCENT, ALERT, INK, TINT
+from evalsheet.results import Results, Series
+from evalsheet.wording.numbers import count
+from evalsheet.wording.phrases import stated
+
+SHADES = 5
+_PERFECT: dict[str, Any] = {"color": INK, "linewidth": 0.7}
+_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+
+
+def predicted_against_actual(results: Results) -> Figure:
+    axes = chart(_in_units(results, "Predicted"), _in_units(results, "Actual"))
+    _shade(axes, results.series["predicted_actual"])
+    axes.plot(axes.get_xlim(), axes.get_xlim(), label="Perfect prediction", **_PERFECT)
+    if (constant := results.series["predicted_actual"].facts.get("baseline")) is not None:
+        axes.axvline(constant, label="Always the mean", **BASELINE)
+    caption = "Darker squares hold more cases. The closer they lie to the diagonal, the better."
+    return Figure(
+        "Predicted against actual", finish(axes), caption, f"Actual against predicted values. {stated(results, 'r2')}"
+    )
+
+
+def residuals(results: Results) -> Figure:
+    axes = chart(_in_units(results, "Predicted"), _in_units(results, "Predicted minus actual"))
+    _shade(axes, results.series["residuals"])
+    axes.axhline(0, label="No error", **_PERFECT)
+    caption = "A level, even band is healthy. A curve means a missed pattern, and a funnel means uneven accuracy."
+    return Figure("Residuals", finish(axes), caption, f"Errors against predicted values. {stated(results, 'rmse')}")
+
+
+def error_distribution(results: Results) -> Figure:
+    histogram = results.series["error_histogram"]
+    edges = np.append(column(histogram, "left"), column(histogram, "right")[-1])
+    axes = chart(_in_units(results, "Predicted minus actual"), "Share of cases")
+    axes.stairs(column(histogram, "share"), edges, fill=True, facecolor=TINT, edgecolor=ACCENT, linewidth=1)
+    axes.axvline(0, label="No error", **_PERFECT)
+    ticks(axes.yaxis, percent=True)
+    caption = "To the right of the line the model predicted too high, and to the left too low."
+    if beyond := histogram.facts["rows_beyond"]:
+        caption += f" Beyond the edges: {count(beyond, 'row')}."
+    return Figure(
+        "Distribution of errors", finish(axes), caption, f"A histogram of the errors. {stated(results, 'bias')}"
+    )
+
+
+def error_by_size(results: Results) -> Figure:
+    bands = results.series["error_by_size"]
+    centres = column(bands, "prediction")
+    axes = chart(_in_units(results, "Predicted"), _in_units(results, "Error"))
+    for key, label, colour, marker in (("mae", "Average miss (MAE)", ACCENT, "o-"), ("bias", "Bias", ALERT, "s--")):
+        axes.vlines(centres, column(bands, f"{key}_low"), column(bands, f"{key}_high"), color=colour, linewidth=0.9)
+        axes.plot(centres, column(bands, key), marker, color=colour, linewidth=1, markersize=3.5, label=label)
+    axes.axhline(0, **_PERFECT)
+    caption = "Cases are split into bands of about equal size, by their prediction. Bars are likely ranges."
+    alt = f"The average miss and the bias in {count(len(centres), 'band')} of predictions. {stated(results, 'mae')}"
+    return Figure("Error by size of the prediction", finish(axes), caption, alt)
+
+
+def _in_units(results: Results, label: str) -> str:
+    return f"{label} ({results.setup.unit})" if results.setup.unit else label
+
+
+def _shade(axes: Axes, grid: Series) -> None:
+    """One path for each shade, which keeps the file small and free of bitmaps."""
+    origin = np.array([grid.facts["left"], grid.facts["bottom"]])
+    step = np.array([grid.facts["width"], grid.facts["height"]])
+    squares, shares = np.column_stack([column(grid, "column"), column(grid, "row")]), column(grid, "share")
+    shades = np.ceil(np.sqrt(shares / shares.max()) * SHADES).astype(int)
+    for shade in np.unique(shades):
+        outlines = origin + (squares[shades == shade, None] + _CORNERS) * step
+        colour = 1 - (1 - np.array(to_rgb(ACCENT))) * (0.1 + 0.9 * shade / SHADES)
+        axes.add_artist(PathPatch(Path.make_compound_path_from_polys(outlines), facecolor=colour, linewidth=0))
+    far = origin + step * grid.facts["size"]
+    axes.set(xlim=(origin[0], far[0]), ylim=(origin[1], far[1]))

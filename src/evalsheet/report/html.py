@@ -1,0 +1,74 @@
+"""The report as one HTML file."""
+
+from base64 import b64encode
+from datetime import datetime
+from functools import cache
+from itertools import count
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from evalsheet.report import theme
+from evalsheet.report.figures.canvas import house_style
+from evalsheet.report.sections import SECTIONS
+from evalsheet.report.sections.front import front_page
+from evalsheet.results import Results
+
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+_MARKDOWN.validateLink = lambda url: url.lower().startswith(("https://", "http://", "mailto:"))  # type: ignore[method-assign]
+
+
+def render_html(results: Results) -> str:
+    with house_style():
+        front = front_page(results)
+        sections = [section for build in SECTIONS if (section := build(results))]
+    created = datetime.fromisoformat(results.provenance.created)
+    return (
+        _environment()
+        .get_template("report.html.j2")
+        .render(
+            results=results,
+            title=" ".join(filter(None, [results.card["name"], results.card["model"]["version"]])),
+            date=f"{created.day} {created:%B %Y}",
+            front=front,
+            sections=sections,
+            figure_numbers=count(1),
+            table_numbers=count(1),
+        )
+    )
+
+
+def render_notebook(results: Results) -> str:
+    """In a frame, so that the report's styles and the notebook's leave each other alone."""
+    return _environment().get_template("notebook.html.j2").render(page=render_html(results))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(theme.TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    fonts = {weight: b64encode(path.read_bytes()).decode() for weight, path in theme.FONT_FILES.items()}
+    environment.globals.update(theme=theme, fonts=fonts)
+    environment.filters.update(markdown=_markdown, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower())
+    return environment
+
+
+def _markdown(text: str) -> Markup:
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        # The card's headings stay out of the report's own outline.
+        if token.type.startswith("heading"):
+            token.tag, token.attrs = "p", {"class": "subhead"} if token.nesting > 0 else {}
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _svg_address(svg: str) -> Markup:
+    """Percent-encoded, which is a quarter smaller than base64. No quote or ampersand survives it."""
+    return Markup("data:image/svg+xml," + quote(svg.replace('"', "'"), safe=" '=:/;,()-."))

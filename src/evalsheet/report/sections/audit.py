@@ -1,0 +1,137 @@
+"""For the auditor: how the numbers were made, what was left out, and where it all came from."""
+
+from collections.abc import Iterator
+
+from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
+from evalsheet.report.sections.card import card_parts
+from evalsheet.results import Measured, Results
+from evalsheet.wording.numbers import count, number, percent
+from evalsheet.wording.phrases import capital, listing, lower
+
+_METHODS = {
+    "wilson": ("Wilson", "The score interval for a proportion."),
+    "clopper_pearson": ("Clopper-Pearson", "The exact interval for a proportion."),
+    "bayesian_bootstrap": (
+        "Bayesian bootstrap",
+        "The middle of 1,000 reweightings of the rows, with 0.4 of a row of each kind added so that a small, flawless "
+        "sample does not pass for certainty.",
+    ),
+    "jackknife": (
+        "Jackknife",
+        "Each row, or each of 1,000 random buckets of rows, is left out in turn. The interval uses t quantiles, on a "
+        "log or logit scale where the measure is bounded.",
+    ),
+    "order_statistics": ("Order statistics", "The distribution-free interval for a median."),
+    "chance_level": (
+        "Chance level",
+        "The low end takes off the error that calibrated probabilities reach by chance in 1,000 simulations. The high "
+        "end adds the sampling error of the bins.",
+    ),
+    "mcnemar": ("McNemar", "The exact test and interval from the rows on which the two disagree."),
+    "delong": ("DeLong", "The paired test and interval for two ROC curves on the same rows."),
+    "square_and_add": ("Square and add", "Newcombe’s way to join two intervals into one for their difference."),
+}
+_GAP_TESTS = {
+    "fisher": "Fisher’s exact test for rates",
+    "fisher_and_t": "the larger p-value of Fisher’s test on effective counts and a t test, for weighted rates",
+    "t": "a t test in which no group may look steadier than its size allows",
+}
+
+
+def methods(results: Results) -> Section:
+    options = results.card["intervals"]
+    opening = (
+        f"Every estimate is computed exactly, on all the rows it covers. Intervals are at the "
+        f"{percent(options['level'], 4)} level, and the random seed is {options['seed']}. Differences from the baseline "
+        "are paired: both sides are scored on the same rows."
+    )
+    blocks: list[Block] = [
+        Text(opening),
+        Facts(list(_handling(results))),
+        Heading("Intervals"),
+        Facts(list(_intervals(results))),
+    ]
+    return Section("methods", "Methods", blocks)
+
+
+def _handling(results: Results) -> Iterator[tuple[str, str]]:
+    setup, card = results.setup, results.card
+    dropped = f" Left out for a blank: {count(setup.dropped, 'row')}." if setup.dropped else " None was left out."
+    yield "Rows", f"Scored: {count(setup.n, 'row')}.{dropped}"
+    keys = [key for key in ("truth", "score", "prediction", "weight") if card.get(key)]
+    yield "Columns", capital(listing(f"the {key} is “{card[key]}”" for key in keys)) + "."
+    if setup.positive:
+        score = f" The score is a {card['score_type']}, and higher means more likely positive." if card["score"] else ""
+        yield "Positive class", f"“{setup.positive}”.{score}"
+    if setup.effective_n:
+        yield (
+            "Weights",
+            f"They move the estimates and never count as extra rows: the effective size is {number(setup.effective_n, 1)}.",
+        )
+    if setup.notes:
+        yield "Reading the file", " ".join(setup.notes)
+    if tests := [text for key, text in _GAP_TESTS.items() if any(gap.test == key for gap in results.gaps)]:
+        yield "Group gaps", f"{capital('; otherwise '.join(tests))}. Holm’s correction covers all the tests together."
+
+
+def _intervals(results: Results) -> Iterator[tuple[str, str]]:
+    uses: dict[str, list[Measured]] = {
+        "Used for": [e for e in results.estimates if e.model == "model" and "prevalence" not in e.at],
+        "At other base rates, for": [e for e in results.estimates if e.model == "model" and "prevalence" in e.at],
+        "For the difference from the baseline in": [d for d in results.differences if not d.at],
+        "For groups’ gaps in": list(results.gaps),
+    }
+    for method, (name, description) in _METHODS.items():
+        sentences = []
+        for opening, records in uses.items():
+            measures = [results.measures[key] for key in dict.fromkeys(r.metric for r in records if r.method == method)]
+            labels = dict.fromkeys("the counts" if m.unit == "count" else lower(m.label) for m in measures)
+            sentences += [f"{opening} {listing(labels)}."] if labels else []
+        if sentences:
+            yield name, " ".join([description, *sentences])
+    if any(record.approximate for records in uses.values() for record in records):
+        yield (
+            "† Approximate",
+            "Such an interval can miss the true value more often than its level says: it rests on few rows, or on a "
+            "measure that rare, large misses dominate.",
+        )
+
+
+def not_assessed(results: Results) -> Section:
+    items = [(skipped.topic, skipped.reason) for skipped in results.skipped]
+    if blank := [lower(heading) for heading, entries in card_parts(results).items() if not entries]:
+        items.append(("Not documented", f"The card says nothing under these headings: {'; '.join(blank)}."))
+    return Section("not-assessed", "What was not assessed", [Text("No finding on these is not a pass."), Facts(items)])
+
+
+def provenance(results: Results) -> Section:
+    origin = results.provenance
+    items = []
+    for item in origin.inputs:
+        size = "" if item.rows is None else f", {count(item.rows, 'row')}, read as {item.form}"
+        items.append((capital(item.role), f"{item.name}{size}.\nSHA-256 {item.sha256}"))
+    items += [
+        ("Fingerprint", f"{origin.fingerprint}, from the predictions, the card and the version of evalsheet."),
+        ("Made", origin.created.replace("T", " ").replace("+00:00", " UTC")),
+        ("Software", ", ".join(f"{name} {version}" for name, version in origin.versions.items())),
+    ]
+    return Section("provenance", "Provenance", [Facts(items)])
+
+
+def glossary(results: Results) -> Section:
+    level = percent(results.card["intervals"]["level"], 4)
+    terms = [(measure.label, measure.meaning) for measure in results.measures.values()]
+    terms += [
+        ("Baseline", "A simple rule that the model has to beat to be worth having."),
+        (
+            "Likely range",
+            f"A {level} interval. Ranges made this way hold the value for all such cases {level} of the time.",
+        ),
+    ]
+    if results.setup.positive:
+        terms += [
+            ("Flag", "To predict that a case is positive."),
+            ("Positive case", f"One whose true outcome is “{results.setup.positive}”. All others are negative."),
+            ("pts", "Percentage points: 30% is 10 pts more than 20%."),
+        ]
+    return Section("glossary", "Glossary", [Facts(sorted(terms, key=lambda term: term[0].casefold()))])

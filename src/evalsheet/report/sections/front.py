@@ -1,0 +1,66 @@
+"""Page one, which stands alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from evalsheet.report.blocks import Breakdown, Callout, Figure, Part
+from evalsheet.report.figures.scoreboard import scoreboard
+from evalsheet.report.sections.findings import callout
+from evalsheet.results import Results
+from evalsheet.wording.numbers import number, show
+from evalsheet.wording.phrases import frequency_base
+
+MOST_FINDINGS = 5
+MOST_FINDING_LETTERS = 760
+MOST_SUMMARY_LETTERS = 240
+
+
+@dataclass(frozen=True)
+class Front:
+    purpose: str
+    figure: Figure
+    breakdowns: list[Breakdown]
+    findings: list[Callout]
+    more_findings: int
+
+
+def front_page(results: Results) -> Front:
+    shown = results.findings[:MOST_FINDINGS]
+    while len(shown) > 2 and sum(len(finding.message) for finding in shown) > MOST_FINDING_LETTERS:
+        shown = shown[:-1]
+    purpose = (results.card["model"]["summary"] or "").split("\n\n")[0]
+    return Front(
+        purpose if len(purpose) <= MOST_SUMMARY_LETTERS else "",
+        scoreboard(results),
+        [*_outcomes(results), *_misses(results)],
+        [callout(finding, with_advice=False) for finding in shown],
+        len(results.findings) - len(shown),
+    )
+
+
+def _outcomes(results: Results) -> Iterator[Breakdown]:
+    if not results.estimate("tp"):
+        return
+    counts = {key: results.value(key) or 0 for key in ("tp", "fn", "fp", "tn")}
+    shares = {key: value / sum(counts.values()) for key, value in counts.items()}
+    base = max(frequency_base(share) for share in shares.values())
+    whole = {key: round(share * base) for key, share in shares.items()}
+    # The verdict quotes the false alarms, so another part takes up the rounding.
+    whole[max(("tp", "fn", "tn"), key=lambda key: shares[key])] += base - sum(whole.values())
+    styles = {"tp": "good", "fn": "bad", "fp": "poor", "tn": "fair"}
+    parts = [Part(f"{whole[key]:,}", results.measures[key].label.lower(), shares[key], styles[key]) for key in counts]
+    yield Breakdown(f"Out of every {base:,} {results.setup.cases}", parts)
+
+
+def _misses(results: Results) -> Iterator[Breakdown]:
+    sizes, median, largest = results.series.get("miss_sizes"), results.estimate("median_ae"), results.value("max_error")
+    if not (sizes and median and largest) or results.setup.n < 10:
+        return
+    unit = f" {results.setup.unit}" if results.setup.unit else ""
+    half, most = show(median, results.measures["median_ae"]).value, number(sizes.numbers("size")[1])
+    parts = [
+        Part("50", f"miss by up to {half}{unit}", 0.5, "good"),
+        Part("40", f"miss by {half} to {most}{unit}", 0.4, "fair"),
+        Part("10", f"miss by {most} to {number(largest)}{unit}", 0.1, "bad"),
+    ]
+    yield Breakdown("Out of every 100 predictions", parts)

@@ -1,0 +1,75 @@
+"""Every measure beside its baseline."""
+
+from itertools import groupby
+from string import ascii_lowercase
+
+from evalsheet.report.blocks import Cell, Row, Section, Table, lead
+from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.results import Measured, Results
+from evalsheet.wording.baseline import standing
+from evalsheet.wording.numbers import setting
+from evalsheet.wording.phrases import capital, listing, lower, stated, threshold_phrase
+
+
+def measures(results: Results) -> Section:
+    differences = [d for key in results.measures if (d := results.difference(key))]
+    rules: dict[str | None, str] = {}
+    rows: list[Row] = []
+    records: list[Measured | None] = []
+    for family, members in groupby(differences, lambda difference: results.measures[difference.metric].family):
+        title = f"{family}, {threshold_phrase(results)}" if family == "Decisions" and results.estimate("tp") else family
+        rows.append(Row([Cell(title)], "family"))
+        for difference in members:
+            key = difference.metric
+            model, baseline = results.estimate(key), results.estimate(key, model="baseline")
+            assert baseline
+            letter = rules.setdefault(baseline.rule, ascii_lowercase[len(rules)])
+            beside = cell(results, baseline, bare=True)
+            cells = [
+                measure_cell(results, key, f"beta {setting(results.card['beta'])}" if key == "f_beta" else ""),
+                cell(results, model),
+                Cell(beside.text, letter, f"{beside.style} lettered"),
+                cell(results, difference),
+                Cell(
+                    capital(difference.verdict or "–"), style="word strong" if difference.verdict == "worse" else "word"
+                ),
+            ]
+            rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
+            records += [
+                model,
+                difference if difference.value is not None or (model and model.value is not None) else None,
+            ]
+
+    head = [
+        Cell("Measure"),
+        Cell("Model"),
+        Cell("Baseline"),
+        Cell("Model minus baseline"),
+        Cell("Model is", style="word"),
+    ]
+    notes = [
+        f"{intervals_note(results)} The shaded row is the headline measure. The model is better or worse only where "
+        "the interval of the difference excludes zero. The glossary explains each measure.",
+        "Baselines: " + "; ".join(f"({letter}) {rule}" for rule, letter in rules.items()) + ".",
+        *mark_notes(results, records),
+    ]
+    table = Table("All measures, beside the baseline", head, rows, notes, "inline")
+    return Section("measures", "All measures", [lead(*_conclusion(results)), table])
+
+
+def _conclusion(results: Results) -> list[str]:
+    headline = results.setup.headline
+    sentences = [stated(results, headline)]
+    if how := standing(results, headline):
+        sentences.append(f"On that measure the model {how}.")
+    judged = [d for d in results.differences if not d.at and d.verdict and results.measures[d.metric].unit != "count"]
+    for verdict, opening in (
+        ("worse", "It is worse than the baseline on"),
+        ("cannot tell", "It is not shown to beat the baseline on"),
+    ):
+        labels = [
+            lower(results.measures[d.metric].label) for d in judged if d.verdict == verdict and d.metric != headline
+        ]
+        if labels:
+            sentences.append(f"{opening} {listing(labels) if len(labels) < 6 else f'{len(labels)} other measures'}.")
+    return sentences

@@ -1,0 +1,91 @@
+"""The decisions at the operating threshold, and the threshold table."""
+
+from collections.abc import Iterator
+
+from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
+from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.figures.decisions import confusion_matrix, cost_by_threshold, decision_curve, rates_by_threshold
+from evalsheet.results import Results, Series
+from evalsheet.wording.baseline import at_its_threshold
+from evalsheet.wording.numbers import number, setting
+from evalsheet.wording.phrases import quantity
+
+_COLUMNS = ("fn", "fp", "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
+_CHOSEN_ON = {
+    "training": "was chosen on the training rows",
+    "validation": "was chosen on validation rows",
+    "test": "was chosen on these same rows, which flatters it",
+    "policy": "was set by policy, and not from data",
+}
+
+
+def thresholds(results: Results) -> Section | None:
+    table = results.series.get("threshold_table")
+    if not table and not results.estimate("tp"):
+        return None
+    blocks: list[Block] = [lead(_outcome(results))]
+    if table:
+        blocks += [Text(" ".join(_choice(results, table))), _table(results, table)]
+    blocks.append(Figures(list(_figures(results))))
+    return Section("thresholds", "Decisions and thresholds" if table else "Decisions", blocks)
+
+
+def _outcome(results: Results) -> str:
+    counts = {key: quantity(results, e, bare=True) for key in ("tp", "fn", "fp") if (e := results.estimate(key))}
+    if not counts:
+        return "No threshold is in use, so the table shows what several would do."
+    alarms = f"{counts['fp']} false alarm{'s' * (counts['fp'] != '1')}"
+    by_weight = ", counting each row at its weight" if results.setup.effective_n else ""
+    return (
+        f"{at_its_threshold(results)}, the model catches {counts['tp']} of the positive cases, misses {counts['fn']} "
+        f"and raises {alarms}{by_weight}."
+    )
+
+
+def _choice(results: Results, table: Series) -> Iterator[str]:
+    card, in_use = results.card["threshold"], results.setup.threshold
+    if in_use is not None:
+        default = (
+            "is the default, a probability of 0.5"
+            if card["value"] is None
+            else "comes from the card, which does not say how it was chosen"
+        )
+        yield f"A case is flagged when its score is {setting(in_use)} or more. That threshold {_CHOSEN_ON.get(card['chosen_on'], default)}."
+    else:
+        yield "At each threshold below, a case is flagged when its score is at least that high."
+    if not card["costs"]:
+        yield "Which threshold is best depends on what a miss and a false alarm cost, and the card does not say."
+        return
+    cheapest = table.facts["cheapest"]
+    prices = f"A miss costs {setting(card['costs']['miss'])} and a false alarm {setting(card['costs']['false_alarm'])}"
+    yield f"{prices}, so the cheapest threshold in the table is {setting(cheapest)}{', the one in use' * (cheapest == in_use)}."
+    if "cheapest_unlisted" in table.facts:
+        least = number(table.facts["cheapest_unlisted_cost"])
+        yield f"Of all thresholds, {setting(table.facts['cheapest_unlisted'])} is the cheapest, at {least} per 1,000."
+    if cheapest != in_use or "cheapest_unlisted" in table.facts:
+        yield "A threshold picked on these rows looks cheaper than it will prove, so confirm it on others first."
+
+
+def _table(results: Results, table: Series) -> Table:
+    keys = [key for key in _COLUMNS if key in results.measures]
+    rows, records = [], []
+    for threshold in table.numbers("threshold"):
+        estimates = {key: results.estimate(key, at={"threshold": threshold}) for key in keys}
+        in_use = threshold == results.setup.threshold
+        marks = ["in use"] * in_use + ["cheapest"] * (threshold == table.facts.get("cheapest"))
+        cells = [cell(results, estimate, bare=key in ("fn", "fp")) for key, estimate in estimates.items()]
+        rows.append(Row([Cell(setting(threshold), tag=", ".join(marks)), *cells], "marked" if in_use else ""))
+        records += [estimate for key, estimate in estimates.items() if key not in ("fn", "fp")]
+    head = [Cell("Threshold"), *(measure_cell(results, key) for key in keys)]
+    return Table("What each threshold would do", head, rows, [intervals_note(results), *mark_notes(results, records)])
+
+
+def _figures(results: Results) -> Iterator[Figure]:
+    if results.estimate("tp"):
+        yield confusion_matrix(results)
+    if curves := results.series.get("threshold_curves"):
+        yield rates_by_threshold(results)
+        if "cost" in curves.columns:
+            yield cost_by_threshold(results)
+    if "decision_curve" in results.series:
+        yield decision_curve(results)

@@ -1,0 +1,214 @@
+"""What an evaluation found: frozen records, and their form in results.json."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from math import nan
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+FORMATS = ("html", "pdf", "json")
+POOL = "(small groups)"
+
+Slice = dict[str, str]
+Setting = dict[str, float]
+Better = Literal["higher", "lower", "nearer zero"]
+Unit = Literal["share", "index", "count", "cost", "percent", "target", "target squared"]
+Verdict = Literal["better", "worse", "cannot tell"]
+Severity = Literal["critical", "warning", "note"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Measured(Record):
+    """A number with its interval. `reason` says why the value, or else the interval, is missing."""
+
+    metric: str
+    model: str = "model"
+    slice: Slice = {}
+    at: Setting = {}
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    method: str | None = None
+    approximate: bool = False
+    reason: str | None = None
+    n: int
+
+
+class Estimate(Measured):
+    rule: str | None = None
+    """For the baseline: what it does, which can differ from one metric to the next."""
+
+
+class Difference(Measured):
+    """`model` minus `against`. The verdict comes from the interval alone."""
+
+    against: str
+    test: str | None = None
+    p_value: float | None = None
+    verdict: Verdict | None = None
+
+
+class Gap(Measured):
+    """A group's value minus that of all the other rows."""
+
+    rest: Estimate
+    test: str | None = None
+    p_value: float | None = None
+    p_adjusted: float | None = None
+    flagged: bool = False
+    worse: bool = False
+
+
+class Series(Record):
+    """The binned or thinned numbers behind a figure."""
+
+    name: str
+    columns: dict[str, list[float | None]]
+    facts: dict[str, float] = {}
+
+    def numbers(self, column: str) -> list[float]:
+        """With NaN for an undefined point."""
+        return [nan if value is None else value for value in self.columns[column]]
+
+
+class Finding(Record):
+    code: str
+    severity: Severity
+    slice: Slice = {}
+    message: str
+    advice: str
+    evidence: str
+    """The id of the report section that shows it."""
+
+
+class Skipped(Record):
+    topic: str
+    reason: str
+
+
+class Measure(Record):
+    """What a metric key means."""
+
+    key: str
+    label: str
+    plain: str
+    meaning: str
+    family: str
+    better: Better | None
+    unit: Unit
+
+
+class Setup(Record):
+    """The choices in force, whether the card made them or left them to a default."""
+
+    n: int
+    dropped: int
+    effective_n: float | None
+    headline: str
+    judged_on: list[str]
+    """The metrics on which failing to beat the baseline is a finding."""
+    key_metrics: list[str]
+    group_metrics: list[str]
+    cases: str = "cases"
+    unit: str | None = None
+    event: str | None = None
+    positive: str | None = None
+    threshold: float | None = None
+    notes: list[str] = []
+
+
+class Summary(Record):
+    """The words of page one."""
+
+    verdict: str = ""
+    rows: str = ""
+    measure: str = ""
+    baseline: str = ""
+
+
+class Input(Record):
+    role: str
+    name: str
+    sha256: str
+    rows: int | None = None
+    form: str | None = None
+
+
+class Provenance(Record):
+    fingerprint: str
+    created: str
+    inputs: list[Input]
+    versions: dict[str, str]
+
+
+class Results(Record):
+    """Everything that the documents are built from."""
+
+    format_version: int = FORMAT_VERSION
+    provenance: Provenance
+    card: dict[str, Any]
+    setup: Setup
+    summary: Summary = Summary()
+    findings: list[Finding] = []
+    measures: dict[str, Measure]
+    estimates: list[Estimate]
+    differences: list[Difference]
+    gaps: list[Gap]
+    series: dict[str, Series]
+    skipped: list[Skipped]
+
+    def estimate(
+        self, metric: str, *, model: str = "model", slice: Slice | None = None, at: Setting | None = None
+    ) -> Estimate | None:
+        """One estimate, or None if there is no such record."""
+        return self._estimates.get(_identity(metric, model, slice or {}, at or {}))
+
+    def value(self, metric: str, *, model: str = "model", at: Setting | None = None) -> float | None:
+        """A metric on all the rows, or None if it is absent or undefined."""
+        estimate = self.estimate(metric, model=model, at=at)
+        return None if estimate is None else estimate.value
+
+    def difference(self, metric: str, *, against: str = "baseline", at: Setting | None = None) -> Difference | None:
+        wanted: tuple[object, ...] = (metric, against, {}, at or {})
+        return next((d for d in self.differences if (d.metric, d.against, d.slice, d.at) == wanted), None)
+
+    def write(self, dir: str | PathLike[str] | None = None, formats: Iterable[str] | str = FORMATS) -> list[Path]:
+        """Write the documents, by default to reports/<name>-<version>-<fingerprint>/, and return their paths."""
+        from evalsheet.archive.folder import write_folder
+
+        return write_folder(self, dir, formats)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The estimates, one to a row."""
+        import pandas as pd
+
+        return pd.DataFrame([estimate.model_dump() for estimate in self.estimates])
+
+    def __repr__(self) -> str:
+        return f"<Results for {self.card['name']!r}: {self.summary.verdict}>"
+
+    def __str__(self) -> str:
+        return self.summary.verdict
+
+    def _repr_html_(self) -> str:
+        from evalsheet.report.html import render_notebook
+
+        return render_notebook(self)
+
+    @cached_property
+    def _estimates(self) -> dict[tuple[object, ...], Estimate]:
+        return {_identity(e.metric, e.model, e.slice, e.at): e for e in self.estimates}
+
+
+def _identity(metric: str, model: str, *mappings: Mapping[str, object]) -> tuple[object, ...]:
+    return metric, model, *(frozenset(mapping.items()) for mapping in mappings)

@@ -1,0 +1,118 @@
+"""Scores, tallied exactly by distinct value for the estimate and in a few hundred cells for the draws."""
+
+from functools import cached_property
+
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints, positions
+from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight_below
+from evalsheet.samples.rows import Rows
+from evalsheet.samples.sample import Sample
+from evalsheet.stats.bootstrap import draw_cells, draw_prior
+from evalsheet.stats.interval import Interval
+from evalsheet.stats.paired import delong
+
+MOST_EXACT_CELLS = 150
+# Even steps through each class, and halving steps into both tails, where single rows can decide a metric.
+_TAIL = 0.5 ** np.arange(6, 21)
+_CUTS = np.concatenate([np.arange(1, 48) / 48, _TAIL, 1 - _TAIL])
+# Two pseudo-cells at each end, in rising order: a positive, then a negative.
+_PRIOR_OUTCOMES = np.array([[0, 1, 0, 1], [1, 0, 1, 0]])
+
+
+class Scores(Sample[Ranked]):
+    def __init__(self, rows: Rows, truth: Bools, scores: Floats) -> None:
+        super().__init__(rows)
+        self._all_truth, self._all_scores = truth, scores
+
+    @cached_property
+    def truth(self) -> Bools:
+        return self.rows.of(self._all_truth)
+
+    @cached_property
+    def _distinct(self) -> tuple[Floats, Ints]:
+        """The distinct scores in rising order, and each row's place among them."""
+        scores = self.rows.of(self._all_scores)
+        if (scores[1:] < scores[:-1]).any():
+            return np.unique(scores, return_inverse=True)
+        is_new = np.append(True, scores[1:] != scores[:-1])
+        return scores[is_new], is_new.cumsum() - 1
+
+    @property
+    def scores(self) -> Floats:
+        return self._distinct[0]
+
+    @property
+    def cells(self) -> Ints:
+        return self._distinct[1]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Negatives, then positives, by distinct score."""
+        return self._sum(power=1)
+
+    @cached_property
+    def squares(self) -> Floats:
+        return self._sum(power=2) if self.rows.weighted else self.weights
+
+    @cached_property
+    def tally(self) -> Ranked:
+        return Ranked(*self.weights)
+
+    @cached_property
+    def coarse(self) -> Ranked:
+        return Ranked(*self.coarsen(self.weights))
+
+    @cached_property
+    def drawn_weights(self) -> Floats:
+        """Draws by outcome and coarse cell, with the two pseudo-cells at each end."""
+        weights, squares, rng = self.coarsen(self.weights), self.coarsen(self.squares), self.rows.random()
+        prior = draw_prior(weights, squares, (1, 4), rng) * _PRIOR_OUTCOMES
+        return np.concatenate([prior[..., :2], draw_cells(weights, squares, rng), prior[..., 2:]], -1)
+
+    @cached_property
+    def draws(self) -> Ranked:
+        return Ranked(self.drawn_weights[:, 0], self.drawn_weights[:, 1])
+
+    @cached_property
+    def left_out(self) -> Ranked:
+        shape = self.rows.unit_count, 2, len(self._starts)
+        coarse_cells = np.searchsorted(self._starts, self.cells, "right") - 1
+        codes = np.ravel_multi_index((self.rows.units, self.truth, coarse_cells), shape)
+        by_unit = self.rows.sum_by(codes, int(np.prod(shape))).reshape(shape)
+        return Ranked(*(by_unit.sum(0) - by_unit).swapaxes(0, 1))
+
+    def coarsen(self, by_score: Floats) -> Floats:
+        return np.add.reduceat(by_score, self._starts, -1)
+
+    def is_approximate(self, metric: Metric[Ranked]) -> bool:
+        positives = np.count_nonzero(self.truth)
+        few_and_rare = metric is AVERAGE_PRECISION and positives < min(100, len(self.truth) / 20)
+        return bool(few_and_rare) or super().is_approximate(metric)
+
+    @cached_property
+    def _starts(self) -> Ints:
+        size = len(self.scores)
+        if size <= MOST_EXACT_CELLS:
+            return np.arange(size)
+        starts = np.concatenate([[0], *(positions(weights, _CUTS) for weights in self.weights)])
+        return np.asarray(np.unique(starts))
+
+    def _sum(self, power: int) -> Floats:
+        size = len(self.scores)
+        return self.rows.sum_by(self.cells + size * self.truth, 2 * size, power).reshape(2, size)
+
+    def _difference(self, metric: Metric[Ranked], other: Sample[Ranked]) -> Interval:
+        if not isinstance(other, Scores):
+            return super()._difference(metric, other)
+        few = min(np.count_nonzero(self.truth), np.count_nonzero(~self.truth)) < 30
+        if self.rows.weighted or metric is not ROC_AUC:
+            return super()._difference(metric, other).marked(bool(few))
+        change = self._placements() - other._placements()
+        return delong(change[self.truth], change[~self.truth], self.level).marked(bool(few))
+
+    def _placements(self) -> Floats:
+        """For each row, the share of the other class that it is rightly ordered against."""
+        below_negatives, below_positives = weight_below(self.weights) / self.weights.sum(-1, keepdims=True)
+        return np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells])

@@ -1,0 +1,1 @@
+"""Intervals and tests. Nothing here knows a metric by name."""

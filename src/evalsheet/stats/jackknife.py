@@ -1,0 +1,69 @@
+"""The delete-one-unit jackknife, with t quantiles whose degrees of freedom fall when a few units dominate."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+import numpy as np
+from scipy.special import expit, logit, stdtr, stdtrit
+
+from evalsheet.arrays import Floats
+from evalsheet.stats.interval import Interval
+
+TOO_FEW = "there are too few rows to estimate an interval"
+NO_VARIATION = "the rows do not vary enough to estimate an interval"
+Transform = Callable[[Any], Any]
+
+
+def jackknife(value: float, left_out: Floats, level: float, bounds: tuple[float, float]) -> Interval:
+    """Built on a scale with no bounds, so that it is as lopsided as the metric and stays within its range."""
+    forward, back = _unbounded_scale(*bounds)
+    with np.errstate(all="ignore"):
+        spread = _spread(forward(left_out))
+        if isinstance(spread, str):
+            return Interval.withheld(spread)
+        error, freedom = spread
+        reach = error * stdtrit(freedom, (1 + level) / 2)
+        low, high = back(forward(value) - reach), back(forward(value) + reach)
+    if not np.isfinite([low, high]).all():
+        return Interval.withheld(TOO_FEW)
+    return Interval(float(low), float(high), "jackknife")
+
+
+def jackknife_difference(value: float, left_out: Floats, level: float) -> Interval:
+    if value == 0 and len(left_out) > 2 and not left_out.any():
+        return Interval(0, 0, "jackknife", test="jackknife", p_value=1)
+    spread = _spread(left_out)
+    if isinstance(spread, str):
+        return Interval.withheld(spread)
+    error, freedom = spread
+    reach = error * float(stdtrit(freedom, (1 + level) / 2))
+    p_value = 2 * float(stdtr(freedom, -abs(value) / error))
+    return Interval(value - reach, value + reach, "jackknife", test="jackknife", p_value=p_value)
+
+
+def _spread(left_out: Floats) -> tuple[float, float] | str:
+    """The standard error and its degrees of freedom, or why there are none."""
+    units = len(left_out)
+    if units < 3:
+        return TOO_FEW
+    if not np.isfinite(left_out).all():
+        return NO_VARIATION
+    centred = left_out - left_out.mean()
+    largest = np.abs(centred).max()
+    if largest <= 1e-13 * np.abs(left_out).max():
+        return NO_VARIATION
+    squares = np.square(centred / largest)
+    unevenness = np.square(squares).sum() - squares.sum() ** 2 / units
+    freedom = 2 * squares.sum() ** 2 / max(unevenness, 1e-12)
+    return float(largest * np.sqrt((units - 1) / units * squares.sum())), float(np.clip(freedom, 2, units - 1))
+
+
+def _unbounded_scale(low: float, high: float) -> tuple[Transform, Transform]:
+    if low > -inf and high < inf:
+        return lambda x: logit((x - low) / (high - low)), lambda y: low + (high - low) * expit(y)
+    if low > -inf:
+        return lambda x: np.log(x - low), lambda y: low + np.exp(y)
+    if high < inf:
+        return lambda x: -np.log(high - x), lambda y: high - np.exp(-y)
+    return lambda x: x, lambda y: y

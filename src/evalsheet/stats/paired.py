@@ -1,0 +1,42 @@
+"""Two models on the same independent, equally weighted rows."""
+
+from math import sqrt
+
+import numpy as np
+from scipy.special import bdtr, ndtr
+
+from evalsheet.arrays import Floats
+from evalsheet.stats.interval import Interval, normal_quantile
+from evalsheet.stats.jackknife import NO_VARIATION, TOO_FEW
+from evalsheet.stats.rates import clopper_pearson
+
+
+def mcnemar(only_first: int, only_second: int, rows: int, level: float) -> Interval:
+    """The exact test, with an interval that excludes zero exactly when the test is significant.
+
+    The test's own interval treats the number of disagreements as known, and so is too short on its far side.
+    There, Bonett and Price's (2012) interval takes over.
+    """
+    disagreements = only_first + only_second
+    p_value = min(1.0, 2 * float(bdtr(min(only_first, only_second), disagreements, 0.5))) if disagreements else 1.0
+    split = clopper_pearson(only_first, disagreements, level)
+    exact_low, exact_high = ((2 * end - 1) * disagreements / rows for end in (split.low, split.high))
+
+    first, second = (only_first + 1) / (rows + 2), (only_second + 1) / (rows + 2)
+    reach = normal_quantile(level) * sqrt((first + second - (first - second) ** 2) / (rows + 2))
+    low, high = first - second - reach, first - second + reach
+    low = exact_low if low <= 0 < exact_low else min(low, exact_low)
+    high = exact_high if exact_high < 0 <= high else max(high, exact_high)
+    return Interval(max(low, -1), min(high, 1), "mcnemar", test="mcnemar", p_value=p_value)
+
+
+def delong(of_positives: Floats, of_negatives: Floats, level: float) -> Interval:
+    """From each row's share of pairs in the right order under one model, less that under the other (1988)."""
+    if min(len(of_positives), len(of_negatives)) < 2:
+        return Interval.withheld(TOO_FEW)
+    value = float(of_positives.mean())
+    error = sqrt(sum(np.var(shares, ddof=1) / len(shares) for shares in (of_positives, of_negatives)))
+    if error < 1e-12:
+        return Interval.withheld(NO_VARIATION) if value else Interval(0, 0, "delong", test="delong", p_value=1)
+    reach = normal_quantile(level) * error
+    return Interval(value - reach, value + reach, "delong", test="delong", p_value=2 * float(ndtr(-abs(value) / error)))

@@ -1,0 +1,33 @@
+"""Tests between two separate sets of rows, and the correction for making many."""
+
+import numpy as np
+from scipy.special import gammaln, logsumexp, stdtr
+
+from evalsheet.arrays import Floats
+
+
+def fisher(hits_a: int, trials_a: int, hits_b: int, trials_b: int) -> float:
+    """Fisher's exact test, two-sided: the chance of any table no likelier than this one."""
+    hits = hits_a + hits_b
+    # Past 40 standard deviations from the mean, no table has a probability that a float can hold.
+    mean = trials_a * hits / (trials_a + trials_b)
+    reach = 40 * min(trials_a, trials_b, hits) ** 0.5 + 40
+    fewest, most = max(0, hits - trials_b, int(mean - reach)), min(trials_a, hits, int(mean + reach))
+    if not fewest <= hits_a <= most:
+        return 0.0
+    a = np.arange(fewest, most + 1)
+    log_odds = -(gammaln(a + 1) + gammaln(trials_a - a + 1) + gammaln(hits - a + 1) + gammaln(trials_b - hits + a + 1))
+    as_extreme = log_odds[log_odds <= log_odds[hits_a - fewest] + 1e-7]
+    return min(1.0, float(np.exp(logsumexp(as_extreme) - logsumexp(log_odds))))
+
+
+def t_test(gap: float, error: float, freedom: float) -> float:
+    return 2 * float(stdtr(max(freedom, 1), -abs(gap) / error)) if error else 1.0
+
+
+def holm(p_values: Floats) -> Floats:
+    """Adjusted so that the chance of even one false alarm among them is held to the level (Holm, 1979)."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)

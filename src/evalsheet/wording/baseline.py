@@ -1,0 +1,31 @@
+"""How the model stands against the baseline, in a sentence."""
+
+from evalsheet.results import Results
+from evalsheet.wording.phrases import capital, lower, plain, quantity, threshold_phrase
+
+_STANDING = {
+    "better": "clearly beats {rule}",
+    "worse": "does worse than {rule}",
+    "cannot tell": "is not shown to beat {rule}",
+}
+
+
+def standing(results: Results, metric: str) -> str | None:
+    """Completes "The model …". None when the metric is undefined for either side."""
+    difference, baseline = results.difference(metric), results.estimate(metric, model="baseline")
+    if not (difference and baseline and difference.verdict):
+        return None
+    return _STANDING[difference.verdict].format(rule=baseline.rule)
+
+
+def comparison(results: Results, metric: str, subject: str) -> str:
+    """The standing, and then both figures."""
+    model, baseline = results.estimate(metric), results.estimate(metric, model="baseline")
+    assert model
+    assert baseline
+    figures = f"{quantity(results, model, bare=True)} against {quantity(results, baseline, bare=True)}"
+    return f"{subject} {standing(results, metric)} ({lower(plain(results, metric))}: {figures})."
+
+
+def at_its_threshold(results: Results) -> str:
+    return capital(threshold_phrase(results))

@@ -1,0 +1,47 @@
+"""What a binary model does, in plain words."""
+
+from evalsheet.results import Results, Summary
+from evalsheet.wording.numbers import show
+from evalsheet.wording.phrases import frequency, quantity
+from evalsheet.wording.summary import summarise
+
+
+def binary_summary(results: Results) -> Summary:
+    base_rate, setup = results.estimate("base_rate"), results.setup
+    assert base_rate
+    share = {0.0: "None", 1.0: "All"}.get(base_rate.value or 0) or quantity(results, base_rate, bare=True)
+    detail = f"{share} are {_positive_cases(results)}, labelled “{setup.positive}” in “{results.card['truth']}”."
+    return summarise(results, _opening(results), detail)
+
+
+def _positive_cases(results: Results) -> str:
+    return f"{results.setup.event or 'positive'} cases"
+
+
+def _opening(results: Results) -> str:
+    recall, positives, cases = results.estimate("recall"), _positive_cases(results), results.setup.cases
+    if not recall:
+        return _ranking_opening(results)
+    total = sum(results.value(key) or 0 for key in ("tp", "fp", "fn", "tn"))
+    false_alarms = (results.value("fp") or 0) / total
+    alarms, base = frequency(false_alarms)
+    price = f"{alarms} false alarm{'s' * (alarms != '1')} per {base} {cases}" if false_alarms else "no false alarms"
+    if recall.value is None:
+        return f"There are no {positives} in these rows, so what the model catches is unknown. It raises {price}."
+    if not results.value("flag_rate"):
+        return f"The model flags nothing, so it catches none of the {positives}."
+    caught = quantity(results, recall, bare=True)
+    likely = f"likely range {show(recall, results.measures['recall']).interval}"
+    return f"The model catches {caught} of {positives} ({likely}), {'at the price of' if false_alarms else 'with'} {price}."
+
+
+def _ranking_opening(results: Results) -> str:
+    auc = results.estimate("roc_auc")
+    assert auc
+    if auc.value is None:
+        return "Only one outcome occurs in these rows, so the model’s ranking cannot be judged."
+    shown = show(auc, results.measures["roc_auc"], as_share=True)
+    return (
+        f"Given one {results.setup.event or 'positive'} case and one other, the model puts them in the right order "
+        f"{shown.value} of the time (likely range {shown.interval}). No threshold is set, so it makes no decisions."
+    )

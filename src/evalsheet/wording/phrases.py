@@ -1,0 +1,86 @@
+"""Pieces of sentences."""
+
+from collections.abc import Iterable
+
+from evalsheet.results import POOL, Measure, Measured, Results, Slice
+from evalsheet.wording.numbers import number, setting, show
+
+_WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+
+
+def listing(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def in_words(count: int) -> str:
+    return _WORDS[count] if count < len(_WORDS) else f"{count:,}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def lower(text: str) -> str:
+    """For the middle of a sentence. Abbreviations and people's names keep their capitals."""
+    return text[0].lower() + text[1:] if text[1:2].islower() and "’" not in text else text
+
+
+def group_name(slice: Slice) -> str:
+    return POOL if set(slice.values()) == {POOL} else " · ".join(slice.values())
+
+
+def group_phrase(slice: Slice) -> str:
+    if group_name(slice) == POOL:
+        return f"the pooled small groups of {' by '.join(slice)}"
+    return listing(f"{column} “{value}”" for column, value in slice.items())
+
+
+def frequency_base(share: float) -> int:
+    """The smallest of 100, 1,000 and so on in which this share makes at least one case."""
+    return next((base for base in (int(10**power) for power in range(2, 13)) if share * base >= 0.95), 100)
+
+
+def frequency(share: float) -> tuple[str, str]:
+    """A share as so many in so many, such as 4 in 1,000."""
+    base = frequency_base(share)
+    return number(share * base, 1), f"{base:,}"
+
+
+def quantity(results: Results, record: Measured, *, likely: bool = False, bare: bool = False) -> str:
+    """A value with its unit and, unless `bare`, its interval."""
+    measure = results.measures[record.metric]
+    shown = show(record, measure)
+    unit = f" {results.setup.unit}" if results.setup.unit and measure.unit == "target" else ""
+    interval = "" if bare or not shown.interval else f" ({'likely range ' if likely else ''}{shown.interval})"
+    return shown.value + unit + interval
+
+
+def label_with_unit(results: Results, measure: Measure, label: str = "") -> str:
+    unit = {"target": "{}", "target squared": "{} squared"}.get(measure.unit) if results.setup.unit else None
+    return (label or measure.label) + (f" ({unit.format(results.setup.unit)})" if unit else "")
+
+
+def threshold_phrase(results: Results) -> str:
+    threshold = results.setup.threshold
+    if threshold is None:
+        return "with its own labels"
+    kind = "logit threshold" if results.card["score_type"] == "logit" else "threshold"
+    return f"at the {kind} of {setting(threshold)}"
+
+
+def plain(results: Results, metric: str) -> str:
+    """A metric's everyday name, in the card's own word for the event."""
+    text = results.measures[metric].plain
+    if event := results.setup.event:
+        text = text.replace("Positive cases", f"{capital(event)} cases").replace("Negative cases", "Other cases")
+    return text
+
+
+def stated(results: Results, metric: str) -> str:
+    """A metric on all the rows, as a sentence."""
+    estimate, label = results.estimate(metric), results.measures[metric].label
+    assert estimate
+    if estimate.value is None:
+        return f"{label} is undefined, because {estimate.reason}."
+    return f"{label} is {quantity(results, estimate)}."
