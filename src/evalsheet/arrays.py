@@ -16,6 +16,12 @@ def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
         return np.where(np.equal(bottom, 0), np.nan, np.divide(top, bottom))
 
 
+def subtract(a: ArrayLike, b: ArrayLike) -> Floats:
+    """Subtract, giving exactly zero where only rounding tells the two apart, so that noise never has a sign."""
+    difference = np.subtract(a, b)
+    return np.where(np.abs(difference) <= 1e-12 * np.abs(a), 0.0, difference)
+
+
 def sum_by(codes: Ints, values: Floats, size: int) -> Floats:
     """The total of `values` for each code from 0 to `size` - 1."""
     return np.bincount(codes, values, size).astype(float, copy=False)

@@ -25,7 +25,7 @@ def _inverted_score(results: Results) -> Iterator[Finding]:
         yield Finding(
             code="inverted_score",
             severity="critical",
-            message=f"The predictions point the wrong way: they favour the cases that are not “{results.setup.positive}”.",
+            message=f"The predictions point the wrong way: they favour cases that are not “{results.setup.positive}”.",
             advice="Check that `positive` and the prediction column refer to the same class. Nothing was flipped.",
             evidence="measures",
         )
@@ -111,7 +111,8 @@ def _large_misses(results: Results) -> Iterator[Finding]:
         yield Finding(
             code="large_misses",
             severity="warning",
-            message=f"A few large misses drive RMSE, the average that weighs them most: {count(facts['worst_rows'], 'row')} "
+            message=f"A few large misses drive RMSE, the average that weighs them most: "
+            f"{count(facts['worst_rows'], 'row')} "
             f"({percent(facts['worst_share_of_rows'])}) account{'s' * (facts['worst_rows'] == 1)} for "
             f"{percent(facts['worst_share_of_squares'])} of the squared error.",
             advice="Check those rows for faulty data. If they are real and costly, judge the model by RMSE.",

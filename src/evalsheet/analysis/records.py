@@ -27,7 +27,7 @@ def estimates(scorecard: Scorecard, **identity: Any) -> Iterator[Estimate]:
 def against_baseline(
     metric: Metric[Any], sample: Sample[Any], baseline: Baseline, **identity: Any
 ) -> tuple[Estimate, Difference]:
-    value = sample.value(metric) - baseline.sample.value(metric)
+    value = sample.minus(metric, baseline.sample)
     fields = undefined(metric)
     if isfinite(value):
         interval = sample.difference(metric, baseline.sample)

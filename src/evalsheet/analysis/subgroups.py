@@ -41,10 +41,8 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
 def _gap(metric: Metric[Any], slice: Slice, group: Sample[Any], rest: Sample[Any], whole: Sample[Any]) -> Gap:
     inside, outside = group.value(metric), rest.value(metric)
     fields = undefined(metric)
-    if isfinite(inside - outside):
-        fields = measured(
-            inside - outside, square_and_add(inside, group.interval(metric), outside, rest.interval(metric))
-        )
+    if isfinite(gap := group.minus(metric, rest)):
+        fields = measured(gap, square_and_add(inside, group.interval(metric), outside, rest.interval(metric)))
         fields["test"], fields["p_value"] = group.gap_test(metric, rest, whole) or (None, None)
     elif isfinite(inside):
         fields["reason"] = f"in the other rows, {metric.undefined}"

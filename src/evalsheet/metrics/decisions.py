@@ -7,7 +7,7 @@ from math import inf, nan
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio
+from evalsheet.arrays import Floats, ratio, subtract
 from evalsheet.metrics.metric import NON_NEGATIVE, Metric
 from evalsheet.results import Better
 
@@ -76,7 +76,7 @@ def _f_score(tally: Confusion, beta: float) -> Floats:
 
 
 def _agreement(tally: Confusion) -> Floats:
-    return tally.share(TP) * tally.share(TN) - tally.share(FP) * tally.share(FN)
+    return subtract(tally.share(TP) * tally.share(TN), tally.share(FP) * tally.share(FN))
 
 
 def _mcc(tally: Confusion) -> Floats:
@@ -95,7 +95,7 @@ def _cost(tally: Confusion) -> Floats:
 
 def _net_benefit(tally: Confusion) -> Floats:
     """Vickers and Elkin (2006): a false alarm counts for the odds of the threshold."""
-    return tally.share(TP) - tally.share(FP) * ratio(tally.stakes.risk, 1 - tally.stakes.risk)
+    return subtract(tally.share(TP), tally.share(FP) * ratio(tally.stakes.risk, 1 - tally.stakes.risk))
 
 
 _decision: Callable[..., Metric[Confusion]] = partial(Metric, family="Decisions", better="higher")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, quantiles, ratio
+from evalsheet.arrays import Floats, quantiles, ratio, subtract
 from evalsheet.metrics.decisions import FP, TP, Rate
 from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Metric
 
@@ -38,8 +38,7 @@ class Errors(NamedTuple):
     @property
     def spread(self) -> Floats:
         """The squared error of predicting the mean."""
-        spread = self.truth_squared - self.truth * ratio(self.truth, self.weight)
-        return np.where(spread > 1e-12 * self.truth_squared, spread, 0)
+        return subtract(self.truth_squared, self.truth * ratio(self.truth, self.weight))
 
     def predicting_the_mean(self) -> "Errors":
         """The same rows under their own mean. Only the signed and squared errors follow from a tally."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio
+from evalsheet.arrays import Floats, ratio, subtract
 from evalsheet.metrics.metric import NON_NEGATIVE, Metric
 
 CLIP = 1e-15
@@ -42,8 +42,7 @@ class Bins(NamedTuple):
 
 
 def _ece(tally: Bins) -> Floats:
-    # Rounded, so that a constant equal to the base rate scores 0 and not the noise of summation.
-    return ratio(np.abs(tally.observed - tally.predicted).sum(-1), tally.weight.sum(-1)).round(14)
+    return ratio(np.abs(subtract(tally.observed, tally.predicted)).sum(-1), tally.weight.sum(-1))
 
 
 BRIER = Metric[Losses](

@@ -15,9 +15,8 @@ from evalsheet.samples.decisions import Decisions, confusion_cells
 from evalsheet.samples.probabilities import Reliability
 from evalsheet.samples.sample import Derived, Sample, Scorecard
 from evalsheet.samples.scores import Scores
+from evalsheet.wording.baseline import CONSTANT_RULES
 from evalsheet.wording.numbers import percent
-
-_CONSTANT_RULES = {False: "never flagging anything", True: "flagging everything"}
 
 
 def guessing_baselines(model: Classifier, scorecard: Scorecard, training_rate: float | None) -> Baselines:
@@ -25,12 +24,12 @@ def guessing_baselines(model: Classifier, scorecard: Scorecard, training_rate: f
     base_rate = outcomes.value(BASE_RATE) if training_rate is None else training_rate
     # "Always no" catches nothing, so it would be too easy a target for recall and its kin.
     at_random = Derived(outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)))
-    baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging as many at random", at_random))
+    baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging just as many at random", at_random))
     baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5)
     baselines |= {metric: _better_constant(metric, outcomes) for metric in (COST, NET_BENEFIT) if metric in scorecard}
     if model.scores is not None:
         tied = Derived(scorecard[ranking.ROC_AUC], Ranked.tied)
-        baselines |= dict.fromkeys(ranking.METRICS, Baseline("ranking at random", tied))
+        baselines |= dict.fromkeys(ranking.METRICS, Baseline("random guessing", tied))
     if model.has_probabilities:
         source = "these rows’" if training_rate is None else "the training"
         rule = f"always predicting {source} base rate ({percent(base_rate)})"
@@ -45,11 +44,11 @@ def _majority(model: Classifier, outcomes: Sample[Confusion], flags: bool) -> Ba
     if outcomes.rows.weighted:
         return _constant(outcomes, flags)
     # As decisions row by row, it can be put to McNemar's exact test.
-    return Baseline(_CONSTANT_RULES[flags], Decisions(outcomes.rows, confusion_cells(model.truth, flags), model.stakes))
+    return Baseline(CONSTANT_RULES[flags], Decisions(outcomes.rows, confusion_cells(model.truth, flags), model.stakes))
 
 
 def _constant(outcomes: Sample[Confusion], flags: bool) -> Baseline:
-    return Baseline(_CONSTANT_RULES[flags], Derived(outcomes, lambda tally: tally.flagging(float(flags))))
+    return Baseline(CONSTANT_RULES[flags], Derived(outcomes, lambda tally: tally.flagging(float(flags))))
 
 
 def _better_constant(metric: Metric[Confusion], outcomes: Sample[Confusion]) -> Baseline:

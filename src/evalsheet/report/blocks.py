@@ -1,6 +1,7 @@
 """The few kinds of block that every section is made of. Each has a template of the same name."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,8 @@ class Heading:
 @dataclass(frozen=True)
 class Facts:
     items: list[tuple[str, str]]
-    markdown: bool = False
+    style: Literal["plain", "keys", "prose"] = "plain"
+    """In "keys", backticks mark card keys. "prose" is the card's Markdown."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ def cell(results: Results, record: Measured | None, *, bare: bool = False, style
         return Cell("")
     if record.value is None:
         return Cell("undefined", style="absent")
-    shown = show(record, results.measures[record.metric])
+    shown = show(results, record)
     interval = shown.interval + APPROXIMATE * record.approximate if shown.interval and not bare else ""
     return Cell(shown.value, interval, style)
 

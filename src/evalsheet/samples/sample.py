@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 import numpy as np
 
-from evalsheet.arrays import Floats
+from evalsheet.arrays import Floats, subtract
 from evalsheet.metrics.metric import Metric, Tally
 from evalsheet.samples.rows import Rows
 from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
@@ -53,6 +53,9 @@ class Sample(ABC, Generic[Tally]):
     def value(self, metric: Metric[Tally]) -> float:
         return float(np.clip(metric.formula(self.tally), *metric.bounds))
 
+    def minus(self, metric: Metric[Tally], other: "Sample[Tally]") -> float:
+        return float(subtract(self.value(metric), other.value(metric)))
+
     def interval(self, metric: Metric[Tally]) -> Interval:
         if metric not in self._intervals:
             self._intervals[metric] = self._interval(metric).marked(self.is_approximate(metric))
@@ -71,7 +74,7 @@ class Sample(ABC, Generic[Tally]):
         """
         if not all(sample.interval(metric) for sample in (self, rest, whole)):
             return None
-        gap = self.value(metric) - rest.value(metric)
+        gap = self.minus(metric, rest)
         per_row = whole._error(metric, 0) * sqrt(whole.rows.effective_n)
         errors = [
             max(side._error(metric, towards), per_row / sqrt(side.rows.effective_n))
@@ -89,11 +92,11 @@ class Sample(ABC, Generic[Tally]):
         return bootstrap(value, self._over(metric, self.draws), self.level)
 
     def _difference(self, metric: Metric[Tally], other: "Sample[Tally]") -> Interval:
-        value = self.value(metric) - other.value(metric)
+        value = self.minus(metric, other)
         if self.origin is other.origin and self.draws is not None and other.draws is not None:
-            draws = self._over(metric, self.draws) - other._over(metric, other.draws)
+            draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
             return bootstrap_difference(value, draws, self.level)
-        left_out = self._over(metric, self.left_out) - other._over(metric, other.left_out)
+        left_out = subtract(self._over(metric, self.left_out), other._over(metric, other.left_out))
         return jackknife_difference(value, left_out, self.level)
 
     def _over(self, metric: Metric[Tally], tallies: Tally) -> Floats:
@@ -132,20 +135,16 @@ class Derived(Sample[Tally]):
         return self._parent.origin
 
     def is_approximate(self, metric: Metric[Tally]) -> bool:
-        return self.interval_varies(metric) and self._parent.is_approximate(metric)
+        return not self._is_fixed(metric) and self._parent.is_approximate(metric)
 
-    def value(self, metric: Metric[Tally]) -> float:
-        value = super().value(metric)
-        return value if metric.unit.startswith("target") else round(value, 14) + 0.0
-
-    def interval_varies(self, metric: Metric[Tally]) -> bool:
+    def _is_fixed(self, metric: Metric[Tally]) -> bool:
+        """As a constant's AUC is: the same on any rows."""
         values = metric.formula(self.left_out if self.draws is None else self.draws)
-        return not np.allclose(values, self.value(metric), rtol=1e-12, atol=1e-14 * (metric.unit == "index"))
+        return len(values) > 2 and not subtract(self.value(metric), values).any()
 
     def _interval(self, metric: Metric[Tally]) -> Interval:
-        if self.interval_varies(metric) or self.rows.unit_count < 2:
-            return super()._interval(metric)
-        return Interval(self.value(metric), self.value(metric), "by_construction")
+        value = self.value(metric)
+        return Interval(value, value, "by_construction") if self._is_fixed(metric) else super()._interval(metric)
 
 
 Scorecard = dict[Metric[Any], Sample[Any]]

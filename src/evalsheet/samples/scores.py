@@ -115,4 +115,4 @@ class Scores(Sample[Ranked]):
     def _placements(self) -> Floats:
         """For each row, the share of the other class that it is rightly ordered against."""
         below_negatives, below_positives = weight_below(self.weights) / self.weights.sum(-1, keepdims=True)
-        return np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells])
+        return np.asarray(np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells]))

@@ -3,6 +3,7 @@
 from evalsheet.results import Results
 from evalsheet.wording.phrases import capital, lower, plain, quantity, threshold_phrase
 
+CONSTANT_RULES = {False: "never flagging anything", True: "flagging everything"}
 _STANDING = {
     "better": "clearly beats {rule}",
     "worse": "does worse than {rule}",

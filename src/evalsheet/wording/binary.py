@@ -30,9 +30,8 @@ def _opening(results: Results) -> str:
         return f"There are no {positives} in these rows, so what the model catches is unknown. It raises {price}."
     if not results.value("flag_rate"):
         return f"The model flags nothing, so it catches none of the {positives}."
-    caught = quantity(results, recall, bare=True)
-    likely = f"likely range {show(recall, results.measures['recall']).interval}"
-    return f"The model catches {caught} of {positives} ({likely}), {'at the price of' if false_alarms else 'with'} {price}."
+    caught, link = show(results, recall), "at the price of" if false_alarms else "with"
+    return f"The model catches {caught.value} of {positives} (likely range {caught.interval}), {link} {price}."
 
 
 def _ranking_opening(results: Results) -> str:
@@ -40,7 +39,7 @@ def _ranking_opening(results: Results) -> str:
     assert auc
     if auc.value is None:
         return "Only one outcome occurs in these rows, so the model’s ranking cannot be judged."
-    shown = show(auc, results.measures["roc_auc"], as_share=True)
+    shown = show(results, auc, as_share=True)
     return (
         f"Given one {results.setup.event or 'positive'} case and one other, the model puts them in the right order "
         f"{shown.value} of the time (likely range {shown.interval}). No threshold is set, so it makes no decisions."

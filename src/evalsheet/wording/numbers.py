@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from evalsheet.results import Difference, Gap, Measure, Measured
+from evalsheet.results import Difference, Gap, Measured, Results, Unit
 
 MINUS = "−"
 
@@ -41,10 +41,6 @@ def count(value: float, noun: str, plural: str = "") -> str:
     return f"{number(value)} {noun if value == 1 else plural or noun + 's'}"
 
 
-def p_value(value: float) -> str:
-    return "< 0.001" if value < 0.001 else f"{value:.3f}" if value < 0.1 else f"{value:.2f}"
-
-
 @dataclass(frozen=True)
 class Shown:
     """A record's value and interval as text. Either is empty when the record has none."""
@@ -52,41 +48,51 @@ class Shown:
     value: str
     interval: str
 
-    def __str__(self) -> str:
-        return f"{self.value} ({self.interval})" if self.interval else self.value
 
-
-def show(record: Measured, measure: Measure, *, as_share: bool = False) -> Shown:
+def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown:
     if record.value is None:
         return Shown("", "")
+    unit = "share" if as_share else results.measures[record.metric].unit
     is_change = isinstance(record, Difference | Gap)
-    is_share = as_share or measure.unit == "share"
-    scale = 100 if is_share else 1
-    suffix = "" if not is_share and measure.unit != "percent" else "\u00a0pts" if is_change else "%"
-    value = scale * record.value
-    ends = [] if record.low is None or record.high is None else [scale * record.low, scale * record.high]
-    if not ends or ends[0] == ends[1]:
-        value = 0 if is_change and abs(value) < 1e-12 and not measure.unit.startswith("target") else value
-        return Shown(("+" if is_change and value > 0 else "") + number(value) + suffix, "")
+    suffix = "" if unit not in ("share", "percent") else "\u00a0pts" if is_change else "%"
+    scale = 100 if unit == "share" else 1
+    decimals = _decimals(record, unit)
+    if decimals is None or record.low is None or record.high is None:
+        text = percent(record.value, 3)[:-1] if unit == "share" else number(record.value)
+        return Shown("+" * (is_change and record.value > 0) + text + suffix, "")
 
-    decimals = ceil(-log10((ends[1] - ends[0]) / 3))
-    if not is_change and measure.unit != "share" and abs(value) > (ends[1] - ends[0]) / 10:
+    # Beside the model's own figure, a baseline or a difference may take one more digit, so that the sum reads true.
+    if record.model == "baseline" or isinstance(record, Difference):
+        own = results.estimate(record.metric, slice=record.slice, at=record.at)
+        decimals += bool(own and (wanted := _decimals(own, unit)) is not None and wanted > decimals)
+    value, low, high = (fixed(scale * x, decimals, signed=is_change) for x in (record.value, record.low, record.high))
+    joint = " to " if is_change or record.low < 0 or "e" in low + high else "–"
+    return Shown(value + suffix, low + joint + high + ("" if is_change else suffix))
+
+
+def _decimals(record: Measured, unit: Unit) -> int | None:
+    """How many decimals the interval supports, or None if it has no width."""
+    if record.value is None or record.low is None or record.high is None or record.low == record.high:
+        return None
+    scale = 100 if unit == "share" else 1
+    value, low, high = scale * record.value, scale * record.low, scale * record.high
+    is_change = isinstance(record, Difference | Gap)
+    if unit == "count":
+        return 0 if value.is_integer() else max(0, ceil(-log10((high - low) / 3)))
+    decimals = ceil(-log10((high - low) / (1.5 if unit in ("share", "index") else 3)))
+    if unit == "index" and abs(value) < 10:
+        decimals = max(decimals, 2)
+    elif unit != "share" and not is_change and abs(value) > (high - low) / 10:
         decimals = max(decimals, 1 - _magnitude(value))
-    if is_share or measure.unit in ("percent", "count"):
-        decimals = max(decimals, 0)
-    if measure.unit == "index" and not is_share:
-        decimals = max(decimals, 2 if abs(value) < 10 else 0)
-    if measure.unit == "count" and value.is_integer():
-        decimals = 0
-    # Rounding must not turn "nearly" into "all" or "none", nor hide which side of zero a difference lies on.
-    landmarks = [0, scale] if not is_change and (is_share or measure.unit == "index") else [0]
-    watched = ends if is_change and ends[0] * ends[1] > 0 else [] if is_change else [value]
-    for _ in range(3):
-        decimals += any(abs(x) > 1e-300 and x != mark == round(x, decimals) for x in watched for mark in landmarks)
+    # Zeros that only hold places look like digits, so three are kept before any is rounded away.
+    decimals = max(decimals, min(0, 2 - _magnitude(value)))
 
-    low, high = (fixed(end, decimals, signed=is_change) for end in ends)
-    joint = " to " if is_change or ends[0] < 0 or "e" in low + high else "–"
-    return Shown(fixed(value, decimals, signed=is_change) + suffix, low + joint + high + ("" if is_change else suffix))
+    # Rounding must not turn "nearly" into "all" or "none", nor hide which side of zero a difference lies on.
+    landmarks = (0, scale) if unit in ("share", "index") and not is_change else (0,)
+    watched = [value] if not is_change else [low, high] if low > 0 or high < 0 else []
+    for _ in range(3):
+        decimals += any(x != mark == round(x, decimals) for x in watched for mark in landmarks)
+    return decimals
 
 
 def _magnitude(value: float) -> int:

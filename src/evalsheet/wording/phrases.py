@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from evalsheet.results import POOL, Measure, Measured, Results, Slice
 from evalsheet.wording.numbers import number, setting, show
 
+_NAMES = ("Brier", "Cohen")
 _WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
@@ -23,7 +24,7 @@ def capital(text: str) -> str:
 
 def lower(text: str) -> str:
     """For the middle of a sentence. Abbreviations and people's names keep their capitals."""
-    return text[0].lower() + text[1:] if text[1:2].islower() and "’" not in text else text
+    return text[0].lower() + text[1:] if text[1:2].islower() and not text.startswith(_NAMES) else text
 
 
 def group_name(slice: Slice) -> str:
@@ -50,7 +51,7 @@ def frequency(share: float) -> tuple[str, str]:
 def quantity(results: Results, record: Measured, *, likely: bool = False, bare: bool = False) -> str:
     """A value with its unit and, unless `bare`, its interval."""
     measure = results.measures[record.metric]
-    shown = show(record, measure)
+    shown = show(results, record)
     unit = f" {results.setup.unit}" if results.setup.unit and measure.unit == "target" else ""
     interval = "" if bare or not shown.interval else f" ({'likely range ' if likely else ''}{shown.interval})"
     return shown.value + unit + interval

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evalsheet.results import Results, Summary
 from evalsheet.wording.baseline import standing
-from evalsheet.wording.numbers import number
+from evalsheet.wording.numbers import number, setting
 from evalsheet.wording.phrases import capital, in_words, lower, quantity, threshold_phrase
 
 
@@ -35,8 +35,14 @@ def _against_baseline(results: Results) -> Iterator[str]:
 
 
 def _attention(results: Results) -> Iterator[str]:
-    if count := sum(finding.severity != "note" for finding in results.findings):
-        yield f"{capital(in_words(count))} {'thing needs' if count == 1 else 'things need'} attention."
+    codes = [finding.code for finding in results.findings if finding.severity != "note"]
+    gaps = codes.count("subgroup_gap")
+    if gaps:
+        yield f"It serves {in_words(gaps)} {'group' if gaps == 1 else 'groups'} worse than the rest."
+    # The verdict has already said so if the baseline is not beaten.
+    if count := len(codes) - gaps - codes.count("no_better_than_baseline"):
+        other = "other " if count < len(codes) else ""
+        yield f"{capital(in_words(count))} {other}{'thing needs' if count == 1 else 'things need'} attention."
 
 
 def _rows(results: Results, detail: str) -> Iterator[str]:
@@ -58,6 +64,8 @@ def _measure(results: Results) -> Iterator[str]:
     else:
         yield f"{measure.label}: {quantity(results, estimate)}."
     yield measure.meaning
+    if results.setup.threshold is not None:
+        yield f"A score of {setting(results.setup.threshold)} or more is flagged."
     if why := (results.card["headline"] or {}).get("why"):
         yield why
 
@@ -73,4 +81,4 @@ def _baseline(results: Results) -> Iterator[str]:
     yield f"{capital(baseline.rule)}{'' if baseline.value is None else score}."
     declared = results.card["baseline"]
     if declared["column"] is None and declared["value"] is None:
-        yield "No training baseline is declared, so each baseline is the best that needs no model on these rows."
+        yield "No training baseline is declared, so it is the best rule that ignores the inputs, fitted to these rows."

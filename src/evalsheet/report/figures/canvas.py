@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from evalsheet.report.theme import ACCENT, FONT, FONT_FILES, GREY, INK, MUTED, RULE
 from evalsheet.results import Measured, Series
 
-WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.55
+WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
 TEXT_SIZE = 7.5
 MODEL: dict[str, Any] = {"color": ACCENT, "linewidth": 1.6}
 BASELINE: dict[str, Any] = {"color": GREY, "linewidth": 1.1, "linestyle": (0, (4, 2))}
@@ -85,7 +85,7 @@ def place(figure: Figure, left: float, bottom: float, right: float, top: float) 
 
 
 def chart(x_label: str, y_label: str, *, wide: bool = False, height: float = HEIGHT) -> Axes:
-    axes = place(Figure((WIDE if wide else NARROW, height)), 0.6, 0.4, 0.16, 0.24 if wide else 0.34)
+    axes = place(Figure((WIDE if wide else NARROW, height)), 0.6, 0.4, 0.16, 0.26 if wide else 0.4)
     axes.set(xlabel=shorten(x_label, 55), ylabel=shorten(y_label, 36))
     axes.grid(True)
     for axis in (axes.xaxis, axes.yaxis):

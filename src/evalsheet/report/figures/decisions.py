@@ -36,7 +36,7 @@ def confusion_matrix(results: Results) -> Figure:
     for key, x, y in (("tp", 0, 0), ("fn", 1, 0), ("fp", 0, 1), ("tn", 1, 1)):
         measure, estimate = results.measures[key], results.estimate(key)
         assert estimate
-        value = show(estimate, measure).value
+        value = show(results, estimate).value
         axes.add_patch(
             Rectangle((x, y), 1, 1, facecolor=TINT if x == y else ALERT_TINT, edgecolor="white", linewidth=3)
         )

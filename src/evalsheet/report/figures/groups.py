@@ -51,12 +51,11 @@ def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
         axes.set(ylim=(len(groups) - 0.5, -0.5), yticks=[])
         axes.text(
             0,
-            1,
+            -0.6,
             shorten(label_with_unit(results, measure), int(width / INCHES_A_LETTER) + 4),
-            transform=axes.transAxes,
+            transform=axes.get_yaxis_transform(),
             va="bottom",
             fontweight="bold",
-            linespacing=2,
         )
         axes.spines["left"].set_visible(False)
         axes.grid(True, axis="x")
@@ -65,7 +64,7 @@ def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
     margin = place(sheet, 0, BOTTOM, WIDE - left + 0.2, TOP)
     margin.set(ylim=(len(groups) - 0.5, -0.5))
     margin.set_axis_off()
-    margin.text(1, -0.5, "Rows", ha="right", va="bottom", fontweight="bold")
+    margin.text(1, -0.6, "Rows", ha="right", va="bottom", fontweight="bold")
     for row, (name, group) in enumerate(zip(names, groups, strict=True)):
         margin.text(0, row, name, va="center")
         margin.text(1, row, f"{group.n:,}", ha="right", va="center", color=MUTED)

@@ -9,7 +9,7 @@ from evalsheet.results import Results
 from evalsheet.wording.phrases import stated
 
 
-def reliability_diagram(results: Results) -> Figure:
+def reliability_diagram(results: Results, reading: str) -> Figure:
     bins = results.series["reliability"]
     predicted, observed, low, high = (column(bins, name) for name in ("predicted", "observed", "low", "high"))
     axes = chart("Predicted probability", "Share that were positive")
@@ -20,7 +20,7 @@ def reliability_diagram(results: Results) -> Figure:
     axes.set(xlim=(0, top), ylim=(0, top))
     for axis in (axes.xaxis, axes.yaxis):
         ticks(axis, percent=True)
-    caption = "Each dot is a bin of cases, with its likely range. Below the line, the model overstates the risk."
+    caption = f"Each dot is a bin, with its likely range. Below the line, the model overstates the risk.\n\n{reading}"
     return Figure("Reliability", finish(axes), caption, f"Observed against predicted rates. {stated(results, 'ece')}")
 
 

@@ -40,7 +40,7 @@ def precision_recall_curve(results: Results) -> Figure:
 def score_distributions(results: Results) -> Figure:
     histogram = results.series["score_histogram"]
     edges = np.append(column(histogram, "left"), column(histogram, "right")[-1])
-    axes = chart(SCORE_LABELS[results.card["score_type"]], "Share of each outcome’s cases", wide=True, height=2.1)
+    axes = chart(SCORE_LABELS[results.card["score_type"]], "Share of cases", wide=True, height=2.1)
     negatives, positives = (np.nan_to_num(column(histogram, name)) for name in ("negatives", "positives"))
     axes.stairs(negatives, edges, fill=True, facecolor=RULE, edgecolor=MUTED, linewidth=0.5, label="Negative cases")
     axes.stairs(positives, edges, label="Positive cases", **MODEL)

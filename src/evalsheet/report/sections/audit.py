@@ -42,7 +42,7 @@ def methods(results: Results) -> Section:
     options = results.card["intervals"]
     opening = (
         f"Every estimate is computed exactly, on all the rows it covers. Intervals are at the "
-        f"{percent(options['level'], 4)} level, and the random seed is {options['seed']}. Differences from the baseline "
+        f"{percent(options['level'], 4)} level, with random seed {options['seed']}. Differences from the baseline "
         "are paired: both sides are scored on the same rows."
     )
     blocks: list[Block] = [
@@ -66,7 +66,7 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
     if setup.effective_n:
         yield (
             "Weights",
-            f"They move the estimates and never count as extra rows: the effective size is {number(setup.effective_n, 1)}.",
+            f"They move the estimates, and never add rows: the effective size is {number(setup.effective_n, 1)}.",
         )
     if setup.notes:
         yield "Reading the file", " ".join(setup.notes)
@@ -101,7 +101,9 @@ def not_assessed(results: Results) -> Section:
     items = [(skipped.topic, skipped.reason) for skipped in results.skipped]
     if blank := [lower(heading) for heading, entries in card_parts(results).items() if not entries]:
         items.append(("Not documented", f"The card says nothing under these headings: {'; '.join(blank)}."))
-    return Section("not-assessed", "What was not assessed", [Text("No finding on these is not a pass."), Facts(items)])
+    return Section(
+        "not-assessed", "What was not assessed", [Text("Silence on these points is not a pass."), Facts(items, "keys")]
+    )
 
 
 def provenance(results: Results) -> Section:

@@ -34,7 +34,7 @@ def card_parts(results: Results) -> dict[str, list[tuple[str, str]]]:
 def model_card(results: Results) -> Section | None:
     blocks: list[Block] = []
     for heading, entries in card_parts(results).items():
-        blocks += [Heading(heading), Facts(entries, markdown=True)] if entries else []
+        blocks += [Heading(heading), Facts(entries, "prose")] if entries else []
     if not blocks:
         return None
     source = Text("This section is the model card as its authors wrote it. Nothing in it has been checked.")

@@ -57,7 +57,7 @@ def _misses(results: Results) -> Iterator[Breakdown]:
     if not (sizes and median and largest) or results.setup.n < 10:
         return
     unit = f" {results.setup.unit}" if results.setup.unit else ""
-    half, most = show(median, results.measures["median_ae"]).value, number(sizes.numbers("size")[1])
+    half, most = show(results, median).value, number(sizes.numbers("size")[1])
     parts = [
         Part("50", f"miss by up to {half}{unit}", 0.5, "good"),
         Part("40", f"miss by {half} to {most}{unit}", 0.4, "fair"),

@@ -3,12 +3,12 @@
 from itertools import groupby
 from string import ascii_lowercase
 
-from evalsheet.report.blocks import Cell, Row, Section, Table, lead
+from evalsheet.report.blocks import Cell, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.results import Measured, Results
-from evalsheet.wording.baseline import standing
+from evalsheet.wording.baseline import CONSTANT_RULES, standing
 from evalsheet.wording.numbers import setting
-from evalsheet.wording.phrases import capital, listing, lower, stated, threshold_phrase
+from evalsheet.wording.phrases import capital, listing, lower, quantity, stated, threshold_phrase
 
 
 def measures(results: Results) -> Section:
@@ -28,7 +28,7 @@ def measures(results: Results) -> Section:
             cells = [
                 measure_cell(results, key, f"beta {setting(results.card['beta'])}" if key == "f_beta" else ""),
                 cell(results, model),
-                Cell(beside.text, letter, f"{beside.style} lettered"),
+                Cell(beside.text, letter, beside.style),
                 cell(results, difference),
                 Cell(
                     capital(difference.verdict or "–"), style="word strong" if difference.verdict == "worse" else "word"
@@ -54,7 +54,17 @@ def measures(results: Results) -> Section:
         *mark_notes(results, records),
     ]
     table = Table("All measures, beside the baseline", head, rows, notes, "inline")
-    return Section("measures", "All measures", [lead(*_conclusion(results)), table])
+    return Section("measures", "All measures", [lead(*_conclusion(results)), *_majority_rule(results), table])
+
+
+def _majority_rule(results: Results) -> list[Text]:
+    """A constant rule's accuracy misleads unless what it catches is said with it."""
+    baseline = results.estimate("accuracy", model="baseline")
+    if not (baseline and baseline.rule in CONSTANT_RULES.values()):
+        return []
+    price = "clears no negative case" if baseline.rule == CONSTANT_RULES[True] else "catches no positive case"
+    accuracy = quantity(results, baseline, bare=True)
+    return [Text(f"{capital(baseline.rule or '')} would be right {accuracy} of the time, though it {price}.")]
 
 
 def _conclusion(results: Results) -> list[str]:
@@ -62,7 +72,7 @@ def _conclusion(results: Results) -> list[str]:
     sentences = [stated(results, headline)]
     if how := standing(results, headline):
         sentences.append(f"On that measure the model {how}.")
-    judged = [d for d in results.differences if not d.at and d.verdict and results.measures[d.metric].unit != "count"]
+    judged = [d for d in results.differences if not d.at and d.method and results.measures[d.metric].unit != "count"]
     for verdict, opening in (
         ("worse", "It is worse than the baseline on"),
         ("cannot tell", "It is not shown to beat the baseline on"),

@@ -7,7 +7,7 @@ from evalsheet.results import Results
 from evalsheet.wording.numbers import count, number, percent, setting
 from evalsheet.wording.phrases import frequency_base, quantity, stated
 
-_SCHEMES = {"quantile": "of about equal size", "uniform": "of equal width"}
+_SCHEMES = {"quantile": "quantiles of the probabilities", "uniform": "equal steps of probability"}
 
 
 def calibration(results: Results) -> Section | None:
@@ -20,19 +20,19 @@ def calibration(results: Results) -> Section | None:
         conclusion = "The probabilities are off by more than chance explains, but only slightly."
     else:
         conclusion = "These rows give no sign that the probabilities are off."
-    scheme, rows = results.card["calibration"], bins.numbers("rows")
+    strategy, rows = results.card["calibration"]["strategy"], bins.numbers("rows")
     sizes = number(min(rows)) + (f" to {number(max(rows))}" if max(rows) > min(rows) else "")
     text = (
-        f"The model predicts {percent(bins.facts['mean_predicted'])} on average, and {quantity(results, base_rate, bare=True)} "
-        f"of cases are positive. {stated(results, 'ece')} A perfectly calibrated model could reach "
-        f"{number(bins.facts['chance_ece'], 2)} by chance on this many rows. The measure depends on its bins: "
-        f"here {scheme['bins']} {_SCHEMES[scheme['strategy']]}, of which {len(rows)} hold cases, with {sizes} rows each."
+        f"The model predicts {percent(bins.facts['mean_predicted'])} on average, and "
+        f"{quantity(results, base_rate, bare=True)} of cases are positive. {stated(results, 'ece')} A perfectly "
+        f"calibrated model could reach {number(bins.facts['chance_ece'], 2)} by chance on this many rows. The measure "
+        f"depends on its bins: here {count(len(rows), 'bin')} with {sizes} rows each, cut at {_SCHEMES[strategy]}."
     )
-    blocks: list[Block] = [lead(conclusion), Text(text)]
+    blocks: list[Block] = [lead(conclusion)]
     if certain := bins.facts["certain_misses"]:
         wrong = f"On {count(certain, 'row')} the model was certain and wrong."
         blocks.append(Text(f"{wrong} Log loss would be infinite, so it counts those probabilities as 1e-15."))
-    return Section("calibration", "Calibration", [*blocks, Figures([reliability_diagram(results)])])
+    return Section("calibration", "Calibration", [*blocks, Figures([reliability_diagram(results, text)])])
 
 
 def base_rates(results: Results) -> Section | None:
@@ -66,5 +66,6 @@ def _in_natural_frequencies(results: Results, rate: float) -> str:
     return (
         f"Where {setting(100 * rate)}% of {results.setup.cases} are positive, {base:,} would hold "
         f"{number(base * rate)} positive cases. The model would catch about {number(caught, 2)} and raise about "
-        f"{count(round(false_alarms), 'false alarm')}, so {quantity(results, precision, bare=True)} of its flags would be right."
+        f"{count(round(false_alarms), 'false alarm')}, so {quantity(results, precision, bare=True)} of its flags "
+        "would be right."
     )

@@ -15,7 +15,7 @@ def ranking(results: Results) -> Section | None:
     if "ranking_curves" not in results.series:
         return Section("ranking", "Ranking", [lead(stated(results, "roc_auc")), distributions])
 
-    in_order = show(auc, results.measures["roc_auc"], as_share=True).value
+    in_order = show(results, auc, as_share=True).value
     parts: list[tuple[str, Figure]] = [
         (
             f"{stated(results, 'roc_auc')} That is, a positive case outscores a negative one {in_order} of the time, "

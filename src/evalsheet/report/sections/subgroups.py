@@ -11,15 +11,15 @@ from evalsheet.results import POOL, Gap, Results
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import group_name, in_words
 
-MOST_IN_APPENDIX = 36
-GROUPS_A_TABLE = 6
+MOST_IN_APPENDIX = 35
+GROUPS_A_TABLE = 7
 
 
 def subgroups(results: Results) -> Section | None:
     if not (everything := groupings(results)):
         return None
     groups = [group for grouping in everything for group in grouping.groups]
-    blocks: list[Block] = [lead(_conclusion(groups)), Text(" ".join(_how_to_read(results, groups)))]
+    blocks: list[Block] = [lead(_conclusion(groups)), *map(Text, _how_to_read(results, groups))]
     ranked = sorted(everything, key=lambda grouping: not any(group.is_worse for group in grouping.groups))
     for grouping in (grouping for grouping in everything if grouping in ranked[:MOST_GROUPINGS]):
         blocks.append(Heading(f"By {grouping.title}"))
@@ -35,9 +35,7 @@ def subgroups(results: Results) -> Section | None:
 
 def _conclusion(groups: list[Group]) -> str:
     if worse := sum(group.is_worse for group in groups):
-        return (
-            f"The model does worse for {in_words(worse)} of the {len(groups):,} groups, by more than chance explains."
-        )
+        return f"On at least one measure, the model does worse for {in_words(worse)} of the {len(groups):,} groups."
     return f"None of the {len(groups):,} groups is shown to be served worse than the rest."
 
 
@@ -77,7 +75,7 @@ def _gaps(results: Results, grouping: Grouping) -> Table:
         f"{intervals_note(results)} They are not corrected for the number of tests; the marks in words are.",
         *mark_notes(results, (gap for group in groups for gap in group.gaps.values())),
     ]
-    return Table(f"Each group minus the rest, by {grouping.title}", head, rows, notes)
+    return Table(f"Each group minus the rest, by {grouping.title}", head, rows, notes, "gaps")
 
 
 def _gap_cell(results: Results, gap: Gap) -> Cell:

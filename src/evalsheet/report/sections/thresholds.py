@@ -16,6 +16,8 @@ _CHOSEN_ON = {
     "validation": "was chosen on validation rows",
     "test": "was chosen on these same rows, which flatters it",
     "policy": "was set by policy, and not from data",
+    "default": "is the default, a probability of 0.5",
+    "unknown": "comes from the card, which does not say how it was chosen",
 }
 
 
@@ -45,12 +47,8 @@ def _outcome(results: Results) -> str:
 def _choice(results: Results, table: Series) -> Iterator[str]:
     card, in_use = results.card["threshold"], results.setup.threshold
     if in_use is not None:
-        default = (
-            "is the default, a probability of 0.5"
-            if card["value"] is None
-            else "comes from the card, which does not say how it was chosen"
-        )
-        yield f"A case is flagged when its score is {setting(in_use)} or more. That threshold {_CHOSEN_ON.get(card['chosen_on'], default)}."
+        yield f"A case is flagged when its score is {setting(in_use)} or more."
+        yield f"That threshold {_CHOSEN_ON[card['chosen_on'] or ('default' if card['value'] is None else 'unknown')]}."
     else:
         yield "At each threshold below, a case is flagged when its score is at least that high."
     if not card["costs"]:
@@ -58,7 +56,8 @@ def _choice(results: Results, table: Series) -> Iterator[str]:
         return
     cheapest = table.facts["cheapest"]
     prices = f"A miss costs {setting(card['costs']['miss'])} and a false alarm {setting(card['costs']['false_alarm'])}"
-    yield f"{prices}, so the cheapest threshold in the table is {setting(cheapest)}{', the one in use' * (cheapest == in_use)}."
+    which = setting(cheapest) + ", the one in use" * (cheapest == in_use)
+    yield f"{prices}, so the cheapest threshold in the table is {which}."
     if "cheapest_unlisted" in table.facts:
         least = number(table.facts["cheapest_unlisted_cost"])
         yield f"Of all thresholds, {setting(table.facts['cheapest_unlisted'])} is the cheapest, at {least} per 1,000."
