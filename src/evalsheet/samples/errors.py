@@ -12,7 +12,8 @@ from evalsheet.samples.sample import Sample
 from evalsheet.stats.interval import Interval, square_and_add
 from evalsheet.stats.order import median_interval
 
-STEADY_ROWS = 50
+# With skewed errors, the interval for MAE covers only 90% at 60 rows and 92% at 150.
+STEADY_ROWS = 200
 # One row that the sample happens to lack can move these a long way, and such a sample looks innocent.
 _LED_BY_RARE_ROWS = (MSE, RMSE, R2, MAPE)
 _NO_BOUND = "a larger sample can always hold a larger miss"

@@ -12,7 +12,7 @@ from evalsheet.metrics.probabilities import Bins, Losses
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.scores import Scores
 from evalsheet.stats.bootstrap import DRAWS
-from evalsheet.stats.interval import Interval, normal_quantile, square_and_add
+from evalsheet.stats.interval import Interval, normal_quantile
 
 ToProbability = Callable[[Floats], Floats]
 _OUTCOMES = np.array([[0.0], [1.0]])
@@ -100,4 +100,6 @@ class Reliability(Sample[Bins]):
         return Interval(max(0, value - self.chance_level(metric)), min(1, high), "chance_level")
 
     def _difference(self, metric: Metric[Bins], other: Sample[Bins]) -> Interval:
-        return square_and_add(self.value(metric), self.interval(metric), other.value(metric), other.interval(metric))
+        # Each is biased upwards by an unknown amount, and biases do not cancel as noise does: assume the worst.
+        mine, theirs = self.interval(metric), other.interval(metric)
+        return Interval(mine.low - theirs.high, mine.high - theirs.low, "chance_level")

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from math import hypot, sqrt
 from typing import Any, Generic
@@ -13,11 +14,12 @@ from evalsheet.metrics.metric import Metric, Tally
 from evalsheet.samples.rows import Rows
 from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
 from evalsheet.stats.interval import Interval, normal_quantile
-from evalsheet.stats.jackknife import jackknife, jackknife_difference
+from evalsheet.stats.jackknife import jackknife
 from evalsheet.stats.unpaired import t_test
 
 # Weighted intervals lean on a few rows' weights standing for all; with fewer effective rows that is unsafe.
 STEADY_WEIGHTED_ROWS = 100
+BY_CONSTRUCTION = "by_construction"
 
 
 class Sample(ABC, Generic[Tally]):
@@ -96,8 +98,13 @@ class Sample(ABC, Generic[Tally]):
         if self.origin is other.origin and self.draws is not None and other.draws is not None:
             draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
             return bootstrap_difference(value, draws, self.level)
+        if other.interval(metric).method == BY_CONSTRUCTION:
+            # Against a fixed number, the difference must agree with the estimate's own interval.
+            fixed = other.value(metric)
+            own = jackknife(self.value(metric), self._over(metric, self.left_out), self.level, metric.bounds, fixed)
+            return replace(own, low=own.low - fixed, high=own.high - fixed)
         left_out = subtract(self._over(metric, self.left_out), other._over(metric, other.left_out))
-        return jackknife_difference(value, left_out, self.level)
+        return jackknife(value, left_out, self.level, null=0)
 
     def _over(self, metric: Metric[Tally], tallies: Tally) -> Floats:
         """The metric on many tallies, moved by whatever coarse cells take from the exact value."""
@@ -144,7 +151,7 @@ class Derived(Sample[Tally]):
 
     def _interval(self, metric: Metric[Tally]) -> Interval:
         value = self.value(metric)
-        return Interval(value, value, "by_construction") if self._is_fixed(metric) else super()._interval(metric)
+        return Interval(value, value, BY_CONSTRUCTION) if self._is_fixed(metric) else super()._interval(metric)
 
 
 Scorecard = dict[Metric[Any], Sample[Any]]

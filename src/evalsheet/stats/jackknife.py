@@ -1,22 +1,31 @@
 """The delete-one-unit jackknife, with t quantiles whose degrees of freedom fall when a few units dominate."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit, stdtr, stdtrit
+from scipy.special import expit, logit, stdtrit
 
 from evalsheet.arrays import Floats
 from evalsheet.stats.interval import Interval
+from evalsheet.stats.unpaired import t_test
 
 TOO_FEW = "there are too few rows to estimate an interval"
 NO_VARIATION = "the rows do not vary enough to estimate an interval"
 Transform = Callable[[Any], Any]
 
 
-def jackknife(value: float, left_out: Floats, level: float, bounds: tuple[float, float]) -> Interval:
-    """Built on a scale with no bounds, so that it is as lopsided as the metric and stays within its range."""
+def jackknife(
+    value: float, left_out: Floats, level: float, bounds: tuple[float, float] = (-inf, inf), null: float | None = None
+) -> Interval:
+    """The interval and, given a `null` value, the test against it.
+
+    It is built on a scale with no bounds, so that it is as lopsided as the metric and stays within its range.
+    """
+    if value == null and len(left_out) > 2 and (left_out == null).all():
+        return Interval(value, value, "jackknife", test="jackknife", p_value=1)
     forward, back = _unbounded_scale(*bounds)
     with np.errstate(all="ignore"):
         spread = _spread(forward(left_out))
@@ -24,22 +33,12 @@ def jackknife(value: float, left_out: Floats, level: float, bounds: tuple[float,
             return Interval.withheld(spread)
         error, freedom = spread
         reach = error * stdtrit(freedom, (1 + level) / 2)
-        low, high = back(forward(value) - reach), back(forward(value) + reach)
-    if not np.isfinite([low, high]).all():
+        interval = Interval(float(back(forward(value) - reach)), float(back(forward(value) + reach)), "jackknife")
+    if not np.isfinite([interval.low, interval.high]).all():
         return Interval.withheld(TOO_FEW)
-    return Interval(float(low), float(high), "jackknife")
-
-
-def jackknife_difference(value: float, left_out: Floats, level: float) -> Interval:
-    if value == 0 and len(left_out) > 2 and not left_out.any():
-        return Interval(0, 0, "jackknife", test="jackknife", p_value=1)
-    spread = _spread(left_out)
-    if isinstance(spread, str):
-        return Interval.withheld(spread)
-    error, freedom = spread
-    reach = error * float(stdtrit(freedom, (1 + level) / 2))
-    p_value = 2 * float(stdtr(freedom, -abs(value) / error))
-    return Interval(value - reach, value + reach, "jackknife", test="jackknife", p_value=p_value)
+    if null is None:
+        return interval
+    return replace(interval, test="jackknife", p_value=t_test(forward(value) - forward(null), error, freedom))
 
 
 def _spread(left_out: Floats) -> tuple[float, float] | str:
