@@ -1,5 +1,6 @@
 """Arguments, messages and exit codes."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,6 +34,8 @@ def main(
     ] = False,
 ) -> None:
     """Turn a file of predictions and a model card into an evaluation report."""
+    # Imports and page layout make millions of long-lived objects; looking for garbage less often saves a sixth.
+    gc.set_threshold(100_000)
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from math import inf
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -10,7 +11,7 @@ from evalsheet.errors import InputError, Problem
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_INVISIBLE = re.compile("[\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile("[\x00\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
 
 def read_bytes(path: Path, most: int = -1) -> bytes:
@@ -24,7 +25,9 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
 
 def decode(data: bytes, name: str) -> tuple[str, str]:
     """The text of a file, and the name of its encoding."""
-    match = from_bytes(data, cp_isolation=list(ENCODINGS)).best()
+    # Take the strictest encoding that fits. Judged by how tidy the text looks, "Köln €£" in UTF-8 would be misread.
+    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: list(ENCODINGS).index(match.encoding), default=None)
     if match is None:
         raise InputError(Problem(name, "is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8."))
     return str(match), ENCODINGS[match.encoding]

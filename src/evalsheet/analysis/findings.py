@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import get_args
 
 from evalsheet.results import Finding, Gap, Results, Severity
-from evalsheet.wording.baseline import at_its_threshold, comparison
+from evalsheet.wording.baseline import at_its_threshold, comparison, shortfall
 from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import group_phrase, plain, quantity
 
@@ -32,23 +32,20 @@ def _inverted_score(results: Results) -> Iterator[Finding]:
 
 
 def _no_better_than_baseline(results: Results) -> Iterator[Finding]:
-    for key in results.setup.judged_on:
-        difference = results.difference(key)
-        if not difference or difference.value is None or difference.verdict == "better":
-            continue
-        is_headline = key == results.setup.headline
-        advice = "Score more rows or improve the model before relying on it."
-        yield Finding(
-            code="no_better_than_baseline",
-            severity="critical" if is_headline else "warning",
-            message=comparison(results, key, "The model" if is_headline else f"{at_its_threshold(results)}, the model"),
-            advice=advice
-            if is_headline
-            else "Give the costs of a miss and a false alarm, and choose a threshold by them.",
-            evidence="measures",
-        )
-        if is_headline:
-            return
+    if not (key := shortfall(results)):
+        return
+    if key == results.setup.headline:
+        subject, advice = "The model", "Score more rows, or improve the model, before relying on it."
+    else:
+        subject = f"{at_its_threshold(results)}, the model"
+        advice = "Choose the threshold on validation rows, from what a miss and a false alarm cost."
+    yield Finding(
+        code="no_better_than_baseline",
+        severity="critical" if key == results.setup.headline else "warning",
+        message=comparison(results, key, subject),
+        advice=advice,
+        evidence="measures",
+    )
 
 
 def _subgroup_gap(results: Results) -> Iterator[Finding]:

@@ -48,5 +48,6 @@ def _as_line(item: Any) -> str:
     return ", ".join(map(_as_line, item)) if isinstance(item, list | tuple) else "" if item is None else str(item)
 
 
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 Text = Annotated[str, Field(min_length=1), BeforeValidator(_as_text), AfterValidator(printable)]
 Prose = Annotated[Text | None, BeforeValidator(_as_markdown)]

@@ -50,10 +50,10 @@ def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, Card
     if not isinstance(values, dict):
         fix = "Start with the keys name, task, predictions, truth, and score or prediction."
         raise InputError(source.problem((), "this is not a card: it holds no `key: value` lines.", fix))
-    task = values.get("task")
-    if not isinstance(task, str) or task not in CARDS:
-        cause = "the key `task` is missing." if task is None else f"there is no task {quote(task)}."
-        raise InputError(source.problem(("task",), cause, suggest(str(task), CARDS)))
+    task = str(values.get("task") or "").lower()
+    if task not in CARDS:
+        cause = f"there is no task {quote(task)}." if task else "the key `task` is missing."
+        raise InputError(source.problem(("task",), cause, suggest(task, CARDS)))
     try:
         return CARDS[task].model_validate(values), source
     except ValidationError as error:
@@ -65,7 +65,8 @@ def _read(path: Path) -> tuple[Any, CardSource]:
     if len(data) > MOST_BYTES:
         fix = "Give the YAML card first and the predictions second."
         raise InputError(Problem(str(path), "is over 1 MB, which is too large for a card.", fix))
-    values, lines = parse(decode(data, str(path))[0], str(path))
+    # Text copied from a web page has no-break spaces, which YAML would not take for indentation.
+    values, lines = parse(decode(data, str(path))[0].replace("\u00a0", " "), str(path))
     return values, CardSource(path, lines, hashlib.sha256(data).hexdigest())
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from evalsheet.card.fields import Part, Prose, Text, as_list
+from evalsheet.card.fields import AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.prose import Approval, Data, Model, Risk, Use
 
 
@@ -45,12 +45,12 @@ class Intervals(Part):
     shorthand = "level"
     level: Annotated[float, Field(ge=0.5, le=0.99)] = 0.95
     seed: Annotated[int, Field(ge=0)] = 0
-    rates: Literal["wilson", "exact"] = "wilson"
+    rates: Annotated[Literal["wilson", "exact"], AnyCase] = "wilson"
 
 
 class Card(Part):
     name: Text
-    task: str
+    task: Annotated[str, AnyCase]
     predictions: Text | None = None
     truth: Text
     unit: Text | None = None
@@ -61,8 +61,8 @@ class Card(Part):
     headline: Headline | None = None
     baseline: Baseline = Baseline()
     intervals: Intervals = Intervals()
-    missing: Literal["error", "drop"] = "error"
-    decimal: Literal["point", "comma"] | None = None
+    missing: Annotated[Literal["error", "drop"], AnyCase] = "error"
+    decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
 
     model: Model = Model()
     use: Use = Use()

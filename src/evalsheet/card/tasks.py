@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from evalsheet.card.fields import Part, Text, as_list
+from evalsheet.card.fields import AnyCase, Part, Text, as_list
 from evalsheet.card.schema import Baseline, Card
 from evalsheet.text import fold
 
-ScoreType = Literal["probability", "logit", "ranking"]
+ScoreType = Annotated[Literal["probability", "logit", "ranking"], AnyCase]
 Cost = Annotated[float, Field(ge=0, le=1e15)]
 BaseRate = Annotated[float, Field(gt=0, lt=1)]
 
@@ -21,7 +21,7 @@ class Costs(Part):
 class Threshold(Part):
     shorthand = "value"
     value: float | None = None
-    chosen_on: Literal["training", "validation", "test", "policy"] | None = None
+    chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
     table: Annotated[list[float], BeforeValidator(as_list), Field(max_length=100)] = []
     costs: Costs | None = None
 
@@ -29,7 +29,7 @@ class Threshold(Part):
 class Calibration(Part):
     shorthand = "bins"
     bins: Annotated[int, Field(ge=1, le=100)] = 10
-    strategy: Literal["quantile", "uniform"] = "quantile"
+    strategy: Annotated[Literal["quantile", "uniform"], AnyCase] = "quantile"
 
 
 class BinaryBaseline(Baseline):

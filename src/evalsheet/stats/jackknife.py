@@ -34,11 +34,10 @@ def jackknife(
         error, freedom = spread
         reach = error * stdtrit(freedom, (1 + level) / 2)
         interval = Interval(float(back(forward(value) - reach)), float(back(forward(value) + reach)), "jackknife")
-    if not np.isfinite([interval.low, interval.high]).all():
-        return Interval.withheld(TOO_FEW)
-    if null is None:
-        return interval
-    return replace(interval, test="jackknife", p_value=t_test(forward(value) - forward(null), error, freedom))
+        if null is not None:
+            p_value = t_test(forward(value) - forward(null), error, freedom)
+            interval = replace(interval, test="jackknife", p_value=p_value)
+    return interval if np.isfinite([interval.low, interval.high]).all() else Interval.withheld(TOO_FEW)
 
 
 def _spread(left_out: Floats) -> tuple[float, float] | str:

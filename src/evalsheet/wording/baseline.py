@@ -19,6 +19,12 @@ def standing(results: Results, metric: str) -> str | None:
     return _STANDING[difference.verdict].format(rule=baseline.rule)
 
 
+def shortfall(results: Results) -> str | None:
+    """The first metric, of those that the model is judged on, where it fails to beat the baseline."""
+    differences = filter(None, map(results.difference, results.setup.judged_on))
+    return next((d.metric for d in differences if d.verdict in ("worse", "cannot tell")), None)
+
+
 def comparison(results: Results, metric: str, subject: str) -> str:
     """The standing, and then both figures."""
     model, baseline = results.estimate(metric), results.estimate(metric, model="baseline")

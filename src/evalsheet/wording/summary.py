@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalsheet.results import Results, Summary
-from evalsheet.wording.baseline import standing
+from evalsheet.wording.baseline import at_its_threshold, shortfall, standing
 from evalsheet.wording.numbers import number, setting
 from evalsheet.wording.phrases import capital, in_words, lower, quantity, threshold_phrase
 
@@ -19,17 +19,15 @@ def summarise(results: Results, opening: str, rows_detail: str = "") -> Summary:
 
 
 def _against_baseline(results: Results) -> Iterator[str]:
-    headline, *others = results.setup.judged_on
+    headline, short = results.setup.headline, shortfall(results)
     overall, difference = standing(results, headline), results.difference(headline)
-    if not overall or not difference:
+    if short and short != headline:
+        where = f"It {overall}, but {threshold_phrase(results)}" if overall else at_its_threshold(results)
+        yield f"{where} it {standing(results, short)}."
+    elif not overall or not difference:
         yield "These rows cannot show whether it beats the baseline."
-        return
-    if difference.verdict == "cannot tell":
+    elif difference.verdict == "cannot tell":
         yield f"It {overall}: these data cannot tell the two apart."
-        return
-    short = [key for key in others if (other := results.difference(key)) and other.verdict in ("worse", "cannot tell")]
-    if difference.verdict == "better" and short:
-        yield f"It {overall}, but {threshold_phrase(results)} it {standing(results, short[0])}."
     else:
         yield f"It {overall}."
 

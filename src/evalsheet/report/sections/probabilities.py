@@ -65,7 +65,7 @@ def _in_natural_frequencies(results: Results, rate: float) -> str:
     false_alarms = base * (1 - rate) * (results.value("fpr") or 0)
     return (
         f"Where {setting(100 * rate)}% of {results.setup.cases} are positive, {base:,} would hold "
-        f"{number(base * rate)} positive cases. The model would catch about {number(caught, 2)} and raise about "
+        f"{number(base * rate)} positive cases. The model would catch about {round(caught):,} and raise about "
         f"{count(round(false_alarms), 'false alarm')}, so {quantity(results, precision, bare=True)} of its flags "
         "would be right."
     )

@@ -1,0 +1,176 @@
+"""A file as people save it gives the numbers of a clean one, or a message that names the cause."""
+
+import unicodedata
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import BINARY, LABELS, REGRESSION, binary, labelled, measured, numbers, refusal, regression, scored
+
+from evalsheet import evaluate
+
+FRAME = scored(60)[["y", "p", "g"]].replace({"g": {"a": "Köln €£", "b": "São Paulo", "c": "NA"}})
+CARD = BINARY | {"groups": ["g"]}
+CLEAN = FRAME.to_csv(index=False)
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(content, name="predictions.csv"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+def with_line(number, text):
+    lines = CLEAN.splitlines()
+    lines[number - 1] = text
+    return "\n".join(lines)
+
+
+SPELLINGS = [["no", "FALSE", "0.0"], ["Yes ", "true", "1"]]
+SAVINGS = {
+    "clean": CLEAN,
+    "byte order mark": CLEAN.encode("utf-8-sig"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "unicode text": FRAME.to_csv(index=False, sep="\t").encode("utf-16"),
+    "european": FRAME.to_csv(index=False, sep=";", decimal=","),
+    "pipes": FRAME.to_csv(index=False, sep="|"),
+    "quoted": FRAME.to_csv(index=False, quoting=1),
+    "quoted with spaces": FRAME.to_csv(index=False, quoting=1).replace('","', '", "'),
+    "index column": FRAME.to_csv(),
+    "title": 'Export of "March", final\n\n' + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n", 3) + "\n \n",
+    "trailing separators": "y,p,g\n" + CLEAN.split("\n", 1)[1].replace("\n", ",\n"),
+    "header case": CLEAN.replace("y,p,g", " Y , P,G "),
+    "percentages": FRAME.assign(p=[f"{100 * p:.1f}%" for p in FRAME.p]).to_csv(index=False),
+    "mixed labels": FRAME.assign(y=[SPELLINGS[y][i % 3] for i, y in enumerate(FRAME.y)]).to_csv(index=False),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN),
+    "one name in capitals": CLEAN.replace("São Paulo", "SÃO  PAULO", 2),
+    "line breaks in a cell": FRAME.assign(note='first\n"second"').to_csv(index=False),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_ways_of_saving_give_the_same_numbers(save, saving):
+    assert numbers(evaluate(CARD, save(SAVINGS[saving]))) == numbers(evaluate(CARD, FRAME))
+
+
+def test_parquet_gives_the_same_numbers(tmp_path):
+    FRAME.astype({"y": bool, "p": "float32", "g": "category"}).to_parquet(tmp_path / "p.parquet")
+    assert numbers(evaluate(CARD, tmp_path / "p.parquet")) == numbers(evaluate(CARD, FRAME))
+
+
+def test_a_float32_score_on_the_threshold_is_flagged():
+    assert binary({"y": [1, 0], "p": np.float32([0.7, 0.1])}, threshold=0.7).value("tp") == 1
+
+
+def test_pandas_own_types_and_a_named_index():
+    frame = scored().assign(band=lambda f: pd.cut(f.p, [-1, 0.5, 1]), mixed=[1, "one", None] * 100)
+    results = binary(frame.convert_dtypes().set_index("g"), groups=["g", "band", "mixed"])
+    for slice, rows in (({"g": "a"}, frame.g == "a"), ({"band": "(0.5, 1.0]"}, frame.p > 0.5)):
+        assert results.estimate("accuracy", slice=slice).n == rows.sum()
+    assert results.estimate("accuracy", slice={"mixed": "(missing)"}).n == 100
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "mae"),
+    [
+        ('y,p\n"1,200.5",1000\n"2,000",2000\n', {}, 100.25),
+        ("y;p\n1.200,5;1000\n2.000;2 000\n", {}, 100.25),
+        ("y;p\n1.200;1000\n2;2\n", {"decimal": "comma"}, 100),
+        ("y;p\n1.200;1\n2;2\n", {"decimal": "point"}, 0.1),
+        ("y,p\n−1.5,1e0\n+2,2.\n", {}, 1.25),
+    ],
+)
+def test_number_formats(save, content, keys, mae):
+    assert evaluate(REGRESSION | keys, save(content)).value("mae") == pytest.approx(mae)
+
+
+@pytest.mark.parametrize("content", ['y,p\n"1,200",900\n5,6\n', "y;p\n1.200;900\n5;6\n"])
+def test_a_number_that_reads_both_ways_is_not_guessed(save, content):
+    message = refusal(REGRESSION, save(content))
+    assert "line 2" in message
+    assert "decimal: comma" in message
+
+
+BROKEN = {
+    "blank score": (with_line(17, "1,,NA"), ["line 17", "'p'", "missing: drop"]),
+    "blank truth": (with_line(9, ",0.5,NA"), ["line 9", "'y'", "missing: drop"]),
+    "nan": (with_line(9, "1,NaN,NA"), ["line 9", "blank"]),
+    "infinite": (with_line(9, "1,inf,NA"), ["line 9", "infinite"]),
+    "words": (with_line(9, "1,high,NA"), ["line 9", "'high' is not a number"]),
+    "logit": (with_line(9, "1,-2.2,NA"), ["line 9", "score_type"]),
+    "third label": (with_line(9, "maybe,0.5,NA"), ["line 9", "'maybe' is a third label"]),
+    "extra field": (with_line(23, "1,0.5,NA,x"), ["line 23", "4 fields"]),
+    "short row": (with_line(23, "1,0.5"), ["line 23", "2 fields"]),
+    "open quote": (with_line(29, '1,0.5,"NA'), ["line 29", "quote"]),
+    "two open quotes": (with_line(29, '1,0.5,"NA') + '\n1,0.5,"NA', ["line 29", "quote"]),
+    "after a title and a gap": ("Title\n" + with_line(9, "\n1,,NA"), ["line 11"]),
+    "duplicate header": (with_line(1, "y,p,p"), ["line 1", "columns 2 and 3"]),
+    "misspelt header": (with_line(1, "y,p,gg"), ["line 1", "no column 'g'", "`groups`", "'gg'"]),
+    "empty": ("", ["empty"]),
+    "header only": ("y,p,g\n", ["no rows"]),
+    "not text": (bytes(range(256)), ["not text"]),
+}
+
+
+@pytest.mark.parametrize("fault", BROKEN)
+def test_a_broken_file_is_refused_with_its_line_and_cause(save, fault):
+    content, words = BROKEN[fault]
+    message = refusal(CARD, save(content))
+    assert all(word in message for word in ["predictions.csv", "Fix:", *words]), message
+
+
+def test_files_that_are_not_there_or_not_what_they_claim(save, tmp_path):
+    assert "cannot be read" in refusal(CARD, tmp_path / "absent.csv")
+    assert "not a whole Parquet file" in refusal(CARD, save(CLEAN, "p.parquet"))
+    assert "CSV or Parquet" in refusal(CARD, save(CLEAN, "p.xlsx"))
+    assert "DataFrame" in refusal(CARD, [1, 2])
+
+
+def test_several_faults_are_reported_at_once():
+    frame = {"y": [1, 0, None], "p": [0.5, 7, 0.5], "w": [-1, 1, 1]}
+    message = refusal(BINARY | {"weight": "w"}, pd.DataFrame(frame))
+    assert all(f"row {row}" in message for row in (1, 2, 3))
+
+
+def test_blank_rows_are_dropped_only_on_request_and_counted(save):
+    results = evaluate(CARD | {"missing": "drop"}, save(with_line(2, "1,,NA")))
+    assert numbers(results) == numbers(evaluate(CARD, FRAME[1:]))
+    assert (results.setup.n, results.setup.dropped) == (59, 1)
+    assert "rows_dropped" in [finding.code for finding in results.findings]
+
+
+def test_a_row_with_only_unread_columns_filled_is_a_blank_and_not_an_empty_line(save):
+    assert "line 3" in refusal(BINARY, save("y,p,note\n1,0.5,a\n,,b\n0,0.1,c\n"))
+
+
+def test_word_labels_need_a_positive_class_that_exists():
+    frame = pd.DataFrame({"y": ["fraud", "ok", "ok"], "said": ["FRAUD ", "fraud", "ok"]})
+    assert "`positive: fraud`" in refusal(LABELS, frame)
+    assert "Did you mean 'fraud'" in refusal(LABELS | {"positive": "fraudd"}, frame)
+    assert labelled(frame, positive="Fraud").value("precision") == 0.5
+
+
+def test_scores_given_as_labels_are_refused():
+    assert "`score`" in refusal(LABELS | {"prediction": "p"}, scored())
+
+
+def test_repeated_ids_are_refused_because_the_intervals_would_be_too_narrow():
+    frame = scored(4).assign(who=["a", "b", "c", "b"])
+    assert "row 4, column 'who'" in refusal(BINARY | {"id": "who"}, frame)
+
+
+def test_a_totals_row_is_not_scored():
+    frame = measured(30)[["y", "p"]]
+    frame.loc["Total"] = frame.sum().round(1)
+    assert "totals row" in refusal(REGRESSION, frame)
+    assert regression(frame[:-1]).setup.n == 30
+
+
+def test_nothing_left_to_score():
+    assert "no row is left" in refusal(BINARY | {"weight": "w"}, scored().assign(w=0))

@@ -1,0 +1,153 @@
+"""Each metric against scikit-learn or a published number. The last test fails if a metric has neither."""
+
+import numpy as np
+import pytest
+from sklearn import metrics as sk
+from sklearn.calibration import calibration_curve
+from support import COSTS, binary, from_counts, labelled, measured, regression, scored
+
+from evalsheet.metrics import METRICS
+
+THRESHOLD = 0.3
+
+
+def cell(position):
+    return lambda y, said, sample_weight: sk.confusion_matrix(y, said, sample_weight=sample_weight).ravel()[position]
+
+
+def share(position):
+    return lambda y, said, **w: sk.confusion_matrix(y, said, normalize="all", **w).ravel()[position]
+
+
+tn, fp, fn, tp = map(share, range(4))
+OF_DECISIONS = {
+    "tn": cell(0),
+    "fp": cell(1),
+    "fn": cell(2),
+    "tp": cell(3),
+    "accuracy": sk.accuracy_score,
+    "balanced_accuracy": sk.balanced_accuracy_score,
+    "precision": sk.precision_score,
+    "recall": sk.recall_score,
+    "specificity": lambda *a, **w: sk.recall_score(*a, pos_label=0, **w),
+    "npv": lambda *a, **w: sk.precision_score(*a, pos_label=0, **w),
+    "fpr": lambda *a, **w: 1 - sk.recall_score(*a, pos_label=0, **w),
+    "fnr": lambda *a, **w: 1 - sk.recall_score(*a, **w),
+    "f1": sk.f1_score,
+    "f_beta": lambda *a, **w: sk.fbeta_score(*a, beta=2, **w),
+    "mcc": sk.matthews_corrcoef,
+    "kappa": sk.cohen_kappa_score,
+    "flag_rate": lambda *a, **w: tp(*a, **w) + fp(*a, **w),
+    "base_rate": lambda *a, **w: tp(*a, **w) + fn(*a, **w),
+    "cost": lambda *a, **w: 1000 * (5 * fn(*a, **w) + fp(*a, **w)),
+    "net_benefit": lambda *a, **w: tp(*a, **w) - fp(*a, **w) * THRESHOLD / (1 - THRESHOLD),
+}
+OF_SCORES = {
+    "roc_auc": sk.roc_auc_score,
+    "average_precision": sk.average_precision_score,
+    "brier": sk.brier_score_loss,
+    "log_loss": sk.log_loss,
+}
+OF_NUMBERS = {
+    "mae": sk.mean_absolute_error,
+    "mse": sk.mean_squared_error,
+    "rmse": sk.root_mean_squared_error,
+    "median_ae": sk.median_absolute_error,
+    "max_error": lambda y, p, sample_weight: sk.max_error(y, p),
+    "r2": sk.r2_score,
+    "mape": lambda *a, **w: 100 * sk.mean_absolute_percentage_error(*a, **w),
+    # Each row's miss over the mean of truth and prediction, which is MAPE measured from their midpoint.
+    "smape": lambda y, p, **w: 200 * sk.mean_absolute_percentage_error((y + p) / 2, p, **w),
+    # The pinball loss at 0 is the mean overshoot, and at 1 the mean shortfall.
+    "bias": lambda *a, **w: sk.mean_pinball_loss(*a, alpha=0, **w) - sk.mean_pinball_loss(*a, alpha=1, **w),
+}
+TESTED_ALONE = set()
+
+
+def reference_for(key):
+    TESTED_ALONE.add(key)
+    return lambda test: test
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+@pytest.mark.parametrize(("rows", "decimals"), [(40, 1), (500, 2), (3000, 9)])
+def test_binary_metrics_match_scikit_learn(rows, decimals, weight):
+    frame = scored(rows, seed=rows, decimals=decimals)
+    frame = frame.assign(w=frame.w * 0.37, p=frame.p.clip(0.01, 0.99))
+    results = binary(
+        frame, threshold={"value": THRESHOLD, "costs": COSTS}, beta=2, weight=weight, groups=["g"], min_group=1
+    )
+    for slice, part in (({}, frame), ({"g": "b"}, frame[frame.g == "b"])):
+        weights = part.w if weight else None
+        for references, prediction in ((OF_DECISIONS, (part.p >= THRESHOLD).astype(int)), (OF_SCORES, part.p)):
+            for key, reference in references.items():
+                expected = reference(part.y, prediction, sample_weight=weights)
+                assert results.estimate(key, slice=slice).value == pytest.approx(expected, abs=1e-12), key
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+@pytest.mark.parametrize("rows", [8, 501, 3000])
+def test_regression_metrics_match_scikit_learn(rows, weight):
+    frame = measured(rows, seed=rows)
+    results = regression(frame, weight=weight)
+    for key, reference in OF_NUMBERS.items():
+        expected = reference(frame.y, frame.p, sample_weight=frame.w if weight else None)
+        assert results.value(key) == pytest.approx(expected, rel=1e-10), key
+
+
+@reference_for("ece")
+@pytest.mark.parametrize("strategy", ["quantile", "uniform"])
+@pytest.mark.parametrize(("rows", "bins"), [(92, 10), (1000, 10), (777, 15)])
+def test_calibration_error_matches_scikit_learn(rows, bins, strategy):
+    frame = scored(rows, decimals=9)
+    observed, predicted = calibration_curve(frame.y, frame.p, n_bins=bins, strategy=strategy)
+    steps = np.linspace(0, 1, bins + 1)
+    counts = np.histogram(frame.p, frame.p.quantile(steps) if strategy == "quantile" else steps)[0]
+    expected = np.average(np.abs(observed - predicted), weights=counts[counts > 0])
+    assert binary(frame, calibration={"bins": bins, "strategy": strategy}).value("ece") == pytest.approx(expected)
+
+
+@reference_for("interval_coverage")
+def test_interval_coverage_matches_scikit_learn():
+    frame = measured()
+    results = regression(frame, prediction_intervals={0.8: ["low", "high"]}, weight="w")
+    expected = sk.accuracy_score(frame.y.between(frame.low, frame.high), [True] * len(frame), sample_weight=frame.w)
+    assert results.value("interval_coverage", at={"level": 0.8}) == pytest.approx(expected)
+
+
+def test_the_liver_scan_table_of_altman_and_bland_1994():
+    results = labelled(from_counts(tp=231, fp=32, fn=27, tn=54), prevalence=0.25)
+    published = {"recall": 0.90, "specificity": 0.63, "precision": 0.88, "npv": 0.67}
+    assert {key: round(results.value(key), 2) for key in published} == published
+    assert round(results.value("precision", at={"prevalence": 0.25}), 2) == 0.45
+
+
+def test_misses_of_one_one_one_and_five():
+    results = regression({"y": [11, 11, 11, 15], "p": [10] * 4})
+    assert [results.value(key) for key in ("mae", "mse", "bias", "median_ae")] == [2, 7, -2, 1]
+
+
+def test_average_precision_is_the_step_sum_and_not_the_trapezoid():
+    results = binary({"y": [1, 0, 0, 0, 1], "p": [0.9, 0.2, 0.2, 0.2, 0.2]})
+    assert results.value("average_precision") == pytest.approx(0.5 * 1 + 0.5 * 0.4)
+
+
+def test_a_certain_miss_is_clipped_and_counted():
+    results = binary({"y": [1, 1, 0, 0], "p": [0, 1, 0, 0]})
+    assert results.value("log_loss") == pytest.approx(-np.log(1e-15) / 4)
+    assert results.series["reliability"].facts["certain_misses"] == 1
+
+
+def test_large_counts_do_not_overflow():
+    frame = from_counts(tp=150_000, fp=50_000, fn=40_000, tn=160_000)
+    assert labelled(frame).value("mcc") == pytest.approx(sk.matthews_corrcoef(frame.y, frame.said))
+
+
+def test_r2_keeps_its_precision_far_from_zero():
+    frame = measured()
+    shifted = regression(frame.assign(y=frame.y + 1e9, p=frame.p + 1e9))
+    assert shifted.value("r2") == pytest.approx(sk.r2_score(frame.y, frame.p), rel=1e-6)
+
+
+def test_every_metric_has_a_reference():
+    assert {*OF_DECISIONS, *OF_SCORES, *OF_NUMBERS, *TESTED_ALONE} == set(METRICS)

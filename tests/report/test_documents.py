@@ -1,0 +1,179 @@
+import io
+import re
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from support import COSTS, Page, binary, from_counts, labelled, measured, regression, scored
+
+from evalsheet import Results
+from evalsheet.report.html import render_html
+from evalsheet.report.pdf import render_pdf
+
+FULL = {"threshold": {"value": 0.3, "costs": COSTS}, "prevalence": [0.01], "groups": ["g"]}
+MARKUP = ["<script>alert(1)</script>", "$10-$20", "_other", "{{ 7*7 }}", "a\x07b", "--> & \"'"]
+
+
+def page(results):
+    return Page(render_html(results))
+
+
+def figure_titles(html):
+    return re.findall(r"Figure \d+</span> ([^<]+)", html)
+
+
+def pdf_pages(html):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(render_pdf(html))).pages]
+
+
+@pytest.fixture(scope="module")
+def full():
+    return binary(scored(1000), unit="loans", event="default", **FULL)
+
+
+@pytest.fixture(scope="module")
+def full_html(full):
+    return render_html(full)
+
+
+def test_a_binary_report_has_every_figure(full_html):
+    assert figure_titles(full_html) == [
+        "Confusion matrix", "Rates against the threshold", "Cost against the threshold", "Decision curve", "ROC curve",
+        "Precision against recall", "Scores by outcome", "Reliability", "Precision against the base rate",
+        "Results by g",
+    ]  # fmt: skip
+
+
+def test_rare_positives_put_precision_and_recall_first():
+    titles = figure_titles(render_html(binary(scored(3000, centre=-4.5))))
+    assert titles.index("Precision against recall") < titles.index("ROC curve")
+
+
+def test_a_regression_report_has_its_figures_and_advice():
+    html = render_html(
+        regression(measured().assign(y=lambda f: f.y - f.y[0]), prediction_intervals={0.8: ["low", "high"]})
+    )
+    assert figure_titles(html) == [
+        "Predicted against actual",
+        "Residuals",
+        "Distribution of errors",
+        "Error by size of the prediction",
+    ]
+    for words in ("use MAE", "use RMSE", "MAPE is withheld, because a true value is zero", "Too narrow"):
+        assert words in Page(html).text
+
+
+def test_page_one_stands_alone(full, full_html):
+    first, second, *others = pdf_pages(full_html)
+    assert re.match(
+        r"The model catches \d+% of default cases \(likely range \d+–\d+%\), .* per 100 loans\.", full.summary.verdict
+    )
+    for words in (
+        full.summary.verdict,
+        "Which rows",
+        "1,000 loans",
+        "Which measure",
+        "Compared with what",
+        "Needs attention",
+    ):
+        assert words.replace(" ", "") in first.replace(" ", "")
+    assert "Contents" in second
+    assert all(full.provenance.fingerprint in text for text in (first, second, *others))
+    assert len(others) <= 10
+
+
+def test_the_outcomes_on_page_one_add_up(full_html):
+    assert sum(map(int, re.findall(r"<strong>(\d+)</strong> (?:caught|missed|false alarms|rightly)", full_html))) == 100
+
+
+def test_the_threshold_table_marks_the_operating_and_the_cheapest_rows(full, full_html):
+    text = Page(full_html).text
+    assert "0.3 in use" in text
+    assert f"{full.series['threshold_table'].facts['cheapest']} cheapest" in text
+
+
+def test_base_rates_are_told_in_natural_frequencies():
+    text = page(labelled(from_counts(tp=99, fp=1, fn=1, tn=99), prevalence=[0.001])).text
+    assert (
+        "10,000 would hold 10 positive cases. The model would catch about 10 and raise about 100 false alarms" in text
+    )
+
+
+def test_the_html_is_one_file_whose_links_all_land(full_html):
+    document = Page(full_html)
+    assert all(source.startswith("data:image/svg+xml,") for source in document.attributes("src"))
+    assert {link[1:] for link in document.attributes("href")} <= set(document.attributes("id"))
+    assert all(attributes["alt"] for tag, attributes in document.tags if tag == "img")
+    assert set(re.findall(r"url\((\w+):", full_html)) == {"data"}
+
+
+def test_the_report_is_rebuilt_from_the_json_alone_whatever_matplotlibs_settings(full, full_html):
+    with mpl.rc_context({"lines.linewidth": 9, "axes.facecolor": "red", "svg.fonttype": "none"}):
+        assert render_html(Results.model_validate_json(full.model_dump_json())) == full_html
+
+
+def test_users_text_stays_text():
+    attack = "<img src=x onerror=alert(1)> ![x](file:///etc/passwd) [y](javascript:alert(1)) [z](file:///etc/passwd)"
+    frame = scored().assign(g=MARKUP * 50)
+    html = render_html(
+        binary(frame, name="</title><b>", groups=["g"], event="$a^$", ethics=f"# Head\n**Bold** {attack}")
+    )
+    document = Page(html)
+    assert not {"script", "b"} & {tag for tag, _ in document.tags}
+    assert all(link.startswith("#") for link in document.attributes("href"))
+    assert "<strong>Bold</strong>" in html
+    assert [tag for tag, _ in document.tags].count("h1") == 1
+    assert all(name.replace("\x07", "\ufffd") in document.text for name in MARKUP)
+    for source in document.attributes("src"):
+        assert ElementTree.fromstring(unquote(source.partition(",")[2])).tag.endswith("svg")
+    assert "<script>alert(1)</script>" in "".join(pdf_pages(html)).replace(" ", "")
+
+
+def test_the_cards_prose_and_what_was_not_assessed_are_shown():
+    prose = {
+        "use": {"out_of_scope": "Hiring"},
+        "risks": [{"risk": "Drift", "mitigation": "Refit"}],
+        "approvals": ["The board"],
+    }
+    text = page(labelled(from_counts(9, 3, 4, 20), **prose)).text
+    for words in ("Hiring", "Drift", "Refit", "The board", "They need a score column", "names no columns under groups"):
+        assert words in text
+
+
+def test_many_groups_and_rows_do_not_make_a_long_report():
+    rng = np.random.default_rng(0)
+    frame = measured(100_000).assign(g=rng.integers(200, size=100_000))
+    frame["y"] += np.where(frame.g == 177, rng.normal(0, 9, len(frame)), 0)
+    html = render_html(regression(frame, groups=["g"]))
+    assert "Another 184 are in results.json" in html
+    assert '<span class="value">177</span>' in html
+    assert len(html) < 600_000
+
+
+EDGES = {
+    "one row": lambda: binary({"y": [1], "p": [0.7], "g": ["a"]}, **FULL),
+    "four perfect rows": lambda: binary({"y": [0, 0, 1, 1], "p": [0, 0, 1, 1], "g": list("abab")}, min_group=1, **FULL),
+    "no positives": lambda: binary(scored().assign(y=0), **FULL),
+    "all positive": lambda: binary(scored().assign(y=1), weight="w", **FULL),
+    "always zero": lambda: binary(scored().assign(p=0), **FULL),
+    "always one": lambda: binary(scored().assign(p=1), threshold={"value": 1, "costs": {"miss": 0, "false_alarm": 0}}),
+    "no threshold": lambda: binary(scored().assign(p=lambda f: f.p * 1e12), score_type="ranking", prevalence=0.1),
+    "huge logits": lambda: binary(scored().assign(p=lambda f: (f.p - 0.5) * 5000), score_type="logit", **FULL),
+    "one number": lambda: regression({"y": [3], "p": [4]}),
+    "all zero": lambda: regression(measured().assign(y=0, p=0), groups=["g"]),
+    "perfect numbers": lambda: regression(measured().assign(p=lambda f: f.y), groups=["g"]),
+    "tiny units": lambda: regression(measured().assign(y=lambda f: f.y * 1e-15, p=lambda f: f.p * 1e-15), groups=["g"]),
+    "huge units": lambda: regression(measured().assign(y=lambda f: f.y * 1e40, p=lambda f: f.p * 1e40), groups=["g"]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("edge", EDGES)
+def test_edge_cases_render_without_leaking_a_non_number(edge):
+    document = page(EDGES[edge]())
+    assert not re.findall(
+        r"\bnan\b|\binf\b|None\b(?! (?:are|was|of) )|\(\)|range \)",
+        " ".join([document.text, *document.attributes("alt")]),
+    )
