@@ -85,6 +85,14 @@ def test_page_one_stands_alone(full, full_html):
     assert len(others) <= 10
 
 
+def test_page_one_holds_back_findings_sooner_than_overflow():
+    frame = scored(4000, centre=-5).assign(p=lambda f: f.p**0.5, y=lambda f: f.y.mask(f.index < 5))
+    wordy = {"name": "A long name " * 9, "headline": {"metric": "precision", "why": "Reviewers are scarce. " * 9}}
+    results = binary(frame, missing="drop", threshold={"value": 0.3, "chosen_on": "test"}, weight="w", **wordy)
+    first, second, *_ = pdf_pages(render_html(results))
+    assert ("more, under Findings" in first, "Contents" in second) == (True, True)
+
+
 def test_the_outcomes_on_page_one_add_up(full_html):
     assert sum(map(int, re.findall(r"<strong>(\d+)</strong> (?:caught|missed|false alarms|rightly)", full_html))) == 100
 
@@ -143,13 +151,19 @@ def test_the_cards_prose_and_what_was_not_assessed_are_shown():
         assert words in text
 
 
+def test_long_prose_loses_no_line_between_pages():
+    prose = "\n\n".join(f"Paragraph number {n}." for n in range(150))
+    text = " ".join(pdf_pages(render_html(labelled(from_counts(9, 3, 4, 20), limitations=prose))))
+    assert re.findall(r"Paragraph number (\d+)", text) == [str(n) for n in range(150)]
+
+
 def test_many_groups_and_rows_do_not_make_a_long_report():
     rng = np.random.default_rng(0)
     frame = measured(100_000).assign(g=rng.integers(200, size=100_000))
     frame["y"] += np.where(frame.g == 177, rng.normal(0, 9, len(frame)), 0)
     html = render_html(regression(frame, groups=["g"]))
     assert "Another 184 are in results.json" in html
-    assert '<span class="value">177</span>' in html
+    assert '<bdi class="value">177</bdi>' in html
     assert len(html) < 600_000
 
 

@@ -45,6 +45,14 @@ def test_a_few_certain_misses_among_many_rows_widen_log_loss():
     assert estimate.high - estimate.low == pytest.approx(2 * 1.96 * stats.sem(per_row), rel=0.12)
 
 
+def test_a_useless_model_with_rare_positives_seldom_beats_guessing():
+    wins = 0
+    for seed in range(60):
+        frame = scored(600, seed, centre=-5).assign(p=np.random.default_rng([1, seed]).random(600))
+        wins += binary(frame, score_type="ranking").difference("average_precision").verdict == "better"
+    assert wins <= 3
+
+
 def test_groups_that_do_not_differ_are_seldom_flagged():
     alarms = 0
     for seed in range(60):

@@ -86,7 +86,7 @@ def test_a_flawless_small_sample_is_not_taken_for_certainty():
     results = binary({"y": [0, 0, 1, 1], "p": [0.1, 0.2, 0.8, 0.9]})
     assert results.value("roc_auc") == 1
     assert results.estimate("roc_auc").low < 0.5
-    assert results.difference("roc_auc").verdict == "cannot tell"
+    assert {difference.verdict for difference in results.differences} == {"cannot tell", None}
 
 
 def test_a_maximum_gets_no_interval():

@@ -136,7 +136,7 @@ def _rare_positives(results: Results) -> Iterator[Finding]:
             code="rare_positives",
             severity="note",
             message=f"Only {percent(base_rate)} of {results.setup.cases} are positive, so never flagging anything "
-            f"would be right {percent(1 - base_rate)} of the time.",
+            f"would be right {percent(1 - base_rate, 3)} of the time.",
             advice="Judge the model by precision and recall. Accuracy and ROC AUC flatter it here.",
             evidence="measures",
         )

@@ -21,9 +21,12 @@ from evalsheet.wording.numbers import percent
 
 def guessing_baselines(model: Classifier, scorecard: Scorecard, training_rate: float | None) -> Baselines:
     outcomes = scorecard[BASE_RATE]
+    assert isinstance(outcomes, Decisions)
     base_rate = outcomes.value(BASE_RATE) if training_rate is None else training_rate
     # "Always no" catches nothing, so it would be too easy a target for recall and its kin.
-    at_random = Derived(outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)))
+    at_random = Derived(
+        outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), outcomes.p_value_against_chance()
+    )
     baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging just as many at random", at_random))
     baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5)
     baselines |= {metric: _better_constant(metric, outcomes) for metric in (COST, NET_BENEFIT) if metric in scorecard}

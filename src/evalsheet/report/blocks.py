@@ -81,6 +81,32 @@ class Breakdown:
 
 
 @dataclass(frozen=True)
+class Dot:
+    """An estimate and its interval, placed from 0 to 1 along a gauge."""
+
+    model: str
+    text: str
+    low: float | None
+    value: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Gauge:
+    name: str
+    detail: str
+    dots: list[Dot]
+    standing: str
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    title: str
+    gauges: list[Gauge]
+    caption: str
+
+
+@dataclass(frozen=True)
 class Callout:
     label: str
     text: str
@@ -88,7 +114,7 @@ class Callout:
     link: str = ""
 
 
-Block = Text | Heading | Facts | Table | Figures | Breakdown | Callout
+Block = Text | Heading | Facts | Table | Figures | Scoreboard | Breakdown | Callout
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The report as one HTML file."""
 
+import re
 from base64 import b64encode
 from datetime import datetime
 from functools import cache
@@ -8,7 +9,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from evalsheet.report import theme
 from evalsheet.report.figures.canvas import house_style
@@ -22,7 +23,6 @@ _MARKDOWN.validateLink = lambda url: url.lower().startswith(("https://", "http:/
 
 def render_html(results: Results) -> str:
     with house_style():
-        front = front_page(results)
         sections = [section for build in SECTIONS if (section := build(results))]
     created = datetime.fromisoformat(results.provenance.created)
     return (
@@ -32,7 +32,7 @@ def render_html(results: Results) -> str:
             results=results,
             title=" ".join(filter(None, [results.card["name"], results.card["model"]["version"]])),
             date=f"{created.day} {created:%B %Y}",
-            front=front,
+            front=front_page(results),
             sections=sections,
             figure_numbers=count(1),
             table_numbers=count(1),
@@ -56,7 +56,9 @@ def _environment() -> Environment:
     )
     fonts = {weight: b64encode(path.read_bytes()).decode() for weight, path in theme.FONT_FILES.items()}
     environment.globals.update(theme=theme, fonts=fonts)
-    environment.filters.update(markdown=_markdown, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower())
+    environment.filters.update(
+        markdown=_markdown, unbroken=_unbroken, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower()
+    )
     return environment
 
 
@@ -67,6 +69,11 @@ def _markdown(text: str) -> Markup:
         if token.type.startswith("heading"):
             token.tag, token.attrs = "p", {"class": "subhead"} if token.nesting > 0 else {}
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _unbroken(text: str) -> Markup:
+    """Keep a range such as 71–79% on one line."""
+    return Markup(re.sub(r"[\d.,]+–[\d.,]+", r'<span class="range">\g<0></span>', str(escape(text))))
 
 
 def _svg_address(svg: str) -> Markup:

@@ -23,6 +23,9 @@ BY_CONSTRUCTION = "by_construction"
 
 
 class Sample(ABC, Generic[Tally]):
+    exact_p_value = 0.0
+    """For a baseline that has an exact test against the model, whatever the metric."""
+
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         self.level = rows.options.level
@@ -97,7 +100,7 @@ class Sample(ABC, Generic[Tally]):
         value = self.minus(metric, other)
         if self.origin is other.origin and self.draws is not None and other.draws is not None:
             draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
-            return bootstrap_difference(value, draws, self.level)
+            return bootstrap_difference(value, draws, self.level, other.exact_p_value)
         if other.interval(metric).method == BY_CONSTRUCTION:
             # Against a fixed number, the difference must agree with the estimate's own interval.
             fixed = other.value(metric)
@@ -121,9 +124,10 @@ class Sample(ABC, Generic[Tally]):
 class Derived(Sample[Tally]):
     """The same rows, with a change made to each tally: a constant baseline, or another base rate."""
 
-    def __init__(self, parent: Sample[Tally], change: Callable[[Tally], Tally]) -> None:
+    def __init__(self, parent: Sample[Tally], change: Callable[[Tally], Tally], exact_p_value: float = 0) -> None:
         super().__init__(parent.rows)
         self._parent, self._change = parent, change
+        self.exact_p_value = exact_p_value or parent.exact_p_value
 
     @cached_property
     def tally(self) -> Tally:

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, Ints, positions
+from evalsheet.arrays import Bools, Floats, Ints, positions, ratio, subtract
 from evalsheet.metrics.metric import Metric
-from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight_below
+from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight_below, weight_from
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
@@ -98,6 +98,27 @@ class Scores(Sample[Ranked]):
             return np.arange(size)
         starts = np.concatenate([[0], *(positions(weights, _CUTS) for weights in self.weights)])
         return np.asarray(np.unique(starts))
+
+    def _over(self, metric: Metric[Ranked], tallies: Ranked) -> Floats:
+        values = super()._over(metric, tallies)
+        if metric is not AVERAGE_PRECISION or tallies is not self.draws:
+            return values
+        # Only the lower half moves. Lowering the high end too would make it miss the truth for good models.
+        return np.where(values < np.median(values), np.maximum(values - self._self_credit, 0), values)
+
+    @cached_property
+    def _self_credit(self) -> float:
+        """How much average precision gains from each positive counting itself as a catch.
+
+        It is why a useless model scores above the base rate, and resampling the same rows cannot reveal it.
+        """
+        cells = np.flatnonzero(self.weights[1])
+        false_alarms, caught = weight_from(self.weights)[:, cells]
+        positives = self.weights[1, cells]
+        own = self.squares[1, cells] / positives
+        flagged, base_rate = caught + false_alarms, positives.sum() / self.weights.sum()
+        without_own = np.nan_to_num(ratio(subtract(caught, own), subtract(flagged, own)), nan=base_rate)
+        return float(np.average(caught / flagged - without_own, weights=positives))
 
     def _sum(self, power: int) -> Floats:
         size = len(self.scores)

@@ -31,7 +31,9 @@ def bootstrap(value: float, draws: Floats, level: float) -> Interval:
     return Interval(min(value, float(ordered[outside])), max(value, float(ordered[-1 - outside])), "bayesian_bootstrap")
 
 
-def bootstrap_difference(value: float, draws: Floats, level: float) -> Interval:
-    crossing = np.count_nonzero(draws * np.sign(value) <= 0)
-    p_value = min(1.0, 2 * (crossing + 1) / (len(draws) + 1))
-    return replace(bootstrap(value, draws, level), test="bayesian_bootstrap", p_value=p_value)
+def bootstrap_difference(value: float, draws: Floats, level: float, exact_p_value: float = 0) -> Interval:
+    """A handful of rows can convince the draws. Where an exact test is not convinced, the interval reaches zero."""
+    crossing = int(np.count_nonzero(draws * np.sign(value) <= 0))
+    p_value = min(1.0, max(exact_p_value, 2 * (crossing + 1) / (len(draws) + 1)))
+    interval = replace(bootstrap(value, draws, level), test="bayesian_bootstrap", p_value=p_value)
+    return interval if p_value <= 1 - level else replace(interval, low=min(interval.low, 0), high=max(interval.high, 0))

@@ -1,7 +1,7 @@
 """How the model stands against the baseline, in a sentence."""
 
 from evalsheet.results import Results
-from evalsheet.wording.phrases import capital, lower, plain, quantity, threshold_phrase
+from evalsheet.wording.phrases import capital, plain, quantity, threshold_phrase
 
 CONSTANT_RULES = {False: "never flagging anything", True: "flagging everything"}
 _STANDING = {
@@ -31,7 +31,7 @@ def comparison(results: Results, metric: str, subject: str) -> str:
     assert model
     assert baseline
     figures = f"{quantity(results, model, bare=True)} against {quantity(results, baseline, bare=True)}"
-    return f"{subject} {standing(results, metric)} ({lower(plain(results, metric))}: {figures})."
+    return f"{subject} {standing(results, metric)}. {plain(results, metric)}: {figures}."
 
 
 def at_its_threshold(results: Results) -> str:

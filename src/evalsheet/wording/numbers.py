@@ -6,23 +6,27 @@ from math import ceil, floor, log10
 from evalsheet.results import Difference, Gap, Measured, Results, Unit
 
 MINUS = "−"
+_LARGE = {6: "m", 9: "bn", 12: "tn"}
 
 
 def fixed(value: float, decimals: int, *, signed: bool = False) -> str:
     """Negative `decimals` round to tens, hundreds and so on."""
     rounded = round(value, decimals) + 0.0
     sign = "+" if signed and rounded else ""
-    if rounded and (abs(rounded) >= 1e13 or abs(rounded) < 1e-7):
+    if rounded and not 1e-7 <= abs(rounded) < 1e15:
         text = f"{rounded:{sign}.{min(15, max(0, _magnitude(rounded) + decimals))}e}"
+    elif abs(rounded) >= 1e6 and decimals <= -3:
+        power = _magnitude(rounded) // 3 * 3
+        text = f"{rounded / 10**power:{sign}.{max(0, power + decimals)}f}{_LARGE[power]}"
     else:
         text = f"{rounded:{sign},.{max(decimals, 0) if rounded or decimals < 8 else 0}f}"
     return text.replace("-", MINUS)
 
 
-def number(value: float, digits: int = 3) -> str:
-    """A value with no interval: a few significant digits, and no trailing zeros."""
+def number(value: float, digits: int = 3, *, whole: bool = True) -> str:
+    """A value with no interval: a few significant digits and no trailing zeros. `whole` keeps every whole digit."""
     decimals = digits - 1 - _magnitude(value)
-    text = fixed(value, decimals if abs(value) >= 1e13 else max(decimals, 0))
+    text = fixed(value, max(decimals, 0) if whole and abs(value) < 1e15 else decimals)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
@@ -58,7 +62,7 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
     scale = 100 if unit == "share" else 1
     decimals = _decimals(record, unit)
     if decimals is None or record.low is None or record.high is None:
-        text = percent(record.value, 3)[:-1] if unit == "share" else number(record.value)
+        text = percent(record.value, 3)[:-1] if unit == "share" else number(record.value, whole=unit == "count")
         return Shown("+" * (is_change and record.value > 0) + text + suffix, "")
 
     # Beside the model's own figure, a baseline or a difference may take one more digit, so that the sum reads true.

@@ -118,7 +118,7 @@ def decision_curve(results: Results) -> Figure:
     axes.plot(risks, column(curve, "always"), label="Flagging everything", **BASELINE)
     axes.axhline(0, label="Never flagging", **_DOTTED)
     top = 1.1 * (results.value("base_rate") or 0.1)
-    axes.set(xlim=(0, risks[-1]), ylim=(-top / 4, top))
+    axes.set(xlim=(0, risks[-1]), ylim=(np.clip(1.1 * benefit.min(), -top, -top / 4), top))
     ticks(axes.xaxis, percent=True)
     mark_threshold(axes, curve.facts.get("operating"), IN_USE)
     caption = "Pick the risk at which you would act. The model is worth using if it is above both grey lines there."

@@ -14,7 +14,8 @@ _METHODS = {
     "bayesian_bootstrap": (
         "Bayesian bootstrap",
         "The middle of 1,000 reweightings of the rows, with 0.4 of a row of each kind added so that a small, flawless "
-        "sample does not pass for certainty.",
+        "sample does not pass for certainty. Average precision’s low end allows for its upward bias, and beating "
+        "random flags also takes Fisher’s exact test.",
     ),
     "jackknife": (
         "Jackknife",
@@ -25,7 +26,7 @@ _METHODS = {
     "chance_level": (
         "Chance level",
         "The low end takes off the error that calibrated probabilities reach by chance in 1,000 simulations. The high "
-        "end adds the sampling error of the bins.",
+        "end adds the sampling error of the bins. A difference spans the two intervals’ far ends.",
     ),
     "mcnemar": ("McNemar", "The exact test and interval from the rows on which the two disagree."),
     "delong": ("DeLong", "The paired test and interval for two ROC curves on the same rows."),

@@ -50,7 +50,9 @@ def prediction_intervals(results: Results) -> Section | None:
             else "As claimed"
         )
         too_narrow += [name] * (word == "Too narrow")
-        rows.append(Row([Cell(name), cell(results, coverage), Cell(number(width)), Cell(word, style="word")]))
+        rows.append(
+            Row([Cell(name), cell(results, coverage), Cell(number(width, whole=False)), Cell(word, style="word")])
+        )
         records.append(coverage)
     conclusion = (
         f"The model’s own {listing(too_narrow)} ranges hold the truth less often than they claim."

@@ -2,40 +2,55 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 
-from evalsheet.report.blocks import Breakdown, Callout, Figure, Part
-from evalsheet.report.figures.scoreboard import scoreboard
+from evalsheet.report.blocks import Block, Breakdown, Callout, Part
 from evalsheet.report.sections.findings import callout
-from evalsheet.results import Results
+from evalsheet.report.sections.scoreboard import scoreboard
+from evalsheet.results import Finding, Results
 from evalsheet.wording.numbers import number, show
 from evalsheet.wording.phrases import frequency_base
 
 MOST_FINDINGS = 5
-MOST_FINDING_LETTERS = 760
 MOST_SUMMARY_LETTERS = 240
+ROOM_FOR_TEXT = 330
+"""The height in points that the printed page has left, after its figure and its headings."""
 
 
 @dataclass(frozen=True)
 class Front:
     purpose: str
-    figure: Figure
-    breakdowns: list[Breakdown]
+    charts: list[Block]
     findings: list[Callout]
     more_findings: int
 
 
 def front_page(results: Results) -> Front:
-    shown = results.findings[:MOST_FINDINGS]
-    while len(shown) > 2 and sum(len(finding.message) for finding in shown) > MOST_FINDING_LETTERS:
-        shown = shown[:-1]
     purpose = (results.card["model"]["summary"] or "").split("\n\n")[0]
+    purpose = purpose if len(purpose) <= MOST_SUMMARY_LETTERS else ""
+    shown = results.findings[:MOST_FINDINGS]
+    while len(shown) > 1 and _height(results, purpose, shown) > ROOM_FOR_TEXT:
+        shown = shown[:-1]
     return Front(
-        purpose if len(purpose) <= MOST_SUMMARY_LETTERS else "",
-        scoreboard(results),
-        [*_outcomes(results), *_misses(results)],
+        purpose,
+        [scoreboard(results), *_outcomes(results), *_misses(results)],
         [callout(finding, with_advice=False) for finding in shown],
         len(results.findings) - len(shown),
     )
+
+
+def _height(results: Results, purpose: str, findings: list[Finding]) -> float:
+    """About how tall the text will print: for each part, its lines times their height."""
+    summary = results.summary
+    answers = max(map(len, (summary.rows, summary.measure, summary.baseline)))
+    parts = [
+        (len(results.card["name"]), 60, 17),
+        (len(purpose), 105, 13),
+        (len(summary.verdict), 68, 17),
+        (answers, 28, 12),
+    ]
+    parts += [(len(finding.message) + 18, 92, 16) for finding in findings]
+    return sum(ceil(letters / letters_a_line) * height for letters, letters_a_line, height in parts)
 
 
 def _outcomes(results: Results) -> Iterator[Breakdown]:
@@ -57,10 +72,10 @@ def _misses(results: Results) -> Iterator[Breakdown]:
     if not (sizes and median and largest) or results.setup.n < 10:
         return
     unit = f" {results.setup.unit}" if results.setup.unit else ""
-    half, most = show(results, median).value, number(sizes.numbers("size")[1])
+    half, most = show(results, median).value, number(sizes.numbers("size")[1], whole=False)
     parts = [
         Part("50", f"miss by up to {half}{unit}", 0.5, "good"),
         Part("40", f"miss by {half} to {most}{unit}", 0.4, "fair"),
-        Part("10", f"miss by {most} to {number(largest)}{unit}", 0.1, "bad"),
+        Part("10", f"miss by {most} to {number(largest, whole=False)}{unit}", 0.1, "bad"),
     ]
     yield Breakdown("Out of every 100 predictions", parts)
