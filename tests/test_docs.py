@@ -1,0 +1,91 @@
+"""The manual's cards and code run, and it names everything that exists."""
+
+import re
+import runpy
+import shutil
+from typing import get_args
+
+import pandas as pd
+import pytest
+from pydantic import BaseModel
+from support import ROOT
+
+from evalsheet import Results, evaluate
+from evalsheet.card.tasks import CARDS
+from evalsheet.metrics import METRICS
+from evalsheet.report.html import render_html
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = sorted(path.parent.name for path in (ROOT / "examples").glob("*/card.yaml"))
+
+
+def read(path):
+    return (ROOT / path).read_text(encoding="utf-8")
+
+
+def blocks(language):
+    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", read(page), re.S)]
+
+
+def keys_of(annotation):
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return {key for name, field in annotation.model_fields.items() for key in (name, *keys_of(field.annotation))}
+    return {key for inner in get_args(annotation) for key in keys_of(inner)}
+
+
+@pytest.fixture
+def beside_the_loans(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples/loan-default", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("card", blocks("yaml"), ids=lambda _: "card")
+def test_the_cards_run(card, beside_the_loans):
+    (beside_the_loans / "card.yaml").write_text(card, encoding="utf-8")
+    assert evaluate("card.yaml").difference("roc_auc").verdict == "better"
+
+
+@pytest.mark.parametrize("code", blocks("python"), ids=lambda _: "code")
+def test_the_code_runs(code, beside_the_loans):
+    exec(code, {})
+    assert (beside_the_loans / "report/results.json").exists()
+
+
+def test_every_key_metric_and_finding_is_documented():
+    findings = set(re.findall(r'code="(\w+)"', read("src/evalsheet/analysis/findings.py")))
+    card_keys = {key for card in CARDS.values() for key in keys_of(card)}
+    for names, page in (
+        (card_keys, "card"),
+        (set(METRICS), "metrics"),
+        (findings, "findings"),
+        (set(Results.model_fields), "usage"),
+    ):
+        in_code = " ".join(re.findall(r"`([^`\n]+)`", read(f"docs/{page}.md")))
+        assert names
+        assert names - set(re.findall(r"\w+", in_code)) == set()
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([^)#]+)", read(page)):
+            assert (page.parent / target).exists(), (page.name, target)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_examples_script_makes_predictions_that_its_card_can_score(name, tmp_path):
+    folder = shutil.copytree(ROOT / "examples" / name, tmp_path / name, ignore=shutil.ignore_patterns("*.csv"))
+    runpy.run_path(folder / "train.py", run_name="__main__")
+    fresh, kept = evaluate(folder / "card.yaml"), evaluate(ROOT / "examples" / name / "card.yaml")
+    assert fresh.setup.n == len(pd.read_csv(ROOT / "examples" / name / "predictions.csv"))
+    assert fresh.value(kept.setup.headline) == pytest.approx(kept.value(kept.setup.headline), rel=0.1)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_kept_reports_are_of_the_examples_and_still_render(name):
+    kept, fresh = (
+        Results.model_validate_json(read(f"reports/{name}/results.json")),
+        evaluate(ROOT / "examples" / name / "card.yaml"),
+    )
+    assert kept.value(kept.setup.headline) == pytest.approx(fresh.value(kept.setup.headline))
+    assert kept.provenance.fingerprint in render_html(kept)
