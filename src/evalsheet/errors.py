@@ -43,7 +43,7 @@ def quote_all(texts: Iterable[object], most: int = 12) -> str:
 def suggest(word: str, options: Iterable[str]) -> str:
     """The fix for a name that does not exist: its nearest match, or else the choices."""
     spellings = {option.casefold(): option for option in options}
-    nearest = difflib.get_close_matches(word.casefold(), spellings, n=1, cutoff=0.7)
+    nearest = difflib.get_close_matches(word.casefold(), spellings, n=1)
     return (
         f"Did you mean {quote(spellings[nearest[0]])}?"
         if nearest

@@ -66,6 +66,11 @@ def test_a_column_of_labels_is_the_baseline_for_decisions_but_not_for_probabilit
     assert baseline(results, "brier") == pytest.approx(frame.y.var(ddof=0))
 
 
+def test_a_declared_score_type_overrides_the_look_of_labels():
+    results = binary(scored().assign(old=lambda f: f.y), baseline={"column": "old", "score_type": "probability"})
+    assert baseline(results, "brier") == 0
+
+
 def test_a_ranking_baseline_decides_only_with_its_own_threshold():
     frame = scored().assign(old=lambda f: f.old * 100)
     without = binary(frame, baseline={"column": "old", "score_type": "ranking"})

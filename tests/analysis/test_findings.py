@@ -44,6 +44,12 @@ def test_only_the_weak_group_is_served_worse(weight):
         assert [f.slice for f in results.findings if f.code == "subgroup_gap"] == [{"g": "b"}]
 
 
+def test_a_trade_of_misses_for_false_alarms_is_told_whole():
+    results = binary(scored(6000).assign(p=lambda f: f.p ** np.where(f.g == "a", 2.5, 1)), groups=["g"])
+    (message,) = (finding.message for finding in results.findings if finding.slice == {"g": "a"})
+    assert all(words in message for words in ("different mistakes", "cases caught", "wrongly flagged"))
+
+
 def test_a_group_with_biased_predictions_is_served_worse():
     frame = measured(3000).assign(p=lambda f: f.p + 1.2 * (f.g == "c"))
     worse = {(gap.slice["g"], gap.metric) for gap in regression(frame, groups=["g"]).gaps if gap.worse}

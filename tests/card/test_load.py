@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from support import BINARY, refusal, scored
 
@@ -52,7 +53,7 @@ def test_lists_and_mappings_in_prose_become_bullets(card):
         ("threshold: {costs: {miss: 5}}", ["line 6", "threshold.costs.false_alarm"]),
         ("score_type: probs", ["line 6", "'logit'"]),
         ("prevalence: [0.1, 5]", ["line 6", "less than 1"]),
-        ("baseline: 0.2", ["line 6", "{value: 0.2}"]),
+        ("baseline: 0.2", ["line 6", "{key: value}", "'column'"]),
         ("baseline: {value: 0.2, column: b}", ["line 6", "Keep one"]),
         ("groups: [{column: age, bins: [45, 25]}]", ["line 6", "do not rise"]),
         ("prediction: Y", ["both the truth and the prediction"]),
@@ -92,6 +93,17 @@ def test_an_incomplete_card(card, text, words):
 
 def test_several_faults_are_reported_at_once(card):
     assert refusal(card(HEAD + "wieght: w\nmin_group: few\n")).count("Fix:") == 2
+
+
+def test_numpy_values_in_a_mapping_mean_what_they_print():
+    keys = {"positive": np.int64(1), "threshold": {"value": np.float32(0.3), "table": np.linspace(0, 1, 11)}}
+    loaded, _ = load_card(BINARY | keys)
+    assert (loaded.positive, loaded.threshold.value) == ("1", 0.3)
+    assert loaded.threshold.table == [tenth / 10 for tenth in range(11)]
+
+
+def test_arguments_in_the_wrong_order():
+    assert "the predictions second" in refusal(scored(), BINARY)
 
 
 def test_a_headline_must_be_a_metric_that_the_input_supports():

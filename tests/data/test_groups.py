@@ -54,6 +54,12 @@ def test_no_parent_less_its_shown_cells_leaves_a_small_remainder(seed):
         assert n - sum(size for key, size in cells.items() if name in key) not in range(1, 10)
 
 
+def test_a_column_that_another_nests_in_is_a_parent_too():
+    columns = {"site": repeat(a=199, lone=1, b=100, c=88, d=12), "region": repeat(north=200, south=200)}
+    assert ("a",) not in sizes(columns, groups=["site", "region"])
+    assert ("a",) in sizes(columns, groups=["site"])
+
+
 def test_a_grouping_listed_twice_is_scored_once():
     frame = measured().assign(h=["x", "y"] * 150)
     results = regression(frame, groups=["g", "g", ["g", "h"], ["h", "g"]])

@@ -1,6 +1,7 @@
 """A file as people save it gives the numbers of a clean one, or a message that names the cause."""
 
 import unicodedata
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -154,6 +155,55 @@ def test_word_labels_need_a_positive_class_that_exists():
     assert "`positive: fraud`" in refusal(LABELS, frame)
     assert "Did you mean 'fraud'" in refusal(LABELS | {"positive": "fraudd"}, frame)
     assert labelled(frame, positive="Fraud").value("precision") == 0.5
+
+
+@pytest.mark.parametrize("negative", ["ok", "None"])
+def test_na_is_a_blank_however_common_it_is(negative):
+    frame = {"y": ["fraud", negative, "NA", "NA", "NA"], "p": [0.9, 0.1, 0.8, 0.8, 0.8]}
+    results = binary(frame, positive="fraud", missing="drop")
+    assert (results.setup.dropped, results.value("tn"), results.value("fp")) == (3, 1, 0)
+
+
+def test_labels_that_do_not_match_the_truths_are_blamed_where_they_stand():
+    for truth in (["spam", "ham"], ["spam", "spam"]):
+        frame = pd.DataFrame({"y": truth, "said": [1, 0]})
+        assert "row 1, column 'said'" in refusal(LABELS | {"positive": "spam"}, frame)
+    rule = scored(5).assign(rule=["yes", "no", "no", "yes", "maybe"])
+    assert "row 5, column 'rule': 'maybe'" in refusal(BINARY | {"baseline": {"column": "rule"}}, rule)
+
+
+def test_a_positive_class_may_be_absent_but_not_misspelt():
+    assert binary(scored().assign(y="normal"), positive="abnormal").value("base_rate") == 0
+    assert "Did you mean 'fraud'" in refusal(BINARY | {"positive": "frod"}, scored().assign(y="fraud"))
+
+
+@pytest.mark.parametrize("content", ["y,p\n12%,12.5\n14%,13.5\n", "y;p\n1.234;1200.5\n2.500;2400.25\n"])
+def test_columns_written_in_different_styles_are_refused(save, content):
+    assert "different styles" in refusal(REGRESSION, save(content))
+
+
+def test_a_decimal_comma_never_touches_a_typed_number():
+    assert regression({"y": ["1,1", "2,2"], "p": np.float32([1.125, 2.125])}).value("mae") == pytest.approx(0.05)
+
+
+@pytest.mark.parametrize("as_parquet", [False, True])
+def test_stored_integers_never_pass_for_numbers_or_names(tmp_path, as_parquet):
+    months = pd.period_range("2024-01", periods=2, freq="M").repeat(10)
+    source = measured(20).assign(
+        wait=pd.to_timedelta(range(20), "D"), month=months, who=[UUID(int=n) for n in range(20)]
+    )
+    if as_parquet:
+        source.to_parquet(tmp_path / "p.parquet")
+        source = tmp_path / "p.parquet"
+    assert "is not a number" in refusal(REGRESSION | {"truth": "wait"}, source)
+    results = evaluate(REGRESSION | {"groups": ["month"], "id": "who"}, source)
+    assert results.estimate("mae", slice={"month": "2024-02"}).n == 10
+
+
+def test_odd_objects_in_a_dataframe_are_read_as_they_print():
+    frame = scored(20).assign(g=pd.Series([["a"], "b\udcff"] * 10, dtype=object), p=lambda f: f.p.astype(np.longdouble))
+    frame.index = pd.MultiIndex.from_arrays([range(20)] * 2, names=["twin", "twin"])
+    assert binary(frame, groups=["g"]).estimate("brier", slice={"g": "['a']"}).n == 10
 
 
 def test_scores_given_as_labels_are_refused():

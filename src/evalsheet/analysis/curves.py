@@ -34,7 +34,7 @@ def _histogram(sweep: Sweep) -> Series:
     if sweep.model.score_type == "probability":
         edges = np.linspace(0, 1 if scores[-1] > 0.4 else max(scores[-1], 1e-6), HISTOGRAM_BINS + 1)
     elif whole:
-        edges = np.arange(scores[0], scores[-1] + 2)
+        edges = np.arange(scores[0] - 0.5, scores[-1] + 1)
     else:
         edges = np.linspace(*padded_range(scores[0], scores[-1]), HISTOGRAM_BINS + 1)
     negatives, positives = (ratio(np.histogram(scores, edges, weights=side)[0], side.sum()) for side in weights)

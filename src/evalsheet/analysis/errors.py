@@ -32,6 +32,8 @@ def error_shapes(study: RegressionStudy) -> Iterator[Record]:
         scatter = scatter.model_copy(update={"facts": scatter.facts | {"baseline": constant}})
     yield scatter
     yield _density("residuals", prediction, predictions, errors, misses, weights)
+    order = np.argsort(truth)
+    yield series("truth_range", share=[0.05, 0.95], value=quantiles(truth[order], weights[order], [0.05, 0.95]))
     sizes = study.scorecard[MEDIAN_AE].tally
     yield _histogram(errors, weights, sizes)
     yield _miss_sizes(sizes)

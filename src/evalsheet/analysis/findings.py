@@ -49,25 +49,31 @@ def _no_better_than_baseline(results: Results) -> Iterator[Finding]:
 
 
 def _subgroup_gap(results: Results) -> Iterator[Finding]:
-    worse = [list(gaps) for _, gaps in groupby((gap for gap in results.gaps if gap.worse), lambda gap: gap.slice)]
-    for gaps in worse:
-        gaps.sort(key=_strength, reverse=True)
+    groups = [sorted(gaps, key=_strength, reverse=True) for _, gaps in groupby(results.gaps, lambda gap: gap.slice)]
+    weak = [(worse, gaps) for gaps in groups if (worse := [gap for gap in gaps if gap.worse])]
     # An intersection often repeats what one of its columns says, so single columns come first.
-    for gaps in sorted(worse, key=lambda gaps: (len(gaps[0].slice), -_strength(gaps[0]))):
-        parts = []
-        for gap in gaps[:2]:
-            own = results.estimate(gap.metric, slice=gap.slice)
-            assert own
-            figures = f"{quantity(results, own)}, against {quantity(results, gap.rest, bare=True)} elsewhere"
-            parts.append(f"{plain(results, gap.metric)}: {figures}.")
+    for worse, gaps in sorted(weak, key=lambda pair: (len(pair[0][0].slice), -_strength(pair[0][0]))):
+        # More misses with fewer false alarms is a trade, and telling half of it would mislead.
+        traded = [
+            gap for gap in gaps if {gap.metric, worse[0].metric} == {"recall", "fpr"} and gap.flagged and not gap.worse
+        ]
+        opening = "makes different mistakes" if traded else "does worse"
+        figures = " ".join(_against_the_rest(results, gap) for gap in [worse[0], *traded, *worse[1:]][:2])
         yield Finding(
             code="subgroup_gap",
             severity="warning",
-            slice=gaps[0].slice,
-            message=f"The model does worse for {group_phrase(gaps[0].slice)}. " + " ".join(parts),
-            advice="Look for the cause in this group’s data, and decide whether the gap is acceptable for this use.",
+            slice=worse[0].slice,
+            message=f"The model {opening} for {group_phrase(worse[0].slice)}. {figures}",
+            advice="For each gap between groups, look for the cause and decide whether it is acceptable for this use.",
             evidence="subgroups",
         )
+
+
+def _against_the_rest(results: Results, gap: Gap) -> str:
+    own = results.estimate(gap.metric, slice=gap.slice)
+    assert own
+    rest = quantity(results, gap.rest, bare=True)
+    return f"{plain(results, gap.metric)}: {quantity(results, own)}, against {rest} elsewhere."
 
 
 def _strength(gap: Gap) -> float:

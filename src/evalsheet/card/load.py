@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from evalsheet.card.schema import Card
 from evalsheet.card.tasks import CARDS
 from evalsheet.card.yaml import KeyPath, parse
-from evalsheet.errors import InputError, Problem, quote, suggest
+from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.text import decode, read_bytes
 
 MOST_BYTES = 1_000_000
@@ -22,7 +22,6 @@ _EXPECTED = {
     "finite": "Write a finite number.",
     "int": "Write a whole number.",
     "string": "Write it as text, in quotes if it holds a colon or a bracket.",
-    "model": "Write its keys in braces, such as `baseline: {value: 0.2}`, or on indented lines.",
 }
 
 
@@ -46,7 +45,10 @@ class CardSource:
 
 
 def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, CardSource]:
-    values, source = (dict(card), CardSource(None, {})) if isinstance(card, Mapping) else _read(Path(card))
+    if not isinstance(card, str | PathLike | Mapping):
+        cause = f"a {type(card).__name__} is not a card."
+        raise InputError(Problem("the card", cause, "Pass a path or a mapping first, and the predictions second."))
+    values, source = (_plain(card), CardSource(None, {})) if isinstance(card, Mapping) else _read(Path(card))
     if not isinstance(values, dict):
         fix = "Start with the keys name, task, predictions, truth, and score or prediction."
         raise InputError(source.problem((), "this is not a card: it holds no `key: value` lines.", fix))
@@ -58,6 +60,15 @@ def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, Card
         return CARDS[task].model_validate(values), source
     except ValidationError as error:
         raise InputError(*(_explain(fault, task, source) for fault in error.errors()[:20])) from None
+
+
+def _plain(value: Any) -> Any:
+    """A mapping from Python, with NumPy's values as they print: a float32 0.3 is then 0.3."""
+    if isinstance(value, Mapping):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:
+        return [_plain(item) for item in value]
+    return str(value) if hasattr(value, "dtype") else value
 
 
 def _read(path: Path) -> tuple[Any, CardSource]:
@@ -72,7 +83,7 @@ def _read(path: Path) -> tuple[Any, CardSource]:
 
 def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
     keys, kind = fault["loc"], fault["type"]
-    name = ".".join(key for key in keys if isinstance(key, str))
+    name = ".".join(key for key in keys if isinstance(key, str) and key != "[key]")
     if kind == "extra_forbidden":
         fix = suggest(str(keys[-1]), _keys_at(CARDS[task], keys[:-1]))
         return source.problem(keys, f"a {task} card has no key {quote(name)}.", fix)
@@ -82,6 +93,10 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
         cause, fix, *inner_keys = fault["ctx"]["error"].args
         return source.problem((*keys, *inner_keys), f"{cause}.", fix)
     fix = _EXPECTED.get(kind.split("_")[0], fault["msg"].replace("Input", "It", 1) + ".")
+    if kind == "model_type":
+        fix = f"Write it as {{key: value}}, with the keys {quote_all(_keys_at(CARDS[task], keys))}."
+    if keys[:1] == ("prediction_intervals",):
+        name, fix = "prediction_intervals", "Give each level, from 0 to 1, its two columns: {0.8: [low, high]}."
     return source.problem(keys, f"`{name}` cannot be {quote(fault['input'])}.", fix)
 
 

@@ -1,8 +1,9 @@
 """The keys that belong to one task."""
 
+from math import isclose
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
 from evalsheet.card.schema import Baseline, Card
@@ -13,6 +14,14 @@ Cost = Annotated[float, Field(ge=0, le=1e15)]
 BaseRate = Annotated[float, Field(gt=0, lt=1)]
 
 
+def _without_float_dust(threshold: float) -> float:
+    """NumPy's `linspace` gives 0.7000000000000001, which would not flag a score of 0.7."""
+    return min(threshold, short) if isclose(short := float(f"{threshold:.9g}"), threshold, rel_tol=1e-15) else threshold
+
+
+Cut = Annotated[float, AfterValidator(_without_float_dust)]
+
+
 class Costs(Part):
     miss: Cost
     false_alarm: Cost
@@ -20,9 +29,9 @@ class Costs(Part):
 
 class Threshold(Part):
     shorthand = "value"
-    value: float | None = None
+    value: Cut | None = None
     chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
-    table: Annotated[list[float], BeforeValidator(as_list), Field(max_length=100)] = []
+    table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
     costs: Costs | None = None
 
 
@@ -35,7 +44,7 @@ class Calibration(Part):
 class BinaryBaseline(Baseline):
     value: BaseRate | None = None
     score_type: ScoreType | None = None
-    threshold: float | None = None
+    threshold: Cut | None = None
 
 
 def _refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:

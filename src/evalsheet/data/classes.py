@@ -1,6 +1,8 @@
 """Decide, once and by name, which of two labels is the positive one."""
 
+import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -26,9 +28,9 @@ class Classes:
     negative: str | None
     """None when the negative label appears nowhere."""
 
-    def include(self, labels: Labels) -> bool:
-        """Whether a column holds nothing but these two labels and blanks."""
-        return not any(self._is_stray(name) for name in labels.names)
+    def could_label(self, labels: Labels) -> bool:
+        """Whether a column is meant as labels: it holds no number but the classes themselves."""
+        return not any(self._is_stray(name) and _is_numeric(name) for name in labels.names)
 
     def read(self, columns: Columns, name: str, labels: Labels) -> Bools:
         """Which rows of a column hold the positive label."""
@@ -47,24 +49,48 @@ class Classes:
 
 def find_classes(columns: Columns, positive: str | None, *label_columns: Labels) -> Classes:
     """The two commonest labels are the classes, the truth's first. Any other is then reported where it stands."""
-    found: dict[str, str] = {}
-    for labels in label_columns:
-        for code in np.argsort(-np.bincount(labels.codes), kind="stable"):
-            found.setdefault(_meaning(labels.names[code]), labels.names[code])
-    words = [key for key in found if key not in BLANKS]
-    is_yes_no = set(words[:2]) <= {_YES, _NO} or {_YES, _NO} <= set(words)
-    # "None" is a class beside one other word, and a blank beside two.
-    keys = [_YES, _NO] if is_yes_no else words if len(words) > 1 else [key for key in found if key]
-    names = [found.get(key, key) for key in keys]
-    if positive is None:
+    wanted = None if positive is None else _meaning(positive)
+    found = _commonest_first(label_columns, wanted)
+    keys = list(found)
+    is_yes_no = set(keys[:2]) <= {_YES, _NO} or (keys[0] in (_YES, _NO) and {_YES, _NO} <= set(keys))
+    if is_yes_no:
+        found = {key: found.get(key, key) for key in (_YES, _NO)}
+    names = list(found.values())
+    if positive is None or wanted is None:
         if is_yes_no:
             return Classes(*names)
         cause = f"the labels are {quote_all(names, 5)}, and the card does not say which is positive."
-        fix = f"Add `positive`, naming the label that the model looks for, such as `positive: {names[:2][-1]}`."
+        choices = " or ".join(f"`positive: {name}`" for name in names[:2])
+        fix = f"Name the label that the model looks for: {choices}."
         raise InputError(columns.source.problem(("truth",), cause, fix if len(names) <= 3 else NOT_LABELS))
-    wanted = _meaning(positive)
-    if wanted not in keys and len(keys) > 1:
+    # Where only one label occurs, the positive one may truly be absent, unless it looks like a slip for that one.
+    if wanted not in found and (len(found) > 1 or any(_is_slip(wanted, key) for key in keys)):
         cause = f"`positive` is {quote(positive)}, but the labels are {quote_all(names, 5)}."
         raise InputError(columns.source.problem(("positive",), cause, suggest(positive, names)))
-    others = [name for key, name in zip(keys, names, strict=True) if key != wanted]
-    return Classes(found.get(wanted, positive), others[0] if others else None)
+    return Classes(found.get(wanted, positive), next((name for key, name in found.items() if key != wanted), None))
+
+
+def _commonest_first(label_columns: tuple[Labels, ...], positive: str | None) -> dict[str, str]:
+    """Each label's meaning, with its spelling."""
+    found: dict[str, str] = {}
+    for labels in label_columns:
+        # Predictions may supply a class that the truth lacks, but 1 is never the opposite of a word.
+        kinds = {_is_numeric(key) for key in found if key not in BLANKS} or {True, False}
+        for code in np.argsort(-np.bincount(labels.codes), kind="stable"):
+            if _is_numeric(key := _meaning(labels.names[code])) in kinds:
+                found.setdefault(key, labels.names[code])
+    real = {key: name for key, name in found.items() if key not in BLANKS or key == positive}
+    # "None" is a class beside one other word, and a blank anywhere else.
+    if "none" in found and len(real) == 1 and not any(map(_is_numeric, real)):
+        real["none"] = found["none"]
+    return real
+
+
+def _is_slip(typed: str, label: str) -> bool:
+    """Alike, but not as opposites are: "abnormal" and "normal", or "class1" and "class2"."""
+    are_opposites = typed in label or label in typed or any(map(str.isdigit, typed))
+    return bool(get_close_matches(typed, [label])) and not are_opposites
+
+
+def _is_numeric(label: str) -> bool:
+    return re.match(r"[-+−]?[.,]?\d", label) is not None and re.search(r"[^\W\deE]", label) is None

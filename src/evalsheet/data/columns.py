@@ -9,9 +9,9 @@ from evalsheet.arrays import Bools, Floats
 from evalsheet.card.load import CardSource
 from evalsheet.card.schema import Card
 from evalsheet.data.labels import Labels, as_text, parse_labels
-from evalsheet.data.numbers import Decimal, infer_decimal, parse_numbers, reads_both_ways
+from evalsheet.data.numbers import Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
 from evalsheet.data.table import Table
-from evalsheet.errors import InputError, Problem, quote
+from evalsheet.errors import InputError, Problem, quote, quote_all
 
 LARGEST_NUMBER = 1e100
 MOST_LEVELS = 5_000
@@ -45,6 +45,16 @@ class Columns:
         if required:
             self.require(name, np.isnan(values) & ~unreadable)
         return values
+
+    def require_same_scale(self, numbers: dict[str, Floats]) -> None:
+        """For columns of one quantity. 12% beside 12.5, or 1.200 beside 1200.5, were written in different styles."""
+        if self.problems or not any(is_interpreted(self.table.columns[name], self.table.delimiter) for name in numbers):
+            return
+        sizes = [np.median(size) for values in numbers.values() if len(size := np.abs(values[np.abs(values) > 0]))]
+        if sizes and max(sizes) > 30 * min(sizes):
+            cause = "as read, these differ in size over thirty times, so they seem to be written in different styles."
+            fix = "Write them alike: with the same decimal mark, and with percent signs in both or in neither."
+            self.problems.append(Problem(f"{self.table.name}, columns {quote_all(numbers)}", cause, fix))
 
     def distinct(self, name: str) -> int:
         return int(pc.count_distinct(self.table.columns[name]).as_py())

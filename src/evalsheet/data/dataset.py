@@ -48,7 +48,8 @@ def build_dataset(columns: Columns, sort_by: list[NDArray[Any]]) -> Dataset:
     for parts in card.groups:
         crossed = {part.column: labels[part.column] for part in parts}
         if set(crossed) not in map(set, groupings):
-            groupings[tuple(crossed)] = split_into_groups(crossed, sizes, card.min_group)
+            others = [column for name, column in labels.items() if name not in crossed]
+            groupings[tuple(crossed)] = split_into_groups(crossed, others, sizes, card.min_group)
     return Dataset(order, None if weights is None else sizes, groupings, int(columns.dropped.sum()))
 
 

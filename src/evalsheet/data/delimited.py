@@ -19,13 +19,18 @@ from evalsheet.text import decode, fold, read_bytes
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
 HEADER_SEARCH_LINES = 100
 MOST_CELL_LENGTH = 10_000_000
-Columns = dict[str, pa.ChunkedArray]
 
 
 class Header(NamedTuple):
     names: list[str]
     delimiter: str
     last_line: int
+
+
+class Body(NamedTuple):
+    columns: dict[str, pa.ChunkedArray]
+    lines: Sequence[int]
+    empty_rows: int = 0
 
 
 def read_delimited(path: Path, wanted: Wanted) -> Table:
@@ -37,9 +42,11 @@ def read_delimited(path: Path, wanted: Wanted) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_LENGTH))
     header = _find_header(content, wanted)
     positions = find_columns(header.names, wanted, f"{name}, line {header.last_line}")
-    columns, lines = _read_regular(content, header, positions) or _read_irregular(content, header, positions, name)
+    body = _read_regular(content, header, positions) or _read_irregular(content, header, positions, name)
     form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
-    return Table(name, columns, hashlib.sha256(data).hexdigest(), form, lines, header.delimiter)
+    if body.empty_rows:
+        form += f", passing over {body.empty_rows:,} empty row{'s' * (body.empty_rows > 1)}"
+    return Table(name, body.columns, hashlib.sha256(data).hexdigest(), form, body.lines, header.delimiter)
 
 
 def _find_header(content: bytes, wanted: Wanted) -> Header:
@@ -62,7 +69,7 @@ def _find_header(content: bytes, wanted: Wanted) -> Header:
     return best
 
 
-def _read_regular(content: bytes, header: Header, positions: dict[str, int]) -> tuple[Columns, Sequence[int]] | None:
+def _read_regular(content: bytes, header: Header, positions: dict[str, int]) -> Body | None:
     """Read at full speed a file in which every line is one whole row. None if it is not such a file."""
     *_, body = pieces = content.split(b"\n", header.last_line)
     if len(pieces) <= header.last_line or b' "' in body or body.count(b'"') % 2:
@@ -85,10 +92,10 @@ def _read_regular(content: bytes, header: Header, positions: dict[str, int]) -> 
         return None
     first_line = header.last_line + 1
     columns = {column: table[str(position)] for column, position in positions.items()}
-    return columns, range(first_line, first_line + len(table))
+    return Body(columns, range(first_line, first_line + len(table)))
 
 
-def _read_irregular(content: bytes, header: Header, positions: dict[str, int], name: str) -> tuple[Columns, list[int]]:
+def _read_irregular(content: bytes, header: Header, positions: dict[str, int], name: str) -> Body:
     """Read row by row, to pass over empty rows and trailing separators and to put a line number on any fault."""
     text = (line.decode() for line in islice(io.BytesIO(content), header.last_line, None))
     reader = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True, strict=True)
@@ -96,11 +103,11 @@ def _read_irregular(content: bytes, header: Header, positions: dict[str, int], n
     cells: dict[str, list[str]] = {column: [] for column in positions}
     lines: list[int] = []
     problems: list[Problem] = []
-    line = header.last_line + 1
+    line, empty_rows = header.last_line + 1, 0
     try:
         for row in reader:
             if not "".join(row).strip():
-                pass
+                empty_rows += 1
             elif len(row) < width or "".join(row[len(header.names) :]).strip():
                 cause = f"this row has {len(row)} fields, but the header has {len(header.names)}."
                 fix = "Add the missing field, or put quotes around any value that holds the separator."
@@ -117,4 +124,6 @@ def _read_irregular(content: bytes, header: Header, positions: dict[str, int], n
         problems.append(Problem(f"{name}, line {line}", cause, 'Close it. Inside quotes, write a quote as "".'))
     if problems:
         raise InputError(*problems)
-    return {column: pa.chunked_array([values], pa.string()) for column, values in cells.items()}, lines
+    return Body(
+        {column: pa.chunked_array([values], pa.string()) for column, values in cells.items()}, lines, empty_rows
+    )

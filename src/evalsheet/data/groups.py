@@ -34,12 +34,17 @@ def name_blanks(labels: Labels) -> Labels:
     return Labels(np.array([first[name] for name in names], np.int32)[labels.codes], names)
 
 
-def split_into_groups(columns: dict[str, Labels], weights: Floats, min_group: int) -> list[Group]:
-    """The groups that may be shown, then the pool of the others. Rows of no weight hide nobody, so do not count."""
+def split_into_groups(columns: dict[str, Labels], others: list[Labels], weights: Floats, min_group: int) -> list[Group]:
+    """The groups that may be shown, then the pool of the others. Rows of no weight hide nobody, so do not count.
+
+    `others` are the card's other group columns. One that these nest in, as sites do in regions, is a parent too.
+    """
     cell_of_row, levels = _cross(list(columns.values()))
     sizes = sum_by(cell_of_row, (weights > 0).astype(float), len(levels))
     names = [[labels.names[code] for code, labels in zip(cell, columns.values(), strict=True)] for cell in levels]
     named_as_pool = np.array([set(cell) == {POOL} for cell in names])
+
+    enclosing = [outer for labels in others if (outer := _one_code_each(cell_of_row, labels.codes)) is not None]
 
     @cache
     def shown_as(axes: tuple[int, ...]) -> Ints:
@@ -48,6 +53,7 @@ def split_into_groups(columns: dict[str, Labels], weights: Floats, min_group: in
             return np.zeros(len(levels), int)
         _, first, group = np.unique(levels[:, axes], axis=0, return_index=True, return_inverse=True)
         parents = [shown_as(fewer)[first] for count in range(len(axes)) for fewer in combinations(axes, count)]
+        parents += [outer for by_cell in enclosing if (outer := _one_code_each(group, by_cell)) is not None]
         group_sizes = sum_by(group, sizes, len(first))
         hidden = _hide(group_sizes, (group_sizes < min_group) | named_as_pool[first], parents, min_group)
         return np.where(hidden[group], -1, group)
@@ -66,6 +72,13 @@ def _cross(columns: list[Labels]) -> tuple[Ints, Ints]:
     combined = np.ravel_multi_index([labels.codes for labels in columns], shape)
     cells = np.unique(combined)
     return np.searchsorted(cells, combined), np.column_stack(np.unravel_index(cells, shape))
+
+
+def _one_code_each(groups: Ints, codes: Ints) -> Ints | None:
+    """The code that each group's members share, or None if some group's differ."""
+    shared = np.zeros(groups.max() + 1, codes.dtype)
+    shared[groups] = codes
+    return shared if (shared[groups] == codes).all() else None
 
 
 def _hide(sizes: Floats, hidden: Bools, parents: list[Ints], min_group: int) -> Bools:

@@ -28,7 +28,7 @@ def _cleaned(values: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _as_plain_numbers(values: pa.ChunkedArray) -> Floats | None:
     try:
-        return np.asarray(values.cast(pa.float64()))
+        return np.asarray(values.cast(pa.float64(), safe=False))
     except pa.ArrowInvalid:
         return None
 
@@ -52,14 +52,25 @@ def infer_decimal(columns: Iterable[pa.ChunkedArray], delimiter: str | None) -> 
 
 
 def reads_both_ways(values: pa.ChunkedArray) -> Bools:
-    return np.asarray(
-        pc.match_substring_regex(_cleaned(values.cast(pa.string())), _READS_BOTH_WAYS % ",.").fill_null(False)
-    )
+    return _matches(values, _READS_BOTH_WAYS % ",.")
+
+
+def is_interpreted(values: pa.ChunkedArray, delimiter: str | None) -> bool:
+    """Whether any value's size rests on how a percent sign or a separator was read."""
+    if delimiter != ";" and _as_plain_numbers(values) is not None:
+        return False
+    return bool(_matches(values, "%").any() or reads_both_ways(values).any())
+
+
+def _matches(values: pa.ChunkedArray, pattern: str) -> Bools:
+    if values.type != pa.string():
+        return np.zeros(len(values), bool)
+    return np.asarray(pc.match_substring_regex(_cleaned(values), pattern).fill_null(False))
 
 
 def parse_numbers(values: pa.ChunkedArray, decimal: Decimal) -> tuple[Floats, Bools]:
     """The numbers, with NaN for the rest, and which of the rest were not blank."""
-    plain = _as_plain_numbers(values) if decimal == "point" or values.type == pa.float64() else None
+    plain = _as_plain_numbers(values) if decimal == "point" or values.type != pa.string() else None
     if plain is not None:
         return plain, np.zeros(len(plain), bool)
     mark, thousands = _MARKS[decimal]

@@ -1,14 +1,16 @@
 """Sources whose columns already have types: Parquet files and DataFrames."""
 
 import hashlib
+import io
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
+import pyarrow.csv as arrow_csv
 
 from evalsheet.data.table import Table, Wanted, find_columns
 from evalsheet.errors import InputError, Problem, quote
-from evalsheet.text import read_bytes
+from evalsheet.text import printable, read_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,14 +22,20 @@ def read_parquet(path: Path, wanted: Wanted) -> Table:
     import pyarrow.parquet as pq
 
     name, data = str(path), read_bytes(path)
+    columns = {}
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
-        header = file.schema_arrow.names
-        positions = find_columns(header, wanted, name)
-        table = file.read(list({header[position] for position in positions.values()}))
+        for column, position in find_columns(file.schema_arrow.names, wanted, name).items():
+            field = file.schema_arrow.field(position)
+            if _is_encoded(field.type) or b"ARROW:extension:name" in (field.metadata or {}):
+                import pandas as pd
+
+                values = _as_printed(pd.read_parquet(io.BytesIO(data), columns=[field.name]).reset_index()[field.name])
+            else:
+                values = file.read([field.name])[field.name]
+            columns[column] = _plain(values, column, name)
     except (pa.ArrowException, OSError):
         raise InputError(Problem(name, "this is not a whole Parquet file.", "Export it again.")) from None
-    columns = {column: _plain(table[header[position]], column, name) for column, position in positions.items()}
     return Table(name, columns, hashlib.sha256(data).hexdigest(), "a Parquet file")
 
 
@@ -37,31 +45,51 @@ def read_frame(frame: "pd.DataFrame", wanted: Wanted) -> Table:
     if not isinstance(frame, pd.DataFrame):
         cause = f"a {type(frame).__name__} cannot be read."
         raise InputError(Problem("the predictions", cause, "Pass a path or a pandas DataFrame."))
-    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = frame.reset_index(levels) if levels else frame
-    positions = find_columns([str(name) for name in frame.columns], wanted, FRAME)
-    columns = {name: _plain(_to_arrow(frame.iloc[:, position]), name, FRAME) for name, position in positions.items()}
-    digest = hashlib.sha256()
-    for position in sorted(positions.values()):
-        digest.update(pd.util.hash_pandas_object(frame.iloc[:, position], index=False).to_numpy().tobytes())
-    return Table(FRAME, columns, digest.hexdigest(), "a pandas DataFrame, whose hash covers the columns used")
+    header = [str(name) for name in frame.columns]
+    header += ["" if name is None or str(name) in header else str(name) for name in frame.index.names]
+    columns = {}
+    for name, position in find_columns(header, wanted, FRAME).items():
+        level = position - frame.shape[1]
+        series = frame.iloc[:, position] if level < 0 else frame.index.get_level_values(level).to_series()
+        columns[name] = _plain(_to_arrow(series), name, FRAME)
+    text = io.BytesIO()
+    arrow_csv.write_csv(pa.table(columns), text)
+    return Table(
+        FRAME, columns, hashlib.sha256(text.getbuffer()).hexdigest(), "a table, whose hash covers the columns used"
+    )
 
 
 def _to_arrow(series: "pd.Series[Any]") -> pa.ChunkedArray:
     try:
         values = pa.array(series)
-    except (pa.ArrowException, OverflowError):
-        values = None
-    # Mixed objects, and pandas' own types such as the intervals from `cut`, are read as they print.
-    if values is None or isinstance(getattr(values.type, "value_type", values.type), pa.ExtensionType):
-        values = pa.array(series.astype("string"))
-    return pa.chunked_array(values if isinstance(values, pa.ChunkedArray) else [values])
+    except (pa.ArrowException, OverflowError, ValueError):
+        return _as_printed(series)
+    if _is_encoded(values.type):
+        return _as_printed(series)
+    return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
+
+
+def _is_encoded(kind: pa.DataType) -> bool:
+    """Durations, periods and the like, whose stored integers would pass for numbers."""
+    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    return isinstance(kind, pa.BaseExtensionType) or bool(pa.types.is_duration(kind))
+
+
+def _as_printed(series: "pd.Series[Any]") -> pa.ChunkedArray:
+    texts = [None if blank else printable(str(value)) for value, blank in zip(series, series.isna(), strict=True)]
+    return pa.chunked_array([texts], pa.string())
 
 
 def _plain(values: pa.ChunkedArray, column: str, source: str) -> pa.ChunkedArray:
-    """Doubles stay as they are, and all else becomes text. Through text, a float32 0.7 stays 0.7."""
+    """Integers, doubles or text. Numbers stay numbers, out of the reach of any decimal mark."""
+    kind = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
     try:
-        return values if values.type == pa.float64() else values.cast(pa.string())
+        if kind == pa.float64() or pa.types.is_integer(kind):
+            return values.cast(kind)
+        text = values.cast(pa.string())
+        # By way of text, a float32 0.7 stays 0.7.
+        return text.cast(pa.float64()) if pa.types.is_floating(kind) or pa.types.is_decimal(kind) else text
     except pa.ArrowException:
         cause = f"its values, of type {quote(values.type)}, are neither text nor numbers."
-        raise InputError(Problem(f"{source}, column {quote(column)}", cause, "Save one value in each cell.")) from None
+        fix = "Save one number or one piece of text in each cell."
+        raise InputError(Problem(f"{source}, column {quote(column)}", cause, fix)) from None

@@ -31,7 +31,7 @@ def constant_baselines(model: Regressor, scorecard: Scorecard, training_mean: fl
 
     def always(name: str, value: float | Floats) -> Baselines:
         constant = Regressor(model.truth, np.broadcast_to(value, len(model.truth))).on(rows)
-        rule = f"always predicting {name} ({number(float(value))})"
+        rule = f"always predicting {name} of {number(float(value))}"
         return {metric: Baseline(rule, sample) for metric, sample in constant.items()}
 
     if training_mean is not None:
@@ -43,8 +43,8 @@ def constant_baselines(model: Regressor, scorecard: Scorecard, training_mean: fl
     mean_rule = always("these rows’ mean", float(np.average(truth, weights=weights)))[MSE].rule
     mean = Baseline(mean_rule, Derived(scorecard[MSE], Errors.predicting_the_mean))
     baselines |= dict.fromkeys((MSE, RMSE, R2, BIAS), mean)
-    baselines[MAX_ERROR] = always("the middle of these rows’ range", (truth[0] + truth[-1]) / 2)[MAX_ERROR]
+    baselines[MAX_ERROR] = always("these rows’ midpoint", (truth[0] + truth[-1]) / 2)[MAX_ERROR]
     if truth.all():
         relative_weights = weights * (np.abs(truth).min() / np.abs(truth))
-        baselines[MAPE] = always("the constant with the least MAPE", quantiles(truth, relative_weights, 0.5))[MAPE]
+        baselines[MAPE] = always("the MAPE-minimising constant", quantiles(truth, relative_weights, 0.5))[MAPE]
     return baselines

@@ -13,6 +13,7 @@ class Text:
 @dataclass(frozen=True)
 class Heading:
     text: str
+    id: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class Breakdown:
 
     title: str
     parts: list[Part]
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class Dot:
 class Gauge:
     name: str
     detail: str
+    rule: str
     dots: list[Dot]
     standing: str
 

@@ -25,8 +25,13 @@ class Group:
 
 @dataclass(frozen=True)
 class Grouping:
-    title: str
+    id: str
+    columns: tuple[str, ...]
     groups: list[Group]
+
+    @property
+    def title(self) -> str:
+        return " and ".join(self.columns)
 
     @property
     def shown(self) -> list[Group]:
@@ -38,7 +43,17 @@ def groupings(results: Results) -> list[Grouping]:
     for gap in results.gaps:
         groups = by_columns.setdefault(tuple(gap.slice), {})
         groups.setdefault(tuple(gap.slice.values()), Group(gap.slice, gap.n)).gaps[gap.metric] = gap
-    return [Grouping(" and ".join(columns), list(groups.values())) for columns, groups in by_columns.items()]
+    return [
+        Grouping(f"grouping-{number}", columns, list(groups.values()))
+        for number, (columns, groups) in enumerate(by_columns.items(), 1)
+    ]
+
+
+def drawn_groupings(results: Results) -> list[Grouping]:
+    """Those there is room for, in their own order, favouring any with a group that is served worse."""
+    everything = groupings(results)
+    ranked = sorted(everything, key=lambda grouping: not any(group.is_worse for group in grouping.groups))
+    return [grouping for grouping in everything if grouping.id in [drawn.id for drawn in ranked[:MOST_GROUPINGS]]]
 
 
 def worst_and_largest(groups: list[Group], most: int) -> list[Group]:

@@ -20,6 +20,7 @@ from evalsheet.card.tasks import BinaryCard, ScoreType
 from evalsheet.data.classes import NOT_LABELS, Classes, find_classes
 from evalsheet.data.columns import Columns
 from evalsheet.data.dataset import build_dataset
+from evalsheet.data.labels import Labels
 from evalsheet.metrics import decisions, probabilities, ranking
 from evalsheet.metrics.decisions import (
     ACCURACY,
@@ -48,7 +49,7 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
     labels = {name: columns.labels(name, NOT_LABELS) for name in (card.truth, card.prediction) if name}
     classes = find_classes(columns, card.positive, *labels.values())
     rule = card.baseline.column
-    if rule and columns.distinct(rule) <= 20 and classes.include(rule_labels := columns.labels(rule, NOT_LABELS)):
+    if rule and (rule_labels := _baseline_labels(card, columns, classes)):
         labels[rule] = rule_labels
     columns.settle_decimal([card.score, None if rule in labels else rule])
     flags = {name: classes.read(columns, name, column) for name, column in labels.items()}
@@ -81,9 +82,18 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
         headline,
         judged_on=supported(scorecard, headline, judge),
         key_metrics=supported(scorecard, headline, RECALL, PRECISION, judge, *ranking.METRICS)[:4],
-        group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION),
+        group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, ROC_AUC)[:5],
         setup=_setup(card, model, classes),
     )
+
+
+def _baseline_labels(card: BinaryCard, columns: Columns, classes: Classes) -> Labels | None:
+    """The baseline column as labels, unless it holds scores or the card says that it does."""
+    baseline, name = card.baseline, card.baseline.column or ""
+    if baseline.score_type or baseline.threshold is not None or columns.distinct(name) > 20:
+        return None
+    labels = columns.labels(name, NOT_LABELS)
+    return labels if classes.could_label(labels) else None
 
 
 def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> Classifier:
@@ -118,7 +128,7 @@ def _read_baseline(card: BinaryCard, columns: Columns, flags: dict[str, Bools], 
 
 
 def _read_scores(columns: Columns, name: str, score_type: ScoreType) -> Floats:
-    scores = columns.numbers(name, hint="A column of labels goes under `prediction`.")
+    scores = columns.numbers(name, hint="This column is read as scores, not labels.")
     if score_type == "probability":
         fix = "If these are not probabilities, set `score_type` to logit or ranking."
         columns.reject(name, np.isfinite(scores) & (np.abs(scores - 0.5) > 0.5 + 1e-6), "{} is outside 0 to 1", fix)

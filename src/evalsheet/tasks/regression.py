@@ -28,6 +28,7 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
     for low, high in card.prediction_intervals.values():
         fix = "List each interval's columns as [low, high]."
         columns.reject(low, values[low] > values[high], "the interval's low end, {}, is above its high end", fix)
+    columns.require_same_scale({name: values[name] for name in (card.truth, card.prediction)})
     _refuse_totals_row(columns, card.truth, values[card.truth], values[card.prediction])
 
     dataset = build_dataset(columns, [values[name] for name in names if name not in ends])

@@ -34,5 +34,15 @@ def comparison(results: Results, metric: str, subject: str) -> str:
     return f"{subject} {standing(results, metric)}. {plain(results, metric)}: {figures}."
 
 
+def majority_rule(results: Results) -> list[str]:
+    """A constant rule's accuracy misleads unless what it catches is said with it."""
+    model, baseline = results.estimate("accuracy"), results.estimate("accuracy", model="baseline")
+    if not (model and baseline and baseline.rule in CONSTANT_RULES.values()):
+        return []
+    price = "clears nothing" if baseline.rule == CONSTANT_RULES[True] else "catches nothing"
+    theirs, ours = (quantity(results, estimate, bare=True) for estimate in (baseline, model))
+    return [f"{capital(baseline.rule or '')} {price}, but is right {theirs} of the time, to the model’s {ours}."]
+
+
 def at_its_threshold(results: Results) -> str:
     return capital(threshold_phrase(results))

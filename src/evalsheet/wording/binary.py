@@ -31,7 +31,8 @@ def _opening(results: Results) -> str:
     if not results.value("flag_rate"):
         return f"The model flags nothing, so it catches none of the {positives}."
     caught, link = show(results, recall), "at the price of" if false_alarms else "with"
-    return f"The model catches {caught.value} of {positives} (likely range {caught.interval}), {link} {price}."
+    interval = "roughly " * recall.approximate + caught.interval
+    return f"The model catches {caught.value} of {positives} (likely range {interval}), {link} {price}."
 
 
 def _ranking_opening(results: Results) -> str:

@@ -86,13 +86,14 @@ def _decimals(record: Measured, unit: Unit) -> int | None:
     decimals = ceil(-log10((high - low) / (1.5 if unit in ("share", "index") else 3)))
     if unit == "index" and abs(value) < 10:
         decimals = max(decimals, 2)
-    elif unit != "share" and not is_change and abs(value) > (high - low) / 10:
+    if unit != "share" and not is_change and abs(value) > (high - low) / (3 if unit == "index" else 10):
         decimals = max(decimals, 1 - _magnitude(value))
     # Zeros that only hold places look like digits, so three are kept before any is rounded away.
     decimals = max(decimals, min(0, 2 - _magnitude(value)))
 
     # Rounding must not turn "nearly" into "all" or "none", nor hide which side of zero a difference lies on.
-    landmarks = (0, scale) if unit in ("share", "index") and not is_change else (0,)
+    marks = (0, scale) if unit in ("share", "index") and not is_change else (0,)
+    landmarks = [mark for mark in marks if not low < mark < high]
     watched = [value] if not is_change else [low, high] if low > 0 or high < 0 else []
     for _ in range(3):
         decimals += any(x != mark == round(x, decimals) for x in watched for mark in landmarks)

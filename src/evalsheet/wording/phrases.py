@@ -53,7 +53,8 @@ def quantity(results: Results, record: Measured, *, likely: bool = False, bare: 
     measure = results.measures[record.metric]
     shown = show(results, record)
     unit = f" {results.setup.unit}" if results.setup.unit and measure.unit == "target" else ""
-    interval = "" if bare or not shown.interval else f" ({'likely range ' if likely else ''}{shown.interval})"
+    name = "likely range " if likely else ""
+    interval = "" if bare or not shown.interval else f" ({name}{'roughly ' * record.approximate}{shown.interval})"
     return shown.value + unit + interval
 
 

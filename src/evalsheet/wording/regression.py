@@ -1,12 +1,15 @@
 """What a model of numbers does, in plain words."""
 
 from evalsheet.results import Results, Summary
+from evalsheet.wording.numbers import number
 from evalsheet.wording.phrases import quantity
 from evalsheet.wording.summary import summarise
 
 
 def regression_summary(results: Results) -> Summary:
-    return summarise(results, _opening(results), f"The model predicts “{results.card['truth']}”.")
+    low, high = (number(end, whole=False) for end in results.series["truth_range"].numbers("value"))
+    spread = f", which is mostly between {low} and {high}" if low != high and results.setup.n >= 20 else ""
+    return summarise(results, _opening(results), f"The model predicts “{results.card['truth']}”{spread}.")
 
 
 def _opening(results: Results) -> str:

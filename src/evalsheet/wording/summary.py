@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from evalsheet.results import Results, Summary
-from evalsheet.wording.baseline import at_its_threshold, shortfall, standing
-from evalsheet.wording.numbers import number, setting
-from evalsheet.wording.phrases import capital, in_words, lower, quantity, threshold_phrase
+from evalsheet.wording.baseline import at_its_threshold, majority_rule, shortfall, standing
+from evalsheet.wording.numbers import number
+from evalsheet.wording.phrases import capital, in_words, listing, lower, quantity, threshold_phrase
 
 
 def summarise(results: Results, opening: str, rows_detail: str = "") -> Summary:
@@ -35,8 +35,8 @@ def _against_baseline(results: Results) -> Iterator[str]:
 def _attention(results: Results) -> Iterator[str]:
     codes = [finding.code for finding in results.findings if finding.severity != "note"]
     gaps = codes.count("subgroup_gap")
-    if gaps:
-        yield f"It serves {in_words(gaps)} {'group' if gaps == 1 else 'groups'} worse than the rest."
+    if columns := list({column: 0 for gap in results.gaps if gap.worse for column in gap.slice}):
+        yield f"Its mistakes fall unevenly by {listing(columns) if len(columns) < 5 else 'group'}."
     # The verdict has already said so if the baseline is not beaten.
     if count := len(codes) - gaps - codes.count("no_better_than_baseline"):
         other = "other " if count < len(codes) else ""
@@ -51,7 +51,7 @@ def _rows(results: Results, detail: str) -> Iterator[str]:
         yield detail
     if setup.effective_n:
         yield f"They are weighted, and carry the information of about {number(setup.effective_n, 1)} equal rows."
-    yield "No split is declared, so it is unchecked whether they were kept out of training."
+    yield "No split is marked in the data, so this report cannot confirm that they were kept out of training."
 
 
 def _measure(results: Results) -> Iterator[str]:
@@ -62,21 +62,18 @@ def _measure(results: Results) -> Iterator[str]:
     else:
         yield f"{measure.label}: {quantity(results, estimate)}."
     yield measure.meaning
-    if results.setup.threshold is not None:
-        yield f"A score of {setting(results.setup.threshold)} or more is flagged."
     if why := (results.card["headline"] or {}).get("why"):
         yield why
 
 
 def _baseline(results: Results) -> Iterator[str]:
-    measure, baseline = (
-        results.measures[results.setup.headline],
-        results.estimate(results.setup.headline, model="baseline"),
-    )
+    headline = results.setup.headline
+    measure, baseline = results.measures[headline], results.estimate(headline, model="baseline")
     assert baseline
     assert baseline.rule
     score = f", for which {lower(measure.label)} is {quantity(results, baseline, bare=True)}"
     yield f"{capital(baseline.rule)}{'' if baseline.value is None else score}."
+    yield from majority_rule(results)
     declared = results.card["baseline"]
     if declared["column"] is None and declared["value"] is None:
-        yield "No training baseline is declared, so it is the best rule that ignores the inputs, fitted to these rows."
+        yield "No training baseline is declared, so simple rules from these rows stand in for one."

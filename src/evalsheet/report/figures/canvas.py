@@ -94,7 +94,7 @@ def chart(x_label: str, y_label: str, *, wide: bool = False, height: float = HEI
 
 
 def ticks(axis: Axis, *, percent: bool = False, most: int = 5) -> None:
-    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(lambda value, _: compact(100 * value) + "%" if percent else compact(value))
 
 

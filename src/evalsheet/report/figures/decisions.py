@@ -105,7 +105,7 @@ def cost_by_threshold(results: Results) -> Figure:
         0, min(costs.max(), 2.5 * baseline or np.inf) * 1.08 if costs.max() > baseline else baseline * 1.08 or 1
     )
     mark_threshold(axes, results.setup.threshold)
-    caption = "Lower is better. The model saves money wherever it is below the dashed line."
+    caption = "Lower is better. The model costs less than the baseline wherever it is below the dashed line."
     alt = f"Cost at each threshold. It is least at {setting(cheapest)}, where it is {number(least)} per 1,000 cases."
     return Figure("Cost against the threshold", finish(axes), caption, alt)
 

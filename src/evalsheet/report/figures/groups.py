@@ -10,7 +10,7 @@ from evalsheet.report.theme import ACCENT, ALERT, MUTED
 from evalsheet.results import Results
 from evalsheet.wording.phrases import group_name, label_with_unit, listing
 
-ROW_HEIGHT, TOP, BOTTOM, GUTTER = 0.2, 0.24, 0.22, 0.26
+ROW_HEIGHT, TOP, BOTTOM, GUTTER = 0.2, 0.24, 0.22, 0.3
 INCHES_A_LETTER = 0.062
 
 
@@ -29,10 +29,19 @@ def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
         start, measure = left + position * width, results.measures[key]
         axes = place(sheet, start, BOTTOM, WIDE - start - width + GUTTER, TOP)
         low, value, high = np.array([ends(results.estimate(key, slice=group.slice)) for group in groups]).T
-        flagged = np.array([key in group.gaps and group.gaps[key].flagged for group in groups])
-        for chosen, colour, marker in ((~flagged, ACCENT, "o"), (flagged, ALERT, "s")):
+        flagged = np.array([group.gaps[key].flagged for group in groups])
+        worse = np.array([group.gaps[key].worse for group in groups])
+        for chosen, colour, marker in ((~flagged, ACCENT, "o"), (flagged & ~worse, ACCENT, "s"), (worse, ALERT, "X")):
             axes.hlines(rows[chosen], low[chosen], high[chosen], color=colour, linewidth=1.1)
-            axes.plot(value[chosen], rows[chosen], marker, color=colour, markersize=4, clip_on=False)
+            axes.plot(
+                value[chosen],
+                rows[chosen],
+                marker,
+                color=colour,
+                markersize=6.5 if marker == "X" else 4.2,
+                markeredgewidth=0,
+                clip_on=False,
+            )
         for row in rows[np.isnan(value)].tolist():
             axes.text(
                 0.5,
@@ -71,6 +80,7 @@ def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
     differing = [group_name(group.slice) for group in groups if group.differs]
     alt = f"Each group’s results. Those that differ from the rest: {listing(differing) if differing else 'none'}."
     caption = (
-        "Bars are likely ranges, and the dashed line is all rows. A square marks a gap that chance does not explain."
+        "Bars are likely ranges, and the dashed line is all rows. A cross marks a group that does worse than the rest, "
+        "beyond chance. A square marks any other gap beyond chance."
     )
     return Figure(f"Results by {grouping.title}", to_svg(sheet), caption, alt, wide=True)

@@ -39,7 +39,8 @@ def precision_by_prevalence(results: Results, alt: str) -> Figure:
     if (precision := results.value("precision")) is not None:
         axes.plot(results.value("base_rate") or 0, precision, label="These rows", **OPERATING)
     axes.set(xscale="log", xlim=(rates[0], rates[-1]), ylim=(0, 1))
-    steps = (1, 2, 5) if rates[-1] / rates[0] < 3000 else (1,)
+    span = rates[-1] / rates[0]
+    steps = (1, 1.5, 2, 3, 4, 5, 6, 8) if span < 20 else (1, 2, 5) if span < 3000 else (1,)
     axes.set_xticks(
         [x for power in range(-30, 1) for step in steps if rates[0] <= (x := step * 10.0**power) <= rates[-1]]
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from evalsheet.report.blocks import Section
 from evalsheet.report.sections import (
+    appendix,
     audit,
     card,
     errors,
@@ -31,5 +32,5 @@ SECTIONS: tuple[Callable[[Results], Section | None], ...] = (
     audit.not_assessed,
     audit.provenance,
     audit.glossary,
-    subgroups.every_measure_by_group,
+    appendix.every_measure_by_group,
 )

@@ -13,9 +13,8 @@ _METHODS = {
     "clopper_pearson": ("Clopper-Pearson", "The exact interval for a proportion."),
     "bayesian_bootstrap": (
         "Bayesian bootstrap",
-        "The middle of 1,000 reweightings of the rows, with 0.4 of a row of each kind added so that a small, flawless "
-        "sample does not pass for certainty. Average precision’s low end allows for its upward bias, and beating "
-        "random flags also takes Fisher’s exact test.",
+        "The central range of 1,000 random reweightings of the rows. Each kind of hit and miss is given 0.4 of a row "
+        "more, so that a small, flawless sample does not pass for certainty.",
     ),
     "jackknife": (
         "Jackknife",
@@ -35,7 +34,7 @@ _METHODS = {
 _GAP_TESTS = {
     "fisher": "Fisher’s exact test for rates",
     "fisher_and_t": "the larger p-value of Fisher’s test on effective counts and a t test, for weighted rates",
-    "t": "a t test in which no group may look steadier than its size allows",
+    "t": "a t test, with no group’s standard error below what all the rows imply for its size",
 }
 
 
@@ -43,8 +42,8 @@ def methods(results: Results) -> Section:
     options = results.card["intervals"]
     opening = (
         f"Every estimate is computed exactly, on all the rows it covers. Intervals are at the "
-        f"{percent(options['level'], 4)} level, with random seed {options['seed']}. Differences from the baseline "
-        "are paired: both sides are scored on the same rows."
+        f"{percent(options['level'], 4)} level, with random seed {options['seed']}. The model and the baseline "
+        "are scored on the same rows."
     )
     blocks: list[Block] = [
         Text(opening),
@@ -71,6 +70,10 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
         )
     if setup.notes:
         yield "Reading the file", " ".join(setup.notes)
+    if "average_precision" in results.measures:
+        yield "Average precision", "The step sum. The low end of its interval is lowered to allow for its upward bias."
+    if results.estimate("tp"):
+        yield "Random flags", "To beat them, the model must also pass Fisher’s exact test."
     if tests := [text for key, text in _GAP_TESTS.items() if any(gap.test == key for gap in results.gaps)]:
         yield "Group gaps", f"{capital('; otherwise '.join(tests))}. Holm’s correction covers all the tests together."
 
@@ -128,7 +131,7 @@ def glossary(results: Results) -> Section:
         ("Baseline", "A simple rule that the model has to beat to be worth having."),
         (
             "Likely range",
-            f"A {level} interval. Ranges made this way hold the value for all such cases {level} of the time.",
+            f"A {level} interval. Ranges made this way contain the true value {level} of the time.",
         ),
     ]
     if results.setup.positive:

@@ -26,7 +26,9 @@ def errors(results: Results) -> Section | None:
     elif any(finding.code == "large_misses" for finding in results.findings):
         conclusion = f"A few large misses drive RMSE: {worst}"
     else:
-        conclusion = f"RMSE is not driven by a few outlying misses: {worst}"
+        conclusion = (
+            f"RMSE is not driven by a few outlying misses: {worst} Bell-shaped errors give 28% for the worst 5%."
+        )
     text = f"{stated(results, 'mae')} {stated(results, 'rmse')} {_WHICH_AVERAGE}"
     blocks = [Text(text)]
     if (mape := results.estimate("mape")) and mape.value is None:

@@ -7,13 +7,14 @@ from math import ceil
 from evalsheet.report.blocks import Block, Breakdown, Callout, Part
 from evalsheet.report.sections.findings import callout
 from evalsheet.report.sections.scoreboard import scoreboard
+from evalsheet.report.sections.subgroups import groups_conclusion
 from evalsheet.results import Finding, Results
-from evalsheet.wording.numbers import number, show
+from evalsheet.wording.numbers import number, setting, show
 from evalsheet.wording.phrases import frequency_base
 
 MOST_FINDINGS = 5
 MOST_SUMMARY_LETTERS = 240
-ROOM_FOR_TEXT = 330
+ROOM_FOR_TEXT = 312
 """The height in points that the printed page has left, after its figure and its headings."""
 
 
@@ -23,6 +24,7 @@ class Front:
     charts: list[Block]
     findings: list[Callout]
     more_findings: int
+    groups: str
 
 
 def front_page(results: Results) -> Front:
@@ -34,8 +36,9 @@ def front_page(results: Results) -> Front:
     return Front(
         purpose,
         [scoreboard(results), *_outcomes(results), *_misses(results)],
-        [callout(finding, with_advice=False) for finding in shown],
+        [callout(results, finding, with_advice=False) for finding in shown],
         len(results.findings) - len(shown),
+        groups_conclusion(results),
     )
 
 
@@ -64,7 +67,15 @@ def _outcomes(results: Results) -> Iterator[Breakdown]:
     whole[max(("tp", "fn", "tn"), key=lambda key: shares[key])] += base - sum(whole.values())
     styles = {"tp": "good", "fn": "bad", "fp": "poor", "tn": "fair"}
     parts = [Part(f"{whole[key]:,}", results.measures[key].label.lower(), shares[key], styles[key]) for key in counts]
-    yield Breakdown(f"Out of every {base:,} {results.setup.cases}", parts)
+    yield Breakdown(f"Out of every {base:,} {results.setup.cases}", parts, " ".join(_reading(results)))
+
+
+def _reading(results: Results) -> Iterator[str]:
+    threshold = results.setup.threshold
+    scoring = "" if threshold is None else f", with a score of {setting(threshold)} or more"
+    yield f"A case is flagged when the model predicts “{results.setup.positive}”{scoring}."
+    if (fpr := results.estimate("fpr")) and fpr.value:
+        yield f"The false alarms fall on {show(results, fpr).value} of the cases that should be cleared."
 
 
 def _misses(results: Results) -> Iterator[Breakdown]:

@@ -3,12 +3,12 @@
 from itertools import groupby
 from string import ascii_lowercase
 
-from evalsheet.report.blocks import Cell, Row, Section, Table, Text, lead
+from evalsheet.report.blocks import Cell, Row, Section, Table, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.results import Measured, Results
-from evalsheet.wording.baseline import CONSTANT_RULES, standing
+from evalsheet.wording.baseline import standing
 from evalsheet.wording.numbers import setting
-from evalsheet.wording.phrases import capital, listing, lower, quantity, stated, threshold_phrase
+from evalsheet.wording.phrases import capital, listing, lower, stated, threshold_phrase
 
 
 def measures(results: Results) -> Section:
@@ -49,22 +49,12 @@ def measures(results: Results) -> Section:
     ]
     notes = [
         f"{intervals_note(results)} The shaded row is the headline measure. The model is better or worse only where "
-        "the interval of the difference excludes zero. The glossary explains each measure.",
+        "the interval of the difference excludes zero. Differences are taken before rounding.",
         "Baselines: " + "; ".join(f"({letter}) {rule}" for rule, letter in rules.items()) + ".",
         *mark_notes(results, records),
     ]
     table = Table("All measures, beside the baseline", head, rows, notes, "inline")
-    return Section("measures", "All measures", [lead(*_conclusion(results)), *_majority_rule(results), table])
-
-
-def _majority_rule(results: Results) -> list[Text]:
-    """A constant rule's accuracy misleads unless what it catches is said with it."""
-    baseline = results.estimate("accuracy", model="baseline")
-    if not (baseline and baseline.rule in CONSTANT_RULES.values()):
-        return []
-    price = "clears no negative case" if baseline.rule == CONSTANT_RULES[True] else "catches no positive case"
-    accuracy = quantity(results, baseline, bare=True)
-    return [Text(f"{capital(baseline.rule or '')} would be right {accuracy} of the time, though it {price}.")]
+    return Section("measures", "All measures", [lead(*_conclusion(results)), table])
 
 
 def _conclusion(results: Results) -> list[str]:

@@ -19,7 +19,7 @@ def calibration(results: Results) -> Section | None:
     elif ece.low:
         conclusion = "The probabilities are off by more than chance explains, but only slightly."
     else:
-        conclusion = "These rows give no sign that the probabilities are off."
+        conclusion = "Taken together, these rows give no sign that the probabilities are off."
     strategy, rows = results.card["calibration"]["strategy"], bins.numbers("rows")
     sizes = number(min(rows)) + (f" to {number(max(rows))}" if max(rows) > min(rows) else "")
     text = (

@@ -22,7 +22,8 @@ def _gauge(results: Results, key: str) -> Gauge:
     left, right = min(extent), 1 if is_out_of_one else max(extent)
     return Gauge(
         plain(results, key),
-        f"{label_with_unit(results, measure)}; {measure.better} is better",
+        f"{label_with_unit(results, measure)}; {measure.better} is better.",
+        f"Baseline: {estimates[-1].rule}.",
         [_dot(results, estimate, left, right - left or 1) for estimate in estimates],
         capital((difference and difference.verdict) or ""),
     )

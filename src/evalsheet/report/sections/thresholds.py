@@ -12,8 +12,8 @@ from evalsheet.wording.phrases import quantity
 
 _COLUMNS = ("fn", "fp", "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
 _CHOSEN_ON = {
-    "training": "was chosen on the training rows",
-    "validation": "was chosen on validation rows",
+    "training": "was chosen on the training rows, the card says",
+    "validation": "was chosen on validation rows, the card says",
     "test": "was chosen on these same rows, which flatters it",
     "policy": "was set by policy, and not from data",
     "default": "is the default, a probability of 0.5",
@@ -62,7 +62,7 @@ def _choice(results: Results, table: Series) -> Iterator[str]:
         least = number(table.facts["cheapest_unlisted_cost"])
         yield f"Of all thresholds, {setting(table.facts['cheapest_unlisted'])} is the cheapest, at {least} per 1,000."
     if cheapest != in_use or "cheapest_unlisted" in table.facts:
-        yield "A threshold picked on these rows looks cheaper than it will prove, so confirm it on others first."
+        yield "The cheapest was picked on these rows, so it will save less than it seems to. Try it on others first."
 
 
 def _table(results: Results, table: Series) -> Table:

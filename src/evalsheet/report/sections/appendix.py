@@ -1,0 +1,53 @@
+"""Every measure in every group, for look-up."""
+
+from itertools import groupby
+
+from evalsheet.report.blocks import Block, Cell, Row, Section, Table, Text
+from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.groups import Group, groupings, worst_and_largest
+from evalsheet.results import Results
+from evalsheet.wording.phrases import group_name
+
+MOST_GROUPS = 35
+GROUPS_A_TABLE = 7
+
+
+def every_measure_by_group(results: Results) -> Section | None:
+    every_group = [group for grouping in groupings(results) for group in grouping.groups]
+    if not (groups := worst_and_largest(every_group, MOST_GROUPS)):
+        return None
+    blocks: list[Block] = []
+    if left_out := len(every_group) - len(groups):
+        blocks.append(
+            Text(f"These are the worst served and the largest groups. Another {left_out:,} are in results.json.")
+        )
+    blocks += [_measures_table(results, batch) for batch in _batches(groups)]
+    return Section("by-group", "Every measure by group", blocks)
+
+
+def _batches(groups: list[Group]) -> list[list[Group]]:
+    """The groups for each table. A grouping starts a new table sooner than straddle two."""
+    batches: list[list[Group]] = [[]]
+    for _, members in groupby(groups, lambda group: list(group.slice)):
+        waiting = list(members)
+        if batches[-1] and len(batches[-1]) + len(waiting) > GROUPS_A_TABLE >= len(waiting):
+            batches.append([])
+        for group in waiting:
+            if len(batches[-1]) == GROUPS_A_TABLE:
+                batches.append([])
+            batches[-1].append(group)
+    return batches
+
+
+def _measures_table(results: Results, groups: list[Group]) -> Table:
+    rows = [Row([Cell("Rows"), *(Cell(f"{group.n:,}") for group in groups)])]
+    records = []
+    for key, measure in results.measures.items():
+        estimates = [results.estimate(key, slice=group.slice) for group in groups]
+        if any(estimates):
+            is_count = measure.unit == "count"
+            rows.append(Row([measure_cell(results, key), *(cell(results, e, bare=is_count) for e in estimates)]))
+            records += [] if is_count else estimates
+    head = [Cell("Measure"), *(Cell(group_name(group.slice), " and ".join(group.slice)) for group in groups)]
+    title = "Every measure, by " + "; ".join(dict.fromkeys(" and ".join(group.slice) for group in groups))
+    return Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)], "dense")
