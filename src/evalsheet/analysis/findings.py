@@ -10,6 +10,7 @@ from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import group_phrase, plain, quantity
 
 RARE = 0.05
+_TRADES = {"recall": "misses more", "fpr": "raises more false alarms"}
 
 
 def find(results: Results) -> list[Finding]:
@@ -55,9 +56,9 @@ def _subgroup_gap(results: Results) -> Iterator[Finding]:
     for worse, gaps in sorted(weak, key=lambda pair: (len(pair[0][0].slice), -_strength(pair[0][0]))):
         # More misses with fewer false alarms is a trade, and telling half of it would mislead.
         traded = [
-            gap for gap in gaps if {gap.metric, worse[0].metric} == {"recall", "fpr"} and gap.flagged and not gap.worse
+            gap for gap in gaps if {gap.metric, worse[0].metric} == set(_TRADES) and gap.flagged and not gap.worse
         ]
-        opening = "makes different mistakes" if traded else "does worse"
+        opening = _TRADES[worse[0].metric] if traded else "does worse"
         figures = " ".join(_against_the_rest(results, gap) for gap in [worse[0], *traded, *worse[1:]][:2])
         yield Finding(
             code="subgroup_gap",

@@ -51,7 +51,7 @@ def _rows(results: Results, detail: str) -> Iterator[str]:
         yield detail
     if setup.effective_n:
         yield f"They are weighted, and carry the information of about {number(setup.effective_n, 1)} equal rows."
-    yield "No split is marked in the data, so this report cannot confirm that they were kept out of training."
+    yield "No split column is declared, so this report cannot confirm that they were kept out of training."
 
 
 def _measure(results: Results) -> Iterator[str]:
