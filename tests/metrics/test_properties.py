@@ -120,5 +120,13 @@ def test_mape_is_withheld_only_where_a_truth_is_zero():
     assert "zero" in results.estimate("mape").reason
 
 
+def test_the_largest_numbers_allowed_do_not_overflow():
+    frame = measured()
+    small, large = (
+        regression(frame.assign(y=frame.y * k, p=frame.p * k), groups=["g"], headline="mse") for k in (1, 1e97)
+    )
+    assert [gap.p_value for gap in large.gaps] == pytest.approx([gap.p_value for gap in small.gaps])
+
+
 def test_r2_is_undefined_when_the_truth_does_not_vary():
     assert regression({"y": [0.1] * 7, "p": np.arange(7) / 10}).value("r2") is None

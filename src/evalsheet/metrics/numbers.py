@@ -25,14 +25,14 @@ class Errors(NamedTuple):
     truth_squared: Floats
 
     @classmethod
-    def of_rows(cls, truth: Floats, prediction: Floats) -> "Errors":
-        """What each row adds at weight 1."""
+    def of_rows(cls, truth: Floats, prediction: Floats, weights: Floats) -> "Errors":
+        """What each row adds at weight 1. The weights only place the centre."""
         error = prediction - truth
         size = np.abs(error)
         relative = ratio(size, np.abs(truth))
         symmetric = size / np.maximum(np.abs(truth) + np.abs(prediction), np.finfo(float).tiny)
         # Centred, so that large truths keep their precision and equal ones have a spread of exactly zero.
-        centred = truth - np.clip(truth.mean(), truth.min(), truth.max())
+        centred = truth - np.clip(np.average(truth, weights=weights), truth.min(), truth.max())
         return cls(np.ones_like(size), error, size, error**2, relative, symmetric, centred, centred**2)
 
     @property

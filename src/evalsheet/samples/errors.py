@@ -26,7 +26,7 @@ class ErrorSums(Sample[Errors]):
 
     @cached_property
     def _sums(self) -> tuple[Errors, Errors]:
-        per_row = Errors.of_rows(self.rows.of(self._truth), self.rows.of(self._prediction))
+        per_row = Errors.of_rows(self.rows.of(self._truth), self.rows.of(self._prediction), self.rows.weights)
         return Errors(*map(self.rows.total, per_row)), Errors(*map(self.rows.leave_out, per_row))
 
     @cached_property

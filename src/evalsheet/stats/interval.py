@@ -1,7 +1,7 @@
 """The result of any interval method, and the ways to combine two."""
 
 from dataclasses import dataclass, replace
-from math import isnan, nan, sqrt
+from math import hypot, isnan, nan, sqrt
 
 from scipy.special import ndtri
 
@@ -39,7 +39,7 @@ def square_and_add(a: float, around_a: Interval, b: float, around_b: Interval, c
         return Interval.withheld(around_a.reason or around_b.reason or "")
 
     def reach(first: float, second: float) -> float:
-        return sqrt(max(0, first**2 + second**2 - 2 * correlation * first * second))
+        return hypot(first - correlation * second, second * sqrt(max(0, 1 - correlation**2)))
 
     low = a - b - reach(a - around_a.low, around_b.high - b)
     high = a - b + reach(around_a.high - a, b - around_b.low)
