@@ -83,7 +83,7 @@ def _read(path: Path) -> tuple[Any, CardSource]:
 
 def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
     keys, kind = fault["loc"], fault["type"]
-    name = ".".join(key for key in keys if isinstance(key, str) and key != "[key]")
+    name = ".".join(key for key in keys if isinstance(key, str))
     if kind == "extra_forbidden":
         fix = suggest(str(keys[-1]), _keys_at(CARDS[task], keys[:-1]))
         return source.problem(keys, f"a {task} card has no key {quote(name)}.", fix)

@@ -49,20 +49,20 @@ class Classes:
 
 def find_classes(columns: Columns, positive: str | None, *label_columns: Labels) -> Classes:
     """The two commonest labels are the classes, the truth's first. Any other is then reported where it stands."""
-    wanted = None if positive is None else _meaning(positive)
-    found = _commonest_first(label_columns, wanted)
+    found = _commonest_first(label_columns, positive and _meaning(positive))
     keys = list(found)
     is_yes_no = set(keys[:2]) <= {_YES, _NO} or (keys[0] in (_YES, _NO) and {_YES, _NO} <= set(keys))
     if is_yes_no:
         found = {key: found.get(key, key) for key in (_YES, _NO)}
     names = list(found.values())
-    if positive is None or wanted is None:
+    if positive is None:
         if is_yes_no:
             return Classes(*names)
         cause = f"the labels are {quote_all(names, 5)}, and the card does not say which is positive."
         choices = " or ".join(f"`positive: {name}`" for name in names[:2])
         fix = f"Name the label that the model looks for: {choices}."
         raise InputError(columns.source.problem(("truth",), cause, fix if len(names) <= 3 else NOT_LABELS))
+    wanted = _meaning(positive)
     # Where only one label occurs, the positive one may truly be absent, unless it looks like a slip for that one.
     if wanted not in found and (len(found) > 1 or any(_is_slip(wanted, key) for key in keys)):
         cause = f"`positive` is {quote(positive)}, but the labels are {quote_all(names, 5)}."

@@ -37,7 +37,8 @@ def spell(label: str) -> str:
 def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
     if values.type == pa.float64():
         values = pc.if_else(pc.is_nan(values), None, values)
-    return values.cast(pa.string()).fill_null("") if values.null_count else values.cast(pa.string())
+    text = values.cast(pa.string())
+    return text.fill_null("") if text.null_count else text
 
 
 def parse_labels(encoded: pa.DictionaryArray) -> Labels:

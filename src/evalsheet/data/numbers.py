@@ -33,10 +33,6 @@ def _as_plain_numbers(values: pa.ChunkedArray) -> Floats | None:
         return None
 
 
-def _count(values: pa.ChunkedArray, pattern: str) -> int:
-    return int(pc.sum(pc.match_substring_regex(values, pattern)).as_py() or 0)
-
-
 def infer_decimal(columns: Iterable[pa.ChunkedArray], delimiter: str | None) -> Decimal | None:
     """The decimal mark that these columns use. None when only values such as 1,234 could tell."""
     texts = [values for values in columns if values.type == pa.string()]
@@ -44,9 +40,8 @@ def infer_decimal(columns: Iterable[pa.ChunkedArray], delimiter: str | None) -> 
     doubtful = ",." if delimiter == ";" else ","
     if "." not in doubtful and all(_as_plain_numbers(values) is not None for values in texts):
         return "point"
-    texts = [_cleaned(values) for values in texts]
-    point, comma = (sum(_count(values, _pattern(decimal)) for values in texts) for decimal in _MARKS)
-    if point == comma and any(_count(values, _READS_BOTH_WAYS % doubtful) for values in texts):
+    point, comma = (sum(int(_matches(values, _pattern(decimal)).sum()) for values in texts) for decimal in _MARKS)
+    if point == comma and any(_matches(values, _READS_BOTH_WAYS % doubtful).any() for values in texts):
         return None
     return "comma" if comma > point else "point"
 

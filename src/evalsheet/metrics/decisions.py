@@ -66,6 +66,9 @@ class Rate:
         return (TN in self.among) == (FP in self.among) and (FN in self.among) == (TP in self.among)
 
 
+CAUGHT, WRONGLY_FLAGGED = Rate((TP,), (TP, FN)), Rate((FP,), (TN, FP))
+
+
 def _balanced_accuracy(tally: Confusion) -> Floats:
     return (RECALL.formula(tally) + SPECIFICITY.formula(tally)) / 2
 
@@ -120,7 +123,7 @@ BALANCED_ACCURACY = _decision(
     undefined="only one outcome occurs",
 )  # fmt: skip
 RECALL = _decision(
-    "recall", Rate((TP,), (TP, FN)), "Recall", "Positive cases caught",
+    "recall", CAUGHT, "Recall", "Positive cases caught",
     "The share of positive cases that are flagged. Also called sensitivity.",
     undefined=_NO_POSITIVES,
 )  # fmt: skip
@@ -140,7 +143,7 @@ NPV = _decision(
     undefined="every case is flagged",
 )  # fmt: skip
 FPR = _decision(
-    "fpr", Rate((FP,), (TN, FP)), "False alarm rate", "Negative cases wrongly flagged",
+    "fpr", WRONGLY_FLAGGED, "False alarm rate", "Negative cases wrongly flagged",
     "The share of negative cases that are flagged. Also called the false positive rate.",
     better="lower", undefined=_NO_NEGATIVES,
 )  # fmt: skip

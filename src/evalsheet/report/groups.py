@@ -53,7 +53,8 @@ def drawn_groupings(results: Results) -> list[Grouping]:
     """Those there is room for, in their own order, favouring any with a group that is served worse."""
     everything = groupings(results)
     ranked = sorted(everything, key=lambda grouping: not any(group.is_worse for group in grouping.groups))
-    return [grouping for grouping in everything if grouping.id in [drawn.id for drawn in ranked[:MOST_GROUPINGS]]]
+    drawn = {grouping.id for grouping in ranked[:MOST_GROUPINGS]}
+    return [grouping for grouping in everything if grouping.id in drawn]
 
 
 def worst_and_largest(groups: list[Group], most: int) -> list[Group]:

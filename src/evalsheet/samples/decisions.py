@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints
-from evalsheet.metrics.decisions import FN, FP, TN, TP, Confusion, Rate, Stakes
+from evalsheet.metrics.decisions import CAUGHT, WRONGLY_FLAGGED, Confusion, Rate, Stakes
 from evalsheet.metrics.metric import Metric
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
@@ -64,10 +64,9 @@ class Decisions(Sample[Confusion]):
 
     def p_value_against_chance(self) -> float:
         """Fisher's exact test that positives and negatives are flagged equally often."""
-        rates = Rate((TP,), (TP, FN)), Rate((FP,), (FP, TN))
-        if not all(self.tally.total(*rate.among) for rate in rates):
+        if not all(self.tally.total(*rate.among) for rate in (CAUGHT, WRONGLY_FLAGGED)):
             return 1
-        return fisher(*self._effective_counts(rates[0]), *self._effective_counts(rates[1]))
+        return fisher(*self._effective_counts(CAUGHT), *self._effective_counts(WRONGLY_FLAGGED))
 
     def is_approximate(self, metric: Metric[Confusion]) -> bool:
         if self.rows.weighted and isinstance(rate := metric.formula, Rate):

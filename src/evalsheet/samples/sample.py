@@ -146,7 +146,7 @@ class Derived(Sample[Tally]):
         return self._parent.origin
 
     def is_approximate(self, metric: Metric[Tally]) -> bool:
-        return not self._is_fixed(metric) and self._parent.is_approximate(metric)
+        return self._parent.is_approximate(metric) and not self._is_fixed(metric)
 
     def _is_fixed(self, metric: Metric[Tally]) -> bool:
         """As a constant's AUC is: the same on any rows."""

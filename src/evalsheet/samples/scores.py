@@ -1,4 +1,4 @@
-"""Scores, tallied exactly by distinct value for the estimate and in a few hundred cells for the draws."""
+"""Scores, tallied exactly by distinct value for the estimate and in coarse cells for the draws."""
 
 from functools import cached_property
 

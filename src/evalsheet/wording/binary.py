@@ -31,8 +31,7 @@ def _opening(results: Results) -> str:
     if not results.value("flag_rate"):
         return f"The model flags nothing, so it catches none of the {positives}."
     caught, link = show(results, recall), "at the price of" if false_alarms else "with"
-    interval = "roughly " * recall.approximate + caught.interval
-    return f"The model catches {caught.value} of {positives} (likely range {interval}), {link} {price}."
+    return f"The model catches {caught.value} of {positives} (likely range {caught.hedged}), {link} {price}."
 
 
 def _ranking_opening(results: Results) -> str:

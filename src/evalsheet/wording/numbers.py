@@ -41,8 +41,8 @@ def percent(share: float, digits: int = 2) -> str:
     return number(100 * share, digits) + "%"
 
 
-def count(value: float, noun: str, plural: str = "") -> str:
-    return f"{number(value)} {noun if value == 1 else plural or noun + 's'}"
+def count(value: float, noun: str) -> str:
+    return f"{number(value)} {noun if value == 1 else noun + 's'}"
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,12 @@ class Shown:
 
     value: str
     interval: str
+    approximate: bool = False
+
+    @property
+    def hedged(self) -> str:
+        """The interval for a sentence, where there is no dagger to mark it."""
+        return "roughly " * self.approximate + self.interval
 
 
 def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown:
@@ -71,7 +77,7 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
         decimals += bool(own and (wanted := _decimals(own, unit)) is not None and wanted > decimals)
     value, low, high = (fixed(scale * x, decimals, signed=is_change) for x in (record.value, record.low, record.high))
     joint = " to " if is_change or record.low < 0 or "e" in low + high else "–"
-    return Shown(value + suffix, low + joint + high + ("" if is_change else suffix))
+    return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), record.approximate)
 
 
 def _decimals(record: Measured, unit: Unit) -> int | None:

@@ -54,7 +54,7 @@ def quantity(results: Results, record: Measured, *, likely: bool = False, bare: 
     shown = show(results, record)
     unit = f" {results.setup.unit}" if results.setup.unit and measure.unit == "target" else ""
     name = "likely range " if likely else ""
-    interval = "" if bare or not shown.interval else f" ({name}{'roughly ' * record.approximate}{shown.interval})"
+    interval = "" if bare or not shown.interval else f" ({name}{shown.hedged})"
     return shown.value + unit + interval
 
 

@@ -8,21 +8,26 @@ MOST_FINDINGS = 20
 _LABELS = {"critical": "Serious", "warning": "Warning", "note": "Note"}
 
 
-def callout(results: Results, finding: Finding, *, with_advice: bool) -> Callout:
-    anchors = {grouping.columns: grouping.id for grouping in drawn_groupings(results)} if finding.slice else {}
-    link = anchors.get(tuple(finding.slice), finding.evidence)
-    return Callout(_LABELS[finding.severity], finding.message, finding.advice if with_advice else "", link)
+def callouts(results: Results, shown: list[Finding], *, with_advice: bool) -> list[Callout]:
+    """Findings of one kind share their advice, which follows the first of them."""
+    anchors = {grouping.columns: grouping.id for grouping in drawn_groupings(results)}
+    first_of_kind = {finding.code: finding for finding in reversed(shown)}
+    return [
+        Callout(
+            _LABELS[finding.severity],
+            finding.message,
+            finding.advice if with_advice and first_of_kind[finding.code] is finding else "",
+            anchors.get(tuple(finding.slice), finding.evidence),
+        )
+        for finding in shown
+    ]
 
 
 def findings(results: Results) -> Section | None:
     if not results.findings:
         return None
     shown = results.findings[:MOST_FINDINGS]
-    # Findings of one kind share their advice, which follows the first of them.
-    first_of_kind = {finding.code: finding for finding in reversed(shown)}
-    blocks: list[Block] = [
-        callout(results, finding, with_advice=first_of_kind[finding.code] is finding) for finding in shown
-    ]
+    blocks: list[Block] = [*callouts(results, shown, with_advice=True)]
     if left_out := len(results.findings) - len(shown):
         blocks.append(Text(f"Another {left_out:,} are in results.json."))
     return Section("findings", "Findings, and what to do", blocks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from evalsheet.report.blocks import Block, Breakdown, Callout, Part
-from evalsheet.report.sections.findings import callout
+from evalsheet.report.sections.findings import callouts
 from evalsheet.report.sections.scoreboard import scoreboard
 from evalsheet.report.sections.subgroups import groups_conclusion
 from evalsheet.results import Finding, Results
@@ -36,7 +36,7 @@ def front_page(results: Results) -> Front:
     return Front(
         purpose,
         [scoreboard(results), *_outcomes(results), *_misses(results)],
-        [callout(results, finding, with_advice=False) for finding in shown],
+        callouts(results, shown, with_advice=False),
         len(results.findings) - len(shown),
         groups_conclusion(results),
     )
