@@ -66,6 +66,17 @@ def test_a_regression_report_has_its_figures_and_advice():
         assert words in Page(html).text
 
 
+def test_interval_coverage_is_tabulated_for_each_group():
+    frame = measured().assign(high=lambda f: f.high.where(f.g != "b", f.low))
+    text = page(regression(frame, groups=["g"], prediction_intervals={0.8: ["low", "high"]})).text
+    assert re.search(r"Interval coverage claimed 80%\d\d% [\d–]+%0% ", text)
+
+
+def test_an_approximate_interval_is_hedged_in_the_verdict():
+    for score_type in ("probability", "ranking"):
+        assert "likely range roughly" in binary(scored(60), score_type=score_type, weight="w").summary.verdict
+
+
 def test_page_one_stands_alone(full, full_html):
     first, second, *others = pdf_pages(full_html)
     assert re.match(

@@ -42,5 +42,5 @@ def _ranking_opening(results: Results) -> str:
     shown = show(results, auc, as_share=True)
     return (
         f"Given one {results.setup.event or 'positive'} case and one other, the model puts them in the right order "
-        f"{shown.value} of the time (likely range {shown.interval}). No threshold is set, so it makes no decisions."
+        f"{shown.value} of the time (likely range {shown.hedged}). No threshold is set, so it makes no decisions."
     )

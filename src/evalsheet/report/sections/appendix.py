@@ -1,11 +1,12 @@
 """Every measure in every group, for look-up."""
 
-from itertools import groupby
+from itertools import groupby, product
 
 from evalsheet.report.blocks import Block, Cell, Row, Section, Table, Text
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.report.groups import Group, groupings, worst_and_largest
-from evalsheet.results import Results
+from evalsheet.results import Results, Setting
+from evalsheet.wording.numbers import setting
 from evalsheet.wording.phrases import group_name
 
 MOST_GROUPS = 35
@@ -42,11 +43,14 @@ def _batches(groups: list[Group]) -> list[list[Group]]:
 def _measures_table(results: Results, groups: list[Group]) -> Table:
     rows = [Row([Cell("Rows"), *(Cell(f"{group.n:,}") for group in groups)])]
     records = []
-    for key, measure in results.measures.items():
-        estimates = [results.estimate(key, slice=group.slice) for group in groups]
+    ranges = results.series.get("prediction_intervals")
+    settings: list[Setting] = [{}, *({"level": level} for level in (ranges.numbers("level") if ranges else []))]
+    for (key, measure), at in product(results.measures.items(), settings):
+        estimates = [results.estimate(key, slice=group.slice, at=at) for group in groups]
         if any(estimates):
             is_count = measure.unit == "count"
-            rows.append(Row([measure_cell(results, key), *(cell(results, e, bare=is_count) for e in estimates)]))
+            label = measure_cell(results, key, f"claimed {setting(100 * at['level'])}%" if at else "")
+            rows.append(Row([label, *(cell(results, e, bare=is_count) for e in estimates)]))
             records += [] if is_count else estimates
     head = [Cell("Measure"), *(Cell(group_name(group.slice), " and ".join(group.slice)) for group in groups)]
     title = "Every measure, by " + "; ".join(dict.fromkeys(" and ".join(group.slice) for group in groups))
