@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 from scipy.special import expit
 
 from evalsheet import InputError, evaluate
@@ -49,6 +50,17 @@ def measured(rows=300, seed=0):
     )
 
 
+def daily(days=400, seed=0, memory=0.95):
+    """As `measured`, with one row a day and errors that carry over from each day to the next."""
+    frame = measured(days, seed)
+    errors = lfilter([np.sqrt(1 - memory**2)], [1, -memory], np.random.default_rng(seed).normal(0, 4, days))
+    return frame.assign(y=(frame.p + errors).round(2), day=pd.date_range("2023-01-01", periods=days))
+
+
+def width(record):
+    return record.high - record.low
+
+
 def from_counts(tp, fp, fn, tn):
     counts = [tp, fp, fn, tn]
     return pd.DataFrame({"y": np.repeat([1, 0, 1, 0], counts), "said": np.repeat([1, 1, 0, 0], counts)})
@@ -67,10 +79,12 @@ def regression(frame, **keys):
 
 
 def numbers(results, fields=("value", "low", "high")):
-    """Every number in the results, by what it measures."""
+    """Every number in the results, by what it measures. Of the groupings' shortcuts, only the last is kept."""
     return {
-        (type(r).__name__, r.metric, r.model, str(r.slice), str(r.at), field): getattr(r, field)
-        for r in (*results.estimates, *results.differences, *results.gaps)
+        (type(r).__name__, r.metric, r.model, getattr(r, "against", ""), str(r.slice), str(r.at), field): getattr(
+            r, field
+        )
+        for r in (*results.estimates, *results.differences, *results.gaps, *(s.alone for s in results.shortcuts))
         for field in fields
     }
 

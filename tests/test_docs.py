@@ -5,7 +5,6 @@ import runpy
 import shutil
 from typing import get_args
 
-import pandas as pd
 import pytest
 from pydantic import BaseModel
 from support import ROOT
@@ -42,6 +41,8 @@ def beside_the_loans(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("card", blocks("yaml"), ids=lambda _: "card")
 def test_the_cards_run(card, beside_the_loans):
+    if card.startswith("name: Pump"):
+        shutil.copy(ROOT / "examples/pump-failure/predictions.csv", beside_the_loans)
     (beside_the_loans / "card.yaml").write_text(card, encoding="utf-8")
     assert evaluate("card.yaml").difference("roc_auc").verdict == "better"
 
@@ -53,7 +54,11 @@ def test_the_code_runs(code, beside_the_loans):
 
 
 def test_every_key_metric_and_finding_is_documented():
-    findings = set(re.findall(r'code="(\w+)"', read("src/evalsheet/analysis/findings.py")))
+    findings = {
+        code
+        for path in (ROOT / "src/evalsheet/analysis/findings").glob("*.py")
+        for code in re.findall(r'(?:code=|_Consequence\(\s*)"(\w+)"', read(path))
+    }
     card_keys = {key for card in CARDS.values() for key in keys_of(card)}
     for names, page in (
         (card_keys, "card"),
@@ -77,7 +82,7 @@ def test_an_examples_script_makes_predictions_that_its_card_can_score(name, tmp_
     folder = shutil.copytree(ROOT / "examples" / name, tmp_path / name, ignore=shutil.ignore_patterns("*.csv"))
     runpy.run_path(folder / "train.py", run_name="__main__")
     fresh, kept = evaluate(folder / "card.yaml"), evaluate(ROOT / "examples" / name / "card.yaml")
-    assert fresh.setup.n == len(pd.read_csv(ROOT / "examples" / name / "predictions.csv"))
+    assert fresh.setup.n == kept.setup.n
     assert fresh.value(kept.setup.headline) == pytest.approx(kept.value(kept.setup.headline), rel=0.1)
 
 

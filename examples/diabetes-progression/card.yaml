@@ -5,7 +5,10 @@ truth: progression
 prediction: predicted
 
 unit: points
-baseline: {value: 152.4}  # the training mean, as train.py prints it
+fold: fold
+baseline: {column: training median}
+compare: {random forest: forest}
+protocol: {preprocessing_fitted_on: training, settings_chosen_on: training}
 groups: [sex, {column: bmi, bins: [25, 30]}]
 
 model:
@@ -15,7 +18,7 @@ model:
   license: MIT
   inputs: Age, sex, body mass index, blood pressure and six blood serum measurements.
   output: A progression score. Higher is worse.
-  training: Fitted on 265 patients. The penalty was chosen by leave-one-out cross-validation on those same patients.
+  training: Fitted ten times, on nine tenths of the patients. Each time, the penalty was chosen on those same patients.
 use:
   intended: An example of an evalsheet report.
   out_of_scope: Any decision about a patient.
@@ -23,11 +26,11 @@ factors: Sex, which the source codes as 1 and 2 without saying which is which, a
 data:
   training:
     name: the diabetes study that scikit-learn ships
-    composition: A random 60% of its 442 patients.
+    composition: For each fold, the patients of the other nine.
   evaluation:
     name: the diabetes study that scikit-learn ships
-    composition: The other 177 patients.
+    composition: All 442 patients, each scored by the model that was fitted without them.
     collection: >-
       Published by Efron, Hastie, Johnstone and Tibshirani (2004), "Least Angle Regression", *Annals of Statistics*.
     preprocessing: The scaling was fitted on the training patients only.
-limitations: One small study and one random split. The subgroups are too small to rule out sizeable gaps.
+limitations: One small study. The subgroups are too small to rule out sizeable gaps.

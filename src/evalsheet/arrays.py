@@ -27,6 +27,25 @@ def sum_by(codes: Ints, values: Floats, size: int) -> Floats:
     return np.bincount(codes, values, size).astype(float, copy=False)
 
 
+def rows_by_code(codes: Ints) -> list[Ints]:
+    """The positions that hold each code, in their own order."""
+    sizes = np.bincount(codes)
+    return np.split(np.argsort(codes.astype(np.min_scalar_type(len(sizes))), kind="stable"), sizes.cumsum()[:-1])
+
+
+def renumber(codes: Ints) -> Ints:
+    """The same order, from 0 and with no code unused."""
+    return np.asarray((np.bincount(codes) > 0).cumsum()[codes] - 1)
+
+
+def even_blocks(steps: Ints, blocks: int) -> Ints:
+    """Runs of neighbouring steps, with about as many rows in each. Rows of one step stay together."""
+    sizes = np.bincount(steps)
+    if np.count_nonzero(sizes) <= blocks:
+        return renumber(steps)
+    return renumber(((sizes.cumsum() - sizes / 2) * blocks / len(steps)).astype(int)[steps])
+
+
 def effective_size(weights: Floats) -> float:
     """How many equally weighted rows carry as much information (Kish, 1965)."""
     return float(weights.sum() ** 2 / np.square(weights).sum())

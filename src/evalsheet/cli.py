@@ -74,7 +74,7 @@ def metrics(task: Annotated[str | None, typer.Argument(help="Only this task's me
     for name in [task] if task else TASKS:
         _say(name)
         for metric in TASKS[name].metrics:
-            _say(f"  {metric.key:<19}{metric.better or '':<13}{metric.meaning}")
+            _say(f"  {metric.key:<23}{metric.better or '':<13}{metric.meaning}")
 
 
 @contextmanager

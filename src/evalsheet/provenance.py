@@ -21,17 +21,22 @@ LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "weasyprint")
 
 
 def stored_card(card: Card, table: Table) -> dict[str, Any]:
-    """The card with its defaults filled in and its path cut to a file name."""
-    return card.model_dump(mode="json") | {"predictions": _file_name(table.name)}
+    """The card with its defaults filled in and its paths cut to file names."""
+    stored: dict[str, Any] = card.model_dump(mode="json") | {"predictions": _file_name(table.name)}
+    for rival in stored["compare"].values():
+        rival["file"] = rival["file"] and _file_name(rival["file"])
+    return stored
 
 
-def describe_origin(card: Card, source: CardSource, table: Table) -> Provenance:
+def describe_origin(card: Card, source: CardSource, table: Table, rivals: dict[str, Table]) -> Provenance:
+    tables = {"predictions": table} | {f"rival {name}": other for name, other in rivals.items()}
     inputs = [
-        Input(role="predictions", name=_file_name(table.name), sha256=table.sha256, rows=len(table), form=table.form)
+        Input(role=role, name=_file_name(each.name), sha256=each.sha256, rows=len(each), form=each.form)
+        for role, each in tables.items()
     ]
     if source.path and source.sha256:
         inputs.append(Input(role="card", name=_file_name(source.path.name), sha256=source.sha256))
-    everything = json.dumps([__version__, table.sha256, stored_card(card, table)])
+    everything = json.dumps([__version__, *(each.sha256 for each in tables.values()), stored_card(card, table)])
     return Provenance(
         fingerprint=hashlib.sha256(everything.encode()).hexdigest()[:10],
         created=_now().isoformat(timespec="seconds"),

@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 FORMATS = ("html", "pdf", "json")
 POOL = "(small groups)"
+CROSS_FITTED = "model+cross-fitted"
+RECALIBRATIONS = ("model+temperature", "model+platt", "model+isotonic")
 
 Slice = dict[str, str]
-Setting = dict[str, float]
+Setting = dict[str, float | str]
 Better = Literal["higher", "lower", "nearer zero"]
 Unit = Literal["share", "index", "count", "cost", "percent", "target", "target squared"]
 Verdict = Literal["better", "worse", "cannot tell"]
@@ -43,19 +45,37 @@ class Measured(Record):
     reason: str | None = None
     n: int
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return _identity(self.metric, self.model, self.slice, self.at)
+
 
 class Estimate(Measured):
     rule: str | None = None
     """For the baseline: what it does, which can differ from one metric to the next."""
+    spread: float | None = None
+    """For a mean over folds or runs: their standard deviation."""
 
 
 class Difference(Measured):
-    """`model` minus `against`. The verdict comes from the interval alone."""
+    """`model` minus `against`. The verdict comes from the interval, and must survive any adjustment."""
 
     against: str
     test: str | None = None
     p_value: float | None = None
+    p_adjusted: float | None = None
     verdict: Verdict | None = None
+    rows_needed: int | None = None
+    """When the verdict is "cannot tell": about how many rows in all would settle a gap of this size."""
+
+
+class Contrast(Measured):
+    """The model's value on these rows minus that on the `reference` rows."""
+
+    reference: Slice
+    verdict: Verdict | None = None
+    flagged: bool = False
+    """Worse, and by enough to matter."""
 
 
 class Gap(Measured):
@@ -69,12 +89,44 @@ class Gap(Measured):
     worse: bool = False
 
 
+class Shortcut(Record):
+    """How much of a pooled score comes from knowing only which group a row is in."""
+
+    columns: list[str]
+    alone: Estimate
+    within: Estimate
+    share: float | None
+    """Of the model's gain over guessing, the part that the group alone gives."""
+
+
+class Check(Record):
+    """One item of the fair-comparison checklist."""
+
+    key: str
+    item: str
+    status: Literal["checked", "declared", "unknown"]
+    holds: bool | None = None
+    detail: str
+
+
+class Slicing(Record):
+    """The slices of one kind, such as the folds, in order."""
+
+    name: str
+    slices: list[Slice]
+
+
 class Series(Record):
     """The binned or thinned numbers behind a figure."""
 
     name: str
+    model: str = "model"
     columns: dict[str, list[float | None]]
     facts: dict[str, float] = {}
+
+    @property
+    def key(self) -> str:
+        return _series_key(self.name, self.model)
 
     def numbers(self, column: str) -> list[float]:
         """With NaN for an undefined point."""
@@ -108,6 +160,27 @@ class Measure(Record):
     unit: Unit
 
 
+class Dependent(Record):
+    """One way in which the rows are not independent."""
+
+    kind: Literal["cluster", "time"]
+    column: str
+    source: Literal["card", "ids", "dates", "runs"]
+    """Declared by the card, or found from repeated ids, from errors that follow dates, or from runs with no id."""
+    units: int
+    """How many clusters, or distinct times."""
+    design_effect: float
+    """About how many rows are worth one independent row."""
+
+
+class Tuning(Record):
+    """How the operating threshold was chosen from the data."""
+
+    metric: str
+    at_least: float | None
+    on: Literal["validation", "test"]
+
+
 class Setup(Record):
     """The choices in force, whether the card made them or left them to a default."""
 
@@ -124,6 +197,15 @@ class Setup(Record):
     event: str | None = None
     positive: str | None = None
     threshold: float | None = None
+    tuning: Tuning | None = None
+    dependence: list[Dependent] = []
+    parts: dict[str, int] = {}
+    """The rows that are not scored, under "training" and "validation"."""
+    trained_baseline: bool = False
+    constant: float | None = None
+    """For a model of numbers, the training mean."""
+    rivals: dict[str, str] = {}
+    """Each rival, with the metric that its verdict rests on."""
     notes: list[str] = []
 
 
@@ -164,6 +246,10 @@ class Results(Record):
     estimates: list[Estimate]
     differences: list[Difference]
     gaps: list[Gap]
+    contrasts: list[Contrast] = []
+    shortcuts: list[Shortcut] = []
+    checks: list[Check] = []
+    slicings: dict[str, list[Slice]] = {}
     series: dict[str, Series]
     skipped: list[Skipped]
 
@@ -178,9 +264,22 @@ class Results(Record):
         estimate = self.estimate(metric, model=model, at=at)
         return None if estimate is None else estimate.value
 
-    def difference(self, metric: str, *, against: str = "baseline", at: Setting | None = None) -> Difference | None:
-        wanted: tuple[object, ...] = (metric, against, {}, at or {})
-        return next((d for d in self.differences if (d.metric, d.against, d.slice, d.at) == wanted), None)
+    def difference(
+        self,
+        metric: str,
+        *,
+        model: str = "model",
+        against: str = "baseline",
+        slice: Slice | None = None,
+        at: Setting | None = None,
+    ) -> Difference | None:
+        return self._differences.get((against, _identity(metric, model, slice or {}, at or {})))
+
+    def series_of(self, name: str, model: str) -> Series | None:
+        return self.series.get(_series_key(name, model))
+
+    def check(self, key: str) -> Check | None:
+        return next((check for check in self.checks if check.key == key), None)
 
     def write(self, dir: str | PathLike[str] | None = None, formats: Iterable[str] | str = FORMATS) -> list[Path]:
         """Write the documents, by default to reports/<name>-<version>-<fingerprint>/, and return their paths."""
@@ -207,7 +306,15 @@ class Results(Record):
 
     @cached_property
     def _estimates(self) -> dict[tuple[object, ...], Estimate]:
-        return {_identity(e.metric, e.model, e.slice, e.at): e for e in self.estimates}
+        return {estimate.identity: estimate for estimate in self.estimates}
+
+    @cached_property
+    def _differences(self) -> dict[tuple[object, ...], Difference]:
+        return {(difference.against, difference.identity): difference for difference in self.differences}
+
+
+def _series_key(name: str, model: str) -> str:
+    return name if model == "model" else f"{name}/{model}"
 
 
 def _identity(metric: str, model: str, *mappings: Mapping[str, object]) -> tuple[object, ...]:

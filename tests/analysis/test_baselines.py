@@ -4,6 +4,10 @@ from scipy import stats
 from sklearn import metrics as sk
 from support import COSTS, binary, codes, from_counts, labelled, measured, regression, scored
 
+from evalsheet.metrics import calibration
+
+AGAINST_AN_IDEAL = {metric.key for metric in calibration.METRICS} - {"ece"}
+
 
 def baseline(results, key):
     return results.value(key, model="baseline")
@@ -15,6 +19,8 @@ def test_every_metric_has_a_baseline_and_a_difference_with_one_verdict(source, w
     everything = binary(scored(), threshold={"costs": COSTS}, beta=2, baseline=source, weight=weight)
     for results in (everything, regression(measured(), baseline=source, weight=weight)):
         for key, measure in results.measures.items():
+            if key in AGAINST_AN_IDEAL:
+                continue
             difference = results.difference(key)
             assert difference.value == pytest.approx(results.value(key) - baseline(results, key), abs=1e-9)
             assert results.estimate(key, model="baseline").rule

@@ -210,11 +210,6 @@ def test_scores_given_as_labels_are_refused():
     assert "`score`" in refusal(LABELS | {"prediction": "p"}, scored())
 
 
-def test_repeated_ids_are_refused_because_the_intervals_would_be_too_narrow():
-    frame = scored(4).assign(who=["a", "b", "c", "b"])
-    assert "row 4, column 'who'" in refusal(BINARY | {"id": "who"}, frame)
-
-
 def test_a_totals_row_is_not_scored():
     frame = measured(30)[["y", "p"]]
     frame.loc["Total"] = frame.sum().round(1)

@@ -2,8 +2,13 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 from sklearn import metrics as sk
-from sklearn.calibration import calibration_curve
+from sklearn.calibration import CalibratedClassifierCV, calibration_curve
+from sklearn.frozen import FrozenEstimator
+from sklearn.isotonic import IsotonicRegression
+from sklearn.linear_model import LogisticRegression
 from support import COSTS, binary, from_counts, labelled, measured, regression, scored
 
 from evalsheet.metrics import METRICS
@@ -64,8 +69,8 @@ OF_NUMBERS = {
 TESTED_ALONE = set()
 
 
-def reference_for(key):
-    TESTED_ALONE.add(key)
+def reference_for(*keys):
+    TESTED_ALONE.update(keys)
     return lambda test: test
 
 
@@ -95,7 +100,7 @@ def test_regression_metrics_match_scikit_learn(rows, weight):
         assert results.value(key) == pytest.approx(expected, rel=1e-10), key
 
 
-@reference_for("ece")
+@reference_for("ece", "mce")
 @pytest.mark.parametrize("strategy", ["quantile", "uniform"])
 @pytest.mark.parametrize(("rows", "bins"), [(92, 10), (1000, 10), (777, 15)])
 def test_calibration_error_matches_scikit_learn(rows, bins, strategy):
@@ -104,7 +109,53 @@ def test_calibration_error_matches_scikit_learn(rows, bins, strategy):
     steps = np.linspace(0, 1, bins + 1)
     counts = np.histogram(frame.p, frame.p.quantile(steps) if strategy == "quantile" else steps)[0]
     expected = np.average(np.abs(observed - predicted), weights=counts[counts > 0])
-    assert binary(frame, calibration={"bins": bins, "strategy": strategy}).value("ece") == pytest.approx(expected)
+    results = binary(frame, calibration={"bins": bins, "strategy": strategy})
+    assert [results.value("ece"), results.value("mce")] == pytest.approx([expected, np.abs(observed - predicted).max()])
+
+
+@reference_for("calibration_slope", "calibration_intercept")
+@pytest.mark.parametrize("weight", [None, "w"])
+@pytest.mark.parametrize("rows", [200, 30_000])
+def test_slope_and_intercept_match_logistic_regressions(rows, weight):
+    frame = scored(rows, decimals=12)
+    results, odds, weights = binary(frame, score="old", weight=weight), logit(frame.old), frame.w if weight else None
+    fit = LogisticRegression(C=np.inf, tol=1e-12).fit(odds.to_frame(), frame.y, weights)
+    intercept = brentq(lambda shift: np.average(expit(odds + shift) - frame.y, weights=weights), -5, 5)
+    assert results.value("calibration_slope") == pytest.approx(fit.coef_.item(), abs=1e-6)
+    assert results.value("calibration_intercept") == pytest.approx(intercept, abs=1e-6)
+
+
+@reference_for("brier_reliability", "brier_resolution", "brier_uncertainty")
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_the_brier_score_splits_by_isotonic_regression_and_sums_exactly(weight):
+    frame = scored(500, decimals=2)
+    results, weights = binary(frame, score="old", weight=weight), frame.w if weight else None
+    fits = frame.old, IsotonicRegression().fit(frame.old, frame.y, weights).predict(frame.old)
+    given, best = (sk.brier_score_loss(frame.y, fit, sample_weight=weights) for fit in fits)
+    constant = np.cov(frame.y, aweights=weights, bias=True).item()
+    parts = [results.value(f"brier_{part}") for part in ("reliability", "resolution", "uncertainty")]
+    assert parts == pytest.approx([given - best, constant - best, constant])
+    assert parts[0] - parts[1] + parts[2] == pytest.approx(results.value("brier"), abs=1e-15)
+
+
+@reference_for("temperature")
+def test_recalibrations_match_scikit_learn_on_the_validation_rows():
+    frame = scored(2000, decimals=9).assign(part=["validation", "test"] * 1000)
+    validation, test = frame[::2], frame[1::2]
+    results, odds = binary(frame, score="old", split="part"), logit(frame[["old"]])
+    model = LogisticRegression().fit(odds, frame.y)
+    model.coef_[:], model.intercept_[:] = 1, 0
+    platt = CalibratedClassifierCV(FrozenEstimator(model)).fit(odds[::2], validation.y)
+    scaling = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-12).fit(odds[::2], validation.y)
+    isotonic = IsotonicRegression(out_of_bounds="clip").fit(validation.old, validation.y)
+    after = {
+        "model+temperature": scaling.predict_proba(odds[1::2])[:, 1],
+        "model+platt": platt.predict_proba(odds[1::2])[:, 1],
+        "model+isotonic": isotonic.predict(test.old),
+    }
+    assert results.value("temperature", model="model+temperature") == pytest.approx(1 / scaling.coef_.item())
+    for name, corrected in after.items():
+        assert results.value("brier", model=name) == pytest.approx(sk.brier_score_loss(test.y, corrected), abs=1e-6)
 
 
 @reference_for("interval_coverage")

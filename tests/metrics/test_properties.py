@@ -47,8 +47,12 @@ def test_whole_weights_give_the_estimates_of_repeated_rows(run, make, keys, seed
     frame = make(120, seed)
     frame["w"] = np.random.default_rng(seed).integers(0, 6, len(frame))
     repeated = frame.loc[frame.index.repeat(frame.w)]
-    weighted = numbers(run(frame, weight="w", **keys), ["value"])
-    assert weighted == pytest.approx(numbers(run(repeated, **keys), ["value"]))
+    weighted, plain = (
+        numbers(results, ["value"]) for results in (run(frame, weight="w", **keys), run(repeated, **keys))
+    )
+    # Cross-fitting deals rows into folds, and the copies of a row need not stay together.
+    exact = [key for key in plain if key[2] in ("model", "baseline")]
+    assert [weighted[key] for key in exact] == pytest.approx([plain[key] for key in exact])
 
 
 @pytest.mark.parametrize(
@@ -66,7 +70,7 @@ def test_weights_never_count_as_extra_rows(run, make, key):
 def test_logits_give_what_their_probabilities_give(seed):
     frame = scored(seed=seed, decimals=9)
     from_logits = binary(frame.assign(p=logit(frame.p)), score_type="logit")
-    overall = {key: value for key, value in numbers(binary(frame)).items() if key[4] == "{}"}
+    overall = {key: value for key, value in numbers(binary(frame)).items() if key[5] == "{}"}
     assert {key: numbers(from_logits)[key] for key in overall} == pytest.approx(overall)
 
 

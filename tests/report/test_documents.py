@@ -42,8 +42,8 @@ def full_html(full):
 def test_a_binary_report_has_every_figure(full_html):
     assert figure_titles(full_html) == [
         "Confusion matrix", "Rates against the threshold", "Cost against the threshold", "Decision curve", "ROC curve",
-        "Precision against recall", "Scores by outcome", "Reliability", "Precision against the base rate",
-        "Results by g",
+        "Precision against recall", "Scores by outcome", "Reliability", "Rows in each bin",
+        "Reliability, before and after", "Precision against the base rate", "Results by g",
     ]  # fmt: skip
 
 

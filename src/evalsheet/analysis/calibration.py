@@ -1,41 +1,58 @@
-"""The reliability diagram's bins, and what else qualifies the probabilities."""
+"""The reliability diagram's bins, and the measures that say how the probabilities are off."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from evalsheet.analysis.records import series
-from evalsheet.analysis.sweep import BinaryStudy, Sweep
-from evalsheet.metrics.probabilities import CLIP, ECE
-from evalsheet.results import Record, Skipped
-from evalsheet.samples.probabilities import Reliability
-from evalsheet.stats.rates import wilson
+from evalsheet.analysis.records import estimate, estimates, series
+from evalsheet.analysis.sweep import BinaryStudy, ranked
+from evalsheet.metrics.calibration import ECE, INTERCEPT, MCE, RELIABILITY, RESOLUTION, SLOPE, UNCERTAINTY
+from evalsheet.metrics.decisions import BASE_RATE
+from evalsheet.metrics.probabilities import CLIP
+from evalsheet.models.classifier import Classifier
+from evalsheet.results import Record, Series, Skipped
+from evalsheet.samples.fits import BrierParts, FittedLine
+from evalsheet.samples.reliability import Reliability
+from evalsheet.samples.sample import Scorecard
+from evalsheet.samples.scores import Scores
 
 
 def calibration(study: BinaryStudy) -> Iterator[Record]:
-    sample, sweep = study.scorecard.get(ECE), Sweep.of(study)
-    if not sweep:
+    if not (scores := ranked(study.scorecard)):
         return
-    if not isinstance(sample, Reliability):
+    if not isinstance(sample := study.scorecard.get(ECE), Reliability):
         yield Skipped(topic="Calibration and the decision curve", reason="Ranking scores are not probabilities.")
         return
-    bins, scores = sample.tally, sweep.sample
-    observed = np.minimum(bins.observed / bins.weight, 1)
-    bands = [
-        wilson(rate * rows, rows, sample.level) for rate, rows in zip(observed, sample.effective_rows, strict=True)
-    ]
-    probabilities = study.model.to_probability(scores.scores)[scores.cells]
+    yield _diagram(study.model, scores, sample)
+    yield from estimates(diagnostics(study.model, study.scorecard))
+    for name, scorecard in study.rivals.items():
+        if ECE in scorecard:
+            yield from estimates(diagnostics(study.models.rivals[name], scorecard), model=name)
+
+
+def diagnostics(model: Classifier, scorecard: Scorecard) -> Scorecard:
+    """These take a fit each, so they are given for all the rows and not for every slice."""
+    scores = ranked(scorecard)
+    assert scores
+    log_odds, parts = model.to_log_odds(scores.scores), BrierParts(scores, model.to_probability, scorecard[BASE_RATE])
+    return {
+        MCE: scorecard[ECE],
+        SLOPE: FittedLine(scores, log_odds, intercept=True, slope=True),
+        INTERCEPT: FittedLine(scores, log_odds, intercept=True, slope=False),
+        **dict.fromkeys((RELIABILITY, RESOLUTION, UNCERTAINTY), parts),
+    }
+
+
+def _diagram(model: Classifier, scores: Scores, sample: Reliability) -> Series:
+    bins, members = sample.tally, sample.rows_by_bin()
+    rates = [estimate(BASE_RATE, model.decisions(rows)[BASE_RATE]) for rows in members]
+    low, observed, high = np.array([(rate.low, rate.value, rate.high) for rate in rates], float).T
+    probabilities = model.to_probability(scores.scores)[scores.cells]
     facts = {
         "chance_ece": sample.chance_level(ECE),
+        "chance_mce": sample.chance_level(MCE),
         "mean_predicted": bins.predicted.sum() / bins.weight.sum(),
         "certain_misses": np.count_nonzero(np.where(scores.truth, probabilities, 1 - probabilities) < CLIP),
     }
-    yield series(
-        "reliability",
-        facts,
-        predicted=bins.predicted / bins.weight,
-        observed=observed,
-        low=[band.low for band in bands],
-        high=[band.high for band in bands],
-        rows=np.bincount(sample.bin_of_score[scores.cells]),
-    )
+    predicted, sizes = bins.predicted / bins.weight, [rows.n for rows in members]
+    return series("reliability", facts, predicted=predicted, observed=observed, low=low, high=high, rows=sizes)

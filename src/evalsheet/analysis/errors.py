@@ -18,6 +18,7 @@ RegressionStudy = Study[RegressionCard, Regressor]
 GRID = 44
 WORST_SHARE = 0.05
 ROWS_A_BAND = 30
+_SHARES = np.arange(1, 49) / 50
 
 
 def error_shapes(study: RegressionStudy) -> Iterator[Record]:
@@ -27,8 +28,9 @@ def error_shapes(study: RegressionStudy) -> Iterator[Record]:
     largest = np.abs(errors).max()
     predictions, misses = padded_range(prediction.min(), prediction.max()), padded_range(-largest, largest)
     scatter = _density("predicted_actual", prediction, values, truth, values, weights)
-    if not (baseline := study.card.baseline).column:
-        constant = float(np.average(truth, weights=weights)) if baseline.value is None else baseline.value
+    if not study.card.baseline.column:
+        trained = study.setup["constant"]
+        constant = float(np.average(truth, weights=weights)) if trained is None else trained
         scatter = scatter.model_copy(update={"facts": scatter.facts | {"baseline": constant}})
     yield scatter
     yield _density("residuals", prediction, predictions, errors, misses, weights)
@@ -38,6 +40,10 @@ def error_shapes(study: RegressionStudy) -> Iterator[Record]:
     yield _histogram(errors, weights, sizes)
     yield _miss_sizes(sizes)
     yield _by_size(study, prediction)
+    if study.rivals:
+        for name, scorecard in {"model": study.scorecard, **study.rivals}.items():
+            sizes = scorecard[MEDIAN_AE].tally
+            yield series("miss_curve", None, name, share=_SHARES, size=quantiles(sizes.sizes, sizes.weights, _SHARES))
 
 
 def interval_coverage(study: RegressionStudy) -> Iterator[Record]:
@@ -105,4 +111,4 @@ def _by_size(study: RegressionStudy, prediction: Floats) -> Series:
             }
         for key, value in point.items():
             columns.setdefault(key, []).append(value)
-    return series("error_by_size", None, **{key: np.array(values, float) for key, values in columns.items()})
+    return series("error_by_size", None, "model", **{key: np.array(values, float) for key, values in columns.items()})

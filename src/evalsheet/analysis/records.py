@@ -10,8 +10,11 @@ from numpy.typing import ArrayLike
 from evalsheet.metrics.metric import Metric
 from evalsheet.models.model import Baseline
 from evalsheet.results import Difference, Estimate, Series, Verdict
+from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample, Scorecard
 from evalsheet.stats.interval import Interval
+from evalsheet.stats.power import rows_to_settle
+from evalsheet.stats.unpaired import holm
 
 
 def estimate(metric: Metric[Any], sample: Sample[Any], **identity: Any) -> Estimate:
@@ -24,21 +27,48 @@ def estimates(scorecard: Scorecard, **identity: Any) -> Iterator[Estimate]:
     return (estimate(metric, sample, **identity) for metric, sample in scorecard.items())
 
 
+def difference(
+    metric: Metric[Any], sample: Sample[Any], other: Sample[Any], against: str, **identity: Any
+) -> Difference:
+    value = sample.minus(metric, other)
+    fields = undefined(metric)
+    if isfinite(value):
+        fields = tested(metric, value, sample.difference(metric, other), sample.rows)
+    elif isfinite(sample.value(metric)):
+        fields["reason"] = f"under {'the baseline' if against == 'baseline' else 'the other model'}, {metric.undefined}"
+    return Difference(metric=metric.key, against=against, n=sample.rows.n, **fields, **identity)
+
+
 def against_baseline(
     metric: Metric[Any], sample: Sample[Any], baseline: Baseline, **identity: Any
 ) -> tuple[Estimate, Difference]:
-    value = sample.minus(metric, baseline.sample)
-    fields = undefined(metric)
-    if isfinite(value):
-        interval = sample.difference(metric, baseline.sample)
-        test = {"test": interval.test, "p_value": interval.p_value, "verdict": verdict(metric, interval)}
-        fields = measured(value, interval) | test
-    elif isfinite(sample.value(metric)):
-        fields["reason"] = f"under the baseline, {metric.undefined}"
     return (
         estimate(metric, baseline.sample, model="baseline", rule=baseline.rule, **identity),
-        Difference(metric=metric.key, against="baseline", n=sample.rows.n, **fields, **identity),
+        difference(metric, sample, baseline.sample, "baseline", **identity),
     )
+
+
+def tested(metric: Metric[Any], value: float, interval: Interval, rows: Rows) -> dict[str, Any]:
+    """The fields of a difference."""
+    fields = measured(value, interval) | {"test": interval.test, "p_value": interval.p_value}
+    fields["verdict"] = verdict(metric, interval)
+    if interval and fields["verdict"] == "cannot tell":
+        fields["rows_needed"] = rows_to_settle(value, interval, rows.n, rows.options.level)
+    return fields
+
+
+def adjusted(differences: list[Difference], level: float) -> Iterator[Difference]:
+    """Holm's correction over these. A verdict that does not survive it becomes "cannot tell"."""
+    p_values = [d.p_value for d in differences if d.p_value is not None]
+    corrected = iter(holm(np.array(p_values)).tolist())
+    for record in differences:
+        update: dict[str, Any] = {} if record.p_value is None else {"p_adjusted": next(corrected)}
+        if record.verdict and update.get("p_adjusted", 0) > 1 - level and len(p_values) > 1:
+            update["verdict"] = "cannot tell"
+            if record.value is not None and record.low is not None and record.high is not None:
+                interval = Interval(record.low, record.high, record.method)
+                update["rows_needed"] = rows_to_settle(record.value, interval, record.n, level, len(p_values))
+        yield record.model_copy(update=update)
 
 
 def verdict(metric: Metric[Any], difference: Interval) -> Verdict | None:
@@ -61,10 +91,11 @@ def undefined(metric: Metric[Any]) -> dict[str, Any]:
     return {"value": None, "reason": metric.undefined}
 
 
-def series(name: str, facts: dict[str, Any] | None = None, **columns: ArrayLike) -> Series:
+def series(name: str, facts: dict[str, Any] | None = None, model: str = "model", /, **columns: ArrayLike) -> Series:
     lists = {key: np.asarray(values, float).tolist() for key, values in columns.items()}
     return Series(
         name=name,
+        model=model,
         columns={key: [value if isfinite(value) else None for value in values] for key, values in lists.items()},
         facts={key: float(value) for key, value in (facts or {}).items() if value is not None and isfinite(value)},
     )

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from evalsheet.card.schema import Card
 from evalsheet.data.dataset import Dataset
 from evalsheet.metrics.metric import Metric
-from evalsheet.models.model import Baselines, Model
+from evalsheet.models.model import Baselines, Models, TaskModel, column_baselines
 from evalsheet.results import Record
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Scorecard
 
 TaskCard = TypeVar("TaskCard", bound=Card)
-TaskModel = TypeVar("TaskModel", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,11 @@ class Study(Generic[TaskCard, TaskModel]):
     card: TaskCard
     dataset: Dataset
     rows: Rows
-    model: TaskModel
+    """Those that are scored."""
+    models: Models[TaskModel]
     scorecard: Scorecard
-    baselines: Baselines
+    simple_baselines: Callable[[Scorecard], Baselines]
+    """The rules that never look at a case, on the rows of the model's scorecard."""
     headline: Metric[Any]
     judged_on: list[Metric[Any]]
     key_metrics: list[Metric[Any]]
@@ -32,6 +34,35 @@ class Study(Generic[TaskCard, TaskModel]):
     """Those on which each group is tested against the rest."""
     setup: dict[str, Any] = field(default_factory=dict)
     """The task's own fields of `Setup`."""
+
+    @property
+    def model(self) -> TaskModel:
+        return self.models.model
+
+    @cached_property
+    def baselines(self) -> Baselines:
+        return self.baselines_for(self.scorecard)
+
+    def baselines_for(self, scorecard: Scorecard) -> Baselines:
+        baselines, rule = self.simple_baselines(scorecard), self.models.baseline
+        if rule and (column := self.card.baseline.column):
+            baselines |= column_baselines(column, rule.on(scorecard[self.headline].rows))
+        return baselines
+
+    @cached_property
+    def rivals(self) -> dict[str, Scorecard]:
+        return self.rivals_on(self.rows)
+
+    def rivals_on(self, rows: Rows) -> dict[str, Scorecard]:
+        """Each rival's scorecard, cut to the metrics that the model has too."""
+        scorecards = {name: rival.on(rows) for name, rival in self.models.rivals.items()}
+        return {name: {m: card[m] for m in self.scorecard if m in card} for name, card in scorecards.items()}
+
+    def judges(self, rival: str) -> list[Metric[Any]]:
+        """The metrics on which the model is judged against a rival. The first carries the verdict."""
+        shared = [m for m in self.rivals[rival] if m.better in ("higher", "lower")]
+        judged = [metric for metric in self.judged_on if metric in shared]
+        return judged or [metric for metric in (self.model.skill.metric, *shared) if metric in shared][:1]
 
 
 Analysis = Callable[[Study[Any, Any]], Iterable[Record]]

@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.records import estimate, estimates, measured, undefined, verdict
+from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.study import Study
+from evalsheet.data.groups import Group
 from evalsheet.metrics import METRICS
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Gap, Record, Skipped, Slice
+from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
-from evalsheet.stats.interval import Interval, square_and_add
+from evalsheet.samples.units import Dependence
+from evalsheet.stats.interval import Interval
 from evalsheet.stats.unpaired import holm
 
 
@@ -27,24 +31,55 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
                 "that size, and `bins` groups a numeric column."
             )
             yield Skipped(topic=f"Subgroups by {' and '.join(columns)}", reason=reason)
-        for group in groups:
-            scorecard = study.model.on(study.rows.other(group.index))
-            yield from estimates(scorecard, slice=group.slice)
-            if len(groups) > 1:
-                outside = np.ones(len(study.dataset), bool)
-                outside[group.index] = False
-                rest = study.model.on(study.rows.other(np.flatnonzero(outside)))
-                gaps += [_gap(m, group.slice, scorecard[m], rest[m], study.scorecard[m]) for m in study.group_metrics]
+            yield from estimates(study.model.on(study.rows), slice=groups[0].slice)
+        else:
+            for record in _grouping(study, columns, groups):
+                if isinstance(record, Gap):
+                    gaps.append(record)
+                else:
+                    yield record
     yield from _flag(gaps, study.card.intervals.level)
 
 
-def _gap(metric: Metric[Any], slice: Slice, group: Sample[Any], rest: Sample[Any], whole: Sample[Any]) -> Gap:
-    inside, outside = group.value(metric), rest.value(metric)
+def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> Iterator[Record]:
+    rows, skills = study.rows, []
+    group_of_row = np.empty(rows.n, np.int32)
+    for code, group in enumerate(groups):
+        group_of_row[group.index] = code
+    in_time = [dependence for dependence in rows.dependence if dependence.record.kind == "time"]
+    dependence = [
+        *rows.dependence,
+        *(d.within(rows.of(group_of_row), rows.index, study.model.errors(rows)) for d in in_time),
+    ]
+    for code, group in enumerate(groups):
+        inside, outside = rows.other(group.index), rows.other(np.flatnonzero(group_of_row != code))
+        scorecard, rest = study.model.on(inside), study.model.on(outside)
+        records = list(estimates(scorecard, slice=group.slice))
+        skills += [record for record in records if record.metric == study.model.skill.metric.key]
+        yield from records
+        effect = _design_effect(dependence, inside, outside)
+        for metric in study.group_metrics:
+            yield _gap(metric, group.slice, scorecard[metric], rest[metric], study.scorecard[metric], effect)
+    yield shortcut(study, columns, rows.of(group_of_row), skills)
+
+
+def _design_effect(dependence: list[Dependence], group: Rows, rest: Rows) -> float:
+    """For the gap. It is near 1 where both sides share each cluster or period, and large where they do not."""
+    if not dependence:
+        return 1
+    index = np.concatenate([group.index, rest.index])
+    shares = np.concatenate([group.weights / group.weights.sum(), -rest.weights / rest.weights.sum()])
+    return max(each.design_effect(index, shares) for each in dependence)
+
+
+def _gap(
+    metric: Metric[Any], slice: Slice, group: Sample[Any], rest: Sample[Any], whole: Sample[Any], effect: float
+) -> Gap:
     fields = undefined(metric)
     if isfinite(gap := group.minus(metric, rest)):
-        fields = measured(gap, square_and_add(inside, group.interval(metric), outside, rest.interval(metric)))
-        fields["test"], fields["p_value"] = group.gap_test(metric, rest, whole) or (None, None)
-    elif isfinite(inside):
+        interval = group.gap(metric, rest, whole, effect)
+        fields = measured(gap, interval) | {"test": interval.test, "p_value": interval.p_value}
+    elif isfinite(group.value(metric)):
         fields["reason"] = f"in the other rows, {metric.undefined}"
     return Gap(metric=metric.key, slice=slice, n=group.rows.n, rest=estimate(metric, rest), **fields)
 

@@ -12,25 +12,33 @@ from evalsheet.card.tasks import BinaryCard
 from evalsheet.metrics.decisions import Confusion
 from evalsheet.metrics.ranking import ROC_AUC, weight_from
 from evalsheet.models.classifier import Classifier
+from evalsheet.samples.sample import Scorecard
 from evalsheet.samples.scores import Scores
 
 BinaryStudy = Study[BinaryCard, Classifier]
 
 
+def ranked(scorecard: Scorecard) -> Scores | None:
+    sample = scorecard.get(ROC_AUC)
+    return sample if isinstance(sample, Scores) else None
+
+
 @dataclass(frozen=True)
 class Sweep:
     model: Classifier
-    sample: Scores
+    scores: Floats
+    weights: Floats
+    """Negatives, then positives, by distinct score."""
 
     @classmethod
     def of(cls, study: BinaryStudy) -> "Sweep | None":
-        sample = study.scorecard.get(ROC_AUC)
-        return cls(study.model, sample) if isinstance(sample, Scores) else None
+        sample = ranked(study.scorecard)
+        return cls(study.model, sample.scores, sample.weights) if sample else None
 
     @cached_property
     def flagged(self) -> Floats:
         """The negatives and the positives flagged from each distinct score up, and then from above them all."""
-        return np.pad(weight_from(self.sample.weights), ((0, 0), (0, 1)))
+        return np.pad(weight_from(self.weights), ((0, 0), (0, 1)))
 
     def from_cells(self, cells: Ints) -> Confusion:
         flagged = self.flagged[:, cells]
@@ -38,7 +46,7 @@ class Sweep:
         return Confusion(np.column_stack([cleared[0], flagged[0], cleared[1], flagged[1]]), self.model.stakes)
 
     def at(self, thresholds: Floats) -> Confusion:
-        tally = self.from_cells(np.searchsorted(self.sample.scores, thresholds))
+        tally = self.from_cells(np.searchsorted(self.scores, thresholds))
         return replace(tally, stakes=replace(tally.stakes, risk=self.model.to_probability(thresholds)))
 
 

@@ -1,15 +1,17 @@
 """The threshold table, and the curves against the threshold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import logit
 
 from evalsheet.analysis.records import estimates, series
 from evalsheet.analysis.sweep import BinaryStudy, Sweep, roundest
+from evalsheet.analysis.tuning import LEAST_COST, tuned
 from evalsheet.arrays import Floats, positions
-from evalsheet.metrics.decisions import BASE_RATE, COST, FPR, NET_BENEFIT, PRECISION, RECALL
-from evalsheet.results import Record, Series, Skipped
+from evalsheet.metrics.decisions import BASE_RATE, COST, FLAG_RATE, FPR, NET_BENEFIT, PRECISION, RECALL
+from evalsheet.models.classifier import Classifier
+from evalsheet.results import CROSS_FITTED, Record, Series, Skipped
 
 FEW_SCORES = 12
 _ROUND_PROBABILITIES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(np.arange(1, 10) / 10), 0.95, 0.99])
@@ -28,31 +30,35 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
         reason = "A ranking score has no natural cut-off. `threshold` would set the one in use."
         yield Skipped(topic="Decisions at an operating threshold", reason=reason)
 
-    cheapest = _cheapest(sweep) if setting.costs else None
-    listed: Sequence[float | None] = setting.table or (*_grid(sweep), cheapest)
-    table = sorted({value for value in (*listed, model.threshold) if value is not None})
+    cheapest = _cheapest(study)
+    chosen = {m.threshold: m for m in (cheapest, model) if m and m.threshold is not None}
+    on_validation = bool(cheapest and cheapest.held_out is None)
+    unlisted = cheapest and cheapest.threshold if setting.table and not on_validation else None
+    table = sorted({*(setting.table or _grid(sweep)), *(t for t in chosen if t != unlisted or t == model.threshold)})
     for threshold in table:
-        scorecard = model.at(threshold).decisions(study.rows)
+        scorecard = (chosen.get(threshold) or model.at(threshold)).decisions(study.rows)
         del scorecard[BASE_RATE]
         yield from estimates(scorecard, at={"threshold": threshold})
+    for picked in filter(None, (model, cheapest)):
+        if held_out := picked.decisions(study.rows)[BASE_RATE].held_out:
+            at = {} if picked is model else {"threshold": picked.threshold}
+            keys = [metric for metric in (COST, RECALL, PRECISION) if metric in picked.decisions(study.rows)]
+            yield from estimates(dict.fromkeys(keys, held_out), model=CROSS_FITTED, at=at)
+
     facts: dict[str, float | None] = {}
-    if setting.costs:
-        costs = COST.formula(sweep.at(np.array(table)))
-        ties = [
-            threshold for threshold, cost in zip(table, costs, strict=True) if np.isclose(cost, costs.min(), 1e-12, 0)
-        ]
-        facts["cheapest"] = next((choice for choice in (model.threshold, cheapest) if choice in ties), ties[-1])
-        if cheapest is not None and (least := COST.formula(sweep.at(np.array([cheapest])))[0]) < costs.min() * 0.999:
-            facts |= {"cheapest_unlisted": cheapest, "cheapest_unlisted_cost": least}
+    if cheapest and on_validation:
+        facts = {"cheapest": cheapest.threshold, "on_validation": 1}
+    elif setting.costs:
+        facts = _cheapest_listed(sweep, table, cheapest.threshold if cheapest else None)
     yield series("threshold_table", facts, threshold=table)
-    yield _rates(sweep, [*table, *([] if cheapest is None else [cheapest])])
+    yield _rates(sweep, [*table, *chosen])
     if model.has_probabilities:
         yield _decision_curve(sweep)
 
 
 def _grid(sweep: Sweep) -> list[float]:
     """Round thresholds that run from catching nearly all positives to catching few."""
-    scores, weights = sweep.sample.scores, sweep.sample.weights
+    scores, weights = sweep.scores, sweep.weights
     if len(scores) <= FEW_SCORES and (scores == scores.round(4)).all():
         return [float(score) for score in scores]
     marks = scores[positions(weights[1] if weights[1].any() else weights[0], _GRID_MISS_RATES)]
@@ -66,18 +72,28 @@ def _grid(sweep: Sweep) -> list[float]:
     return [roundest(float(mark - room), float(mark)) for mark, room in zip(marks, slack, strict=True)]
 
 
-def _cheapest(sweep: Sweep) -> float | None:
+def _cheapest(study: BinaryStudy) -> Classifier | None:
     """None when flagging nothing is cheapest, which no threshold in the scores' range does."""
-    scores = sweep.sample.scores
-    costs = COST.formula(sweep.from_cells(np.arange(len(scores) + 1)))
-    best = int(np.flatnonzero(costs <= costs.min() * (1 + 1e-12))[-1])
-    if best == len(scores):
+    if not study.card.threshold.costs:
         return None
-    return roundest(float(scores[best - 1] if best else scores[0] - (abs(scores[0]) / 10 or 1)), float(scores[best]))
+    if study.setup["tuning"] and study.setup["tuning"].metric == COST.key:
+        return study.model
+    cheapest = tuned(study.model, LEAST_COST, study.dataset, study.rows)
+    return cheapest if cheapest and cheapest.decisions(study.rows)[FLAG_RATE].value(FLAG_RATE) else None
+
+
+def _cheapest_listed(sweep: Sweep, table: list[float], cheapest: float | None) -> dict[str, float | None]:
+    costs = COST.formula(sweep.at(np.array(table)))
+    ties = [threshold for threshold, cost in zip(table, costs, strict=True) if np.isclose(cost, costs.min(), 1e-12, 0)]
+    facts: dict[str, float | None] = {"picked": cheapest}
+    facts["cheapest"] = next((choice for choice in (sweep.model.threshold, cheapest) if choice in ties), ties[-1])
+    if cheapest is not None and (least := COST.formula(sweep.at(np.array([cheapest])))[0]) < costs.min() * 0.999:
+        facts |= {"cheapest_unlisted": cheapest, "cheapest_unlisted_cost": least}
+    return facts
 
 
 def _rates(sweep: Sweep, table: list[float]) -> Series:
-    scores, weights = sweep.sample.scores, sweep.sample.weights
+    scores, weights = sweep.scores, sweep.weights
     grid = scores
     if len(scores) > FEW_SCORES:
         # Each class counts equally, so that the range reaches the scores of rare positives.
@@ -95,8 +111,8 @@ def _rates(sweep: Sweep, table: list[float]) -> Series:
 
 
 def _decision_curve(sweep: Sweep) -> Series:
-    model, scores = sweep.model, sweep.sample.scores
-    highest = model.to_probability(scores[positions(sweep.sample.weights.sum(0), [0.999])])[0]
+    model, scores = sweep.model, sweep.scores
+    highest = model.to_probability(scores[positions(sweep.weights.sum(0), [0.999])])[0]
     in_use = model.stakes.risk
     risks: Floats = np.linspace(0, 1, 100)[1:] * np.clip(np.fmax(highest, in_use * 1.2), 0.01, 0.99)
     tally = sweep.at(logit(risks) if model.score_type == "logit" else risks)

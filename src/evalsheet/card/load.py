@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -21,6 +21,8 @@ _EXPECTED = {
     "float": "Write a plain number with a decimal point, such as 0.3.",
     "finite": "Write a finite number.",
     "int": "Write a whole number.",
+    "bool": "Write true or false.",
+    "dict": "Give each one a name, as in {old: old_score}.",
     "string": "Write it as text, in quotes if it holds a colon or a bracket.",
 }
 
@@ -95,6 +97,8 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
     fix = _EXPECTED.get(kind.split("_")[0], fault["msg"].replace("Input", "It", 1) + ".")
     if kind == "model_type":
         fix = f"Write it as {{key: value}}, with the keys {quote_all(_keys_at(CARDS[task], keys))}."
+    if kind == "model_type" and keys == ("threshold", "target"):
+        fix = "Write `cost`, or a rate to reach, such as {recall: 0.9} or {precision: 0.5}."
     if keys[:1] == ("prediction_intervals",):
         name, fix = "prediction_intervals", "Give each level, from 0 to 1, its two columns: {0.8: [low, high]}."
     return source.problem(keys, f"`{name}` cannot be {quote(fault['input'])}.", fix)
@@ -102,6 +106,8 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
 
 def _keys_at(annotation: Any, keys: KeyPath) -> list[str]:
     """The keys allowed inside the mapping that `keys` leads to."""
+    if get_origin(annotation) is Mapping:
+        return _keys_at(get_args(annotation)[1], keys[1:])
     if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
         return [key for inner in get_args(annotation) for key in _keys_at(inner, keys)]
     names = [key for key in keys if isinstance(key, str)]

@@ -1,11 +1,14 @@
 """The keys that every task accepts."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.prose import Approval, Data, Model, Risk, Use
+from evalsheet.card.protocol import Protocol, Rival, Split, Time, named_for_columns
+from evalsheet.text import fold
 
 
 class GroupColumn(Part):
@@ -60,6 +63,14 @@ class Card(Part):
     min_group: Annotated[int, Field(ge=1)] = 10
     headline: Headline | None = None
     baseline: Baseline = Baseline()
+    compare: Annotated[Mapping[Text, Rival], BeforeValidator(named_for_columns)] = {}
+    cluster: Text | None = None
+    time: Time | None = None
+    split: Split | None = None
+    refit: bool = False
+    fold: Text | None = None
+    run: Text | None = None
+    protocol: Protocol = Protocol()
     intervals: Intervals = Intervals()
     missing: Annotated[Literal["error", "drop"], AnyCase] = "error"
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
@@ -83,15 +94,36 @@ class Card(Part):
                 raise ValueError(f"{part.column!r} has two sets of bins", "Give its bins once; they apply throughout.")
         return groups
 
+    @model_validator(mode="after")
+    def _rivals_can_be_found(self) -> Self:
+        for name, rival in self.compare.items():
+            if fold(name) in ("model", "baseline") or fold(name).startswith("model+"):
+                raise ValueError(f"the report has its own use for the name {name!r}", "Rename the rival.", "compare")
+            if rival.file and not self.id:
+                fix = "Add `id`, the column that both files share."
+                raise ValueError(f"the rows of {rival.file!r} cannot be matched without an id", fix, "compare", name)
+            if not rival.file and fold(rival.column or "") == fold(self.truth):
+                fix = "Name the column that the rival wrote."
+                raise ValueError(f"{self.truth!r} is both the truth and a rival", fix, "compare", name)
+        return self
+
     @property
     def bins(self) -> dict[str, list[float]]:
         return {part.column: part.bins for grouping in self.groups for part in grouping if part.bins}
 
+    @property
+    def time_column(self) -> str | None:
+        return self.time.column if self.time and fold(self.time.column) != "none" else None
+
     def columns(self) -> dict[str, str]:
-        """Every column that the card names, with the key that names it."""
-        named = {self.truth: "truth", self.id: "id", self.weight: "weight", self.baseline.column: "baseline"}
+        """Every column of the predictions that the card names, with the key that names it."""
         grouped = {part.column: "groups" for grouping in self.groups for part in grouping}
-        return {column: key for column, key in (grouped | named | self._task_columns()).items() if column}
+        rivals = {rival.column: "compare" for rival in self.compare.values() if not rival.file}
+        design = {self.cluster: "cluster", self.time_column: "time", self.fold: "fold", self.run: "run"}
+        design[self.split.column if self.split else None] = "split"
+        named = {self.baseline.column: "baseline", self.truth: "truth", self.id: "id", self.weight: "weight"}
+        everything = grouped | rivals | design | named | self._task_columns()
+        return {column: key for column, key in everything.items() if column}
 
     def _task_columns(self) -> dict[str | None, str]:
         return {}

@@ -1,11 +1,13 @@
 """The keys that belong to one task."""
 
+from collections.abc import Mapping
 from math import isclose
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
+from evalsheet.card.protocol import Rival, named_for_columns
 from evalsheet.card.schema import Baseline, Card
 from evalsheet.text import fold
 
@@ -27,12 +29,39 @@ class Costs(Part):
     false_alarm: Cost
 
 
+class Target(Part):
+    """What a threshold is chosen for: the least cost, or else a rate to reach."""
+
+    recall: Annotated[float, Field(gt=0, le=1)] | None = None
+    precision: Annotated[float, Field(gt=0, le=1)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _least_cost(cls, value: object) -> object:
+        return {} if isinstance(value, str) and fold(value) == "cost" else value
+
+    @model_validator(mode="after")
+    def _one_rate(self) -> Self:
+        if self.recall and self.precision:
+            raise ValueError("a threshold cannot be chosen for both recall and precision", "Keep one of them.")
+        return self
+
+
 class Threshold(Part):
     shorthand = "value"
     value: Cut | None = None
     chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
     table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
     costs: Costs | None = None
+    target: Target | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.target and self.value is not None:
+            raise ValueError("the threshold has both a value and a target", "Keep one of them.")
+        if self.target == Target() and not self.costs:
+            raise ValueError("the cheapest threshold needs prices", "Add `costs: {miss: …, false_alarm: …}`.")
+        return self
 
 
 class Calibration(Part):
@@ -41,10 +70,19 @@ class Calibration(Part):
     strategy: Annotated[Literal["quantile", "uniform"], AnyCase] = "quantile"
 
 
-class BinaryBaseline(Baseline):
-    value: BaseRate | None = None
+class OwnScale(Part):
+    """For a column of scores that are not like the model's."""
+
     score_type: ScoreType | None = None
     threshold: Cut | None = None
+
+
+class BinaryBaseline(OwnScale, Baseline):
+    value: BaseRate | None = None
+
+
+class BinaryRival(OwnScale, Rival):
+    pass
 
 
 def _refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
@@ -63,6 +101,7 @@ class BinaryCard(Card):
     beta: Annotated[float, Field(gt=0, le=100)] | None = None
     calibration: Calibration = Calibration()
     baseline: BinaryBaseline = BinaryBaseline()
+    compare: Annotated[Mapping[Text, BinaryRival], BeforeValidator(named_for_columns)] = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -70,11 +109,15 @@ class BinaryCard(Card):
             raise ValueError("no column of predictions is named", "Add `score` for scores or `prediction` for labels.")
         _refuse_truth_as_prediction(self.truth, self.score, self.prediction)
         thresholds = self.threshold.table + ([] if self.threshold.value is None else [self.threshold.value])
-        if thresholds and not self.score:
+        if (thresholds or self.threshold.target) and not self.score:
             raise ValueError("a threshold needs scores", "Add `score`, or remove the threshold.", "threshold")
         if self.score_type == "probability" and not all(0 <= threshold <= 1 for threshold in thresholds):
             fix = "Write 30% as 0.3. If the scores are not probabilities, set `score_type` to logit or ranking."
             raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, "threshold")
+        for key, other in (("baseline", self.baseline), *(("compare", rival) for rival in self.compare.values())):
+            if (other.score_type or self.score_type) == "probability" and not 0 <= (other.threshold or 0) <= 1:
+                fix = "Write 30% as 0.3. If those scores are not probabilities, give them their own `score_type`."
+                raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, key)
         return self
 
     def _task_columns(self) -> dict[str | None, str]:

@@ -38,6 +38,9 @@ class Classes:
         columns.reject(name, labels.where([self._is_stray(label) for label in labels.names]), cause, NOT_LABELS)
         blank = [not self._is_class(label) and not self._is_stray(label) for label in labels.names]
         columns.require(name, labels.where(blank))
+        return self.is_positive(labels)
+
+    def is_positive(self, labels: Labels) -> Bools:
         return labels.where([_meaning(label) == _meaning(self.positive) for label in labels.names])
 
     def _is_class(self, label: str) -> bool:

@@ -1,6 +1,7 @@
 """Typed access to a table that gathers every fault, so that one run reports them all."""
 
 from collections.abc import Iterable
+from copy import copy
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,11 +11,13 @@ from evalsheet.card.load import CardSource
 from evalsheet.card.schema import Card
 from evalsheet.data.labels import Labels, as_text, parse_labels
 from evalsheet.data.numbers import Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
-from evalsheet.data.table import Table
+from evalsheet.data.table import Table, Wanted
 from evalsheet.errors import InputError, Problem, quote, quote_all
 
 LARGEST_NUMBER = 1e100
 MOST_LEVELS = 5_000
+TEST, TRAINING, VALIDATION = range(3)
+_ONLY_FOR_THE_TEST = ("baseline", "compare", "prediction_intervals")
 
 
 class Columns:
@@ -24,10 +27,27 @@ class Columns:
         self.notes: list[str] = []
         self.dropped = np.zeros(len(table), bool)
         self.decimal: Decimal = "point"
+        self.roles = np.full(len(table), TEST, np.int8)
+        self.part_names: dict[int, str] = {}
+        self.unfilled: set[tuple[int, str]] = set()
+        """The parts, and the card's keys, for which the file has no values."""
+        self.rival_tables: dict[str, Table] = {}
+        self._keys: Wanted = card.columns()
+
+    @property
+    def scored(self) -> Bools:
+        return np.asarray(self.roles == TEST)
+
+    def beside(self, table: Table, keys: Wanted) -> "Columns":
+        """Another file's columns for the same rows. Its faults, notes and dropped rows join these."""
+        other = copy(self)
+        other.table, other._keys = table, keys
+        return other
 
     def settle_decimal(self, numeric: Iterable[str | None]) -> None:
         """Choose one decimal mark for the file, from all the columns that hold numbers."""
-        names = [name for name in (*numeric, self.card.weight, *self.card.bins) if name]
+        named = (*numeric, self.card.weight, *self.card.bins)
+        names = [name for name in named if name and name in self.table.columns]
         decimal = self.card.decimal or infer_decimal([self.table.columns[name] for name in names], self.table.delimiter)
         if decimal is None:
             fix = "Add `decimal: point` or `decimal: comma` to the card, to say which mark starts the decimals."
@@ -35,8 +55,8 @@ class Columns:
                 self.reject(name, reads_both_ways(self.table.columns[name]), "{} could be thousands or decimals", fix)
             self.raise_problems()
         self.decimal = decimal or "point"
-        if self.decimal == "comma":
-            self.notes.append("Numbers were read with a decimal comma.")
+        if self.decimal == "comma" and (note := "Numbers were read with a decimal comma.") not in self.notes:
+            self.notes.append(note)
 
     def numbers(self, name: str, *, required: bool = True, hint: str = "") -> Floats:
         values, unreadable = parse_numbers(self.table.columns[name], self.decimal)
@@ -56,6 +76,12 @@ class Columns:
             fix = "Write them alike: with the same decimal mark, and with percent signs in both or in neither."
             self.problems.append(Problem(f"{self.table.name}, columns {quote_all(numbers)}", cause, fix))
 
+    def require_same_truth(self, differs: Bools) -> None:
+        """For a rival's file that repeats the truth. If that differs, the ids do not name the same cases."""
+        cause = "the truth here, {}, is not the truth that the predictions give for this id"
+        fix = "Check that both files are of the same cases, with the same ids."
+        self.reject(self.card.truth, differs & self.scored & ~self.dropped, cause, fix)
+
     def distinct(self, name: str) -> int:
         return int(pc.count_distinct(self.table.columns[name]).as_py())
 
@@ -68,6 +94,13 @@ class Columns:
         return parse_labels(encoded)
 
     def require(self, name: str, blank: Bools) -> None:
+        """A column may be blank throughout the training or validation rows, which then do without it."""
+        key = self._keys.get(name, "compare")
+        for role in (TRAINING, VALIDATION) if blank.any() else ():
+            part = self.roles == role
+            if blank[part].all() or (key in _ONLY_FOR_THE_TEST and blank[part].any()):
+                self.unfilled.add((role, key))
+                blank = blank & ~part
         if self.card.missing == "drop":
             self.dropped |= blank
         else:

@@ -1,56 +1,104 @@
-"""The rows to be scored, with what every task needs from them: weights and groups."""
+"""The rows, with what every task needs from them: weights, groups, parts, and what ties them together."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Floats, Ints
-from evalsheet.data.columns import Columns
+from evalsheet.data.columns import TRAINING, VALIDATION, Columns
 from evalsheet.data.groups import Group, bin_numbers, name_blanks, split_into_groups
-from evalsheet.data.labels import Labels, as_text
+from evalsheet.data.keys import NONE, read_keys, repeats
+from evalsheet.data.labels import Labels
+from evalsheet.data.order import canonical_order
+from evalsheet.data.timeline import Timeline, read_timelines
 from evalsheet.errors import InputError, Problem
+
+
+@dataclass(frozen=True)
+class Part:
+    """The training or the validation rows."""
+
+    name: str
+    index: Ints
+    has_truth: bool
+    has_predictions: bool
 
 
 @dataclass(frozen=True)
 class Dataset:
     order: Ints
-    """The table's rows that are scored, in the order that every other array here uses."""
+    """The table's rows, with the scored ones first, in the order that every other array here uses."""
+    scored: int
     weights: Floats | None
     groupings: dict[tuple[str, ...], list[Group]]
     dropped: int
+    training: Part | None
+    validation: Part | None
+    ids: Ints | None
+    clusters: Ints | None
+    timelines: list[Timeline]
+    folds: Labels | None
+    runs: Labels | None
 
-    def __len__(self) -> int:
-        return len(self.order)
 
-
-def build_dataset(columns: Columns, sort_by: list[NDArray[Any]]) -> Dataset:
-    """Read the shared columns, stop on any fault so far, and put the rows in an order set by their values."""
+def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[Any]]) -> Dataset:
+    """Read the shared columns, stop on any fault so far, and sort the rows. The task's `values` break ties."""
     card = columns.card
     weights = _read_weights(columns, card.weight) if card.weight else None
     labels = {name: _read_group(columns, name) for name in {p.column: 0 for parts in card.groups for p in parts}}
-    if card.id:
-        _refuse_repeated_ids(columns, card.id)
+    ids = read_keys(columns.table.columns[card.id])[0] if card.id else None
+    clusters = _read_clusters(columns, card.cluster) if card.cluster else None
+    folds, runs = (_read_repetition(columns, name) if name else None for name in (card.fold, card.run))
+    timelines = read_timelines(columns)
     columns.raise_problems()
 
-    order = np.argsort(
-        sort_by[0] if len(sort_by) == 1 else _hash_rows(sort_by + ([] if weights is None else [weights]))
-    )
+    design = [weights, clusters, ids if ids is not None and repeats(ids) else None]
+    design += [*(labels.codes for labels in (folds, runs) if labels), *(line.values for line in timelines)]
+    ties_by = values + [array for array in design if array is not None]
+    order = canonical_order(sort_by, ties_by, [column.codes for column in labels.values()])
     order = order[~columns.dropped[order]]
-    sizes = np.ones(len(order)) if weights is None else weights[order]
+    if card.split:
+        order = order[np.argsort(columns.roles[order], kind="stable")]
+    scored = int(np.count_nonzero(columns.scored & ~columns.dropped))
+    weights = None if weights is None else weights[order]
+    sizes = np.ones(scored) if weights is None else weights[:scored]
     if not sizes.any():
         cause = "no row is left to score: each one has a blank or a weight of zero."
         raise InputError(Problem(columns.table.name, cause, "Check that the card names the right columns."))
-    labels = {name: Labels(column.codes[order], column.names) for name, column in labels.items()}
+    return Dataset(
+        order=order,
+        scored=scored,
+        weights=weights,
+        groupings=_group(columns, {name: column.take(order[:scored]) for name, column in labels.items()}, sizes),
+        dropped=int(columns.dropped.sum()),
+        training=_part(columns, TRAINING, order, weights),
+        validation=_part(columns, VALIDATION, order, weights),
+        ids=None if ids is None else ids[order],
+        clusters=None if clusters is None else clusters[order],
+        timelines=[timeline.take(order) for timeline in timelines],
+        folds=folds and folds.take(order),
+        runs=runs and runs.take(order),
+    )
+
+
+def _group(columns: Columns, labels: dict[str, Labels], weights: Floats) -> dict[tuple[str, ...], list[Group]]:
     groupings: dict[tuple[str, ...], list[Group]] = {}
-    for parts in card.groups:
+    for parts in columns.card.groups:
         crossed = {part.column: labels[part.column] for part in parts}
         if set(crossed) not in map(set, groupings):
             others = [column for name, column in labels.items() if name not in crossed]
-            groupings[tuple(crossed)] = split_into_groups(crossed, others, sizes, card.min_group)
-    return Dataset(order, None if weights is None else sizes, groupings, int(columns.dropped.sum()))
+            groupings[tuple(crossed)] = split_into_groups(crossed, others, weights, columns.card.min_group)
+    return groupings
+
+
+def _part(columns: Columns, role: int, order: Ints, weights: Floats | None) -> Part | None:
+    if not columns.part_names.get(role) or not len(index := np.flatnonzero(columns.roles[order] == role)):
+        return None
+    has_truth = (role, "truth") not in columns.unfilled and (weights is None or bool(weights[index].any()))
+    has_predictions = has_truth and not {(role, "score"), (role, "prediction")} & columns.unfilled
+    return Part(columns.part_names[role], index, has_truth, has_predictions)
 
 
 def _read_weights(columns: Columns, name: str) -> Floats:
@@ -58,7 +106,7 @@ def _read_weights(columns: Columns, name: str) -> Floats:
     columns.reject(name, weights < 0, "the weight {} is negative", "Use weights of zero or more.")
     extreme = (weights > 1e30) | ((weights > 0) & (weights < 1e-30))
     columns.reject(name, extreme, "the weight {} is outside 1e-30 to 1e30", "Rescale the weights, or use zero.")
-    return weights
+    return np.nan_to_num(weights, nan=1)
 
 
 def _read_group(columns: Columns, name: str) -> Labels:
@@ -70,21 +118,13 @@ def _read_group(columns: Columns, name: str) -> Labels:
     return name_blanks(labels)
 
 
-def _refuse_repeated_ids(columns: Columns, name: str) -> None:
-    ids = pc.utf8_trim_whitespace(as_text(columns.table.columns[name])).combine_chunks()
-    codes = np.asarray(ids.dictionary_encode().indices)
-    # Codes count up in order of first appearance, so a repeat is one that sets no new record.
-    repeated = np.append(False, codes[1:] <= np.maximum.accumulate(codes)[:-1]) & (
-        np.asarray(pc.binary_length(ids)) > 0
-    )
-    fix = "Keep one row for each id. The intervals need independent rows, and would be too narrow with repeats."
-    columns.reject(name, repeated, "the id {} is on an earlier row too", fix)
+def _read_clusters(columns: Columns, name: str) -> Ints:
+    codes = read_keys(columns.table.columns[name], any_case=True, blanks=("",))[0]
+    columns.require(name, codes == NONE)
+    return codes
 
 
-def _hash_rows(arrays: list[NDArray[Any]]) -> NDArray[np.uint64]:
-    """One key from several columns, because sorting it is many times quicker than sorting by each in turn."""
-    key = np.zeros(len(arrays[0]), np.uint64)
-    for values in arrays:
-        key = (key ^ (values + 0.0).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-        key ^= key >> np.uint64(32)
-    return key
+def _read_repetition(columns: Columns, name: str) -> Labels:
+    labels = columns.labels(name, "With so many, leave the key out: the pooled results are the same.")
+    columns.require(name, labels.where([not label for label in labels.names]))
+    return labels

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from evalsheet.data.table import Table, Wanted, find_columns
+from evalsheet.data.table import GLIMPSE_ROWS, Table, Wanted, Worthwhile, find_columns, find_extras
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode, fold, read_bytes
 
@@ -26,6 +27,11 @@ class Header(NamedTuple):
     delimiter: str
     last_line: int
 
+    @property
+    def width(self) -> int:
+        """Without any trailing separators."""
+        return max(position for position, column in enumerate(self.names) if column.strip()) + 1
+
 
 class Body(NamedTuple):
     columns: dict[str, pa.ChunkedArray]
@@ -33,7 +39,7 @@ class Body(NamedTuple):
     empty_rows: int = 0
 
 
-def read_delimited(path: Path, wanted: Wanted) -> Table:
+def read_delimited(path: Path, wanted: Wanted, also: Worthwhile) -> Table:
     name, data = str(path), read_bytes(path)
     text, encoding = decode(data, name)
     if not text or text.isspace():
@@ -42,6 +48,7 @@ def read_delimited(path: Path, wanted: Wanted) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_LENGTH))
     header = _find_header(content, wanted)
     positions = find_columns(header.names, wanted, f"{name}, line {header.last_line}")
+    positions |= find_extras(header.names, enumerate(_glimpse(content, header)), positions, also)
     body = _read_regular(content, header, positions) or _read_irregular(content, header, positions, name)
     form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
     if body.empty_rows:
@@ -67,6 +74,18 @@ def _find_header(content: bytes, wanted: Wanted) -> Header:
         if best_score[0] == len(sought):
             break
     return best
+
+
+def _glimpse(content: bytes, header: Header) -> list[list[str]]:
+    """The first values of each column. A fault in these rows is left for the full reading to report."""
+    lines = islice(io.BytesIO(content), header.last_line, header.last_line + GLIMPSE_ROWS)
+    reader, width = (
+        csv.reader(map(bytes.decode, lines), delimiter=header.delimiter, skipinitialspace=True),
+        header.width,
+    )
+    with suppress(csv.Error):
+        return [list(values) for values in zip(*(row[:width] for row in reader if len(row) >= width), strict=True)]
+    return []
 
 
 def _read_regular(content: bytes, header: Header, positions: dict[str, int]) -> Body | None:
@@ -99,7 +118,7 @@ def _read_irregular(content: bytes, header: Header, positions: dict[str, int], n
     """Read row by row, to pass over empty rows and trailing separators and to put a line number on any fault."""
     text = (line.decode() for line in islice(io.BytesIO(content), header.last_line, None))
     reader = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    width = max(position for position, column in enumerate(header.names) if column.strip()) + 1
+    width = header.width
     cells: dict[str, list[str]] = {column: [] for column in positions}
     lines: list[int] = []
     problems: list[Problem] = []

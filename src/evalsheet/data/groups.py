@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, Ints, sum_by
+from evalsheet.arrays import Bools, Floats, Ints, rows_by_code, sum_by
 from evalsheet.data.labels import Labels
 from evalsheet.results import POOL
 
@@ -61,9 +61,15 @@ def split_into_groups(columns: dict[str, Labels], others: list[Labels], weights:
     shown = shown_as(tuple(range(len(columns))))
     slices = [dict(zip(columns, names[cell], strict=True)) for cell in np.flatnonzero(shown >= 0)]
     position = np.where(shown < 0, len(slices), np.cumsum(shown >= 0) - 1)
-    group_of_row = position.astype(np.min_scalar_type(len(slices)))[cell_of_row]
-    indexes = np.split(np.argsort(group_of_row, kind="stable"), np.cumsum(np.bincount(group_of_row))[:-1])
+    indexes = rows_by_code(position[cell_of_row])
     return [Group(*group) for group in zip([*slices, dict.fromkeys(columns, POOL)], indexes, strict=False)]
+
+
+def split_by(columns: dict[str, Labels]) -> list[Group]:
+    """Every combination that occurs, however small."""
+    cell_of_row, levels = _cross(list(columns.values()))
+    slices = [{name: columns[name].names[code] for name, code in zip(columns, cell, strict=True)} for cell in levels]
+    return [Group(*group) for group in zip(slices, rows_by_code(cell_of_row), strict=True)]
 
 
 def _cross(columns: list[Labels]) -> tuple[Ints, Ints]:

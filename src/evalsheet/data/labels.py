@@ -22,6 +22,9 @@ class Labels:
     merged: int = 0
     """How many spellings were joined to another that differs only by case or spacing."""
 
+    def take(self, order: Ints) -> "Labels":
+        return Labels(self.codes[order], self.names)
+
     def where(self, chosen: list[bool]) -> Bools:
         """The rows whose name is chosen."""
         return np.array(chosen, bool)[self.codes]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from evalsheet.data.delimited import read_delimited
-from evalsheet.data.table import Table, Wanted
+from evalsheet.data.table import Table, Wanted, Worthwhile
 from evalsheet.data.typed import read_frame, read_parquet
 from evalsheet.errors import InputError, Problem
 
@@ -16,15 +16,15 @@ PARQUET = {".parquet", ".pq"}
 OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".json", ".jsonl", ".gz", ".zip", ".pkl", ".feather", ".npy"}
 
 
-def read_table(source: "str | PathLike[str] | pd.DataFrame", wanted: Wanted) -> Table:
+def read_table(source: "str | PathLike[str] | pd.DataFrame", wanted: Wanted, also: Worthwhile) -> Table:
     if isinstance(source, str | PathLike):
         path = Path(source)
         suffix = path.suffix.lower()
         if suffix in OTHER_FORMATS:
             raise InputError(Problem(str(path), f"{suffix} files cannot be read.", "Save it as CSV or Parquet."))
-        table = read_parquet(path, wanted) if suffix in PARQUET else read_delimited(path, wanted)
+        table = read_parquet(path, wanted, also) if suffix in PARQUET else read_delimited(path, wanted, also)
     else:
-        table = read_frame(source, wanted)
+        table = read_frame(source, wanted, also)
     if not len(table):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
     return table

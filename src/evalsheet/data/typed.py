@@ -2,13 +2,16 @@
 
 import hashlib
 import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from evalsheet.data.table import Table, Wanted, find_columns
+from evalsheet.data.table import GLIMPSE_ROWS, Table, Wanted, Worthwhile, find_columns, find_extras
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.text import printable, read_bytes
 
@@ -18,14 +21,16 @@ if TYPE_CHECKING:
 FRAME = "the DataFrame"
 
 
-def read_parquet(path: Path, wanted: Wanted) -> Table:
+def read_parquet(path: Path, wanted: Wanted, also: Worthwhile) -> Table:
     import pyarrow.parquet as pq
 
     name, data = str(path), read_bytes(path)
     columns = {}
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
-        for column, position in find_columns(file.schema_arrow.names, wanted, name).items():
+        header = file.schema_arrow.names
+        positions = find_columns(header, wanted, name)
+        for column, position in (positions | find_extras(header, _glimpse(file), positions, also)).items():
             field = file.schema_arrow.field(position)
             if _is_encoded(field.type) or b"ARROW:extension:name" in (field.metadata or {}):
                 import pandas as pd
@@ -39,7 +44,18 @@ def read_parquet(path: Path, wanted: Wanted) -> Table:
     return Table(name, columns, hashlib.sha256(data).hexdigest(), "a Parquet file")
 
 
-def read_frame(frame: "pd.DataFrame", wanted: Wanted) -> Table:
+def _glimpse(file: Any) -> Iterator[tuple[int, list[str]]]:
+    """The first values of each column that holds single values. Those of floats say nothing that is needed."""
+    for position, field in enumerate(file.schema_arrow):
+        if pa.types.is_floating(field.type):
+            yield position, []
+        elif not pa.types.is_nested(field.type):
+            for batch in islice(file.iter_batches(GLIMPSE_ROWS, columns=[field.name]), 1):
+                with suppress(pa.ArrowException):
+                    yield position, batch[0].cast(pa.string()).fill_null("").to_pylist()
+
+
+def read_frame(frame: "pd.DataFrame", wanted: Wanted, also: Worthwhile) -> Table:
     import pandas as pd
 
     if not isinstance(frame, pd.DataFrame):
@@ -47,16 +63,21 @@ def read_frame(frame: "pd.DataFrame", wanted: Wanted) -> Table:
         raise InputError(Problem("the predictions", cause, "Pass a path or a pandas DataFrame."))
     header = [str(name) for name in frame.columns]
     header += ["" if name is None or str(name) in header else str(name) for name in frame.index.names]
-    columns = {}
-    for name, position in find_columns(header, wanted, FRAME).items():
-        level = position - frame.shape[1]
-        series = frame.iloc[:, position] if level < 0 else frame.index.get_level_values(level).to_series()
-        columns[name] = _plain(_to_arrow(series), name, FRAME)
+    positions, top = find_columns(header, wanted, FRAME), frame.head(GLIMPSE_ROWS)
+    glimpses = ((i, [str(value) for value in _series(top, i).dropna()]) for i in range(len(header)))
+    positions |= find_extras(header, glimpses, positions, also)
+    columns = {name: _plain(_to_arrow(_series(frame, position)), name, FRAME) for name, position in positions.items()}
     text = io.BytesIO()
     arrow_csv.write_csv(pa.table(columns), text)
     return Table(
         FRAME, columns, hashlib.sha256(text.getbuffer()).hexdigest(), "a table, whose hash covers the columns used"
     )
+
+
+def _series(frame: "pd.DataFrame", position: int) -> "pd.Series[Any]":
+    """The levels of the index count as further columns."""
+    level = position - frame.shape[1]
+    return frame.iloc[:, position] if level < 0 else frame.index.get_level_values(level).to_series()
 
 
 def _to_arrow(series: "pd.Series[Any]") -> pa.ChunkedArray:

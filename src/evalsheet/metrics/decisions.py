@@ -66,7 +66,7 @@ class Rate:
         return (TN in self.among) == (FP in self.among) and (FN in self.among) == (TP in self.among)
 
 
-CAUGHT, WRONGLY_FLAGGED = Rate((TP,), (TP, FN)), Rate((FP,), (TN, FP))
+RIGHT, CAUGHT, WRONGLY_FLAGGED = Rate((TN, TP)), Rate((TP,), (TP, FN)), Rate((FP,), (TN, FP))
 
 
 def _balanced_accuracy(tally: Confusion) -> Floats:
@@ -114,7 +114,7 @@ _NO_NEGATIVES = "there are no negative cases"
 _NOTHING_POSITIVE = "no case is positive or flagged"
 
 ACCURACY = _decision(
-    "accuracy", Rate((TN, TP)), "Accuracy", "Decisions that are right",
+    "accuracy", RIGHT, "Accuracy", "Decisions that are right",
     "The share of all decisions that are right. It flatters a model when one outcome is rare.",
 )  # fmt: skip
 BALANCED_ACCURACY = _decision(

@@ -1,10 +1,10 @@
-"""Metrics of whether probabilities can be taken at face value."""
+"""Metrics of how near probabilities come to what happened."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio, subtract
+from evalsheet.arrays import Floats, ratio
 from evalsheet.metrics.metric import NON_NEGATIVE, Metric
 
 CLIP = 1e-15
@@ -33,18 +33,6 @@ class Losses(NamedTuple):
         return Losses(*(negatives * if_negative + self.positives * if_positive for if_negative, if_positive in pairs))
 
 
-class Bins(NamedTuple):
-    """Weighted sums in each bin of predicted probability, along the last axis."""
-
-    weight: Floats
-    predicted: Floats
-    observed: Floats
-
-
-def _ece(tally: Bins) -> Floats:
-    return ratio(np.abs(subtract(tally.observed, tally.predicted)).sum(-1), tally.weight.sum(-1))
-
-
 BRIER = Metric[Losses](
     "brier", lambda tally: ratio(tally.squared, tally.weight), "Brier score", "Error of the probabilities",
     "The mean squared gap between the probability and what happened: 0 is perfect.",
@@ -56,11 +44,5 @@ LOG_LOSS = Metric[Losses](
     "weigh heavily.",
     "Probabilities", "lower", "index", NON_NEGATIVE,
 )  # fmt: skip
-ECE = Metric(
-    "ece", _ece, "Calibration error", "Gap between stated and actual chances",
-    "Expected calibration error (ECE): the mean gap between the predicted and the observed rate, over bins of "
-    "similar probability.",
-    "Probabilities", "lower", "index",
-)  # fmt: skip
 
-METRICS = (BRIER, LOG_LOSS, ECE)
+METRICS = (BRIER, LOG_LOSS)

@@ -3,17 +3,22 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import nan
+from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import NDArray
+from scipy.special import expit, logit
 
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.card.tasks import Calibration, ScoreType
 from evalsheet.metrics import decisions, ranking
-from evalsheet.metrics.decisions import BASE_RATE, COST, F_BETA, NET_BENEFIT, Stakes
-from evalsheet.metrics.probabilities import BRIER, ECE, LOG_LOSS
+from evalsheet.metrics.calibration import ECE
+from evalsheet.metrics.decisions import BALANCED_ACCURACY, BASE_RATE, COST, F_BETA, NET_BENEFIT, Stakes
+from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
+from evalsheet.models.model import Skill
 from evalsheet.samples.decisions import Decisions, confusion_cells
-from evalsheet.samples.probabilities import Probabilities, Reliability
+from evalsheet.samples.probabilities import Probabilities
+from evalsheet.samples.reliability import Reliability
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Scorecard
 from evalsheet.samples.scores import Scores
@@ -31,6 +36,8 @@ class Classifier:
     """These make the decisions when there is no threshold."""
     stakes: Stakes
     calibration: Calibration
+    held_out: Bools | None = None
+    """For a threshold chosen on the scored rows: each row's flag under a threshold chosen without it."""
 
     @property
     def has_probabilities(self) -> bool:
@@ -43,14 +50,50 @@ class Classifier:
     def to_probability(self, scores: Floats) -> Floats:
         return expit(scores) if self.score_type == "logit" else scores
 
+    @cached_property
+    def nearest_to_certain(self) -> float:
+        """What a probability of exactly 0 stands for where its log odds are needed: half of the next smallest."""
+        assert self.scores is not None
+        doubts = np.minimum(self.scores, 1 - self.scores)
+        return max(float(doubts.min(where=doubts > 0, initial=0.02)) / 2, 1e-300)
+
+    def to_log_odds(self, scores: Floats) -> Floats:
+        if self.score_type == "logit":
+            return scores
+        limit = -logit(self.nearest_to_certain)
+        return np.asarray(np.clip(logit(scores), -limit, limit))
+
+    def arrays(self) -> list[NDArray[Any]]:
+        return [array for array in (self.truth, self.scores, self.labels) if array is not None]
+
+    def errors(self, rows: Rows) -> list[Floats]:
+        truth = rows.of(self.truth).astype(float)
+        guesses: list[Floats] = [rows.of(self._cells) % 2.0] if self.decides else []
+        if self.has_probabilities and self.scores is not None:
+            guesses.append(self.to_probability(rows.of(self.scores)))
+        elif self.scores is not None:
+            scores = rows.of(self.scores)
+            guesses.append(np.searchsorted(np.sort(scores), scores) / len(scores))
+        return [truth - guesses[-1], *(np.abs(truth - guess) for guess in guesses)]
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(BALANCED_ACCURACY if self.scores is None else ranking.ROC_AUC, 0.5)
+
+    def predicting(self, means: Floats) -> "Classifier":
+        bare = replace(self, score_type="ranking", threshold=None, held_out=None)
+        if self.scores is None:
+            return replace(bare, labels=means > np.nanmean(means))
+        return replace(bare, scores=means, labels=None)
+
     def take(self, order: Ints) -> "Classifier":
         scores = None if self.scores is None else self.scores[order]
         labels = None if self.labels is None else self.labels[order]
         return replace(self, truth=self.truth[order], scores=scores, labels=labels)
 
-    def at(self, threshold: float) -> "Classifier":
+    def at(self, threshold: float, held_out: Bools | None = None) -> "Classifier":
         risk = float(self.to_probability(np.asarray(threshold))) if self.has_probabilities else nan
-        return replace(self, threshold=threshold, stakes=replace(self.stakes, risk=risk))
+        return replace(self, threshold=threshold, stakes=replace(self.stakes, risk=min(risk, 1)), held_out=held_out)
 
     def on(self, rows: Rows) -> Scorecard:
         return self.ranking(rows) | self.decisions(rows)
@@ -69,7 +112,12 @@ class Classifier:
         stakes = self.stakes
         needs = {F_BETA: stakes.beta, COST: stakes.miss, NET_BENEFIT: stakes.risk}
         supported = [metric for metric in decisions.METRICS if not np.isnan(needs.get(metric, 0))]
-        return dict.fromkeys(supported if self.decides else [BASE_RATE], Decisions(rows, self._cells, stakes))
+        sample = Decisions(rows, self._cells, stakes, self._held_out_cells)
+        return dict.fromkeys(supported if self.decides else [BASE_RATE], sample)
+
+    @cached_property
+    def _held_out_cells(self) -> Ints | None:
+        return None if self.held_out is None else confusion_cells(self.truth, self.held_out)
 
     @cached_property
     def _cells(self) -> Ints:

@@ -1,39 +1,64 @@
-"""From a binary card's columns to its model and, if it names one, its baseline."""
+"""From a binary card's columns to its model, its rivals and, if it names one, its baseline."""
 
 from dataclasses import replace
 from math import nan
+from typing import NamedTuple
 
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats
-from evalsheet.card.tasks import BinaryCard, ScoreType
+from evalsheet.card.tasks import BinaryCard, OwnScale, ScoreType
 from evalsheet.data.classes import NOT_LABELS, Classes, find_classes
 from evalsheet.data.columns import Columns
+from evalsheet.data.join import find_rival
 from evalsheet.data.labels import Labels
 from evalsheet.metrics.decisions import Stakes
 from evalsheet.models.classifier import EVEN_ODDS, Classifier
+from evalsheet.models.model import Models
 from evalsheet.wording.numbers import count, setting
 
 
-def read_classifiers(card: BinaryCard, columns: Columns) -> tuple[Classes, Classifier, Classifier | None]:
+class _Other(NamedTuple):
+    """The baseline's column or a rival's."""
+
+    columns: Columns
+    name: str
+    scale: OwnScale
+
+
+def read_classifiers(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Classifier]]:
     labels = {name: columns.labels(name, NOT_LABELS) for name in (card.truth, card.prediction) if name}
     classes = find_classes(columns, card.positive, *labels.values())
-    rule = card.baseline.column
-    if rule and (rule_labels := _baseline_labels(card, columns, classes)):
-        labels[rule] = rule_labels
-    columns.settle_decimal([card.score, None if rule in labels else rule])
-    flags = {name: classes.read(columns, name, column) for name, column in labels.items()}
-    model = _read_model(card, columns, flags)
+    own = card.score or card.prediction or ""
+    others = {name: _Other(*find_rival(columns, name, rival, own), rival) for name, rival in card.compare.items()}
+    if card.baseline.column:
+        others["baseline"] = _Other(columns, card.baseline.column, card.baseline)
+    as_labels = {key: found for key, other in others.items() if (found := _as_labels(other, classes))}
+    scored = [other for key, other in others.items() if key not in as_labels]
+    columns.settle_decimal([card.score, *(other.name for other in scored if other.columns is columns)])
+
+    model = _read_model(card, columns, {name: classes.read(columns, name, found) for name, found in labels.items()})
     _note_disagreement(model, columns)
-    return classes, model, _read_baseline(card, columns, flags, model) if rule else None
+    read = {}
+    for key, other in others.items():
+        if key in as_labels:
+            flags = classes.read(other.columns, other.name, as_labels[key])
+            # A rule's flags are all the ranking that it has. A rival's labels are judged as labels alone.
+            scores = flags.astype(float) if key == "baseline" else None
+            read[key] = replace(model, scores=scores, score_type="ranking", threshold=None, labels=flags)
+        else:
+            read[key] = _read_other(card, other, model, own_file=other.columns is not columns)
+        if other.columns is not columns and card.truth in other.columns.table.columns:
+            theirs = other.columns.labels(card.truth, NOT_LABELS)
+            other.columns.require_same_truth(classes.is_positive(theirs) != model.truth)
+    return classes, Models(model, read.pop("baseline", None), read)
 
 
-def _baseline_labels(card: BinaryCard, columns: Columns, classes: Classes) -> Labels | None:
-    """The baseline column as labels, unless it holds scores or the card says that it does."""
-    baseline, name = card.baseline, card.baseline.column or ""
-    if baseline.score_type or baseline.threshold is not None or columns.distinct(name) > 20:
+def _as_labels(other: _Other, classes: Classes) -> Labels | None:
+    """The column as labels, unless it holds scores or the card says that it does."""
+    if other.scale.score_type or other.scale.threshold is not None or other.columns.distinct(other.name) > 20:
         return None
-    labels = columns.labels(name, NOT_LABELS)
+    labels = other.columns.labels(other.name, NOT_LABELS)
     return labels if classes.could_label(labels) else None
 
 
@@ -53,18 +78,15 @@ def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> 
     return model if threshold is None else model.at(threshold)
 
 
-def _read_baseline(card: BinaryCard, columns: Columns, flags: dict[str, Bools], model: Classifier) -> Classifier:
-    """A column of labels, or of scores that are like the model's unless the card says otherwise."""
-    baseline, name = card.baseline, card.baseline.column or ""
-    if name in flags:
-        return replace(
-            model, scores=flags[name].astype(float), score_type="ranking", threshold=None, labels=flags[name]
-        )
-    score_type, threshold = baseline.score_type or card.score_type, baseline.threshold
+def _read_other(card: BinaryCard, other: _Other, model: Classifier, *, own_file: bool) -> Classifier:
+    """Scores that are like the model's, unless the card says otherwise."""
+    score_type, threshold = other.scale.score_type or card.score_type, other.scale.threshold
     if threshold is None:
         shares_scale = score_type == card.score_type and model.threshold is not None
         threshold = model.threshold if shares_scale and score_type != "ranking" else EVEN_ODDS.get(score_type)
-    scores = _read_scores(columns, name, score_type)
+    if own_file:
+        other.columns.settle_decimal([other.name])
+    scores = _read_scores(other.columns, other.name, score_type)
     return replace(model, scores=scores, score_type=score_type, threshold=threshold, labels=None)
 
 
@@ -84,6 +106,6 @@ def _note_disagreement(model: Classifier, columns: Columns) -> None:
     note = f"The file has both labels and scores, and the {driver} make the decisions."
     threshold = EVEN_ODDS.get(model.score_type) if model.threshold is None else model.threshold
     if threshold is not None:
-        differing = np.count_nonzero((model.labels != (model.scores >= threshold)) & ~columns.dropped)
+        differing = np.count_nonzero((model.labels != (model.scores >= threshold)) & columns.scored & ~columns.dropped)
         note += f" At a threshold of {setting(threshold)} the two differ on {count(int(differing), 'row')}."
     columns.notes.append(note)

@@ -5,14 +5,15 @@ from functools import partial
 import numpy as np
 
 from evalsheet.metrics import decisions, ranking
+from evalsheet.metrics.calibration import ECE
 from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, FLAG_RATE, NET_BENEFIT, Confusion
 from evalsheet.metrics.metric import Metric
-from evalsheet.metrics.probabilities import BRIER, ECE, LOG_LOSS, Losses
+from evalsheet.metrics.probabilities import BRIER, LOG_LOSS, Losses
 from evalsheet.metrics.ranking import Ranked
 from evalsheet.models.classifier import Classifier
 from evalsheet.models.model import Baseline, Baselines
 from evalsheet.samples.decisions import Decisions, confusion_cells
-from evalsheet.samples.probabilities import Reliability
+from evalsheet.samples.reliability import Reliability
 from evalsheet.samples.sample import Derived, Sample, Scorecard
 from evalsheet.samples.scores import Scores
 from evalsheet.wording.baseline import CONSTANT_RULES

@@ -1,17 +1,22 @@
 """A model of numbers, and the constants that it has to beat."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats, quantiles
+from evalsheet.arrays import Floats, Ints, quantiles
 from evalsheet.metrics import numbers
+from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MEDIAN_AE, MSE, R2, RMSE, Errors
-from evalsheet.models.model import Baseline, Baselines
+from evalsheet.models.model import Baseline, Baselines, Skill
 from evalsheet.samples.errors import ErrorSizes, ErrorSums
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Derived, Scorecard
 from evalsheet.wording.numbers import number
+
+_BY_THE_MEAN = (MSE, RMSE, R2, BIAS)
 
 
 @dataclass(frozen=True)
@@ -25,26 +30,62 @@ class Regressor:
         sums: Scorecard = dict.fromkeys(numbers.FROM_SUMS, ErrorSums(rows, self.truth, self.prediction))
         return sums | dict.fromkeys((MEDIAN_AE, MAX_ERROR), ErrorSizes(rows, self.truth, self.prediction))
 
+    def errors(self, rows: Rows) -> list[Floats]:
+        errors = rows.of(self.prediction) - rows.of(self.truth)
+        return [errors, np.abs(errors)]
 
-def constant_baselines(model: Regressor, scorecard: Scorecard, training_mean: float | None) -> Baselines:
-    rows = scorecard[MAE].rows
+    def take(self, order: Ints) -> "Regressor":
+        ranges = {level: (low[order], high[order]) for level, (low, high) in self.ranges.items()}
+        return Regressor(self.truth[order], self.prediction[order], ranges)
 
-    def always(name: str, value: float | Floats) -> Baselines:
-        constant = Regressor(model.truth, np.broadcast_to(value, len(model.truth))).on(rows)
-        rule = f"always predicting {name} of {number(float(value))}"
-        return {metric: Baseline(rule, sample) for metric, sample in constant.items()}
+    def arrays(self) -> list[NDArray[Any]]:
+        return [self.truth, self.prediction]
 
-    if training_mean is not None:
-        return always("the training mean", training_mean)
+    @property
+    def skill(self) -> Skill:
+        return Skill(R2, 0)
+
+    def predicting(self, means: Floats) -> "Regressor":
+        return Regressor(self.truth, means)
+
+
+class Constant(NamedTuple):
+    name: str
+    value: float
+
+    @property
+    def rule(self) -> str:
+        return f"always predicting {self.name} of {number(self.value)}"
+
+
+Constants = dict[Metric[Any], Constant]
+
+
+def best_constants(model: Regressor, rows: Rows, whose: str) -> Constants:
+    """For each metric, the one prediction that does best on these rows."""
     truth = rows.of(model.truth)
     order = np.argsort(truth)
     truth, weights = truth[order], rows.weights[order]
-    baselines = always("these rows’ median", quantiles(truth, weights, 0.5))
-    mean_rule = always("these rows’ mean", float(np.average(truth, weights=weights)))[MSE].rule
-    mean = Baseline(mean_rule, Derived(scorecard[MSE], Errors.predicting_the_mean))
-    baselines |= dict.fromkeys((MSE, RMSE, R2, BIAS), mean)
-    baselines[MAX_ERROR] = always("these rows’ midpoint", (truth[0] + truth[-1]) / 2)[MAX_ERROR]
+    constants = dict.fromkeys(numbers.METRICS, Constant(f"{whose} median", float(quantiles(truth, weights, 0.5))))
+    constants |= dict.fromkeys(_BY_THE_MEAN, Constant(f"{whose} mean", float(np.average(truth, weights=weights))))
+    constants[MAX_ERROR] = Constant(f"{whose} midpoint", float(truth[0] + truth[-1]) / 2)
     if truth.all():
         relative_weights = weights * (np.abs(truth).min() / np.abs(truth))
-        baselines[MAPE] = always("the MAPE-minimising constant", quantiles(truth, relative_weights, 0.5))[MAPE]
+        constants[MAPE] = Constant(f"{whose} best constant for MAPE", float(quantiles(truth, relative_weights, 0.5)))
+    return constants
+
+
+def constant_baselines(model: Regressor, scorecard: Scorecard, from_training: Constants | None) -> Baselines:
+    rows = scorecard[MAE].rows
+    constants = from_training or best_constants(model, rows, "these rows’")
+    scorecards = {
+        constant: Regressor(model.truth, np.broadcast_to(constant.value, len(model.truth))).on(rows)
+        for constant in constants.values()
+    }
+    baselines = {
+        metric: Baseline(constants[metric].rule, scorecards[constants[metric]][metric]) for metric in scorecard
+    }
+    if not from_training:
+        own_mean = Baseline(constants[MSE].rule, Derived(scorecard[MSE], Errors.predicting_the_mean))
+        baselines |= dict.fromkeys(_BY_THE_MEAN, own_mean)
     return baselines

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from evalsheet.report.blocks import Cell
-from evalsheet.results import Measured, Results
+from evalsheet.results import Contrast, Difference, Measured, Results
 from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import capital, label_with_unit, listing, lower
+from evalsheet.wording.rivals import lost_to_correction
 
-APPROXIMATE = "†"
+APPROXIMATE, CORRECTED = "†", "‡"
 
 
 def cell(results: Results, record: Measured | None, *, bare: bool = False, style: str = "") -> Cell:
@@ -18,6 +19,14 @@ def cell(results: Results, record: Measured | None, *, bare: bool = False, style
     shown = show(results, record)
     interval = shown.interval + APPROXIMATE * record.approximate if shown.interval and not bare else ""
     return Cell(shown.value, interval, style)
+
+
+def verdict_cell(difference: Difference | Contrast | None) -> Cell:
+    verdict = difference.verdict if difference else None
+    is_corrected = isinstance(difference, Difference) and lost_to_correction(difference)
+    return Cell(
+        capital(verdict or "–") + CORRECTED * is_corrected, style="word strong" if verdict == "worse" else "word"
+    )
 
 
 def measure_cell(results: Results, metric: str, detail: str = "") -> Cell:
@@ -31,7 +40,9 @@ def intervals_note(results: Results) -> str:
 def mark_notes(results: Results, records: Iterable[Measured | None]) -> list[str]:
     """What the dagger means, and why any value or interval is missing."""
     present = [record for record in records if record]
-    notes = [f"{APPROXIMATE} Approximate: it may be too narrow."] if any(r.approximate for r in present) else []
+    notes = [f"{APPROXIMATE} Approximate: take it as a rough guide."] if any(r.approximate for r in present) else []
+    if any(isinstance(record, Difference) and lost_to_correction(record) for record in present):
+        notes.append(f"{CORRECTED} The interval excludes zero, but not once the number of comparisons is allowed for.")
     reasons: dict[tuple[str, bool], dict[str, None]] = {}
     for record in present:
         if record.reason:

@@ -18,3 +18,5 @@ ACCENT = "#14568f"
 TINT = "#b9d3ea"
 ALERT = "#b3480b"
 ALERT_TINT = "#f0c29f"
+OTHER_MODELS = ("#d55e00", "#009e73", "#cc79a7", "#8a6d00")
+"""After Okabe and Ito, for readers who are colour-blind. Dashes and marks tell them apart in black and white."""

@@ -1,15 +1,19 @@
 """The errors of numeric predictions."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from evalsheet.arrays import Floats
-from evalsheet.metrics.metric import Metric
+from evalsheet.arrays import Floats, positions, ratio
+from evalsheet.metrics.metric import UNBOUNDED, Metric
 from evalsheet.metrics.numbers import MAPE, MAX_ERROR, MSE, R2, RMSE, Errors, Sizes
+from evalsheet.samples.dependent import widen
 from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Sample
-from evalsheet.stats.interval import Interval, square_and_add
+from evalsheet.samples.sample import Sample, Unresampled
+from evalsheet.samples.sums import Sums
+from evalsheet.samples.units import Ties
+from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
 from evalsheet.stats.order import median_interval
 
 # With skewed errors, the interval for MAE covers only 90% at 60 rows and 92% at 150.
@@ -19,29 +23,15 @@ _LED_BY_RARE_ROWS = (MSE, RMSE, R2, MAPE)
 _NO_BOUND = "a larger sample can always hold a larger miss"
 
 
-class ErrorSums(Sample[Errors]):
+class ErrorSums(Sums[Errors]):
     def __init__(self, rows: Rows, truth: Floats, prediction: Floats) -> None:
-        super().__init__(rows)
-        self._truth, self._prediction = truth, prediction
-
-    @cached_property
-    def _sums(self) -> tuple[Errors, Errors]:
-        per_row = Errors.of_rows(self.rows.of(self._truth), self.rows.of(self._prediction), self.rows.weights)
-        return Errors(*map(self.rows.total, per_row)), Errors(*map(self.rows.leave_out, per_row))
-
-    @cached_property
-    def tally(self) -> Errors:
-        return self._sums[0]
-
-    @cached_property
-    def left_out(self) -> Errors:
-        return self._sums[1]
+        super().__init__(rows, lambda: Errors.of_rows(rows.of(truth), rows.of(prediction), rows.weights))
 
     def is_approximate(self, metric: Metric[Errors]) -> bool:
-        return metric in _LED_BY_RARE_ROWS or self.rows.effective_n < STEADY_ROWS or super().is_approximate(metric)
+        return metric in _LED_BY_RARE_ROWS or _is_few(self.rows) or super().is_approximate(metric)
 
 
-class ErrorSizes(Sample[Sizes]):
+class ErrorSizes(Unresampled[Sizes]):
     def __init__(self, rows: Rows, truth: Floats, prediction: Floats) -> None:
         super().__init__(rows)
         self._truth, self._prediction = truth, prediction
@@ -60,6 +50,20 @@ class ErrorSizes(Sample[Sizes]):
     def _interval(self, metric: Metric[Sizes]) -> Interval:
         return Interval.withheld(_NO_BOUND) if metric is MAX_ERROR else median_interval(*self.tally, self.level)
 
+    def _widen(self, metric: Metric[Sizes], own: Interval, ties: Ties, null: float | None = None) -> Interval:
+        """Woodruff (1952): the interval for the share of rows under the median, read back as sizes."""
+        if not own:
+            return own
+        sizes, median = self._sizes(), self.value(metric)
+        under = self.rows.weigh((np.sign(median - sizes) + 1) / 2)
+        left_out = ratio(ties.units.leave_out(under), ties.units.leave_out(self.rows.weights))
+        reach = normal_quantile(self.level) / 2 / self.rows.effective_n**0.5
+        shares = widen(Interval(0.5 - reach, 0.5 + reach, None), 0.5, left_out, ties, self.level, UNBOUNDED)
+        if not shares:
+            return shares
+        low, high = self.tally.sizes[positions(self.tally.weights, np.clip([shares.low, shares.high], 0, 1))]
+        return hull(own, replace(shares, low=float(low), high=float(high)))
+
     def _difference(self, metric: Metric[Sizes], other: Sample[Sizes]) -> Interval:
         """Two medians move together as far as the same rows lie above both (Bonett and Price, 2020)."""
         assert isinstance(other, ErrorSizes)
@@ -69,4 +73,8 @@ class ErrorSizes(Sample[Sizes]):
         covariance = np.cov(above, aweights=self.rows.weights**2, bias=True) if varies else np.eye(2)
         correlation = float(covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
         interval = square_and_add(mine, self.interval(metric), theirs, other.interval(metric), correlation)
-        return interval.marked(self.rows.effective_n < STEADY_ROWS)
+        return interval.marked(_is_few(self.rows) or bool(self.rows.ties))
+
+
+def _is_few(rows: Rows) -> bool:
+    return rows.effective_n / rows.design_effect < STEADY_ROWS

@@ -1,4 +1,4 @@
-"""A slice of the scored rows."""
+"""A slice of the rows."""
 
 from functools import cached_property
 from typing import TypeVar
@@ -6,17 +6,20 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats, Ints, effective_size, sum_by
+from evalsheet.arrays import Floats, Ints, effective_size, even_blocks, renumber
 from evalsheet.card.schema import Intervals
+from evalsheet.samples.units import Dependence, Ties, Units
 
-MOST_UNITS = 1000
+FOLDS = 10
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 class Rows:
-    def __init__(self, index: Ints, all_weights: Floats | None, options: Intervals) -> None:
+    def __init__(
+        self, index: Ints, all_weights: Floats | None, options: Intervals, dependence: tuple[Dependence, ...] = ()
+    ) -> None:
         self.n = len(index)
-        self.options = options
+        self.options, self.dependence = options, dependence
         self.weighted = all_weights is not None
         self._all_weights = all_weights
         # A row of no weight is counted in `n`, and has no other effect.
@@ -27,7 +30,7 @@ class Rows:
 
     def other(self, index: Ints) -> "Rows":
         """Other rows of the same dataset."""
-        return Rows(index, self._all_weights, self.options)
+        return Rows(index, self._all_weights, self.options, self.dependence)
 
     def random(self) -> np.random.Generator:
         """Every use starts afresh from the seed, so that adding a group or a threshold moves no other interval."""
@@ -41,26 +44,35 @@ class Rows:
     def effective_n(self) -> float:
         return effective_size(self.weights) if self.weighted else self.n
 
-    @property
-    def unit_count(self) -> int:
-        return min(len(self.index), MOST_UNITS)
+    @cached_property
+    def units(self) -> Units:
+        """The rows, as if they were independent."""
+        return Units.of(np.arange(len(self.index)), self.random())
 
     @cached_property
-    def units(self) -> Ints:
-        """What the jackknife leaves out in turn: single rows or, when there are many, random buckets of them."""
-        size = len(self.index)
-        return np.arange(size) if size <= MOST_UNITS else self.random().integers(MOST_UNITS, size=size)
+    def ties(self) -> list[Ties]:
+        return [Ties(dependence, self.index, self.weights, self.random()) for dependence in self.dependence]
+
+    @property
+    def design_effect(self) -> float:
+        return max((ties.design_effect for ties in self.ties), default=1)
+
+    def folds(self, fewest: int = 2) -> Ints:
+        """Each row's fold for cross-fitting. Dependent rows stay together, if they form at least `fewest` sets."""
+        rng = self.random()
+        for dependence in self.dependence:
+            codes = renumber(self.of(dependence.codes))
+            if dependence.record.kind == "time" and codes.any():
+                return even_blocks(codes, FOLDS)
+            if codes.max() + 1 >= fewest:
+                return np.asarray(rng.permutation(codes.max() + 1)[codes] % FOLDS)
+        # The rows are sorted by score, so dealing each run of ten at random gives every fold the same spread.
+        hands = np.tile(np.arange(FOLDS, dtype=np.int8), (-(-len(self.index) // FOLDS), 1))
+        return renumber(rng.permuted(hands, axis=1).ravel()[: len(self.index)])
 
     def sum_by(self, codes: Ints, size: int, power: int = 1) -> Floats:
         """The total for each code of the weights, or of a power of them."""
         return np.bincount(codes, self.weights**power if self.weighted else None, size).astype(float)
 
-    def total(self, per_row: Floats) -> Floats:
-        return np.asarray((per_row * self.weights if self.weighted else per_row).sum())
-
-    def leave_out(self, per_row: Floats) -> Floats:
-        """The weighted total without each unit in turn."""
-        by_unit = sum_by(self.units, per_row * self.weights if self.weighted else per_row, self.unit_count)
-        # Adding what lies on either side stays exact where one unit dwarfs the rest; subtracting would not.
-        before, after = by_unit.cumsum()[:-1], by_unit[::-1].cumsum()[-2::-1]
-        return np.asarray(np.append(0, before) + np.append(after, 0))
+    def weigh(self, per_row: Floats) -> Floats:
+        return per_row * self.weights if self.weighted else per_row

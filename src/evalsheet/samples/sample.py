@@ -4,16 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from math import hypot, sqrt
+from math import hypot, isfinite, sqrt
 from typing import Any, Generic
 
 import numpy as np
 
 from evalsheet.arrays import Floats, subtract
-from evalsheet.metrics.metric import Metric, Tally
+from evalsheet.metrics.metric import UNBOUNDED, Metric, Tally
+from evalsheet.samples.dependent import widen, widen_gap
 from evalsheet.samples.rows import Rows
+from evalsheet.samples.units import Ties, Units
 from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
-from evalsheet.stats.interval import Interval, normal_quantile
+from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
 from evalsheet.stats.jackknife import jackknife
 from evalsheet.stats.unpaired import t_test
 
@@ -23,22 +25,28 @@ BY_CONSTRUCTION = "by_construction"
 
 
 class Sample(ABC, Generic[Tally]):
+    """A subclass gives intervals and tests for independent rows. This class widens them for dependent ones."""
+
     exact_p_value = 0.0
     """For a baseline that has an exact test against the model, whatever the metric."""
+    held_out: "Sample[Tally] | None" = None
+    """Where a setting was chosen on these rows: the same rows, each under a choice that was made without it."""
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
         self.level = rows.options.level
-        self._intervals: dict[Metric[Tally], Interval] = {}
+        self._independent: dict[Metric[Tally], Interval] = {}
+        self._left_out: dict[Units, Tally] = {}
 
     @cached_property
     @abstractmethod
     def tally(self) -> Tally: ...
 
-    @cached_property
-    def left_out(self) -> Tally:
-        """The tally without each of the rows' units in turn."""
-        raise NotImplementedError
+    def left_out(self, units: Units) -> Tally:
+        """The tally without each unit in turn."""
+        if units not in self._left_out:
+            self._left_out[units] = self._leave_out(units)
+        return self._left_out[units]
 
     @cached_property
     def draws(self) -> Tally | None:
@@ -62,22 +70,87 @@ class Sample(ABC, Generic[Tally]):
         return float(subtract(self.value(metric), other.value(metric)))
 
     def interval(self, metric: Metric[Tally]) -> Interval:
-        if metric not in self._intervals:
-            self._intervals[metric] = self._interval(metric).marked(self.is_approximate(metric))
-        return self._intervals[metric]
+        interval = self._as_if_independent(metric)
+        if interval.method == BY_CONSTRUCTION:
+            return interval
+        if self.rows.ties:
+            interval = hull(*(self._widen(metric, interval, ties) for ties in self.rows.ties))
+        if self.held_out and isfinite(self.held_out.value(metric)) and (other := self.held_out.interval(metric)):
+            interval = hull(other, interval)
+        return interval.marked(self.is_approximate(metric))
 
     def difference(self, metric: Metric[Tally], other: "Sample[Tally]") -> Interval:
         """The interval and test for this sample's value less another's on the same rows."""
-        return self._difference(metric, other).marked(self.is_approximate(metric))
+        interval = self._difference(metric, other)
+        if self.rows.ties:
+            interval = hull(*(self._widen_difference(metric, other, interval, ties) for ties in self.rows.ties))
+        mine, theirs = self.held_out or self, other.held_out or other
+        if (self.held_out or other.held_out) and isfinite(mine.minus(metric, theirs)):
+            interval = hull(mine.difference(metric, theirs) or interval, interval)
+        return interval.marked(self.is_approximate(metric))
 
-    def gap_test(
-        self, metric: Metric[Tally], rest: "Sample[Tally]", whole: "Sample[Tally]"
+    def gap(
+        self, metric: Metric[Tally], rest: "Sample[Tally]", whole: "Sample[Tally]", design_effect: float
+    ) -> Interval:
+        """The interval and test for this group's value less that of the rest of the whole."""
+        sides = (
+            self.value(metric),
+            self._as_if_independent(metric),
+            rest.value(metric),
+            rest._as_if_independent(metric),
+        )
+        interval = square_and_add(*sides)
+        if interval and (test := self._gap_test(metric, rest, whole, design_effect)):
+            interval = replace(interval, test=test[0], p_value=test[1])
+        for mine, theirs in zip(self.rows.ties, rest.rows.ties, strict=True):
+            interval = self._widen_gap(metric, rest, interval, mine, theirs)
+        return interval.marked(self.is_approximate(metric) or rest.is_approximate(metric))
+
+    def widening(self, metric: Metric[Tally]) -> float:
+        """How many times wider the interval is for the rows being dependent."""
+        full, own = self.interval(metric), self._as_if_independent(metric)
+        return (full.high - full.low) / (own.high - own.low)
+
+    def is_approximate(self, metric: Metric[Tally]) -> bool:
+        few = self.rows.weighted and self.rows.effective_n < STEADY_WEIGHTED_ROWS
+        return few or any(ties.is_approximate for ties in self.rows.ties)
+
+    def _leave_out(self, units: Units) -> Tally:
+        raise NotImplementedError
+
+    def _as_if_independent(self, metric: Metric[Tally]) -> Interval:
+        if metric not in self._independent:
+            self._independent[metric] = self._interval(metric)
+        return self._independent[metric]
+
+    def _interval(self, metric: Metric[Tally]) -> Interval:
+        value = self.value(metric)
+        if self.draws is None:
+            return jackknife(value, self._without(metric, self.rows.units), self.level, metric.bounds)
+        return bootstrap(value, self._over(metric, self.draws), self.level)
+
+    def _difference(self, metric: Metric[Tally], other: "Sample[Tally]") -> Interval:
+        value, units = self.minus(metric, other), self.rows.units
+        if self.origin is other.origin and self.draws is not None and other.draws is not None:
+            draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
+            return bootstrap_difference(value, draws, self.level, other.exact_p_value)
+        if other._as_if_independent(metric).method == BY_CONSTRUCTION:
+            # Against a fixed number, the difference must agree with the estimate's own interval.
+            fixed = other.value(metric)
+            own = jackknife(self.value(metric), self._without(metric, units), self.level, metric.bounds, fixed)
+            return own.shifted(-fixed)
+        return jackknife(
+            value, subtract(self._without(metric, units), other._without(metric, units)), self.level, null=0
+        )
+
+    def _gap_test(
+        self, metric: Metric[Tally], rest: "Sample[Tally]", whole: "Sample[Tally]", design_effect: float
     ) -> tuple[str, float] | None:
-        """The name and p-value of a test that this group and the rest of the whole do not differ.
+        """The name and p-value of a test that this group and the rest do not differ.
 
         A small group can look steady by luck, so neither side's error may be less than the whole implies for its size.
         """
-        if not all(sample.interval(metric) for sample in (self, rest, whole)):
+        if not all(sample._as_if_independent(metric) for sample in (self, rest, whole)):
             return None
         gap = self.minus(metric, rest)
         per_row = whole._error(metric, 0) * sqrt(whole.rows.effective_n)
@@ -85,29 +158,27 @@ class Sample(ABC, Generic[Tally]):
             max(side._error(metric, towards), per_row / sqrt(side.rows.effective_n))
             for side, towards in ((self, -gap), (rest, gap))
         ]
-        return "t", t_test(gap, hypot(*errors), min(self.rows.effective_n, rest.rows.effective_n) - 1)
+        rows = min(self.rows.effective_n, rest.rows.effective_n) / design_effect
+        return "t", t_test(gap, hypot(*errors) * sqrt(design_effect), rows - 1)
 
-    def is_approximate(self, metric: Metric[Tally]) -> bool:
-        return self.rows.weighted and self.rows.effective_n < STEADY_WEIGHTED_ROWS
+    def _widen(self, metric: Metric[Tally], own: Interval, ties: Ties, null: float | None = None) -> Interval:
+        return widen(own, self.value(metric), self._without(metric, ties.units), ties, self.level, metric.bounds, null)
 
-    def _interval(self, metric: Metric[Tally]) -> Interval:
-        value = self.value(metric)
-        if self.draws is None:
-            return jackknife(value, self._over(metric, self.left_out), self.level, metric.bounds)
-        return bootstrap(value, self._over(metric, self.draws), self.level)
-
-    def _difference(self, metric: Metric[Tally], other: "Sample[Tally]") -> Interval:
-        value = self.minus(metric, other)
-        if self.origin is other.origin and self.draws is not None and other.draws is not None:
-            draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
-            return bootstrap_difference(value, draws, self.level, other.exact_p_value)
-        if other.interval(metric).method == BY_CONSTRUCTION:
-            # Against a fixed number, the difference must agree with the estimate's own interval.
+    def _widen_difference(self, metric: Metric[Tally], other: "Sample[Tally]", own: Interval, ties: Ties) -> Interval:
+        if other._as_if_independent(metric).method == BY_CONSTRUCTION:
             fixed = other.value(metric)
-            own = jackknife(self.value(metric), self._over(metric, self.left_out), self.level, metric.bounds, fixed)
-            return replace(own, low=own.low - fixed, high=own.high - fixed)
-        left_out = subtract(self._over(metric, self.left_out), other._over(metric, other.left_out))
-        return jackknife(value, left_out, self.level, null=0)
+            return self._widen(metric, own.shifted(fixed), ties, null=fixed).shifted(-fixed)
+        left_out = subtract(self._without(metric, ties.units), other._without(metric, ties.units))
+        return widen(own, self.minus(metric, other), left_out, ties, self.level, UNBOUNDED, null=0)
+
+    def _widen_gap(
+        self, metric: Metric[Tally], rest: "Sample[Tally]", own: Interval, mine: Ties, theirs: Ties
+    ) -> Interval:
+        left_out = subtract(self._without(metric, mine.shared), rest._without(metric, theirs.shared))
+        return widen_gap(own, self.minus(metric, rest), left_out, mine, theirs, self.level)
+
+    def _without(self, metric: Metric[Tally], units: Units) -> Floats:
+        return self._over(metric, self.left_out(units))
 
     def _over(self, metric: Metric[Tally], tallies: Tally) -> Floats:
         """The metric on many tallies, moved by whatever coarse cells take from the exact value."""
@@ -116,9 +187,22 @@ class Sample(ABC, Generic[Tally]):
 
     def _error(self, metric: Metric[Tally], towards: float) -> float:
         """A standard error read off the interval: its half-width, or its reach in this direction if that is more."""
-        interval, value = self.interval(metric), self.value(metric)
+        interval, value = self._as_if_independent(metric), self.value(metric)
         reach = interval.high - value if towards > 0 else value - interval.low if towards < 0 else 0
         return max(reach, (interval.high - interval.low) / 2) / normal_quantile(self.level)
+
+
+class Unresampled(Sample[Tally]):
+    """For metrics that the jackknife gets wrong. Two such values are compared through their own intervals."""
+
+    def _widen_difference(self, metric: Metric[Tally], other: Sample[Tally], own: Interval, ties: Ties) -> Interval:
+        return own
+
+    def _widen_gap(
+        self, metric: Metric[Tally], rest: Sample[Tally], own: Interval, mine: Ties, theirs: Ties
+    ) -> Interval:
+        sides = square_and_add(self.value(metric), self.interval(metric), rest.value(metric), rest.interval(metric))
+        return hull(own, sides)
 
 
 class Derived(Sample[Tally]):
@@ -128,14 +212,11 @@ class Derived(Sample[Tally]):
         super().__init__(parent.rows)
         self._parent, self._change = parent, change
         self.exact_p_value = exact_p_value or parent.exact_p_value
+        self.held_out = parent.held_out and Derived(parent.held_out, change, exact_p_value)
 
     @cached_property
     def tally(self) -> Tally:
         return self._change(self._parent.tally)
-
-    @cached_property
-    def left_out(self) -> Tally:
-        return self._change(self._parent.left_out)
 
     @cached_property
     def draws(self) -> Tally | None:
@@ -146,16 +227,17 @@ class Derived(Sample[Tally]):
         return self._parent.origin
 
     def is_approximate(self, metric: Metric[Tally]) -> bool:
-        return self._parent.is_approximate(metric) and not self._is_fixed(metric)
+        return self._parent.is_approximate(metric)
 
-    def _is_fixed(self, metric: Metric[Tally]) -> bool:
-        """As a constant's AUC is: the same on any rows."""
-        values = metric.formula(self.left_out if self.draws is None else self.draws)
-        return len(values) > 2 and not subtract(self.value(metric), values).any()
+    def _leave_out(self, units: Units) -> Tally:
+        return self._change(self._parent.left_out(units))
 
     def _interval(self, metric: Metric[Tally]) -> Interval:
+        """A constant's AUC, for one, is the same on any rows."""
         value = self.value(metric)
-        return Interval(value, value, BY_CONSTRUCTION) if self._is_fixed(metric) else super()._interval(metric)
+        others = metric.formula(self.left_out(self.rows.units) if self.draws is None else self.draws)
+        is_fixed = len(others) > 2 and not subtract(value, others).any()
+        return Interval(value, value, BY_CONSTRUCTION) if is_fixed else super()._interval(metric)
 
 
 Scorecard = dict[Metric[Any], Sample[Any]]

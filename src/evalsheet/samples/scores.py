@@ -9,11 +9,13 @@ from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight_below, weight_from
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
+from evalsheet.samples.units import Units
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.paired import delong
 
 MOST_EXACT_CELLS = 150
+FEW_MISTAKES = 20
 # Even steps through each class, and halving steps into both tails, where single rows can decide a metric.
 _TAIL = 0.5 ** np.arange(6, 21)
 _CUTS = np.concatenate([np.arange(1, 48) / 48, _TAIL, 1 - _TAIL])
@@ -64,24 +66,23 @@ class Scores(Sample[Ranked]):
     def coarse(self) -> Ranked:
         return Ranked(*self.coarsen(self.weights))
 
-    @cached_property
-    def drawn_weights(self) -> Floats:
+    def draw_weights(self, prior_strength: float) -> Floats:
         """Draws by outcome and coarse cell, with the two pseudo-cells at each end."""
         weights, squares, rng = self.coarsen(self.weights), self.coarsen(self.squares), self.rows.random()
-        prior = draw_prior(weights, squares, (1, 4), rng) * _PRIOR_OUTCOMES
+        prior = draw_prior(weights, squares, (1, 4), rng, prior_strength) * _PRIOR_OUTCOMES
         return np.concatenate([prior[..., :2], draw_cells(weights, squares, rng), prior[..., 2:]], -1)
+
+    @cached_property
+    def drawn_weights(self) -> Floats:
+        """The pseudo-cells stand for the worst mistakes, as yet unseen. They fade once many mistakes have been seen."""
+        negatives, positives = self.coarse
+        fewest = (weight_from(negatives) + positives.cumsum() - positives).min(initial=positives.sum())
+        mistakes = fewest * self.rows.effective_n / (negatives.sum() + positives.sum())
+        return self.draw_weights((FEW_MISTAKES / max(FEW_MISTAKES, mistakes)) ** 2)
 
     @cached_property
     def draws(self) -> Ranked:
         return Ranked(self.drawn_weights[:, 0], self.drawn_weights[:, 1])
-
-    @cached_property
-    def left_out(self) -> Ranked:
-        shape = self.rows.unit_count, 2, len(self._starts)
-        coarse_cells = np.searchsorted(self._starts, self.cells, "right") - 1
-        codes = np.ravel_multi_index((self.rows.units, self.truth, coarse_cells), shape)
-        by_unit = self.rows.sum_by(codes, int(np.prod(shape))).reshape(shape)
-        return Ranked(*(by_unit.sum(0) - by_unit).swapaxes(0, 1))
 
     def coarsen(self, by_score: Floats) -> Floats:
         return np.add.reduceat(by_score, self._starts, -1)
@@ -90,6 +91,13 @@ class Scores(Sample[Ranked]):
         positives = np.count_nonzero(self.truth)
         few_and_rare = metric is AVERAGE_PRECISION and positives < min(100, len(self.truth) / 20)
         return bool(few_and_rare) or super().is_approximate(metric)
+
+    def _leave_out(self, units: Units) -> Ranked:
+        shape = units.count, 2, len(self._starts)
+        coarse_cells = np.repeat(np.arange(len(self._starts)), np.diff(self._starts, append=len(self.scores)))
+        codes = (units.codes * 2 + self.truth) * len(self._starts) + coarse_cells[self.cells]
+        by_unit = self.rows.sum_by(codes, int(np.prod(shape))).reshape(shape)
+        return Ranked(*(by_unit.sum(0) - by_unit).swapaxes(0, 1))
 
     @cached_property
     def _starts(self) -> Ints:

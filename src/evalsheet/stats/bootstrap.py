@@ -19,8 +19,10 @@ def draw_cells(weights: Floats, squares: Floats, rng: np.random.Generator) -> Fl
     return rng.standard_gamma(effective_rows, (DRAWS, *weights.shape)) * typical_weight
 
 
-def draw_prior(weights: Floats, squares: Floats, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
-    return np.asarray(rng.standard_gamma(PRIOR_ROWS, (DRAWS, *shape)) * (squares.sum() / weights.sum()))
+def draw_prior(
+    weights: Floats, squares: Floats, shape: tuple[int, ...], rng: np.random.Generator, strength: float = 1
+) -> Floats:
+    return np.asarray(rng.standard_gamma(PRIOR_ROWS * strength, (DRAWS, *shape)) * (squares.sum() / weights.sum()))
 
 
 def bootstrap(value: float, draws: Floats, level: float) -> Interval:

@@ -24,8 +24,23 @@ class Interval:
     def __bool__(self) -> bool:
         return not (isnan(self.low) or isnan(self.high))
 
+    def shifted(self, by: float) -> "Interval":
+        return replace(self, low=self.low + by, high=self.high + by)
+
     def marked(self, approximate: bool) -> "Interval":
         return replace(self, approximate=bool(self) and (self.approximate or bool(approximate)))
+
+
+def hull(first: Interval, *others: Interval) -> Interval:
+    """The span of them all, under the last one's name and with the least convinced test. One withheld withholds it."""
+    parts = (first, *others)
+    if (withheld := next((part for part in parts if not part), None)) is not None:
+        return withheld
+    tests = [(part.p_value, part.test) for part in parts if part.p_value is not None]
+    p_value, test = max(tests, key=lambda pair: pair[0], default=(None, None))
+    low, high = min(part.low for part in parts), max(part.high for part in parts)
+    approximate = any(part.approximate for part in parts)
+    return Interval(low, high, parts[-1].method, approximate, test=test, p_value=p_value)
 
 
 def normal_quantile(level: float) -> float:

@@ -1,37 +1,38 @@
 """The delete-one-unit jackknife, with t quantiles whose degrees of freedom fall when a few units dominate."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import inf
-from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit, stdtrit
+from scipy.special import stdtrit
 
 from evalsheet.arrays import Floats
 from evalsheet.stats.interval import Interval
+from evalsheet.stats.scales import Bounds, unbounded_scale
 from evalsheet.stats.unpaired import t_test
 
 TOO_FEW = "there are too few rows to estimate an interval"
 NO_VARIATION = "the rows do not vary enough to estimate an interval"
-Transform = Callable[[Any], Any]
+FEWEST_UNITS = 3
 
 
 def jackknife(
-    value: float, left_out: Floats, level: float, bounds: tuple[float, float] = (-inf, inf), null: float | None = None
+    value: float,
+    left_out: Floats,
+    level: float,
+    bounds: Bounds = (-inf, inf),
+    null: float | None = None,
+    most_freedom: float = inf,
 ) -> Interval:
-    """The interval and, given a `null` value, the test against it.
-
-    It is built on a scale with no bounds, so that it is as lopsided as the metric and stays within its range.
-    """
+    """The interval and, given a `null` value, the test against it."""
     if value == null and len(left_out) > 2 and (left_out == null).all():
         return Interval(value, value, "jackknife", test="jackknife", p_value=1)
-    forward, back = _unbounded_scale(*bounds)
+    forward, back = unbounded_scale(*bounds)
     with np.errstate(all="ignore"):
         spread = _spread(forward(left_out))
         if isinstance(spread, str):
             return Interval.withheld(spread)
-        error, freedom = spread
+        error, freedom = spread[0], min(spread[1], most_freedom)
         reach = error * stdtrit(freedom, (1 + level) / 2)
         interval = Interval(float(back(forward(value) - reach)), float(back(forward(value) + reach)), "jackknife")
         if null is not None:
@@ -43,7 +44,7 @@ def jackknife(
 def _spread(left_out: Floats) -> tuple[float, float] | str:
     """The standard error and its degrees of freedom, or why there are none."""
     units = len(left_out)
-    if units < 3:
+    if units < FEWEST_UNITS:
         return TOO_FEW
     if not np.isfinite(left_out).all():
         return NO_VARIATION
@@ -55,13 +56,3 @@ def _spread(left_out: Floats) -> tuple[float, float] | str:
     unevenness = np.square(squares).sum() - squares.sum() ** 2 / units
     freedom = 2 * squares.sum() ** 2 / max(unevenness, 1e-12)
     return float(largest * np.sqrt((units - 1) / units * squares.sum())), float(np.clip(freedom, 2, units - 1))
-
-
-def _unbounded_scale(low: float, high: float) -> tuple[Transform, Transform]:
-    if low > -inf and high < inf:
-        return lambda x: logit((x - low) / (high - low)), lambda y: low + (high - low) * expit(y)
-    if low > -inf:
-        return lambda x: np.log(x - low), lambda y: low + np.exp(y)
-    if high < inf:
-        return lambda x: -np.log(high - x), lambda y: high - np.exp(-y)
-    return lambda x: x, lambda y: y

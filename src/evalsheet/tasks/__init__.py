@@ -1,7 +1,19 @@
 """One record for each kind of evaluation."""
 
+from evalsheet.analysis.checklist import checklist
+from evalsheet.analysis.comparison import comparison
+from evalsheet.analysis.overall import overall
+from evalsheet.analysis.periods import periods
+from evalsheet.analysis.repeats import folds, runs
+from evalsheet.analysis.splits import splits
+from evalsheet.analysis.study import Analysis
+from evalsheet.analysis.subgroups import subgroups
 from evalsheet.tasks.binary import BINARY
 from evalsheet.tasks.regression import REGRESSION
 from evalsheet.tasks.task import Task
 
 TASKS: dict[str, Task] = {"binary": BINARY, "regression": REGRESSION}
+
+
+def analyses(task: Task) -> tuple[Analysis, ...]:
+    return overall, checklist, *task.analyses, subgroups, comparison, splits, folds, runs, periods

@@ -1,21 +1,25 @@
 """Binary classification."""
 
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 
 from evalsheet.analysis.calibration import calibration
 from evalsheet.analysis.curves import curves
-from evalsheet.analysis.findings import RARE
-from evalsheet.analysis.overall import overall, protocol
+from evalsheet.analysis.findings.performance import RARE
 from evalsheet.analysis.prevalence import prevalence
+from evalsheet.analysis.recalibration import recalibration
 from evalsheet.analysis.study import Study
-from evalsheet.analysis.subgroups import subgroups
 from evalsheet.analysis.sweep import BinaryStudy
 from evalsheet.analysis.thresholds import thresholds
-from evalsheet.card.tasks import BinaryCard
+from evalsheet.analysis.tuning import LEAST_COST, threshold_check, tuned, validation_rows
+from evalsheet.card.tasks import BinaryCard, OwnScale, Target
 from evalsheet.data.columns import Columns
-from evalsheet.data.dataset import build_dataset
+from evalsheet.data.dataset import Dataset
+from evalsheet.errors import InputError
+from evalsheet.metrics import calibration as calibration_metrics
 from evalsheet.metrics import decisions, probabilities, ranking
 from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, FLAG_RATE, FPR, MCC, NET_BENEFIT, PRECISION, RECALL
 from evalsheet.metrics.metric import Metric
@@ -23,25 +27,25 @@ from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
 from evalsheet.models.classifier import EVEN_ODDS, Classifier
 from evalsheet.models.classifier_columns import read_classifiers
 from evalsheet.models.guessing import guessing_baselines
-from evalsheet.models.model import column_baselines
+from evalsheet.models.model import Models
+from evalsheet.results import Tuning
 from evalsheet.samples.rows import Rows
-from evalsheet.tasks.task import Task, choose_headline, supported
+from evalsheet.tasks.task import Task, arrange, choose_headline, supported, training_rows
 from evalsheet.wording.binary import binary_summary
 
 
 def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
-    classes, model, rival = read_classifiers(card, columns)
-    # Sorted by score, every slice is too. Only the jackknife against a rival needs an order that breaks ties.
-    keys = [model.truth if model.scores is None else model.scores]
-    if rival:
-        keys += [array for array in (model.truth, model.labels, rival.scores, rival.labels) if array is not None]
-    dataset = build_dataset(columns, keys)
-    model = model.take(dataset.order)
-    rows = Rows(np.arange(len(dataset)), dataset.weights, card.intervals)
+    classes, models = read_classifiers(card, columns)
+    # Sorted by score, every slice is too.
+    dataset, models, rows = arrange(columns, models, models.model.arrays()[1])
+    target, tuning = _target(card, dataset, rows, models.model), None
+    if target:
+        models, tuning = _tune(card, columns, target, models, dataset, rows)
+    model = models.model
     scorecard = model.on(rows)
-    baselines = guessing_baselines(model, scorecard, card.baseline.value)
-    if rival and (rule := card.baseline.column):
-        baselines |= column_baselines(rule, rival.take(dataset.order).on(rows))
+    training_rate = card.baseline.value
+    if training_rate is None and (training := training_rows(dataset, rows)):
+        training_rate = model.decisions(training)[BASE_RATE].value(BASE_RATE)
 
     is_rare = scorecard[BASE_RATE].value(BASE_RATE) < RARE
     headline = choose_headline(columns, scorecard, MCC if not card.score else AVERAGE_PRECISION if is_rare else ROC_AUC)
@@ -51,15 +55,44 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
         card,
         dataset,
         rows,
-        model,
+        models,
         scorecard,
-        baselines,
+        partial(guessing_baselines, model, training_rate=training_rate),
         headline,
         judged_on=supported(scorecard, headline, judge),
         key_metrics=supported(scorecard, headline, RECALL, PRECISION, judge, *ranking.METRICS)[:4],
         group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, ROC_AUC)[:5],
-        setup=words | {"threshold": model.threshold},
+        setup=words | {"threshold": model.threshold, "tuning": tuning, "trained_baseline": training_rate is not None},
     )
+
+
+def _target(card: BinaryCard, dataset: Dataset, rows: Rows, model: Classifier) -> Target | None:
+    """Prices and validation rows, with nothing else to make the decisions, ask for the cheapest threshold."""
+    setting = card.threshold
+    is_open = setting.costs and setting.value is None and not card.prediction
+    return setting.target or (LEAST_COST if is_open and validation_rows(dataset, rows, model) else None)
+
+
+def _tune(
+    card: BinaryCard, columns: Columns, target: Target, models: Models[Classifier], dataset: Dataset, rows: Rows
+) -> tuple[Models[Classifier], Tuning]:
+    """The other models are tuned by the same rule, so that the model gains nothing unfair by it."""
+    metric = RECALL if target.recall else PRECISION if target.precision else COST
+    on: Literal["validation", "test"] = "validation" if validation_rows(dataset, rows, models.model) else "test"
+    if not (model := tuned(models.model, target, dataset, rows)):
+        aim = "reaches that precision" if target.precision else "catches anything"
+        cause = f"on the {on} rows, no threshold {aim}."
+        fix = "Lower the target, check that those rows hold positive cases, or give the threshold a `value`."
+        raise InputError(columns.source.problem(("threshold", "target"), cause, fix))
+
+    def alike(other: Classifier, scale: OwnScale) -> Classifier:
+        if other.threshold is not None and scale.threshold is None:
+            other = tuned(other, target, dataset, rows) or other.at(np.inf)
+        return replace(other, stakes=model.stakes)
+
+    rivals = {name: alike(rival, card.compare[name]) for name, rival in models.rivals.items()}
+    tuning = Tuning(metric=metric.key, at_least=target.recall or target.precision, on=on)
+    return Models(model, models.baseline and alike(models.baseline, card.baseline), rivals), tuning
 
 
 def _judge_of_decisions(model: Classifier) -> Metric[Any]:
@@ -71,8 +104,8 @@ def _judge_of_decisions(model: Classifier) -> Metric[Any]:
 
 
 BINARY = Task(
-    metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS),
+    metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS, *calibration_metrics.METRICS),
     prepare=_prepare,
-    analyses=(overall, thresholds, curves, calibration, prevalence, subgroups, protocol),
+    analyses=(thresholds, curves, calibration, recalibration, prevalence, threshold_check),
     summarise=binary_summary,
 )

@@ -1,14 +1,20 @@
-"""What a task has to supply."""
+"""What a task has to supply, and the steps that every task shares."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from numpy.typing import NDArray
+
+from evalsheet.analysis.dependence import scored_rows
 from evalsheet.analysis.study import Analysis, Study
 from evalsheet.data.columns import Columns
+from evalsheet.data.dataset import Dataset, build_dataset
 from evalsheet.errors import InputError, quote, suggest
 from evalsheet.metrics.metric import Metric
+from evalsheet.models.model import Models, TaskModel
 from evalsheet.results import Results, Summary
+from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Scorecard
 
 
@@ -18,7 +24,21 @@ class Task:
     prepare: Callable[[Any, Columns], Study[Any, Any]]
     """From the task's card and its columns to a study."""
     analyses: tuple[Analysis, ...]
+    """Its own, beside those that every task gets."""
     summarise: Callable[[Results], Summary]
+
+
+def arrange(
+    columns: Columns, models: Models[TaskModel], sort_by: NDArray[Any]
+) -> tuple[Dataset, Models[TaskModel], Rows]:
+    """Put the rows in order, and find those to score."""
+    dataset = build_dataset(columns, sort_by, [array for model in models for array in model.arrays()])
+    models = models.take(dataset.order)
+    return dataset, models, scored_rows(columns.card, dataset, models.model)
+
+
+def training_rows(dataset: Dataset, rows: Rows) -> Rows | None:
+    return rows.other(dataset.training.index) if dataset.training and dataset.training.has_truth else None
 
 
 def choose_headline(columns: Columns, scorecard: Scorecard, default: Metric[Any]) -> Metric[Any]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from evalsheet.results import Difference, Gap, Measured, Results, Unit
+from evalsheet.results import Contrast, Difference, Gap, Measured, Results, Unit
 
 MINUS = "−"
 _LARGE = {6: "m", 9: "bn", 12: "tn"}
@@ -41,6 +41,10 @@ def percent(share: float, digits: int = 2) -> str:
     return number(100 * share, digits) + "%"
 
 
+def p_value(value: float | None) -> str:
+    return "–" if value is None else "<0.001" if value < 0.001 else f"{value:.{2 if value >= 0.095 else 3}f}"
+
+
 def count(value: float, noun: str) -> str:
     return f"{number(value)} {noun if value == 1 else noun + 's'}"
 
@@ -63,7 +67,7 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
     if record.value is None:
         return Shown("", "")
     unit = "share" if as_share else results.measures[record.metric].unit
-    is_change = isinstance(record, Difference | Gap)
+    is_change = isinstance(record, Difference | Gap | Contrast)
     suffix = "" if unit not in ("share", "percent") else "\u00a0pts" if is_change else "%"
     scale = 100 if unit == "share" else 1
     decimals = _decimals(record, unit)
@@ -72,7 +76,7 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
         return Shown("+" * (is_change and record.value > 0) + text + suffix, "")
 
     # Beside the model's own figure, a baseline or a difference may take one more digit, so that the sum reads true.
-    if record.model == "baseline" or isinstance(record, Difference):
+    if record.model != "model" or isinstance(record, Difference):
         own = results.estimate(record.metric, slice=record.slice, at=record.at)
         decimals += bool(own and (wanted := _decimals(own, unit)) is not None and wanted > decimals)
     value, low, high = (fixed(scale * x, decimals, signed=is_change) for x in (record.value, record.low, record.high))
@@ -86,7 +90,7 @@ def _decimals(record: Measured, unit: Unit) -> int | None:
         return None
     scale = 100 if unit == "share" else 1
     value, low, high = scale * record.value, scale * record.low, scale * record.high
-    is_change = isinstance(record, Difference | Gap)
+    is_change = isinstance(record, Difference | Gap | Contrast)
     if unit == "count":
         return 0 if value.is_integer() else max(0, ceil(-log10((high - low) / 3)))
     decimals = ceil(-log10((high - low) / (1.5 if unit in ("share", "index") else 3)))

@@ -16,7 +16,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from evalsheet.report.theme import ACCENT, FONT, FONT_FILES, GREY, INK, MUTED, RULE
+from evalsheet.report.theme import ACCENT, FONT, FONT_FILES, GREY, INK, MUTED, OTHER_MODELS, RULE
 from evalsheet.results import Measured, Series
 
 WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
@@ -32,6 +32,14 @@ OPERATING: dict[str, Any] = {
     "zorder": 5,
     "clip_on": False,
 }
+OTHER_LINES: list[dict[str, Any]] = [
+    {"color": colour, "linewidth": 1.1, "linestyle": (0, dashes)}
+    for colour, dashes in zip(OTHER_MODELS, [(6, 1.5), (1.2, 1.2), (5, 1.3, 1.2, 1.3), (2.5, 2.5)], strict=True)
+]
+OTHER_MARKS: list[dict[str, Any]] = [
+    {"color": colour, "marker": marker, "markersize": 3.6, "markerfacecolor": "none", "linestyle": "", "clip_on": False}
+    for colour, marker in zip(OTHER_MODELS, "s^vp", strict=True)
+]
 _OTHER_SCRIPTS = (
     "DejaVu Sans", "Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Hiragino Sans", "Microsoft YaHei",
     "Malgun Gothic", "Noto Sans Devanagari", "Noto Sans Thai", "Nirmala UI", "Arial Unicode MS",
@@ -108,6 +116,11 @@ def compact(value: float) -> str:
 def shorten(text: str, most: int) -> str:
     """Cut in the middle, because long names tend to differ at their ends."""
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
+def key_label(name: str) -> str:
+    """A user's name in a chart's key, where a leading underscore would hide it."""
+    return " " * name.startswith("_") + shorten(name, 16)
 
 
 def column(series: Series, name: str) -> NDArray[np.float64]:

@@ -90,14 +90,14 @@ def cost_by_threshold(results: Results) -> Figure:
         baseline, label="Never flagging" if baseline == curves.facts["never"] else "Flagging everything", **BASELINE
     )
     cheapest = table.facts.get("cheapest_unlisted", table.facts["cheapest"])
-    least = costs[thresholds == cheapest][0]
+    least, on_validation = costs[thresholds == cheapest][0], "on_validation" in table.facts
     axes.plot(
         cheapest,
         least,
         "o",
         color=ACCENT,
         markerfacecolor="white",
-        label=f"Cheapest: {setting(cheapest)}",
+        label=f"{'Best in validation' if on_validation else 'Cheapest'}: {setting(cheapest)}",
         zorder=4,
         clip_on=False,
     )
@@ -106,7 +106,7 @@ def cost_by_threshold(results: Results) -> Figure:
     )
     mark_threshold(axes, results.setup.threshold)
     caption = "Lower is better. The model costs less than the baseline wherever it is below the dashed line."
-    alt = f"Cost at each threshold. It is least at {setting(cheapest)}, where it is {number(least)} per 1,000 cases."
+    alt = f"Cost at each threshold. At {setting(cheapest)} it is {number(least)} per 1,000 cases."
     return Figure("Cost against the threshold", finish(axes), caption, alt)
 
 

@@ -1,27 +1,76 @@
 """What a probability, or a flag, can be trusted to mean."""
 
+from math import ceil
+
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import BASELINE, MODEL, OPERATING, chart, column, compact, ends, finish, ticks
+from evalsheet.report.figures.canvas import (
+    BASELINE,
+    MODEL,
+    OPERATING,
+    OTHER_LINES,
+    chart,
+    column,
+    compact,
+    ends,
+    finish,
+    ticks,
+)
 from evalsheet.report.theme import ACCENT, TINT
 from evalsheet.results import Results
+from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import stated
+from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
 
 
-def reliability_diagram(results: Results, reading: str) -> Figure:
+def reliability_diagram(results: Results) -> Figure:
     bins = results.series["reliability"]
     predicted, observed, low, high = (column(bins, name) for name in ("predicted", "observed", "low", "high"))
-    axes = chart("Predicted probability", "Share that were positive")
-    top = min(1, 1.1 * max(predicted.max(), high.max()))
-    axes.vlines(predicted, low, high, color=ACCENT, linewidth=0.9)
+    axes = _against_the_diagonal(np.nanmax([*predicted, *observed, *high]))
+    axes.fill_between(predicted, low, high, color=TINT, linewidth=0)
+    axes.vlines(predicted, low, high, color=ACCENT, linewidth=0.6)
     axes.plot(predicted, observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
-    axes.plot([0, top], [0, top], label="Perfectly calibrated", **BASELINE)
+    caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the risk."
+    return Figure("Reliability", finish(axes), caption, f"Observed against predicted rates. {stated(results, 'ece')}")
+
+
+def rows_by_bin(results: Results) -> Figure:
+    bins = results.series["reliability"]
+    predicted, rows = column(bins, "predicted"), column(bins, "rows")
+    axes = chart("Mean predicted probability of the bin", "Rows")
+    axes.bar(np.arange(len(rows)), rows, color=TINT, edgecolor=ACCENT, linewidth=0.5)
+    named = np.arange(len(rows))[:: ceil(len(rows) / 5)]
+    axes.set_xticks(named, [percent(predicted[position]) for position in named])
+    axes.grid(False, axis="x")
+    caption = "One bar for each dot of the reliability diagram, in the same order. Fewer rows make a wider range."
+    return Figure(
+        "Rows in each bin", finish(axes), caption, f"The bins hold {min(rows):,.0f} to {max(rows):,.0f} rows."
+    )
+
+
+def before_and_after(results: Results, reading: str) -> Figure:
+    lines = {"As it is": (results.series["reliability"], MODEL)}
+    for (name, method), line in zip(METHOD_NAMES.items(), OTHER_LINES, strict=False):
+        if bins := results.series_of("reliability", name):
+            lines[method.split()[0]] = bins, line
+    points = {label: (column(bins, "predicted"), column(bins, "observed")) for label, (bins, _) in lines.items()}
+    axes = _against_the_diagonal(max(np.max(xy) for xy in points.values()), label="")
+    for label, (_, line) in lines.items():
+        axes.plot(*points[label], label=label, **line)
+    caption = f"The nearer a line keeps to the grey diagonal, the better it is calibrated.\n\n{reading}"
+    return Figure("Reliability, before and after", finish(axes), caption, best_recalibration(results))
+
+
+def _against_the_diagonal(highest: float, label: str = "Perfectly calibrated") -> Axes:
+    axes, top = chart("Predicted probability", "Share that were positive"), min(1, 1.1 * highest) or 1
+    axes.plot([0, top], [0, top], label=label, **BASELINE)
     axes.set(xlim=(0, top), ylim=(0, top))
     for axis in (axes.xaxis, axes.yaxis):
         ticks(axis, percent=True)
-    caption = f"Each dot is a bin, with its likely range. Below the line, the model overstates the risk.\n\n{reading}"
-    return Figure("Reliability", finish(axes), caption, f"Observed against predicted rates. {stated(results, 'ece')}")
+    return axes
 
 
 def precision_by_prevalence(results: Results, alt: str) -> Figure:

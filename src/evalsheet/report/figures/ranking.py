@@ -2,39 +2,81 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import BASELINE, MODEL, OPERATING, chart, column, finish, ticks
-from evalsheet.report.theme import ACCENT, INK, MUTED, RULE
-from evalsheet.results import Results
+from evalsheet.report.figures.canvas import (
+    BASELINE,
+    MODEL,
+    OPERATING,
+    OTHER_LINES,
+    chart,
+    column,
+    finish,
+    key_label,
+    ticks,
+)
+from evalsheet.report.theme import ACCENT, INK, MUTED, RULE, TINT
+from evalsheet.results import Results, Series
 from evalsheet.wording.numbers import setting
 from evalsheet.wording.phrases import stated
 
 SCORE_LABELS = {"probability": "Predicted probability", "logit": "Score (logit)", "ranking": "Score"}
 IN_USE = "In use"
+_BAND = " The band is the likely range at each point."
 
 
 def roc_curve(results: Results) -> Figure:
     curves = results.series["ranking_curves"]
     axes = _square("False alarm rate", "Recall")
-    axes.plot(column(curves, "fpr"), column(curves, "recall"), label="Model", clip_on=False, **MODEL)
+    _band(axes, results.series["roc_band"])
+    axes.plot(*_roc(curves), label="Model", clip_on=False, **MODEL)
     axes.plot([0, 1], [0, 1], label="Guessing", **BASELINE)
     _mark_operating_point(axes, results, "fpr", "recall")
     caption = "Each point is one threshold. The nearer the curve comes to the top left corner, the better."
-    return Figure("ROC curve", finish(axes), caption, f"The ROC curve. {stated(results, 'roc_auc')}")
+    return Figure("ROC curve", finish(axes), caption + _BAND, f"The ROC curve. {stated(results, 'roc_auc')}")
 
 
 def precision_recall_curve(results: Results) -> Figure:
     curves = results.series["ranking_curves"]
     axes = _square("Recall", "Precision")
-    recall, precision = column(curves, "recall"), column(curves, "precision")
-    precision[0] = precision[1]
-    axes.plot(recall, precision, drawstyle="steps-pre", label="Model", clip_on=False, **MODEL)
+    _band(axes, results.series["precision_band"])
+    axes.plot(*_precision_recall(curves), drawstyle="steps-pre", label="Model", clip_on=False, **MODEL)
     axes.axhline(results.value("base_rate") or 0, label="Guessing: the base rate", **BASELINE)
     _mark_operating_point(axes, results, "recall", "precision")
     caption = "How many flags are right as the threshold falls to catch more. The nearer the top right, the better."
     alt = f"The precision-recall curve. {stated(results, 'average_precision')}"
-    return Figure("Precision against recall", finish(axes), caption, alt)
+    return Figure("Precision against recall", finish(axes), caption + _BAND, alt)
+
+
+def overlaid_curves(results: Results, rivals: list[str]) -> list[Figure]:
+    """Nothing unless the model and a rival both have scores."""
+    theirs = {name: curves for name in rivals if (curves := results.series_of("ranking_curves", name))}
+    if not theirs:
+        return []
+    figures = []
+    for title, labels, points, steps, key, corner in (
+        ("ROC curves", ("False alarm rate", "Recall"), _roc, "default", "roc_auc", "left"),
+        (
+            "Precision against recall",
+            ("Recall", "Precision"),
+            _precision_recall,
+            "steps-pre",
+            "average_precision",
+            "right",
+        ),
+    ):
+        axes = _square(*labels)
+        axes.plot(*points(results.series["ranking_curves"]), drawstyle=steps, label="Model", clip_on=False, **MODEL)
+        for (name, curves), line in zip(theirs.items(), OTHER_LINES, strict=False):
+            axes.plot(*points(curves), drawstyle=steps, label=key_label(name), **line)
+        axes.plot([0, 1], [0, 1] if key == "roc_auc" else [results.value("base_rate") or 0] * 2, **BASELINE)
+        caption = (
+            f"Nearer the top {corner} is better, and the grey line is guessing. Where curves cross, the threshold "
+            "decides."
+        )
+        figures.append(Figure(f"{title}, by model", finish(axes), caption, f"{title}. {stated(results, key)}"))
+    return figures
 
 
 def score_distributions(results: Results) -> Figure:
@@ -59,6 +101,20 @@ def mark_threshold(axes: Axes, threshold: float | None, label: str = "") -> None
         axes.axvline(threshold, color=INK, linewidth=0.7)
         label = label or f"{IN_USE}: {setting(threshold)}"
         axes.plot(threshold, 1, transform=axes.get_xaxis_transform(), label=label, **OPERATING)
+
+
+def _roc(curves: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    return column(curves, "fpr"), column(curves, "recall")
+
+
+def _precision_recall(curves: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    precision = column(curves, "precision")
+    precision[0] = precision[1]
+    return column(curves, "recall"), precision
+
+
+def _band(axes: Axes, band: Series) -> None:
+    axes.fill_between(column(band, "x"), column(band, "low"), column(band, "high"), color=TINT, linewidth=0)
 
 
 def _square(x_label: str, y_label: str) -> Axes:

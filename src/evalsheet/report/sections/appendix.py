@@ -44,12 +44,12 @@ def _measures_table(results: Results, groups: list[Group]) -> Table:
     rows = [Row([Cell("Rows"), *(Cell(f"{group.n:,}") for group in groups)])]
     records = []
     ranges = results.series.get("prediction_intervals")
-    settings: list[Setting] = [{}, *({"level": level} for level in (ranges.numbers("level") if ranges else []))]
-    for (key, measure), at in product(results.measures.items(), settings):
+    for (key, measure), level in product(results.measures.items(), [0, *(ranges.numbers("level") if ranges else [])]):
+        at: Setting = {"level": level} if level else {}
         estimates = [results.estimate(key, slice=group.slice, at=at) for group in groups]
         if any(estimates):
             is_count = measure.unit == "count"
-            label = measure_cell(results, key, f"claimed {setting(100 * at['level'])}%" if at else "")
+            label = measure_cell(results, key, f"claimed {setting(100 * level)}%" if at else "")
             rows.append(Row([label, *(cell(results, e, bare=is_count) for e in estimates)]))
             records += [] if is_count else estimates
     head = [Cell("Measure"), *(Cell(group_name(group.slice), " and ".join(group.slice)) for group in groups)]

@@ -21,11 +21,23 @@ _METHODS = {
         "Each row, or each of 1,000 random buckets of rows, is left out in turn. The interval uses t quantiles, on a "
         "log or logit scale where the measure is bounded.",
     ),
+    "cluster_jackknife": (
+        "Jackknife over clusters",
+        "Each cluster, or each of 1,000 random buckets of clusters, is left out in turn. The interval spans that and "
+        "the one for independent rows, and a test takes the larger p-value.",
+    ),
+    "time_jackknife": (
+        "Jackknife over time",
+        "Five unbroken blocks of time are left out in turn. The interval spans that and the one for independent rows, "
+        "and a test takes the larger p-value.",
+    ),
+    "nadeau_bengio": ("Nadeau-Bengio", "The t interval over folds, widened because their training rows overlap."),
+    "runs": ("Runs", "The t interval over runs, with the sampling error of the pooled rows added."),
     "order_statistics": ("Order statistics", "The distribution-free interval for a median."),
     "chance_level": (
         "Chance level",
-        "The low end takes off the error that calibrated probabilities reach by chance in 1,000 simulations. The high "
-        "end adds the sampling error of the bins. A difference spans the two intervals’ far ends.",
+        "Noise only adds to a binned gap, so the low end shrinks each bin’s gap until, in 1,000 simulations, chance "
+        "could just make up the rest. The high end adds the bins’ sampling error. A difference spans the far ends.",
     ),
     "mcnemar": ("McNemar", "The exact test and interval from the rows on which the two disagree."),
     "delong": ("DeLong", "The paired test and interval for two ROC curves on the same rows."),
@@ -70,19 +82,31 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
         )
     if setup.notes:
         yield "Reading the file", " ".join(setup.notes)
+    if setup.rivals:
+        yield (
+            "Rivals",
+            "Every difference is paired. Holm’s correction covers the rivals on each measure, and, separately, all "
+            "the comparisons within groups.",
+        )
     if "average_precision" in results.measures:
         yield "Average precision", "The step sum. The low end of its interval is lowered to allow for its upward bias."
     if results.estimate("tp"):
         yield "Random flags", "To beat them, the model must also pass Fisher’s exact test."
     if tests := [text for key, text in _GAP_TESTS.items() if any(gap.test == key for gap in results.gaps)]:
         yield "Group gaps", f"{capital('; otherwise '.join(tests))}. Holm’s correction covers all the tests together."
+    if results.gaps and setup.dependence:
+        yield (
+            "Group gaps on dependent rows",
+            "The larger p-value of the test for independent rows, on as many as these are worth, and a jackknife of "
+            "the gap over clusters or blocks of time.",
+        )
 
 
 def _intervals(results: Results) -> Iterator[tuple[str, str]]:
     uses: dict[str, list[Measured]] = {
         "Used for": [e for e in results.estimates if e.model == "model" and "prevalence" not in e.at],
         "At other base rates, for": [e for e in results.estimates if e.model == "model" and "prevalence" in e.at],
-        "For the difference from the baseline in": [d for d in results.differences if not d.at],
+        "For differences between models in": [d for d in results.differences if "prevalence" not in d.at],
         "For groups’ gaps in": list(results.gaps),
     }
     for method, (name, description) in _METHODS.items():
@@ -90,14 +114,17 @@ def _intervals(results: Results) -> Iterator[tuple[str, str]]:
         for opening, records in uses.items():
             measures = [results.measures[key] for key in dict.fromkeys(r.metric for r in records if r.method == method)]
             labels = dict.fromkeys("the counts" if m.unit == "count" else lower(m.label) for m in measures)
-            sentences += [f"{opening} {listing(labels)}."] if labels else []
+            sentences += (
+                [f"{opening} {listing(labels) if len(labels) < 15 else 'nearly every measure'}."] if labels else []
+            )
         if sentences:
             yield name, " ".join([description, *sentences])
     if any(record.approximate for records in uses.values() for record in records):
         yield (
             "† Approximate",
-            "Such an interval can miss the true value more often than its level says: it rests on few rows, or on a "
-            "measure that rare, large misses dominate.",
+            "Such an interval can miss the true value more often than its level says: it rests on few rows or "
+            "clusters, on rows in time order, or on a "
+            "measure that rare, large misses dominate. For calibration it can instead be wider than it need be.",
         )
 
 
@@ -117,7 +144,7 @@ def provenance(results: Results) -> Section:
         size = "" if item.rows is None else f", {count(item.rows, 'row')}, read as {item.form}"
         items.append((capital(item.role), f"{item.name}{size}.\nSHA-256 {item.sha256}"))
     items += [
-        ("Fingerprint", f"{origin.fingerprint}, from the predictions, the card and the version of evalsheet."),
+        ("Fingerprint", f"{origin.fingerprint}, from the files above and the version of evalsheet."),
         ("Made", origin.created.replace("T", " ").replace("+00:00", " UTC")),
         ("Software", ", ".join(f"{name} {version}" for name, version in origin.versions.items())),
     ]
@@ -134,6 +161,12 @@ def glossary(results: Results) -> Section:
             f"A {level} interval. Ranges made this way contain the true value {level} of the time.",
         ),
     ]
+    if results.setup.rivals:
+        terms.append(("Rival", "Another model, scored on the same rows."))
+    if any(dependent.kind == "cluster" for dependent in results.setup.dependence):
+        terms.append(("Cluster", "Rows that belong together, such as one patient’s, and so tend to err together."))
+    if "folds" in results.slicings:
+        terms.append(("Fold", "One part of the rows, scored by a model that was trained without it."))
     if results.setup.positive:
         terms += [
             ("Flag", "To predict that a case is positive."),

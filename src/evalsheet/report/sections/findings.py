@@ -17,7 +17,9 @@ def callouts(results: Results, shown: list[Finding], *, with_advice: bool) -> li
             _LABELS[finding.severity],
             finding.message,
             finding.advice if with_advice and first_of_kind[finding.code] is finding else "",
-            anchors.get(tuple(finding.slice), finding.evidence),
+            anchors.get(tuple(finding.slice), finding.evidence)
+            if finding.evidence == "subgroups"
+            else finding.evidence,
         )
         for finding in shown
     ]

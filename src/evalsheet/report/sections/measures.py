@@ -4,11 +4,11 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from evalsheet.report.blocks import Cell, Row, Section, Table, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
 from evalsheet.results import Measured, Results
 from evalsheet.wording.baseline import standing
 from evalsheet.wording.numbers import setting
-from evalsheet.wording.phrases import capital, listing, lower, stated, threshold_phrase
+from evalsheet.wording.phrases import listing, lower, stated, threshold_phrase
 
 
 def measures(results: Results) -> Section:
@@ -30,9 +30,7 @@ def measures(results: Results) -> Section:
                 cell(results, model),
                 Cell(beside.text, letter, beside.style),
                 cell(results, difference),
-                Cell(
-                    capital(difference.verdict or "–"), style="word strong" if difference.verdict == "worse" else "word"
-                ),
+                verdict_cell(difference),
             ]
             rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
             records += [
@@ -62,7 +60,9 @@ def _conclusion(results: Results) -> list[str]:
     sentences = [stated(results, headline)]
     if how := standing(results, headline):
         sentences.append(f"On that measure the model {how}.")
-    judged = [d for d in results.differences if not d.at and d.method and results.measures[d.metric].unit != "count"]
+    judged = [
+        d for key, m in results.measures.items() if (d := results.difference(key)) and d.method and m.unit != "count"
+    ]
     for verdict, opening in (
         ("worse", "It is worse than the baseline on"),
         ("cannot tell", "It is not shown to beat the baseline on"),

@@ -24,7 +24,30 @@ def subgroups(results: Results) -> Section | None:
         blocks += [Figures([dots_and_intervals(results, grouping)]), _gaps(results, grouping)]
     if left_out := len(groupings(results)[MOST_GROUPINGS:]):
         blocks.append(Text(f"Not shown here, but in results.json: {count(left_out, 'more grouping')}."))
-    return Section("subgroups", "Subgroups and fairness", blocks)
+    return Section("subgroups", "Subgroups and fairness", [*blocks, *_shortcuts(results)])
+
+
+def _shortcuts(results: Results) -> Iterator[Block]:
+    shortcuts = sorted(results.shortcuts, key=lambda shortcut: -(shortcut.share or 0))[:MOST_GROUPINGS]
+    if not shortcuts or not (pooled := results.estimate(shortcuts[0].alone.metric)):
+        return
+    yield Heading("Does the model only tell the groups apart?", "shortcut")
+    found = any(finding.code == "group_shortcut" for finding in results.findings)
+    answer = "Largely, yes." if found else "That was not found."
+    yield Text(f"{answer} A pooled score can come from knowing which group a case is in, and say little within any.")
+    rows = []
+    for shortcut in shortcuts:
+        share = "–" if shortcut.share is None else f"{max(0, shortcut.share):.0%}"
+        cells = [cell(results, record) for record in (pooled, shortcut.within, shortcut.alone)]
+        rows.append(Row([Cell(" and ".join(shortcut.columns)), *cells, Cell(share)]))
+    head = map(Cell, ("Groups by", "Model, pooled", "Model, within groups", "The group alone", "Its share of the gain"))
+    records = [record for shortcut in shortcuts for record in (pooled, shortcut.within, shortcut.alone)]
+    note = (
+        "The group alone predicts its mean outcome in other rows, and so can do a little worse than guessing. The "
+        "gain is the pooled model’s, over guessing."
+    )
+    notes = [intervals_note(results), note, *mark_notes(results, records)]
+    yield Table(f"{results.measures[pooled.metric].label}, between and within groups", list(head), rows, notes)
 
 
 def groups_conclusion(results: Results) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.report.figures.decisions import confusion_matrix, cost_by_threshold, decision_curve, rates_by_threshold
-from evalsheet.results import Results, Series
+from evalsheet.results import CROSS_FITTED, Results, Series, Setting, Tuning
 from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
-from evalsheet.wording.phrases import quantity
+from evalsheet.wording.phrases import lower, quantity
 
 _COLUMNS = ("fn", "fp", "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
 _CHOSEN_ON = {
@@ -45,10 +45,11 @@ def _outcome(results: Results) -> str:
 
 
 def _choice(results: Results, table: Series) -> Iterator[str]:
-    card, in_use = results.card["threshold"], results.setup.threshold
+    card, in_use, tuning = results.card["threshold"], results.setup.threshold, results.setup.tuning
     if in_use is not None:
         yield f"A case is flagged when its score is {setting(in_use)} or more."
-        yield f"That threshold {_CHOSEN_ON[card['chosen_on'] or ('default' if card['value'] is None else 'unknown')]}."
+        source = card["chosen_on"] or ("default" if card["value"] is None else "unknown")
+        yield from _tuning(results, tuning) if tuning else [f"That threshold {_CHOSEN_ON[source]}."]
     else:
         yield "At each threshold below, a case is flagged when its score is at least that high."
     if not card["costs"]:
@@ -57,12 +58,43 @@ def _choice(results: Results, table: Series) -> Iterator[str]:
     cheapest = table.facts["cheapest"]
     prices = f"A miss costs {setting(card['costs']['miss'])} and a false alarm {setting(card['costs']['false_alarm'])}"
     which = setting(cheapest) + ", the one in use" * (cheapest == in_use)
+    if tuning and tuning.metric == "cost":
+        yield f"{prices}."
+        return
+    if "on_validation" in table.facts:
+        yield f"{prices}, so on the validation rows the cheapest threshold is {which}."
+        return
     yield f"{prices}, so the cheapest threshold in the table is {which}."
     if "cheapest_unlisted" in table.facts:
         least = number(table.facts["cheapest_unlisted_cost"])
         yield f"Of all thresholds, {setting(table.facts['cheapest_unlisted'])} is the cheapest, at {least} per 1,000."
     if cheapest != in_use or "cheapest_unlisted" in table.facts:
         yield "The cheapest was picked on these rows, so it will save less than it seems to. Try it on others first."
+        if "picked" in table.facts:
+            yield from _cross_fitted(results, "cost", {"threshold": table.facts["picked"]})
+
+
+def _tuning(results: Results, tuning: Tuning) -> Iterator[str]:
+    aim = (
+        "the least cost"
+        if tuning.at_least is None
+        else f"a {tuning.metric} of at least {setting(100 * tuning.at_least)}%"
+    )
+    yield (
+        f"That threshold was chosen on {'the validation' if tuning.on == 'validation' else 'these same'} rows, for "
+        f"{aim}."
+    )
+    if tuning.on == "test":
+        yield "That flatters it."
+        yield from _cross_fitted(results, tuning.metric, {})
+    if results.setup.rivals:
+        yield "Each rival without a threshold of its own was given one by the same rule."
+
+
+def _cross_fitted(results: Results, metric: str, at: Setting) -> Iterator[str]:
+    if (held_out := results.estimate(metric, model=CROSS_FITTED, at=at)) and held_out.value is not None:
+        figure = f"{lower(results.measures[metric].label)} is {quantity(results, held_out, bare=True)}"
+        yield f"With each row judged by a threshold chosen on other rows, {figure}. The ranges span both figures."
 
 
 def _table(results: Results, table: Series) -> Table:

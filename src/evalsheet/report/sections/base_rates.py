@@ -1,38 +1,11 @@
-"""Calibration, and what a flag means at other base rates."""
+"""What a flag means at other base rates."""
 
 from evalsheet.report.blocks import Block, Cell, Figures, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
-from evalsheet.report.figures.probabilities import precision_by_prevalence, reliability_diagram
+from evalsheet.report.figures.probabilities import precision_by_prevalence
 from evalsheet.results import Results
-from evalsheet.wording.numbers import count, number, percent, setting
-from evalsheet.wording.phrases import frequency_base, quantity, stated
-
-_SCHEMES = {"quantile": "quantiles of the probabilities", "uniform": "equal steps of probability"}
-
-
-def calibration(results: Results) -> Section | None:
-    bins, ece, base_rate = results.series.get("reliability"), results.estimate("ece"), results.estimate("base_rate")
-    if not (bins and ece and base_rate):
-        return None
-    if any(finding.code == "miscalibrated" for finding in results.findings):
-        conclusion = "The probabilities cannot be taken at face value."
-    elif ece.low:
-        conclusion = "The probabilities are off by more than chance explains, but only slightly."
-    else:
-        conclusion = "Taken together, these rows give no sign that the probabilities are off."
-    strategy, rows = results.card["calibration"]["strategy"], bins.numbers("rows")
-    sizes = number(min(rows)) + (f" to {number(max(rows))}" if max(rows) > min(rows) else "")
-    text = (
-        f"The model predicts {percent(bins.facts['mean_predicted'])} on average, and "
-        f"{quantity(results, base_rate, bare=True)} of cases are positive. {stated(results, 'ece')} A perfectly "
-        f"calibrated model could reach {number(bins.facts['chance_ece'], 2)} by chance on this many rows. The measure "
-        f"depends on its bins: here {count(len(rows), 'bin')} with {sizes} rows each, cut at {_SCHEMES[strategy]}."
-    )
-    blocks: list[Block] = [lead(conclusion)]
-    if certain := bins.facts["certain_misses"]:
-        wrong = f"On {count(certain, 'row')} the model was certain and wrong."
-        blocks.append(Text(f"{wrong} Log loss would be infinite, so it counts those probabilities as 1e-15."))
-    return Section("calibration", "Calibration", [*blocks, Figures([reliability_diagram(results, text)])])
+from evalsheet.wording.numbers import count, number, setting
+from evalsheet.wording.phrases import frequency_base, quantity
 
 
 def base_rates(results: Results) -> Section | None:

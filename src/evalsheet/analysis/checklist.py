@@ -1,0 +1,86 @@
+"""The fair-comparison checklist. What no file can show is marked unknown, so that silence is never a pass."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from evalsheet.analysis.leaks import leaks
+from evalsheet.analysis.study import Study
+from evalsheet.results import Check, Record, Skipped
+from evalsheet.wording.numbers import count
+from evalsheet.wording.phrases import listing
+
+OTHER_UNITS = 10
+"""A rival that misses by this many times what a constant does is hardly predicting the same quantity."""
+
+
+def checklist(study: Study[Any, Any]) -> Iterator[Record]:
+    yield _same_rows(study)
+    yield _same_measure(study)
+    yield from leaks(study)
+    yield _preprocessing(study)
+    yield _several_runs(study)
+    yield _settings(study)
+    if not study.rows.dependence and not (study.card.time or study.card.cluster):
+        reason = "The intervals assume so. For rows that share a person, a site or a period, name `cluster` or `time`."
+        yield Skipped(topic="Whether the rows are independent", reason=reason)
+    reason = "The intervals cover chance in which rows were scored, and not a change in the world."
+    yield Skipped(topic="Other data", reason=reason)
+
+
+def _same_rows(study: Study[Any, Any]) -> Check:
+    everyone = "The model, the baseline and each rival" if study.rivals else "The model and the baseline"
+    joined = " Other files were matched on id." if any(rival.file for rival in study.card.compare.values()) else ""
+    detail = f"{everyone} are scored on the same {count(study.rows.n, 'row')}.{joined}"
+    return Check(key="same_rows", item="The same rows for every model", status="checked", holds=True, detail=detail)
+
+
+def _same_measure(study: Study[Any, Any]) -> Check:
+    detail, odd = "Every figure is computed here, by one formula, against one column of true values.", []
+    if metric := next((m for m in study.key_metrics if m.unit == "target" and m.better == "lower"), None):
+        constant = study.simple_baselines(study.scorecard)[metric].sample.value(metric)
+        usual = max(constant, study.scorecard[metric].value(metric))
+        odd = [
+            f"“{name}”" for name, card in study.rivals.items() if card[metric].value(metric) > OTHER_UNITS * usual > 0
+        ]
+    if odd:
+        detail = f"The misses of {listing(odd)} are over ten times those of a constant, which suggests other units."
+    item = "The same measure, in the same units"
+    return Check(key="same_measure", item=item, status="checked", holds=not odd, detail=detail)
+
+
+def _preprocessing(study: Study[Any, Any]) -> Check:
+    check = partial(Check, key="preprocessing", item="Preprocessing was fitted on the training rows only")
+    if not (fitted_on := study.card.protocol.preprocessing_fitted_on):
+        return check(
+            status="unknown", detail="No file can show it. The card’s key protocol.preprocessing_fitted_on declares it."
+        )
+    rows = "all the rows, the test rows among them" if fitted_on == "all" else "the training rows"
+    detail = f"The card says that preprocessing was fitted on {rows}."
+    return check(status="declared", holds=fitted_on == "training", detail=detail)
+
+
+def _several_runs(study: Study[Any, Any]) -> Check:
+    check, runs = partial(Check, key="runs", item="Several runs, with their spread"), study.dataset.runs
+    if runs:
+        found = len(np.unique(study.rows.of(runs.codes)))
+        return check(status="checked", holds=found > 1, detail=f"The file holds {count(found, 'run')}.")
+    if declared := study.card.protocol.runs:
+        detail = f"The card says that there {'were' if declared > 1 else 'was'} {count(declared, 'run')}."
+        unseen = " This report covers one, and cannot show their spread." * (declared > 1)
+        return check(status="declared", holds=declared > 1, detail=detail + unseen)
+    return check(
+        status="unknown", detail="This may be the only run, or the best of many. The card names no run column."
+    )
+
+
+def _settings(study: Study[Any, Any]) -> Check:
+    check = partial(Check, key="settings", item="The model’s settings were not chosen on the test rows")
+    if not (chosen_on := study.card.protocol.settings_chosen_on):
+        return check(
+            status="unknown", detail="No file can show it. The card’s key protocol.settings_chosen_on declares it."
+        )
+    detail = f"The card says that the model’s settings were chosen on the {chosen_on} rows."
+    return check(status="declared", holds=chosen_on != "test", detail=detail)

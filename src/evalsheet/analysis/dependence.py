@@ -1,0 +1,99 @@
+"""Which rows are not independent: those that the card says, and those that the file gives away."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+
+from evalsheet.arrays import Floats, Ints, renumber, sum_by
+from evalsheet.card.schema import Card
+from evalsheet.data.dataset import Dataset
+from evalsheet.data.keys import combine, repeats, set_apart
+from evalsheet.data.timeline import Timeline
+from evalsheet.errors import InputError
+from evalsheet.models.model import Model
+from evalsheet.results import Dependent
+from evalsheet.samples.rows import Rows
+from evalsheet.samples.units import Dependence
+from evalsheet.stats.serial import drift
+
+DRIFT_P_VALUE = 0.01
+LEAST_DESIGN_EFFECT = 1.1
+TRIMMED_ROWS = 20
+Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "runs"], Ints]
+
+
+def scored_rows(card: Card, dataset: Dataset, model: Model) -> Rows:
+    rows = Rows(np.arange(dataset.scored), dataset.weights, card.intervals)
+    found = list(_clusters(card, dataset, model, rows))
+    if not found and not dataset.timelines:
+        return rows
+    errors = [signal - signal.mean() for signal in model.errors(rows) if np.ptp(signal) > 0]
+    if card.time_column:
+        found.append(("time", card.time_column, "card", dataset.timelines[0].steps()))
+    elif timeline := _followed_by_errors(dataset.timelines, errors, rows, [codes for *_, codes in found]):
+        found.append(("time", timeline.column, "dates", timeline.steps()))
+    dependence = []
+    for kind, column, source, codes in found:
+        record = Dependent(kind=kind, column=column, source=source, units=0, design_effect=1)
+        dependence.append(Dependence.measure(record, codes, rows.index, errors, card.intervals.seed))
+    return Rows(np.arange(dataset.scored), dataset.weights, card.intervals, tuple(dependence))
+
+
+def _clusters(card: Card, dataset: Dataset, model: Model, rows: Rows) -> Iterator[Found]:
+    clusters = None if dataset.clusters is None else set_apart(dataset.clusters)
+    if card.cluster and clusters is not None and repeats(rows.of(clusters)):
+        yield "cluster", card.cluster, "card", clusters
+    if card.id and dataset.ids is not None and repeats(rows.of(dataset.ids)):
+        ids = set_apart(dataset.ids)
+        if clusters is None or not _nests(rows.of(ids), rows.of(clusters)):
+            yield "cluster", card.id, "ids", ids
+    elif card.run and dataset.runs and not card.id and clusters is None and np.ptp(rows.of(dataset.runs.codes)):
+        yield "cluster", card.run, "runs", _matched_across_runs(dataset.runs.codes, model.truth, dataset.scored)
+
+
+def _nests(inner: Ints, outer: Ints) -> bool:
+    return len(np.unique(combine(inner, outer))) == len(np.unique(inner))
+
+
+def _matched_across_runs(runs: Ints, truth: Any, scored: int) -> Ints:
+    """Runs probably score the same cases. With no id to say which, the likest rows are taken to be the same one."""
+    order, sizes = np.lexsort((truth[:scored], runs[:scored])), np.bincount(runs[:scored])
+    run = runs[order]
+    places = np.arange(scored) - (sizes.cumsum() - sizes)[run]
+    codes = np.arange(len(runs))
+    codes[order] = places * sizes.max() // sizes[run]
+    return codes
+
+
+def _followed_by_errors(
+    timelines: list[Timeline], errors: list[Floats], rows: Rows, clusters: list[Ints]
+) -> Timeline | None:
+    """Of the undeclared date columns, the one along which errors are most clearly correlated, if any."""
+    signals = [trimmed for signal in errors if np.ptp(trimmed := _trim(signal)) > 0]
+    evidence = []
+    for position, timeline in enumerate(timelines):
+        steps, along = renumber(rows.of(timeline.steps())), signals
+        if clusters:
+            # That a cluster's rows on one date are alike is already allowed for.
+            cells = combine(rows.of(clusters[0]), steps)
+            sizes = np.bincount(cells)
+            along = [means for signal in signals if np.ptp(means := sum_by(cells, signal, 0) / sizes) > 0]
+            steps = (sum_by(cells, steps.astype(float), 0) / sizes).round().astype(int)
+        p_value, effect = drift(along, steps)
+        if p_value * len(timelines) < DRIFT_P_VALUE and effect >= LEAST_DESIGN_EFFECT:
+            evidence.append((p_value, -effect, position))
+    if not evidence:
+        return None
+    timeline = timelines[min(evidence)[-1]]
+    if timeline.ambiguity:
+        cause = f"errors follow these dates, so their order matters, but {timeline.ambiguity.cause}"
+        raise InputError(timeline.ambiguity._replace(cause=cause))
+    return timeline
+
+
+def _trim(signal: Floats) -> Floats:
+    """Two outliers that happen to be neighbours are no pattern."""
+    cut = min(TRIMMED_ROWS, len(signal) // 10)
+    low, high = np.partition(signal, [cut, -1 - cut])[[cut, -1 - cut]]
+    return np.asarray(np.clip(signal, low, high))

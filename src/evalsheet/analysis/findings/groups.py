@@ -1,0 +1,84 @@
+"""Findings about groups."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from evalsheet.results import Difference, Finding, Gap, Results
+from evalsheet.wording.groups import shortcut_figures
+from evalsheet.wording.phrases import group_phrase, listing, plain, quantity
+from evalsheet.wording.rivals import figures
+
+SHORTCUT_SHARE = 2 / 3
+_TRADES = {"recall": "misses more", "fpr": "raises more false alarms"}
+
+
+def subgroup_gap(results: Results) -> Iterator[Finding]:
+    groups = [sorted(gaps, key=_strength, reverse=True) for _, gaps in groupby(results.gaps, lambda gap: gap.slice)]
+    weak = [(worse, gaps) for gaps in groups if (worse := [gap for gap in gaps if gap.worse])]
+    # An intersection often repeats what one of its columns says, so single columns come first.
+    for worse, gaps in sorted(weak, key=lambda pair: (len(pair[0][0].slice), -_strength(pair[0][0]))):
+        # More misses with fewer false alarms is a trade, and telling half of it would mislead.
+        traded = [
+            gap for gap in gaps if {gap.metric, worse[0].metric} == set(_TRADES) and gap.flagged and not gap.worse
+        ]
+        opening = _TRADES[worse[0].metric] if traded else "does worse"
+        shown = " ".join(_against_the_rest(results, gap) for gap in [worse[0], *traded, *worse[1:]][:2])
+        yield Finding(
+            code="subgroup_gap",
+            severity="warning",
+            slice=worse[0].slice,
+            message=f"The model {opening} for {group_phrase(worse[0].slice)}. {shown}",
+            advice="For each gap between groups, look for the cause and decide whether it is acceptable for this use.",
+            evidence="subgroups",
+        )
+
+
+def _against_the_rest(results: Results, gap: Gap) -> str:
+    own = results.estimate(gap.metric, slice=gap.slice)
+    assert own
+    rest = quantity(results, gap.rest, bare=True)
+    return f"{plain(results, gap.metric)}: {quantity(results, own)}, against {rest} elsewhere."
+
+
+def _strength(gap: Gap | Difference) -> float:
+    """The gap in interval widths, which still ranks gaps when their p-values are all too small to tell apart."""
+    return abs(gap.value or 0) / ((gap.high or 0) - (gap.low or 0) or 1)
+
+
+def worse_than_rival(results: Results) -> Iterator[Finding]:
+    """A rival that is better on all the rows has its own finding, which every group would only repeat."""
+    behind = {
+        d.against
+        for d in results.differences
+        if not d.slice and d.verdict == "worse" and d.metric == results.setup.rivals.get(d.against)
+    }
+    worse = [d for d in results.differences if d.slice and d.verdict == "worse" and d.against not in behind]
+    strongest = {(d.against, str(d.slice)): d for d in sorted(worse, key=_strength)}
+    for difference in sorted(strongest.values(), key=lambda d: (len(d.slice), -_strength(d))):
+        yield Finding(
+            code="worse_than_rival",
+            severity="warning",
+            slice=difference.slice,
+            message=f"The model does worse than “{difference.against}” for {group_phrase(difference.slice)}. "
+            f"{figures(results, difference)}",
+            advice="Changing models would serve this group worse. Find the cause, or accept the loss knowingly.",
+            evidence="comparison",
+        )
+
+
+def group_shortcut(results: Results) -> Iterator[Finding]:
+    found: list[set[str]] = []
+    for shortcut in sorted(results.shortcuts, key=lambda shortcut: len(shortcut.columns)):
+        overall = results.difference(shortcut.alone.metric)
+        is_new = not any(columns <= set(shortcut.columns) for columns in found)
+        if overall and overall.verdict == "better" and (shortcut.share or 0) >= SHORTCUT_SHARE and is_new:
+            found.append(set(shortcut.columns))
+            names = listing(f"“{column}”" for column in shortcut.columns)
+            yield Finding(
+                code="group_shortcut",
+                severity="warning",
+                message=f"Much of the model’s score could be had from {names} alone. "
+                + shortcut_figures(results, shortcut),
+                advice="Judge the model by its results within groups, and against a rule that knows only the group.",
+                evidence="shortcut",
+            )

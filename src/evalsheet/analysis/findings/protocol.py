@@ -1,0 +1,99 @@
+"""Findings about how the evaluation was set up."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evalsheet.results import Finding, Results, Severity
+from evalsheet.wording.dependence import why_dependent
+from evalsheet.wording.numbers import count
+from evalsheet.wording.phrases import plain, quantity
+
+
+class _Consequence(NamedTuple):
+    code: str
+    severity: Severity
+    effect: str
+    advice: str
+
+
+_TOO_GOOD = "So the results are likely to be too good."
+_CONSEQUENCES = {
+    "held_out": _Consequence(
+        "split_leak", "critical", _TOO_GOOD, "Split by id, so that each case is in one part only, and train again."
+    ),
+    "clusters_apart": _Consequence(
+        "split_leak", "warning", "So the results do not show how the model does on new ones.",
+        "If the model will meet new clusters, split by cluster and train again.",
+    ),
+    "validation_apart": _Consequence(
+        "split_leak", "warning", "So whatever was tuned on them may suit new cases badly.",
+        "Keep the validation rows out of training, or say `refit: true`.",
+    ),
+    "preprocessing": _Consequence(
+        "split_leak", "warning", _TOO_GOOD, "Fit scaling, filling and feature selection on the training rows alone."
+    ),
+    "later": _Consequence(
+        "test_before_train", "critical", _TOO_GOOD, "Train on earlier rows only, and test on later ones."
+    ),
+    "settings": _Consequence("tuned_on_test", "warning", _TOO_GOOD, "Score fresh rows that had no part in it."),
+    "threshold": _Consequence(
+        "tuned_on_test", "warning", "So the results at that threshold are likely to be too good.",
+        "Choose it on validation rows, or score fresh ones.",
+    ),
+    "same_measure": _Consequence(
+        "other_units", "warning", "So that comparison may mean nothing.", "Put every model in the units of the truth."
+    ),
+}  # fmt: skip
+_IF_FOUND_FROM = {
+    "ids": "If the repeats are a mistake, remove them.",
+    "dates": "Declare it as `time`, or say `time: none` if the rows are known to be independent.",
+    "runs": "Add an `id` column, so that each case can be followed from run to run.",
+}
+
+
+def failed_checks(results: Results) -> Iterator[Finding]:
+    for key, (code, severity, effect, advice) in _CONSEQUENCES.items():
+        if (check := results.check(key)) and check.holds is False:
+            message = f"{check.detail} {effect}"
+            yield Finding(code=code, severity=severity, message=message, advice=advice, evidence="protocol")
+
+
+def overfit(results: Results) -> Iterator[Finding]:
+    for contrast in results.contrasts:
+        test, training = results.estimate(contrast.metric), results.estimate(contrast.metric, slice=contrast.reference)
+        if contrast.flagged and test and training:
+            yield Finding(
+                code="overfit",
+                severity="warning",
+                message=f"The model does much better on the rows it learned from. {plain(results, contrast.metric)}: "
+                f"{quantity(results, training, bare=True)} in training, and "
+                f"{quantity(results, test, bare=True)} in the test.",
+                advice="Quote only the test figures. Try a simpler model or more data, and check that the two parts "
+                "come from the same source.",
+                evidence="protocol",
+            )
+
+
+def dependent_rows(results: Results) -> Iterator[Finding]:
+    for dependent in results.setup.dependence:
+        if dependent.source != "card":
+            yield Finding(
+                code="dependent_rows",
+                severity="note",
+                message=f"{why_dependent(dependent)} The likely ranges were widened to allow for that.",
+                advice=_IF_FOUND_FROM[dependent.source],
+                evidence="protocol",
+            )
+
+
+def rows_dropped(results: Results) -> Iterator[Finding]:
+    if dropped := results.setup.dropped:
+        total = dropped + results.setup.n + sum(results.setup.parts.values())
+        yield Finding(
+            code="rows_dropped",
+            severity="warning",
+            message=f"{count(dropped, 'row')} of {total:,} had a blank and "
+            f"{'was' if dropped == 1 else 'were'} left out.",
+            advice="Find out why. If the hard cases are the blank ones, the results are too good.",
+            evidence="methods",
+        )

@@ -1,0 +1,74 @@
+"""The headline metric through time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from evalsheet.analysis.records import estimate
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import Floats, Ints, even_blocks, rows_by_code
+from evalsheet.data.timeline import Timeline
+from evalsheet.results import Record, Skipped, Slicing
+
+MOST_PERIODS = 26
+FEWEST_ROWS = 20
+_CALENDAR = {"h": "%Y-%m-%d %H:00", "D": "%Y-%m-%d", "W": "", "M": "%Y-%m", "Q": "%Y Q%q", "Y": "%Y"}
+
+
+def timeline_in_force(study: Study[Any, Any]) -> Timeline | None:
+    columns = [d.record.column for d in study.rows.dependence if d.record.kind == "time"]
+    return next((timeline for timeline in study.dataset.timelines if timeline.column in columns), None)
+
+
+def periods(study: Study[Any, Any]) -> Iterator[Record]:
+    if not (timeline := timeline_in_force(study)):
+        return
+    dated = study.rows.index[np.isfinite(study.rows.of(timeline.values))]
+    distinct, steps = np.unique(timeline.values[dated], return_inverse=True)
+    codes, names = _by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
+    blocks = _join_small(codes[steps], max(FEWEST_ROWS, study.card.min_group))
+    if not blocks.any():
+        yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
+        return
+    slices, metric = [], study.headline
+    for index in rows_by_code(blocks):
+        ends = dict.fromkeys(names[code] if names else f"{distinct[code]:.15g}" for code in _ends(codes[steps[index]]))
+        slices.append({timeline.column: " to ".join(ends)})
+        rows = study.rows.other(dated[index])
+        scorecard = study.model.on(rows)
+        yield estimate(metric, scorecard[metric], slice=slices[-1])
+        baseline = study.baselines_for(scorecard)[metric]
+        yield estimate(metric, baseline.sample, model="baseline", rule=baseline.rule, slice=slices[-1])
+    yield Slicing(name="periods", slices=slices)
+
+
+def _by_calendar(days: Floats) -> tuple[Ints, list[str]]:
+    """Each of these rising dates' period, in the finest unit that gives few enough, and the periods' names."""
+    import pandas as pd
+
+    moments = pd.DatetimeIndex((days * 86_400).round().astype("datetime64[s]"))
+    units = list(_CALENDAR)[not (days % 1).any() :]
+    counts = [moments.to_period(unit).nunique() for unit in units]
+    wanted = next((count for count in counts if count <= MOST_PERIODS), counts[-1])
+    # The coarsest with that many, so that monthly dates are named as months.
+    unit = units[len(counts) - 1 - counts[::-1].index(wanted)]
+    codes, found = pd.factorize(moments.to_period(unit))
+    named = pd.PeriodIndex(found)
+    return codes, list(named.strftime(_CALENDAR[unit]) if _CALENDAR[unit] else named.start_time.strftime("%G-W%V"))
+
+
+def _join_small(periods: Ints, fewest: int) -> Ints:
+    """Neighbouring periods joined until there are few enough, and each has enough rows to show."""
+    blocks = even_blocks(periods, MOST_PERIODS if periods.max() < MOST_PERIODS else MOST_PERIODS // 2)
+    sizes, joined, gathered = np.bincount(blocks), [0], 0
+    for size, later in zip(sizes[:-1], len(blocks) - sizes.cumsum()[:-1], strict=True):
+        gathered += size
+        is_full = min(gathered, later) >= fewest
+        joined.append(joined[-1] + is_full)
+        gathered *= not is_full
+    return np.array(joined)[blocks]
+
+
+def _ends(codes: Ints) -> tuple[int, int]:
+    return int(codes.min()), int(codes.max())

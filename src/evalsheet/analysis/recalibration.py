@@ -1,0 +1,87 @@
+"""What three recalibrations would do. None is ever scored on the rows that it was fitted to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from evalsheet.analysis.records import difference, estimate, series
+from evalsheet.analysis.sweep import BinaryStudy, ranked
+from evalsheet.analysis.tuning import validation_rows
+from evalsheet.arrays import Floats, Ints, rows_by_code, subtract
+from evalsheet.metrics.calibration import ECE, TEMPERATURE
+from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
+from evalsheet.models.recalibration import FITS, Recalibration, Steps
+from evalsheet.results import Record, Series, Skipped
+from evalsheet.samples.fits import Cells, FittedLine, merge_cells
+from evalsheet.samples.reliability import Reliability
+from evalsheet.samples.scores import Scores
+
+FEWEST_OF_AN_OUTCOME = 10
+
+
+def recalibration(study: BinaryStudy) -> Iterator[Record]:
+    model, rows, scored = study.model, study.rows, ranked(study.scorecard)
+    if not (scored and model.scores is not None and model.has_probabilities):
+        return
+    validation = validation_rows(study.dataset, rows, model)
+    source = Scores(validation, model.truth, model.scores) if validation else scored
+    if min(np.count_nonzero(source.truth), np.count_nonzero(~source.truth)) < FEWEST_OF_AN_OUTCOME:
+        reason = (
+            f"It needs {FEWEST_OF_AN_OUTCOME} of each outcome in the {'validation' if validation else 'scored'} rows."
+        )
+        yield Skipped(topic="Recalibration", reason=reason)
+        return
+    log_odds = model.to_log_odds(source.scores)
+    cells, cell_of_score = merge_cells(log_odds, source.weights)
+    row_weight = float(source.rows.weights.sum()) / source.rows.effective_n
+    everything = Cells(cells.x, cells.weights / row_weight)
+    # Each entry is some of the scored rows, and the cells that their recalibration is fitted to.
+    plan: list[tuple[Ints, Cells]] = [(np.arange(len(rows.index)), everything)]
+    if not validation:
+        codes = cell_of_score[scored.cells] + len(cells.x) * scored.truth
+        plan = []
+        for inside in rows_by_code(rows.folds()):
+            own = np.bincount(codes[inside], rows.weights[inside], cells.weights.size).reshape(2, -1)
+            others = subtract(cells.weights, own) / row_weight
+            plan.append((inside, Cells(cells.x[others.any(0)], others[:, others.any(0)])))
+
+    given = (model.to_log_odds(scored.scores) if validation else log_odds)[scored.cells]
+    for name, fit in FITS.items():
+        final, fits = fit(everything), [fit(cells) for _, cells in plan]
+        if final is None or None in fits:
+            reason = "No such map fits these scores: they are constant, reversed, or split the outcomes perfectly."
+            yield Skipped(topic=f"Recalibration by the {name.removeprefix('model+')} method", reason=reason)
+            continue
+        corrected = np.full(len(model.truth), np.nan)
+        for (inside, _), part in zip(plan, filter(None, fits), strict=True):
+            corrected[rows.index[inside]] = part.chance(given[inside])
+        yield from _after(study, name, corrected, cross_fitted=not validation)
+        yield _parameters(study, name, final, source, cross_fitted=not validation)
+        if name == "model+temperature":
+            yield estimate(TEMPERATURE, FittedLine(source, log_odds, intercept=False, slope=True), model=name)
+
+
+def _after(study: BinaryStudy, name: str, corrected: Floats, *, cross_fitted: bool) -> Iterator[Record]:
+    scorecard = replace(study.model, scores=corrected, score_type="probability").ranking(study.rows)
+    records = [estimate(metric, scorecard[metric], model=name) for metric in (BRIER, LOG_LOSS, ECE)]
+    changes = [difference(m, scorecard[m], study.scorecard[m], "model", model=name) for m in (BRIER, LOG_LOSS)]
+    for record in (*records, *changes):
+        # Cross-fitted rows helped to fit one another's maps, so they are not quite independent.
+        yield record.model_copy(update={"approximate": record.approximate or (cross_fitted and record.low is not None)})
+    sample = scorecard[ECE]
+    assert isinstance(sample, Reliability)
+    bins = sample.tally
+    yield series(
+        "reliability", None, name, predicted=bins.predicted / bins.weight, observed=bins.observed / bins.weight
+    )
+
+
+def _parameters(study: BinaryStudy, name: str, fit: Recalibration, source: Scores, *, cross_fitted: bool) -> Series:
+    facts: dict[str, float] = {"cross_fitted": cross_fitted, "rows": source.rows.n}
+    model = study.model
+    if isinstance(fit, Steps):
+        return series("recalibration", facts, name, **fit._asdict())
+    if model.score_type == "probability" and model.scores is not None and np.isin(model.scores, (0, 1)).any():
+        facts["nearest_to_certain"] = model.nearest_to_certain
+    return series("recalibration", facts | fit._asdict(), name)

@@ -1,0 +1,121 @@
+"""Folds and runs: the value in each, and their mean and spread."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from evalsheet.analysis.records import adjusted, estimate, measured, tested
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import Floats, subtract
+from evalsheet.data.groups import Group, split_by
+from evalsheet.data.keys import set_apart
+from evalsheet.metrics.decisions import BASE_RATE
+from evalsheet.metrics.metric import Metric
+from evalsheet.results import Difference, Estimate, Record, Skipped, Slicing
+from evalsheet.samples.sample import Scorecard
+from evalsheet.stats.interval import Interval, normal_quantile
+from evalsheet.stats.repeats import across_runs, corrected_t
+
+Method = Callable[[Floats, Callable[[], Interval]], Interval]
+"""An interval for the mean of the values. It may ask for the interval that the pooled rows give."""
+
+
+def folds(study: Study[Any, Any]) -> Iterator[Record]:
+    card, dataset = study.card, study.dataset
+    if not card.fold:
+        return
+    parts = repetitions(study, {card.run: dataset.runs, card.fold: dataset.folds})
+    if len(parts) < 2:
+        yield Skipped(topic="Folds", reason=f"The scored rows have only one value of “{card.fold}”.")
+        return
+    cases = study.rows.n if dataset.ids is None else len(np.unique(set_apart(dataset.ids[: study.rows.n])))
+    if dataset.ids is None and dataset.runs:
+        cases //= len(np.unique(dataset.runs.codes[: study.rows.n]))
+    in_a_fold = study.rows.n / len(parts)
+    if dataset.ids is not None:
+        in_a_fold = float(np.mean([len(np.unique(set_apart(dataset.ids[part.index]))) for part in parts]))
+
+    def method(values: Floats, pooled: Callable[[], Interval]) -> Interval:
+        # Folds that all score the same cases are runs in all but name.
+        if cases - in_a_fold < 1:
+            return _over_runs(study.rows.options.level)(values, pooled)
+        return corrected_t(values, in_a_fold / (cases - in_a_fold), card.intervals.level)
+
+    yield from _summarise(study, "folds", parts, method)
+
+
+def runs(study: Study[Any, Any]) -> Iterator[Record]:
+    parts = repetitions(study, {study.card.run: study.dataset.runs}) if study.card.run else []
+    if len(parts) < 2:
+        reason = "It needs the predictions of several runs, with a `run` column. One run is one draw."
+        yield Skipped(topic="The spread across training runs", reason=reason)
+        return
+    yield from _summarise(study, "runs", parts, _over_runs(study.rows.options.level))
+
+
+def repetitions(study: Study[Any, Any], columns: dict[Any, Any]) -> list[Group]:
+    scored = np.arange(study.rows.n)
+    parts = split_by({name: labels.take(scored) for name, labels in columns.items() if name})
+    return [part for part in parts if len(study.rows.other(part.index).index)]
+
+
+def _over_runs(level: float) -> Method:
+    def method(values: Floats, pooled: Callable[[], Interval]) -> Interval:
+        if not (rows := pooled()):
+            return rows
+        return across_runs(values, (rows.high - rows.low) / 2 / normal_quantile(level), level)
+
+    return method
+
+
+def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Method) -> Iterator[Record]:
+    shown = [part for part in parts if len(part.index) >= study.card.min_group]
+    yield Slicing(name=over, slices=[part.slice for part in shown])
+    briefly = {*study.key_metrics, *study.judged_on, *(m for rival in study.rivals for m in study.judges(rival))}
+    values: dict[tuple[str, Metric[Any]], list[float]] = defaultdict(list)
+    for part in parts:
+        for model, scorecard in _scorecards(study, part).items():
+            for metric, sample in scorecard.items():
+                values[model, metric].append(sample.value(metric))
+                if len(part.index) >= study.card.min_group and (model == "model" or metric in briefly):
+                    yield estimate(metric, sample, model=model, slice=part.slice)
+
+    pooled = {"model": study.scorecard, "baseline": {m: b.sample for m, b in study.baselines.items()}, **study.rivals}
+    rivalries = defaultdict(list)
+    for (model, metric), found in values.items():
+        if metric.unit == "count":
+            continue
+        sample, own = pooled[model][metric], study.scorecard[metric]
+        identity: dict[str, Any] = {"metric": metric.key, "at": {"over": over}, "n": study.rows.n}
+        if not (fields := _undefined(np.array(found), over)):
+            interval = method(np.array(found), partial(sample.interval, metric))
+            inside = np.clip([interval.low, interval.high], *metric.bounds).tolist()
+            fields = measured(float(np.mean(found)), replace(interval, low=inside[0], high=inside[1]))
+            fields["spread"] = float(np.std(found, ddof=1))
+        yield Estimate(model=model, **identity, **fields)
+        if model != "model" and metric is not BASE_RATE:
+            changes = subtract(values["model", metric], found)
+            if not (fields := _undefined(changes, over)):
+                interval = method(changes, partial(own.difference, metric, sample))
+                fields = tested(metric, float(changes.mean()), interval, study.rows)
+            rivalries[metric, model == "baseline"].append(Difference(against=model, **identity, **fields))
+    for differences in rivalries.values():
+        yield from adjusted(differences, study.card.intervals.level)
+
+
+def _scorecards(study: Study[Any, Any], part: Group) -> dict[str, Scorecard]:
+    rows = study.rows.other(part.index)
+    scorecard = study.model.on(rows)
+    baselines = study.baselines_for(scorecard)
+    return {"model": scorecard, "baseline": {m: baselines[m].sample for m in scorecard}, **study.rivals_on(rows)}
+
+
+def _undefined(values: Floats, over: str) -> dict[str, Any]:
+    """A mean over only those that have a value would leave out the hardest."""
+    missing = sum(not isfinite(value) for value in values)
+    return {"value": None, "reason": f"some of the {over} have no value for it"} if missing else {}

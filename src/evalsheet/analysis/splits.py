@@ -1,0 +1,58 @@
+"""The model on its training and validation rows, beside the test rows."""
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any
+
+from evalsheet.analysis.records import estimate, measured, undefined, verdict
+from evalsheet.analysis.study import Study
+from evalsheet.metrics.metric import Metric
+from evalsheet.results import Contrast, Record, Skipped, Slice, Slicing
+from evalsheet.samples.sample import Sample, Scorecard
+from evalsheet.stats.interval import Interval, square_and_add
+
+MATERIAL_LOSS = 0.1
+"""Of the gain over guessing on the training rows. With many rows, even a trivial gap is beyond chance."""
+
+
+def splits(study: Study[Any, Any]) -> Iterator[Record]:
+    split, dataset = study.card.split, study.dataset
+    if not (dataset.training and dataset.training.has_predictions):
+        reason = "It needs a `split` column, and the model’s predictions for the training rows."
+        yield Skipped(topic="The gap between training and test", reason=reason)
+    metrics = dict.fromkeys([*study.key_metrics, study.model.skill.metric])
+    for role, part in (("training", dataset.training), ("validation", dataset.validation)):
+        if not (split and part and part.has_predictions):
+            continue
+        slice, scorecard = {split.column: part.name}, study.model.on(study.rows.other(part.index))
+        yield Slicing(name=role, slices=[slice])
+        for metric in metrics:
+            yield estimate(metric, scorecard[metric], slice=slice)
+            if role == "training":
+                record = contrast(metric, study.scorecard[metric], scorecard[metric], slice)
+                yield record.model_copy(update={"flagged": _is_overfit(study, record, scorecard)})
+
+
+def contrast(metric: Metric[Any], sample: Sample[Any], other: Sample[Any], reference: Slice) -> Contrast:
+    """Two separate sets of rows."""
+    fields = undefined(metric)
+    if isfinite(change := sample.minus(metric, other)):
+        sides = [(side.value(metric), side.interval(metric)) for side in (sample, other)]
+        # A model that has memorised its training rows has no errors there to make an interval from.
+        exact = [
+            (value, ends or Interval(value, value, None)) if value in metric.bounds else (value, ends)
+            for value, ends in sides
+        ]
+        interval = square_and_add(*exact[0], *exact[1])
+        fields = measured(change, interval) | {"verdict": verdict(metric, interval)}
+    return Contrast(metric=metric.key, reference=reference, n=sample.rows.n, **fields)
+
+
+def _is_overfit(study: Study[Any, Any], record: Contrast, training: Scorecard) -> bool:
+    """Judged by skill, which resampled training rows do not inflate, provided that the headline agrees."""
+    (skill, chance), headline = study.model.skill, study.headline
+    if record.metric != skill.key or record.verdict != "worse":
+        return False
+    change = study.scorecard[headline].minus(headline, training[headline])
+    agrees = verdict(headline, Interval(change, change, None)) != "better"
+    return agrees and abs(record.value or 0) >= MATERIAL_LOSS * (training[skill].value(skill) - chance)

@@ -1,0 +1,54 @@
+"""The keys that say how the rows were made: their order in time, their split, and the other models beside them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from evalsheet.card.fields import AnyCase, Part, Text, as_list
+
+Names = Annotated[list[Text], BeforeValidator(as_list)]
+DateOrder = Literal["day_first", "month_first"]
+
+
+class Time(Part):
+    shorthand = "column"
+    column: Text
+    order: Annotated[DateOrder, AnyCase] | None = None
+
+
+class Split(Part):
+    """The lists add the file's own names for each part to the usual ones."""
+
+    shorthand = "column"
+    column: Text
+    train: Names = []
+    validation: Names = []
+    test: Names = []
+
+
+class Protocol(Part):
+    """What the predictions cannot show, and so only the card can declare."""
+
+    preprocessing_fitted_on: Annotated[Literal["training", "all"], AnyCase] | None = None
+    settings_chosen_on: Annotated[Literal["training", "validation", "test"], AnyCase] | None = None
+    runs: Annotated[int, Field(ge=1)] | None = None
+
+
+class Rival(Part):
+    shorthand = "column"
+    column: Text | None = None
+    file: Text | None = None
+    id: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_a_source(self) -> Self:
+        if not self.column and not self.file:
+            raise ValueError("this rival has no predictions", "Give it a `column`, a `file` or both.")
+        return self
+
+
+def named_for_columns(value: Any) -> Any:
+    """A column, or a list of them, stands for rivals of the same names."""
+    if isinstance(value, dict) or not all(isinstance(name, str) for name in as_list(value)):
+        return value
+    return {name: name for name in as_list(value)}

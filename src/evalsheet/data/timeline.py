@@ -1,0 +1,93 @@
+"""When each row happened: from the card's `time`, or from date columns that the card does not declare."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalsheet.arrays import Floats, Ints
+from evalsheet.data.columns import Columns
+from evalsheet.data.dates import look_like_dates, read_dates
+from evalsheet.data.labels import as_text
+from evalsheet.data.numbers import BLANKS, parse_numbers
+from evalsheet.data.table import GLIMPSE_ROWS
+from evalsheet.errors import InputError, Problem, quote
+
+MOST_UNDATED = 0.05
+_ABOUT_A_PERSON = re.compile(r"birth|born|\bdob\b|dob$", re.IGNORECASE)
+_NAMED_AS_TIME = re.compile(r"(.*[\W_])?(date|datetime|timestamp)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    column: str
+    values: Floats
+    """Days since 1970 for dates, or else the column's own numbers. NaN where there is none."""
+    is_date: bool
+    ambiguity: Problem | None = None
+    """Set when this is one of two readings of the column."""
+
+    def take(self, order: Ints) -> "Timeline":
+        return replace(self, values=self.values[order])
+
+    def steps(self) -> Ints:
+        """Each row's place among the distinct times. The few rows with none come last."""
+        return np.unique(self.values, return_inverse=True)[1]
+
+
+def could_be_time(name: str, values: list[str]) -> bool:
+    """A date of birth says how old someone is, and nothing of when a row was recorded."""
+    return not _ABOUT_A_PERSON.search(name) and (look_like_dates(values) or bool(_NAMED_AS_TIME.fullmatch(name)))
+
+
+def read_timelines(columns: Columns) -> list[Timeline]:
+    """The declared one alone, or else every column that could be one."""
+    card = columns.card
+    if name := card.time_column:
+        return [_declared(columns, name)]
+    if card.time:
+        return []
+    named = card.columns()
+    others = [name for name in columns.table.columns if named.get(name) in (None, "id", "groups", "fold", "cluster")]
+    readings = (
+        reading
+        for name in others
+        if could_be_time(name, _first_values(columns.table.columns[name]))
+        for reading in _readings(columns, name)
+    )
+    return [reading for reading in readings if np.isnan(reading.values[columns.scored]).mean() <= MOST_UNDATED]
+
+
+def _declared(columns: Columns, name: str) -> Timeline:
+    timeline = _readings(columns, name)[0]
+    if timeline.ambiguity:
+        raise InputError(*columns.problems, timeline.ambiguity)
+    text = pc.utf8_lower(pc.utf8_trim_whitespace(as_text(columns.table.columns[name])))
+    blank = np.asarray(pc.is_in(text, pa.array([*BLANKS, "nat"])))
+    fix = "Write every date alike, such as 2024-03-31, 2024-03 or 2024 Q1, or number the steps in time."
+    columns.reject(name, np.isnan(timeline.values) & ~blank, "{} is not a date like the others", fix)
+    columns.require(name, blank)
+    return timeline
+
+
+def _readings(columns: Columns, name: str) -> list[Timeline]:
+    values, time = columns.table.columns[name], columns.card.time
+    if not look_like_dates(_first_values(values)):
+        numbers = parse_numbers(values, columns.decimal)[0]
+        return [Timeline(name, np.where(np.isfinite(numbers), numbers, np.nan), is_date=False)]
+    readings, ambiguity = read_dates(values, time.order if time else None), None
+    if len(readings) > 1:
+        row = int(np.argmax(np.abs(readings[0] - readings[1]) > 0))
+        ambiguity = Problem(
+            f"{columns.table.name}, {columns.table.locate(row)}, column {quote(name)}",
+            f"{quote(values[row].as_py())} could have its day or its month first, and no other date settles it.",
+            f"Add `time: {{column: {name}, order: day_first}}` to the card, or `order: month_first`.",
+        )
+    return [Timeline(name, days, True, ambiguity) for days in readings]
+
+
+def _first_values(values: pa.ChunkedArray) -> list[str]:
+    text = as_text(values)
+    return list(text.filter(pc.not_equal(text, ""))[:GLIMPSE_ROWS].to_pylist())

@@ -1,0 +1,51 @@
+"""From a regression card's columns to its model, its rivals and, if it names one, its baseline."""
+
+import numpy as np
+
+from evalsheet.arrays import Floats
+from evalsheet.card.tasks import RegressionCard
+from evalsheet.data.columns import Columns
+from evalsheet.data.join import find_rival
+from evalsheet.models.model import Models
+from evalsheet.models.regressor import Regressor
+
+
+def read_regressors(card: RegressionCard, columns: Columns) -> Models[Regressor]:
+    rule = card.baseline.column
+    rivals = {name: find_rival(columns, name, rival, card.prediction) for name, rival in card.compare.items()}
+    ends = [name for pair in card.prediction_intervals.values() for name in pair]
+    beside = [name for source, name in rivals.values() if source is columns]
+    names = list(dict.fromkeys(name for name in (card.truth, card.prediction, rule, *ends, *beside) if name))
+    columns.settle_decimal(names)
+    values = {name: columns.numbers(name) for name in names}
+    truth = values[card.truth]
+    for low, high in card.prediction_intervals.values():
+        fix = "List each interval's columns as [low, high]."
+        columns.reject(low, values[low] > values[high], "the interval's low end, {}, is above its high end", fix)
+    columns.require_same_scale({name: values[name] for name in (card.truth, card.prediction)})
+    _refuse_totals_row(columns, card.truth, truth, values[card.prediction])
+
+    ranges = {level: (values[low], values[high]) for level, (low, high) in sorted(card.prediction_intervals.items())}
+    others = {
+        key: Regressor(truth, values[name] if source is columns else _from_own_file(source, name, truth))
+        for key, (source, name) in rivals.items()
+    }
+    baseline = Regressor(truth, values[rule]) if rule else None
+    return Models(Regressor(truth, values[card.prediction], ranges), baseline, others)
+
+
+def _from_own_file(columns: Columns, name: str, truth: Floats) -> Floats:
+    truth_name = columns.card.truth
+    columns.settle_decimal([name, truth_name])
+    if truth_name in columns.table.columns:
+        # Another program may have rounded it.
+        slack = 0.05 * np.nanstd(truth) + 0.005 * np.abs(truth)
+        columns.require_same_truth(np.abs(columns.numbers(truth_name, required=False) - truth) > slack)
+    return columns.numbers(name)
+
+
+def _refuse_totals_row(columns: Columns, name: str, *numeric: Floats) -> None:
+    """A spreadsheet's totals would pass for one more row, with its label in a column that is never read."""
+    last = len(columns.table) - 1
+    if last >= 10 and all(v[last] != 0 and np.isclose(v[last], np.nansum(v[:last]), 1e-5, 0) for v in numeric):
+        columns.reject(name, np.arange(last + 1) == last, "{} is the total of the rows above", "Remove the totals row.")

@@ -1,0 +1,67 @@
+"""The model beside its rivals."""
+
+import numpy as np
+from matplotlib.figure import Figure as Sheet
+
+from evalsheet.report.blocks import Figure
+from evalsheet.report.figures.canvas import (
+    BASELINE,
+    MODEL,
+    OTHER_LINES,
+    WIDE,
+    chart,
+    column,
+    ends,
+    finish,
+    key_label,
+    place,
+    shorten,
+    ticks,
+    to_svg,
+)
+from evalsheet.report.figures.groups import INCHES_A_LETTER, ROW_HEIGHT
+from evalsheet.report.theme import ACCENT, ALERT, MUTED
+from evalsheet.results import Difference, Results
+from evalsheet.wording.phrases import label_with_unit, lower, stated
+
+_MARKS = {"better": (ACCENT, "o"), "worse": (ALERT, "X")}
+
+
+def differences_from_rivals(results: Results, differences: list[Difference], alt: str) -> Figure:
+    """All of one metric."""
+    measure, names = results.measures[differences[0].metric], [shorten(d.against, 28) for d in differences]
+    sheet = Sheet((WIDE, 0.55 + ROW_HEIGHT * len(names)))
+    axes = place(sheet, 0.3 + 1.2 * INCHES_A_LETTER * max(map(len, names)), 0.42, 0.9, 0.08)
+    scale = 100 if measure.unit == "share" else 1
+    for row, difference in enumerate(differences):
+        low, value, high = ends(difference) * scale
+        colour, marker = _MARKS.get(difference.verdict or "", (MUTED, "s"))
+        axes.hlines(row, low, high, color=colour, linewidth=1.2)
+        axes.plot(value, row, marker, color=colour, markersize=5, mew=0)
+        verdict = (difference.verdict or "").capitalize()
+        axes.text(1.02, row, verdict, transform=axes.get_yaxis_transform(), va="center", color=colour)
+    axes.axvline(0, zorder=1, **BASELINE)
+    label = lower(label_with_unit(results, measure)) + ", in percentage points" * (scale > 1)
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=f"Model minus rival: {label}")
+    axes.set_yticks(np.arange(len(names)), names)
+    axes.spines["left"].set_visible(False)
+    ticks(axes.xaxis, most=7)
+    side = "right" if measure.better == "higher" else "left"
+    caption = f"Bars are likely ranges. To the {side} of the dashed line, the model is ahead."
+    return Figure("The model against each rival", to_svg(sheet), caption, alt, wide=True)
+
+
+def miss_curves(results: Results, rivals: list[str]) -> list[Figure]:
+    if not (own := results.series.get("miss_curve")):
+        return []
+    unit = f" ({results.setup.unit})" if results.setup.unit else ""
+    axes = chart(f"Size of miss{unit}", "Share of cases within it", wide=True, height=2.2)
+    axes.plot(column(own, "size"), column(own, "share"), label="Model", **MODEL)
+    for name, line in zip(rivals, OTHER_LINES, strict=False):
+        if curve := results.series_of("miss_curve", name):
+            axes.plot(column(curve, "size"), column(curve, "share"), label=key_label(name), **line)
+    axes.set(ylim=(0, 1), xlim=(0, None))
+    ticks(axes.yaxis, percent=True)
+    caption = "The nearer the top left, the more of a model’s misses are small. The worst 4% are not drawn."
+    alt = f"The share of misses within each size, for each model. {stated(results, 'median_ae')}"
+    return [Figure("How large the misses are, by model", finish(axes), caption, alt, wide=True)]

@@ -1,0 +1,56 @@
+"""One metric across periods, folds or runs."""
+
+from math import ceil
+
+import numpy as np
+
+from evalsheet.report.blocks import Figure
+from evalsheet.report.figures.canvas import (
+    BASELINE,
+    OTHER_MARKS,
+    WIDE,
+    chart,
+    ends,
+    finish,
+    key_label,
+    shorten,
+    ticks,
+)
+from evalsheet.report.figures.groups import INCHES_A_LETTER
+from evalsheet.report.theme import ACCENT, TINT
+from evalsheet.results import Estimate, Results, Slice
+from evalsheet.wording.phrases import group_name, label_with_unit
+
+MOST_BARS = 60
+
+
+def across(results: Results, slices: list[Slice], title: str, overall: Estimate, alt: str) -> Figure:
+    """`overall` is the pooled value, or the mean over these slices."""
+    measure, places = results.measures[overall.metric], np.arange(len(slices))
+
+    def of(model: str) -> np.ndarray[tuple[int, int], np.dtype[np.float64]]:
+        return np.array([ends(results.estimate(measure.key, model=model, slice=slice)) for slice in slices]).T
+
+    axes = chart(" · ".join(slices[0]), label_with_unit(results, measure), wide=True, height=2.3)
+    low, value, high = of("model")
+    if has_bars := len(slices) <= MOST_BARS:
+        axes.vlines(places, low, high, color=ACCENT, linewidth=0.9)
+    axes.plot(places, value, "o", color=ACCENT, markersize=3.8, label="Model", clip_on=False, zorder=3)
+    for name, mark in zip(results.setup.rivals, OTHER_MARKS, strict=False):
+        if np.isfinite(theirs := of(name)[1]).any():
+            axes.plot(places + 0.18, theirs, label=key_label(name), **mark)
+    if overall.value is not None:
+        axes.axhline(overall.value, color=TINT, linewidth=2.2, zorder=1, label="Mean" if overall.at else "All rows")
+    baseline = of("baseline")[1]
+    axes.plot([-0.5, *places, len(slices) - 0.5], np.pad(baseline, 1, "edge"), label="Baseline", **BASELINE)
+
+    names = [shorten(group_name(slice), 24) for slice in slices]
+    every = ceil(len(names) * INCHES_A_LETTER * (max(map(len, names)) + 3) / (WIDE - 0.8))
+    axes.set_xticks(places[::every], names[::every])
+    axes.set_xlim(-0.5, len(slices) - 0.5)
+    axes.grid(False, axis="x")
+    ticks(axes.yaxis, percent=measure.unit == "share")
+    caption = f"{measure.better or ''} is better.".capitalize() + " Bars are likely ranges." * has_bars
+    if missing := int(np.isnan(value).sum()):
+        caption += f" The measure is undefined in {missing:,} of them."
+    return Figure(title, finish(axes), caption, alt, wide=True)

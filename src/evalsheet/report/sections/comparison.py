@@ -1,0 +1,153 @@
+"""The model against its rivals."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section, Table, Text, lead
+from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.figures.comparison import differences_from_rivals, miss_curves
+from evalsheet.report.figures.ranking import overlaid_curves
+from evalsheet.results import Difference, Measured, Results
+from evalsheet.wording.numbers import count, number, p_value
+from evalsheet.wording.phrases import group_phrase, in_words, listing
+from evalsheet.wording.rivals import against, decisive, sides, standings
+
+MOST_RIVALS = 25
+MOST_IN_DETAIL = 4
+MOST_GROUPS = 12
+
+
+def comparison(results: Results) -> Section | None:
+    verdicts = [d for name, key in results.setup.rivals.items() if (d := decisive(results, key, name))]
+    if not verdicts:
+        return None
+    shown, detailed = _hardest(verdicts, MOST_RIVALS), [d.against for d in _hardest(verdicts, MOST_IN_DETAIL)]
+    conclusion = (
+        f"The model {listing(phrases)}." if (phrases := list(standings(results))) else "No verdict is possible."
+    )
+    blocks: list[Block] = [lead(conclusion), *(Text(against(results, name)) for name in detailed)]
+    if len(verdicts) > len(detailed):
+        which = f"the {len(detailed)} that the model does least well against"
+        blocks.append(Text(f"Of the {len(verdicts):,} rivals, {which} are shown in detail. All are in results.json."))
+    blocks.append(_verdicts(results, shown))
+    if len(alike := [d for d in shown if d.metric == results.setup.headline and d.low is not None]) > 1:
+        blocks.append(Figures([differences_from_rivals(results, alike, conclusion)]))
+    blocks += [*_agreement(results, [d.against for d in shown]), _every_measure(results, detailed)]
+    if curves := overlaid_curves(results, detailed) or miss_curves(results, detailed):
+        blocks.append(Figures(curves))
+    return Section("comparison", "Against other models", [*blocks, *_in_groups(results)])
+
+
+def _hardest(verdicts: list[Difference], most: int) -> list[Difference]:
+    """In the card's order, so that the bound on length never hides a rival that wins."""
+    ranked = sorted(verdicts, key=lambda d: {"worse": 0, "cannot tell": 1}.get(d.verdict or "", 2))[:most]
+    return [difference for difference in verdicts if difference in ranked]
+
+
+def _sides(results: Results, difference: Difference) -> list[Cell]:
+    return [cell(results, record) for record in (*sides(results, difference), difference)]
+
+
+def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
+    rows = [
+        Row(
+            [
+                Cell(d.against),
+                replace(
+                    measure_cell(results, d.metric, f"mean over {d.at['over']}" if d.at else ""), style="word wrap"
+                ),
+                *_sides(results, d),
+                Cell(p_value(d.p_adjusted)),
+                verdict_cell(d),
+                Cell(number(d.rows_needed, 2, whole=False) if d.rows_needed else "–"),
+            ]
+        )
+        for d in verdicts
+    ]
+    head = [
+        Cell("Rival"),
+        Cell("Measure", style="word"),
+        *map(Cell, ("Model", "Rival", "Model minus rival", "p-value")),
+    ]
+    head += [Cell("Model is", style="word"), Cell("Rows to settle it")]
+    notes = [intervals_note(results), "A small p-value means that two equal models would seldom differ this much."]
+    notes += ["It is adjusted for the number of rivals, by Holm’s method."] * (len(verdicts) > 1)
+    if any(d.rows_needed for d in verdicts):
+        notes.append("On that many rows in all, a true gap of this size would show four times in five.")
+    return Table("The verdict on each rival", head, rows, [*notes, *mark_notes(results, verdicts)])
+
+
+def _agreement(results: Results, rivals: list[str]) -> Iterator[Table]:
+    rows, tests = [], set()
+    for name in rivals:
+        if (table := results.series_of("agreement", name)) and (
+            accuracy := results.difference("accuracy", against=name)
+        ):
+            counts = (Cell(f"{table.facts[key]:,.0f}") for key in ("both_right", "fixed", "broken", "both_wrong"))
+            rows.append(Row([Cell(name), *counts, Cell(p_value(accuracy.p_value)), verdict_cell(accuracy)]))
+            tests.add(accuracy.method)
+    if rows:
+        head = [Cell("Rival"), Cell("Both right"), Cell("Fixed", "only the model is right")]
+        head += [Cell("Broken", "only the rival is right"), Cell("Both wrong"), Cell("p-value")]
+        test = "McNemar’s exact test" if tests == {"mcnemar"} else "a paired test that allows for weights or dependence"
+        note = f"Only the rows on which the two disagree can tell them apart. The p-value is from {test}, unadjusted."
+        yield Table("Rows fixed and rows broken", [*head, Cell("Accuracy is", style="word")], rows, [note])
+
+
+def _every_measure(results: Results, rivals: list[str]) -> Table:
+    rows, records, lone = [], list[Measured | None](), len(rivals) == 1
+    for key, measure in results.measures.items():
+        differences = [decisive(results, key, name) for name in rivals]
+        if measure.unit == "count" or not (first := next(filter(None, differences), None)):
+            continue
+        cells = [measure_cell(results, key), cell(results, results.estimate(key, at=first.at), bare=True)]
+        for name, difference in zip(rivals, differences, strict=True):
+            theirs = results.estimate(key, model=name, at=difference.at) if difference else None
+            gap = [cell(results, difference), verdict_cell(difference)] if lone else [_tagged(results, difference)]
+            cells += [cell(results, theirs, bare=True), *gap]
+        rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
+        records += differences
+    head = [Cell("Measure"), Cell("Model"), *(Cell(text) for name in rivals for text in (name, "Gap"))]
+    head += [Cell("Model is", style="word")] * lone
+    notes = [f"A gap is the model minus the rival to its left, taken before rounding. {intervals_note(results)}"]
+    notes += ["A word marks a clear gap."] * (not lone)
+    if over := next((record.at["over"] for record in records if record and record.at), None):
+        notes.append(f"Figures are means over the {over}.")
+    return Table(
+        "Every measure, by model", head, rows, [*notes, *mark_notes(results, records)], "inline" if lone else "dense"
+    )
+
+
+def _tagged(results: Results, difference: Difference | None) -> Cell:
+    if not difference or difference.verdict not in ("better", "worse"):
+        return cell(results, difference)
+    style = "alert" if difference.verdict == "worse" else "strong"
+    return replace(cell(results, difference), style=style, tag=difference.verdict)
+
+
+def _in_groups(results: Results) -> Iterator[Block]:
+    tested = [d for d in results.differences if d.slice and d.against in results.setup.rivals]
+    if not tested:
+        return
+    yield Heading("Where the model is behind")
+    higher = {key for key, measure in results.measures.items() if measure.better == "higher"}
+    behind = [d for d in tested if d.value and (d.value < 0) == (d.metric in higher)]
+    behind.sort(key=lambda d: (d.verdict != "worse", 1 if d.p_value is None else d.p_value))
+    clear = sum(d.verdict == "worse" for d in behind)
+    opening = f"Of {count(len(tested), 'comparison')} within groups, the model is behind in"
+    if behind:
+        holding = f"{in_words(clear)} such {'gap holds' if clear == 1 else 'gaps hold'} up"
+        yield Text(f"{opening} {in_words(len(behind))}. After allowing for the number of comparisons, {holding}.")
+    else:
+        yield Text(f"{opening} none.")
+    shown = behind[: min(MOST_GROUPS, max(clear, 5))]
+    rows = [
+        Row([Cell(group_phrase(d.slice), f"{d.n:,} rows"), Cell(d.against, style="word wrap"),
+             replace(measure_cell(results, d.metric), style="word wrap"), *_sides(results, d), verdict_cell(d)])
+        for d in shown
+    ]  # fmt: skip
+    head = [Cell("Group"), Cell("Rival", style="word"), Cell("Measure", style="word")]
+    head += [*map(Cell, ("Model", "Rival", "Model minus rival")), Cell("Model is", style="word")]
+    if rows:
+        notes = [intervals_note(results), *mark_notes(results, shown)]
+        yield Table("The groups in which the model is most clearly behind", head, rows, notes)

@@ -1,0 +1,79 @@
+"""Whether the test was a fair one."""
+
+from collections.abc import Iterator
+
+from evalsheet.report.blocks import Block, Cell, Heading, Row, Section, Table, Text, lead
+from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.results import Check, Measured, Results
+from evalsheet.wording.dependence import why_dependent
+from evalsheet.wording.numbers import count, number
+from evalsheet.wording.phrases import capital, in_words, listing, lower
+
+_STATUSES = (
+    "“Checked” means that it was tested on the files. “Declared” rests on the word of whoever wrote the card. "
+    "“Unknown” is not a pass."
+)
+
+
+def protocol(results: Results) -> Section:
+    rows = [Row([Cell(check.item), _status(check), Cell(check.detail, style="word wrap")]) for check in results.checks]
+    head = [Cell("A fair comparison needs"), Cell("Status", style="word"), Cell("Why", style="word")]
+    checklist = Table("The fair-comparison checklist", head, rows, [_STATUSES], "checklist")
+    blocks = [lead(_conclusion(results.checks)), checklist, *_dependence(results), *_parts(results)]
+    return Section("protocol", "Was the test fair?", blocks)
+
+
+def _conclusion(checks: list[Check]) -> str:
+    failed = sum(check.holds is False for check in checks)
+    sizes = {s: sum(c.status == s and c.holds is not False for c in checks) for s in ("checked", "declared", "unknown")}
+    parts = [f"{in_words(failed)} {'is' if failed == 1 else 'are'} not met"] * bool(failed)
+    parts += [f"{in_words(n)} {'is' if n == 1 else 'are'} {status}" for status, n in sizes.items() if n]
+    return f"Of the {in_words(len(checks))} conditions below, {listing(parts)}."
+
+
+def _status(check: Check) -> Cell:
+    if check.holds is False:
+        return Cell("Not met", check.status, "word alert")
+    return Cell(capital(check.status), style="word absent" if check.status == "unknown" else "word")
+
+
+def _dependence(results: Results) -> Iterator[Block]:
+    if not (dependence := results.setup.dependence):
+        return
+    yield Heading("Rows that are not independent")
+    worth = results.setup.n / max(dependent.design_effect for dependent in dependence)
+    size = (
+        f"Going by their errors, the {results.setup.n:,} rows are worth about {number(worth, 2, whole=False)} "
+        "independent ones."
+    )
+    if worth > results.setup.n / 1.2:
+        size = "Their errors show little sign of bunching."
+    yield Text(f"{' '.join(map(why_dependent, dependence))} {size} Every interval, test and flag here allows for it.")
+    if any(dependent.kind == "cluster" and dependent.units < 30 for dependent in dependence):
+        yield Text(
+            "With under 30 clusters, the intervals are approximate. More clusters would help; more rows would not."
+        )
+
+
+def _parts(results: Results) -> Iterator[Block]:
+    if not (parts := results.setup.parts):
+        return
+    yield Heading("Training, validation and test")
+    sizes = listing(count(size, f"{role} row") for role, size in parts.items())
+    refit = " The model was refitted on the validation rows, so they count as training rows and tune nothing."
+    yield Text(f"Only the test rows are scored. The file also holds {sizes}." + refit * results.card["refit"])
+    slices = {role: results.slicings[role][0] for role in parts if role in results.slicings}
+    contrasts = {c.metric: c for c in results.contrasts if c.reference == slices.get("training")}
+    rows, records = [], list[Measured | None]()
+    for key in results.measures:
+        if any(estimates := [results.estimate(key, slice=slice) for slice in slices.values()]):
+            found = [*estimates, results.estimate(key), *([contrasts[key]] if contrasts else [])]
+            cells = [measure_cell(results, key), *(cell(results, record) for record in found)]
+            rows.append(Row(cells + ([verdict_cell(contrasts[key])] if contrasts else [])))
+            records += found
+    head = [Cell("Measure"), *(Cell(capital(role)) for role in slices), Cell("Test")]
+    head += [Cell("Test minus training"), Cell("The test is", style="word")] if contrasts else []
+    notes = [f"{intervals_note(results)} Only the test figures say how the model will do on new cases."]
+    if rows:
+        title = f"The model on its {listing(map(lower, slices))} rows, beside the test rows"
+        yield Table(title, head, rows, [*notes, *mark_notes(results, records)])

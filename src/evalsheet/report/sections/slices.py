@@ -1,0 +1,113 @@
+"""How steady the results are: through time, over folds and over runs."""
+
+from collections.abc import Callable, Iterator
+
+from evalsheet.report.blocks import Block, Cell, Figures, Row, Section, Table, Text, lead
+from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.figures.slices import across
+from evalsheet.results import Estimate, Measured, Results, Setting, Slice
+from evalsheet.wording.numbers import number, percent
+from evalsheet.wording.phrases import capital, group_name, group_phrase, lower, quantity
+
+MOST_ROWS = 12
+_HOW_TO_READ = {
+    "folds": "The pooled value scores all the rows at once, so it can differ from the mean over folds. The folds’ "
+    "models share training rows, so the range of their mean is widened by the correction of Nadeau and Bengio.",
+    "runs": "One run is one draw, so quote the mean and never the best. The range of the mean covers both chance in "
+    "the training and chance in which rows were scored.",
+}
+
+
+def periods(results: Results) -> Section | None:
+    slices, overall = results.slicings.get("periods"), results.estimate(results.setup.headline)
+    if not slices or not overall:
+        return None
+    label = results.measures[overall.metric].label
+    conclusion = _extremes(results, slices, overall.metric, group_name) or f"{label} is undefined in these periods."
+    caution = "Some rise and fall is chance. Look for a drift that lasts, or a period that falls to the baseline."
+    figure = across(results, slices, f"{label} by period", overall, conclusion)
+    return Section("periods", "Through time", [lead(conclusion), Text(caution), Figures([figure])])
+
+
+def folds(results: Results) -> Section | None:
+    return _repeats(results, "folds")
+
+
+def runs(results: Results) -> Section | None:
+    return _repeats(results, "runs")
+
+
+def _repeats(results: Results, over: str) -> Section | None:
+    at: Setting = {"over": over}
+    headline = results.setup.headline
+    mean, pooled = results.estimate(headline, at=at), results.estimate(headline)
+    if not mean or not pooled:
+        return None
+    slices, label = results.slicings[over], lower(results.measures[headline].label)
+    if mean.value is None:
+        conclusion = f"There is no mean {label} over the {over}, because {mean.reason}."
+    else:
+        conclusion = (
+            f"Over the {over}, {label} averages {quantity(results, mean)}, with a standard deviation of "
+            f"{_spread(results, mean)}. Pooled, it is {quantity(results, pooled, bare=True)}."
+        )
+    blocks: list[Block] = [
+        lead(conclusion),
+        Text(f"{_extremes(results, slices, headline, group_phrase)} {_HOW_TO_READ[over]}"),
+    ]
+    blocks.append(_means(results, at))
+    if slices:
+        title = f"{capital(label)} in each {over[:-1]}"
+        blocks += [Figures([across(results, slices, title, mean, conclusion)]), *_each(results, slices, over)]
+    else:
+        blocks.append(Text(f"The {over} have under {results.card['min_group']:,} rows each, so none is shown alone."))
+    return Section(over, "Across folds" if over == "folds" else "Across training runs", blocks)
+
+
+def _extremes(results: Results, slices: list[Slice], key: str, where: Callable[[Slice], str]) -> str:
+    estimates = [e for slice in slices if (e := results.estimate(key, slice=slice)) and e.value is not None]
+    if len(estimates) < 2:
+        return ""
+    low, *_, high = (
+        f"{quantity(results, e, bare=True)} in {where(e.slice)}" for e in sorted(estimates, key=lambda e: e.value or 0)
+    )
+    return f"{results.measures[key].label} runs from {low} to {high}."
+
+
+def _spread(results: Results, mean: Estimate) -> str:
+    if mean.spread is None:
+        return ""
+    is_share = results.measures[mean.metric].unit == "share"
+    return percent(mean.spread).replace("%", "\u00a0pts") if is_share else number(mean.spread, 2)
+
+
+def _means(results: Results, at: Setting) -> Table:
+    rows, records = [], list[Measured | None]()
+    for key in dict.fromkeys([*results.setup.key_metrics, *results.setup.judged_on]):
+        mean, difference = results.estimate(key, at=at), results.difference(key, at=at)
+        assert mean
+        cells = [measure_cell(results, key), cell(results, results.estimate(key)), cell(results, mean)]
+        cells += [
+            Cell(_spread(results, mean)),
+            cell(results, results.estimate(key, model="baseline", at=at), bare=True),
+        ]
+        rows.append(Row([*cells, cell(results, difference), verdict_cell(difference)]))
+        records += [mean, difference]
+    head = [*map(Cell, ("Measure", "Pooled", "Mean", "Standard deviation", "Baseline’s mean", "Model minus baseline"))]
+    notes = [f"{intervals_note(results)} Every other measure is in results.json.", *mark_notes(results, records)]
+    return Table(f"The mean and spread over {at['over']}", [*head, Cell("Model is", style="word")], rows, notes)
+
+
+def _each(results: Results, slices: list[Slice], over: str) -> Iterator[Block]:
+    if len(slices) > MOST_ROWS:
+        yield Text(f"The figures for each of the {len(slices):,} {over} are in results.json.")
+        return
+    keys = results.setup.key_metrics
+    estimates = [[e for key in keys if (e := results.estimate(key, slice=slice))] for slice in slices]
+    rows = [
+        Row([Cell(group_name(row[0].slice)), Cell(f"{row[0].n:,}"), *(cell(results, e) for e in row)])
+        for row in estimates
+    ]
+    head = [Cell(" · ".join(slices[0])), Cell("Rows"), *(measure_cell(results, key) for key in keys)]
+    notes = [intervals_note(results), *mark_notes(results, (e for row in estimates for e in row))]
+    yield Table(f"Each {over[:-1]}", head, rows, notes, "inline")

@@ -1,0 +1,42 @@
+"""Whether values follow one another in time."""
+
+from math import sqrt
+
+import numpy as np
+from scipy.special import fdtrc
+
+from evalsheet.arrays import Floats, Ints, even_blocks, sum_by
+
+FEWEST_BLOCKS = 5
+
+
+def design_effect(values: Floats, units: Ints) -> float:
+    """How many times more the mean varies than it would on independent rows. `values` are centred."""
+    count = np.count_nonzero(np.bincount(units))
+    return float(np.square(sum_by(units, values, 0)).sum() / np.square(values).sum() * count / max(count - 1, 1))
+
+
+def drift(signals: list[Floats], steps: Ints) -> tuple[float, float]:
+    """The p-value that no signal's mean moves with time, and the largest design effect among those that do.
+
+    Dependence can last a moment or a year, so blocks of several lengths are each put to an F test, and Bonferroni's
+    correction covers them all.
+    """
+    rows, tests = len(steps), []
+    most = min(rows // 2, int(steps.max()) + 1, 20_000)
+    for wanted in sorted({most, *(size for power in range(7) if (size := FEWEST_BLOCKS * 4**power) < most)}):
+        blocks = even_blocks(steps, max(wanted, 1))
+        sizes = np.bincount(blocks)
+        for signal in signals if 2 < len(sizes) < rows else ():
+            between = float((np.square(sum_by(blocks, signal - signal.mean(), 0)) / sizes).sum())
+            within = max(float(signal.var()) * rows - between, between * 1e-12)
+            ratio = between / (len(sizes) - 1) / (within / (rows - len(sizes)))
+            tests.append((float(fdtrc(len(sizes) - 1, rows - len(sizes), ratio)), ratio))
+    p_value = min((p for p, _ in tests), default=1) * max(len(tests), 1)
+    return min(p_value, 1), max((ratio for p, ratio in tests if p * len(tests) < 0.05), default=1)
+
+
+def follows_its_neighbours(values: Floats) -> bool:
+    """A lenient test of the correlation between one value and the next: it errs towards yes."""
+    centred = values - values.mean()
+    return bool(centred[1:] @ centred[:-1] >= (centred @ centred) / sqrt(len(values)))
