@@ -10,7 +10,9 @@ from scipy.signal import lfilter
 from scipy.special import expit
 
 from evalsheet import InputError, evaluate
+from evalsheet.tasks import TASKS
 
+METRICS = {metric.key: metric for task in reversed(TASKS.values()) for metric in task.metrics}
 ROOT = Path(__file__).parents[1]
 BINARY = {"name": "Test", "task": "binary", "truth": "y", "score": "p"}
 LABELS = {"name": "Test", "task": "binary", "truth": "y", "prediction": "said"}
@@ -76,6 +78,19 @@ def labelled(frame, **keys):
 
 def regression(frame, **keys):
     return evaluate(REGRESSION | keys, pd.DataFrame(frame))
+
+
+def task(name, frame, **keys):
+    return evaluate({"name": "Test", "task": name} | keys, pd.DataFrame(frame))
+
+
+def refused(name, frame, **keys):
+    return refusal({"name": "Test", "task": name} | keys, pd.DataFrame(frame))
+
+
+def checks(*keys):
+    """Marks a test as the independent reference for these metrics."""
+    return lambda test: test
 
 
 def numbers(results, fields=("value", "low", "high")):

@@ -7,10 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import BINARY, binary, scored
+from support import BINARY, METRICS, binary, scored
 
 from evalsheet import OutputError, evaluate
-from evalsheet.metrics import METRICS
 
 CARD = "name: Café / test\ntask: binary\npredictions: data/p.csv\ntruth: y\nscore: p\nid: who\nmodel: {version: 2.10}\n"
 

@@ -7,14 +7,13 @@ from typing import get_args
 
 import pytest
 from pydantic import BaseModel
-from support import ROOT
+from support import METRICS, ROOT
 
 from evalsheet import Results, evaluate
 from evalsheet.card.tasks import CARDS
-from evalsheet.metrics import METRICS
 from evalsheet.report.html import render_html
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = sorted(path.parent.name for path in (ROOT / "examples").glob("*/card.yaml"))
 
 
@@ -40,11 +39,14 @@ def beside_the_loans(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("card", blocks("yaml"), ids=lambda _: "card")
-def test_the_cards_run(card, beside_the_loans):
-    if card.startswith("name: Pump"):
-        shutil.copy(ROOT / "examples/pump-failure/predictions.csv", beside_the_loans)
-    (beside_the_loans / "card.yaml").write_text(card, encoding="utf-8")
-    assert evaluate("card.yaml").difference("roc_auc").verdict == "better"
+def test_the_cards_run(card, tmp_path):
+    """Each runs beside the example whose name it shares."""
+    title = card.splitlines()[0]
+    example = next(name for name in EXAMPLES if read(f"examples/{name}/card.yaml").startswith(title))
+    folder = shutil.copytree(ROOT / "examples" / example, tmp_path / example)
+    (folder / "card.yaml").write_text(card, encoding="utf-8")
+    results = evaluate(folder / "card.yaml")
+    assert results.estimate(results.setup.headline).low is not None
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda _: "code")
@@ -66,7 +68,8 @@ def test_every_key_metric_and_finding_is_documented():
         (findings, "findings"),
         (set(Results.model_fields), "usage"),
     ):
-        in_code = " ".join(re.findall(r"`([^`\n]+)`", read(f"docs/{page}.md")))
+        pages = [ROOT / f"docs/{page}.md", *((ROOT / "docs/tasks").glob("*.md") if page in ("card", "metrics") else ())]
+        in_code = " ".join(re.findall(r"`([^`\n]+)`", " ".join(map(read, pages))))
         assert names
         assert names - set(re.findall(r"\w+", in_code)) == set()
 
@@ -79,7 +82,9 @@ def test_links_lead_somewhere():
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_examples_script_makes_predictions_that_its_card_can_score(name, tmp_path):
-    folder = shutil.copytree(ROOT / "examples" / name, tmp_path / name, ignore=shutil.ignore_patterns("*.csv"))
+    folder = shutil.copytree(
+        ROOT / "examples" / name, tmp_path / name, ignore=shutil.ignore_patterns("*.csv", "*.jsonl")
+    )
     runpy.run_path(folder / "train.py", run_name="__main__")
     fresh, kept = evaluate(folder / "card.yaml"), evaluate(ROOT / "examples" / name / "card.yaml")
     assert fresh.setup.n == kept.setup.n

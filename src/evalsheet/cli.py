@@ -41,7 +41,9 @@ def main(
 @app.command()
 def report(
     card: Annotated[Path, typer.Argument(help="The model card, in YAML.")],
-    predictions: Annotated[Path | None, typer.Argument(help="A CSV or Parquet file, in place of the card's.")] = None,
+    predictions: Annotated[
+        Path | None, typer.Argument(help="A CSV, Parquet or JSON Lines file, in place of the card's.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(help="The folder to write to.", show_default="reports/NAME-VERSION-FINGERPRINT")
     ] = None,
@@ -74,7 +76,7 @@ def metrics(task: Annotated[str | None, typer.Argument(help="Only this task's me
     for name in [task] if task else TASKS:
         _say(name)
         for metric in TASKS[name].metrics:
-            _say(f"  {metric.key:<23}{metric.better or '':<13}{metric.meaning}")
+            _say(f"  {metric.key:<26}{metric.better or '':<13}{metric.meaning}")
 
 
 @contextmanager

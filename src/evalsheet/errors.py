@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+MOST_PROBLEMS = 20
+
 
 class Problem(NamedTuple):
     place: str
@@ -18,8 +20,8 @@ class InputError(ValueError):
     """The card or the predictions cannot be used as they are."""
 
     def __init__(self, *problems: Problem) -> None:
-        super().__init__(*problems)
-        self.problems = problems
+        self.problems = tuple(dict.fromkeys(problems))[:MOST_PROBLEMS]
+        super().__init__(*self.problems)
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))

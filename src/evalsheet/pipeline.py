@@ -4,12 +4,15 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from evalsheet.card.load import load_card
-from evalsheet.errors import InputError
+from evalsheet.card.behaviour import BehaviourCard
+from evalsheet.card.load import CardSource, load_card
+from evalsheet.card.schema import Card
+from evalsheet.errors import InputError, quote
 from evalsheet.results import (
     Check,
     Contrast,
     Difference,
+    Drift,
     Estimate,
     Gap,
     Measure,
@@ -40,26 +43,30 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     `card` is the path of a YAML model card, or a mapping with the same keys. `predictions` is a path or a DataFrame,
     and takes the place of the card's own `predictions`. Raises InputError if either cannot be used.
     """
-    study, columns = prepare(card, predictions)
+    checked, source = load_card(card)
+    study, columns = prepare(checked, source, predictions)
 
     from evalsheet.analysis.findings import find
     from evalsheet.provenance import describe_origin, stored_card
     from evalsheet.tasks import TASKS, analyses
 
-    task = TASKS[study.card.task]
-    records = [record for analysis in analyses(task) for record in analysis(study)]
+    task = TASKS[checked.task]
+    suite = _attached_suite(checked, source, columns) if checked.behaviour else []
+    records = [*(record for analysis in analyses(task) for record in analysis(study)), *suite]
     # One column can be both a group and a fold or a period, and its slices are then measured twice.
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
+    metrics = {metric.key: metric for metric in (*task.metrics, *TASKS["behaviour"].metrics, *study.scorecard)}
     used = {estimate.metric for estimate in estimates}
     results = Results(
-        provenance=describe_origin(study.card, columns.source, columns.table, columns.rival_tables),
-        card=stored_card(study.card, columns.table),
+        provenance=describe_origin(checked, source, columns.inputs),
+        card=stored_card(checked, columns.table),
         setup=_setup(study, columns.notes),
-        measures={m.key: Measure.model_validate(m, from_attributes=True) for m in task.metrics if m.key in used},
+        measures={key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used},
         estimates=estimates,
         differences=_only(Difference, records),
         gaps=_only(Gap, records),
         contrasts=_only(Contrast, records),
+        drifts=_only(Drift, records),
         shortcuts=_only(Shortcut, records),
         checks=_only(Check, records),
         slicings={slicing.name: slicing.slices for slicing in _only(Slicing, records)},
@@ -70,26 +77,35 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     return results.model_copy(update={"summary": task.summarise(results)})
 
 
-def prepare(card: CardInput, predictions: "PredictionsInput") -> "tuple[Study[Any, Any], Columns]":
-    checked, source = load_card(card)
+def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> "tuple[Study[Any, Any], Columns]":
     if predictions is None:
-        if not checked.predictions:
+        if not card.predictions:
             fix = "Add `predictions` to the card, or give the file after the card."
             raise InputError(source.problem((), "no file of predictions is named.", fix))
-        predictions = source.folder / checked.predictions
+        predictions = source.folder / card.predictions
 
     # Imported only now, so that --help and a fault in the card do not wait for the numerical libraries.
-    from evalsheet.data.columns import Columns
-    from evalsheet.data.read import read_table
-    from evalsheet.data.splits import read_split
-    from evalsheet.data.timeline import could_be_time
+    from evalsheet.data.opening import open_predictions
     from evalsheet.tasks import TASKS
 
-    table = read_table(predictions, checked.columns(), lambda *column: not checked.time and could_be_time(*column))
-    columns = Columns(table, checked, source)
-    if checked.split:
-        read_split(columns, checked.split)
-    return TASKS[checked.task].prepare(checked, columns), columns
+    columns = open_predictions(predictions, card, source)
+    study = TASKS[card.task].prepare(card, columns)
+    fix = "Give a `threshold` to whichever has ranking scores, so that both make decisions."
+    if apart := [name for name in study.rivals if not study.judges(name)]:
+        cause = "the model and {} have no measure in common."
+        raise InputError(*(source.problem(("compare", name), cause.format(quote(name)), fix) for name in apart))
+    return study, columns
+
+
+def _attached_suite(card: Card, source: CardSource, columns: "Columns") -> list[Record]:
+    from evalsheet.analysis.behaviour import failures
+
+    assert card.behaviour
+    study, own = prepare(BehaviourCard.attached_to(card), source, source.folder / card.behaviour.file)
+    columns.inputs["behavioural tests"] = own.table
+    if dropped := study.dataset.dropped:
+        columns.notes.append(f"Of the behavioural tests’ rows, {dropped:,} had a blank and were left out.")
+    return list(failures(study))
 
 
 def _only(kind: type[Kind], records: list[Record]) -> list[Kind]:
@@ -98,10 +114,16 @@ def _only(kind: type[Kind], records: list[Record]) -> list[Kind]:
 
 def _setup(study: "Study[Any, Any]", notes: list[str]) -> Setup:
     parts = {"training": study.dataset.training, "validation": study.dataset.validation}
+    named: dict[str, list[str]] = {}
+    for column, key in study.card.task_columns().items():
+        if column:
+            named.setdefault(key, []).append(column)
     return Setup(
         n=study.rows.n,
         dropped=study.dataset.dropped,
         effective_n=study.rows.effective_n if study.rows.weighted else None,
+        columns={key: names[0] if len(names) == 1 else f"{names[0]} … {names[-1]}" for key, names in named.items()},
+        metrics=[metric.key for metric in study.scorecard],
         headline=study.headline.key,
         judged_on=[metric.key for metric in study.judged_on],
         key_metrics=[metric.key for metric in study.key_metrics],

@@ -23,20 +23,21 @@ LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "weasyprint")
 def stored_card(card: Card, table: Table) -> dict[str, Any]:
     """The card with its defaults filled in and its paths cut to file names."""
     stored: dict[str, Any] = card.model_dump(mode="json") | {"predictions": _file_name(table.name)}
-    for rival in stored["compare"].values():
-        rival["file"] = rival["file"] and _file_name(rival["file"])
+    for part in filter(None, [*stored["compare"].values(), stored["behaviour"], stored.get("history")]):
+        part["file"] = part["file"] and _file_name(part["file"])
     return stored
 
 
-def describe_origin(card: Card, source: CardSource, table: Table, rivals: dict[str, Table]) -> Provenance:
-    tables = {"predictions": table} | {f"rival {name}": other for name, other in rivals.items()}
+def describe_origin(card: Card, source: CardSource, tables: dict[str, Table]) -> Provenance:
     inputs = [
         Input(role=role, name=_file_name(each.name), sha256=each.sha256, rows=len(each), form=each.form)
         for role, each in tables.items()
     ]
     if source.path and source.sha256:
         inputs.append(Input(role="card", name=_file_name(source.path.name), sha256=source.sha256))
-    everything = json.dumps([__version__, *(each.sha256 for each in tables.values()), stored_card(card, table)])
+    everything = json.dumps(
+        [__version__, *(each.sha256 for each in tables.values()), stored_card(card, tables["predictions"])]
+    )
     return Provenance(
         fingerprint=hashlib.sha256(everything.encode()).hexdigest()[:10],
         created=_now().isoformat(timespec="seconds"),

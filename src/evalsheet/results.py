@@ -21,7 +21,7 @@ RECALIBRATIONS = ("model+temperature", "model+platt", "model+isotonic")
 Slice = dict[str, str]
 Setting = dict[str, float | str]
 Better = Literal["higher", "lower", "nearer zero"]
-Unit = Literal["share", "index", "count", "cost", "percent", "target", "target squared"]
+Unit = Literal["share", "index", "number", "count", "cost", "percent", "target", "target squared"]
 Verdict = Literal["better", "worse", "cannot tell"]
 Severity = Literal["critical", "warning", "note"]
 
@@ -89,6 +89,18 @@ class Gap(Measured):
     worse: bool = False
 
 
+class Drift(Record):
+    """Whether one thing is distributed differently in a shifted set than in the reference."""
+
+    slice: Slice
+    of: str
+    distance: float
+    """The share of rows that would have to change bins to make the two alike."""
+    p_adjusted: float
+    moved: bool
+    detail: str
+
+
 class Shortcut(Record):
     """How much of a pooled score comes from knowing only which group a row is in."""
 
@@ -123,6 +135,7 @@ class Series(Record):
     model: str = "model"
     columns: dict[str, list[float | None]]
     facts: dict[str, float] = {}
+    labels: list[str] = []
 
     @property
     def key(self) -> str:
@@ -187,6 +200,10 @@ class Setup(Record):
     n: int
     dropped: int
     effective_n: float | None
+    columns: dict[str, str]
+    """The task's own columns, by the card's key."""
+    metrics: list[str]
+    """Those that every slice and every model is scored on."""
     headline: str
     judged_on: list[str]
     """The metrics on which failing to beat the baseline is a finding."""
@@ -196,17 +213,33 @@ class Setup(Record):
     unit: str | None = None
     event: str | None = None
     positive: str | None = None
+    classes: list[str] = []
     threshold: float | None = None
+    thresholds: dict[str, float] = {}
+    """Those of the rivals."""
     tuning: Tuning | None = None
     dependence: list[Dependent] = []
     parts: dict[str, int] = {}
     """The rows that are not scored, under "training" and "validation"."""
     trained_baseline: bool = False
-    constant: float | None = None
-    """For a model of numbers, the training mean."""
     rivals: dict[str, str] = {}
     """Each rival, with the metric that its verdict rests on."""
     notes: list[str] = []
+
+
+class Portion(Record):
+    number: str
+    label: str
+    share: float
+    style: Literal["good", "fair", "poor", "bad"]
+
+
+class Breakdown(Record):
+    """A whole split into parts, such as what happens to every 100 cases."""
+
+    title: str
+    parts: list[Portion]
+    note: str = ""
 
 
 class Summary(Record):
@@ -216,6 +249,8 @@ class Summary(Record):
     rows: str = ""
     measure: str = ""
     baseline: str = ""
+    caveat: str = ""
+    breakdown: Breakdown | None = None
 
 
 class Input(Record):
@@ -247,6 +282,7 @@ class Results(Record):
     differences: list[Difference]
     gaps: list[Gap]
     contrasts: list[Contrast] = []
+    drifts: list[Drift] = []
     shortcuts: list[Shortcut] = []
     checks: list[Check] = []
     slicings: dict[str, list[Slice]] = {}

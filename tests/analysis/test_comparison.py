@@ -175,3 +175,48 @@ def test_a_rival_that_cannot_be_used_is_refused(compare, words):
 def test_a_rival_in_other_units_is_a_finding():
     assert "other_units" in codes(regression(measured().assign(old=lambda f: 100 * f.old), compare=["old"]))
     assert "other_units" not in codes(regression(measured(), compare=["old"]))
+
+
+def test_a_rival_with_no_measure_in_common_is_refused():
+    frame = scored().assign(said=lambda f: f.old > 0.5)
+    assert "no measure in common" in refusal(BINARY | {"score_type": "ranking", "compare": ["said"]}, frame)
+
+
+def test_a_copy_of_the_model_is_never_beaten(tmp_path):
+    frame = scored(900).assign(row=range(900), said=lambda f: f.p > 0.2, part=["validation", "test", "test"] * 300)
+    frame = frame.assign(p=frame.p.clip(0.001, 0.999) + 1e-5, logit=lambda f: np.log(f.p / (1 - f.p)))
+    frame[frame.part == "test"].to_csv(tmp_path / "copy.csv", index=False)
+    from_file = {"id": "row", "split": "part", "compare": {"copy": {"file": tmp_path / "copy.csv"}}}
+    for keys in (
+        from_file | {"prediction": "said"},
+        from_file | {"threshold": {"target": {"recall": 0.8}}},
+        {"threshold": 0.15, "compare": {"copy": {"column": "logit", "score_type": "logit"}}},
+    ):
+        assert binary(frame, **keys).difference("recall", against="copy").value == 0, keys
+
+
+def test_a_rival_that_trained_on_the_test_rows_is_refused(tmp_path):
+    frame = scored(60).assign(row=range(60), part=["train", "test"] * 30)
+    frame.assign(part=["test", "train"] * 30).to_csv(tmp_path / "old.csv", index=False)
+    keys = {"id": "row", "split": "part", "compare": {"old": {"file": tmp_path / "old.csv"}}}
+    assert "this row is 'train' here" in refusal(BINARY | keys, frame)
+
+
+def test_scrambled_ids_are_caught_however_large_the_truth(two_files):
+    card = two_files(
+        lambda old: old.assign(row=range(60)), REGRESSION, lambda rows: measured(rows).assign(y=lambda f: f.y + 1e5)
+    )
+    assert "is not the truth" in refusal(card)
+
+
+def test_typed_dates_and_long_ids_match_their_text_in_a_csv(tmp_path):
+    frame = measured(60).assign(shop=np.arange(60) % 3 + 1e12, day=pd.date_range("2024-01-13", periods=20).repeat(3))
+    frame.astype({"shop": int}).to_csv(tmp_path / "old.csv", index=False, date_format="%d/%m/%Y")
+    results = regression(frame, id="shop", time="day", compare={"old": {"file": tmp_path / "old.csv"}})
+    assert results.difference("mae", against="old").value == 0
+
+
+def test_a_rival_may_lack_the_rows_that_are_dropped(tmp_path):
+    frame = measured(60).assign(row=range(60), y=lambda f: f.y.mask(f.index < 5))
+    frame[5:].to_csv(tmp_path / "old.csv", index=False)
+    assert regression(frame, id="row", missing="drop", compare={"old": {"file": tmp_path / "old.csv"}}).setup.n == 55

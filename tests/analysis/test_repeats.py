@@ -101,3 +101,46 @@ def test_each_fold_has_its_own_split():
     frame = measured(100).assign(row=range(100))
     folds = pd.concat(frame.assign(k=k, part=np.where(frame.row % 4 == k, "test", "train")) for k in range(4))
     assert regression(folds, fold="k", split="part", id="row").check("held_out").holds
+
+
+def test_shuffled_folds_do_not_hide_clusters():
+    frame = measured(600).assign(site=np.arange(600) // 100, k=np.arange(600) % 10)
+    frame["old"] = frame.y + (frame.p - frame.y) * frame.site.map(dict(enumerate([0.7, 0.8, 1, 1.2, 1.6, 1.9])))
+    assert "clearly beats “old”" in regression(frame, fold="k", compare=["old"]).summary.verdict
+    results = regression(frame, fold="k", cluster="site", compare=["old"])
+    assert "cannot be told apart from “old”" in results.summary.verdict
+    assert results.check("clusters_apart").detail == "6 values of “site” are in more than one fold."
+    assert regression(frame, fold="site", cluster="site").check("clusters_apart").holds
+
+
+@pytest.mark.parametrize(
+    ("run", "make", "key"),
+    [
+        (regression, measured, "mae"),
+        (regression, measured, "mse"),
+        (binary, scored, "accuracy"),
+        (binary, scored, "brier"),
+    ],
+)
+def test_the_baseline_is_not_refitted_to_each_fold(run, make, key):
+    results = run(make(40).assign(k=range(40)), fold="k")
+    assert results.value(key, model="baseline", at=FOLDS) == pytest.approx(results.value(key, model="baseline"))
+
+
+def test_folds_named_for_months_are_not_taken_for_numbers():
+    frame = daily(120)
+    assert regression(frame.assign(k=frame.day.dt.strftime("%b %Y")), fold="k", time="day").check("later").holds
+
+
+def test_folds_among_the_training_rows_alone_are_passed_over():
+    frame = measured(60).assign(part=["train", "test"] * 30, k=[1, None, 2, None] * 15)
+    assert "folds" not in regression(frame, split="part", fold="k").slicings
+
+
+def test_a_threshold_tuned_on_other_folds_test_rows_is_a_finding():
+    frame = scored(200).assign(row=range(200))
+    parts = {k: (frame.row - k) % 4 for k in range(4)}
+    folds = pd.concat(
+        frame.assign(k=k, part=p.map({0: "test", 1: "validation", 2: "train", 3: "train"})) for k, p in parts.items()
+    )
+    assert "tuned_on_test" in codes(binary(folds, fold="k", split="part", id="row", threshold={"target": "f1"}))

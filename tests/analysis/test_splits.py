@@ -173,7 +173,7 @@ def test_parts_go_by_their_usual_names_or_the_cards():
     assert binary(usual, split="part").estimate("brier", model="baseline") == expected
     names = {"column": "part", "train": 1, "validation": 2, "test": 3}
     assert binary(own, split=names).estimate("brier", model="baseline") == expected
-    assert "'1' is not train, validation or test" in refusal(BINARY | {"split": "part"}, own)
+    assert "'1' is not a name of the train" in refusal(BINARY | {"split": "part"}, own)
     assert "no test rows" in refusal(BINARY | {"split": "part"}, frame[:60])
 
 
@@ -197,3 +197,36 @@ def test_cross_fitting_gives_no_credit_for_fitting_the_same_rows():
     ]
     assert np.mean([gain.value for gain in gains]) > 0
     assert all(gain.approximate for gain in gains)
+
+
+@pytest.mark.parametrize("time", ["none", "same"])
+def test_only_a_real_split_in_time_excuses_shared_clusters(time):
+    frame = in_parts(scored(900)).assign(who=lambda f: f.row % 50, same="2024-01-01")
+    assert "split_leak" in codes(binary(frame, split="part", cluster="who", time=time))
+
+
+def test_a_panel_split_in_time_may_keep_its_ids():
+    frame = in_parts(scored(900)).assign(shop=lambda f: f.row % 50)
+    assert "split_leak" not in codes(binary(frame, split="part", id="shop", time="day"))
+
+
+def test_no_check_passes_on_ids_that_are_blank_or_dropped():
+    frame = in_parts(scored(90))
+    assert (
+        binary(frame.assign(row=frame.row.mask(frame.part == "test")), split="part", id="row").check("held_out").status
+        == "declared"
+    )
+    frame.loc[0, ["row", "p"]] = 89, np.nan
+    assert "split_leak" in codes(binary(frame, split="part", id="row", missing="drop"))
+
+
+def test_a_part_that_the_card_names_loses_its_usual_names():
+    keys = {"split": {"column": "part", "test": "validation"}}
+    assert "'test' is not a name of" in refusal(BINARY | keys, in_parts(scored(90)))
+    assert binary(in_parts(scored(90)), **keys, where={"part": ["train", "validation"]}).setup.n == 30
+
+
+def test_a_tuned_threshold_is_judged_by_its_decisions_and_not_by_the_scale():
+    frame = in_parts(scored(900))
+    keys = {"split": "part", "threshold": {"target": {"recall": 0.8}}}
+    assert "no_better_than_baseline" not in codes(binary(frame.assign(p=frame.p**3), **keys))

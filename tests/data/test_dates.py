@@ -71,7 +71,7 @@ def test_dates_that_read_both_ways_stop_the_run_until_the_card_settles_them(decl
     frame = daily(365).query("day.dt.day <= 12")
     spelt = frame.assign(day=frame.day.dt.strftime("%d/%m/%Y"))
     message = refusal(REGRESSION | declared, spelt)
-    assert "'02/01/2023' could have its day or its month first" in message
+    assert "'02/01/2023' could be read in more than one order" in message
     assert "order: day_first" in message
     settled = regression(spelt, time={"column": "day", "order": "day_first"})
     assert numbers(settled) == numbers(regression(frame, time="day"))
@@ -85,3 +85,17 @@ def test_a_bad_date_is_refused_with_its_row(value, cause):
     message = refusal(REGRESSION | {"time": "day"}, frame)
     assert "row 7, column 'day'" in message
     assert cause in message
+
+
+def test_a_month_and_a_day_with_no_year_is_not_taken_for_a_year():
+    frame = daily(50).assign(day=lambda f: f.day.dt.strftime("%b %d"))
+    assert "'Jan 01' is not a date" in refusal(REGRESSION | {"time": "day"}, frame)
+
+
+def test_a_two_digit_year_that_may_come_first_is_asked_about():
+    frame = daily(200)
+    spelt = frame.assign(day=frame.day.dt.strftime("%y/%m/%d"))
+    assert "year_first" in refusal(REGRESSION | {"time": "day"}, spelt)
+    assert numbers(regression(spelt, time={"column": "day", "order": "year_first"})) == numbers(
+        regression(frame, time="day")
+    )

@@ -1,5 +1,7 @@
 """Each metric against scikit-learn or a published number. The last test fails if a metric has neither."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy.optimize import brentq
@@ -9,9 +11,7 @@ from sklearn.calibration import CalibratedClassifierCV, calibration_curve
 from sklearn.frozen import FrozenEstimator
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
-from support import COSTS, binary, from_counts, labelled, measured, regression, scored
-
-from evalsheet.metrics import METRICS
+from support import COSTS, METRICS, ROOT, binary, checks, from_counts, labelled, measured, regression, scored
 
 THRESHOLD = 0.3
 
@@ -66,12 +66,6 @@ OF_NUMBERS = {
     # The pinball loss at 0 is the mean overshoot, and at 1 the mean shortfall.
     "bias": lambda *a, **w: sk.mean_pinball_loss(*a, alpha=0, **w) - sk.mean_pinball_loss(*a, alpha=1, **w),
 }
-TESTED_ALONE = set()
-
-
-def reference_for(*keys):
-    TESTED_ALONE.update(keys)
-    return lambda test: test
 
 
 @pytest.mark.parametrize("weight", [None, "w"])
@@ -100,7 +94,7 @@ def test_regression_metrics_match_scikit_learn(rows, weight):
         assert results.value(key) == pytest.approx(expected, rel=1e-10), key
 
 
-@reference_for("ece", "mce")
+@checks("ece", "mce")
 @pytest.mark.parametrize("strategy", ["quantile", "uniform"])
 @pytest.mark.parametrize(("rows", "bins"), [(92, 10), (1000, 10), (777, 15)])
 def test_calibration_error_matches_scikit_learn(rows, bins, strategy):
@@ -113,7 +107,7 @@ def test_calibration_error_matches_scikit_learn(rows, bins, strategy):
     assert [results.value("ece"), results.value("mce")] == pytest.approx([expected, np.abs(observed - predicted).max()])
 
 
-@reference_for("calibration_slope", "calibration_intercept")
+@checks("calibration_slope", "calibration_intercept")
 @pytest.mark.parametrize("weight", [None, "w"])
 @pytest.mark.parametrize("rows", [200, 30_000])
 def test_slope_and_intercept_match_logistic_regressions(rows, weight):
@@ -125,7 +119,7 @@ def test_slope_and_intercept_match_logistic_regressions(rows, weight):
     assert results.value("calibration_intercept") == pytest.approx(intercept, abs=1e-6)
 
 
-@reference_for("brier_reliability", "brier_resolution", "brier_uncertainty")
+@checks("brier_reliability", "brier_resolution", "brier_uncertainty")
 @pytest.mark.parametrize("weight", [None, "w"])
 def test_the_brier_score_splits_by_isotonic_regression_and_sums_exactly(weight):
     frame = scored(500, decimals=2)
@@ -138,7 +132,7 @@ def test_the_brier_score_splits_by_isotonic_regression_and_sums_exactly(weight):
     assert parts[0] - parts[1] + parts[2] == pytest.approx(results.value("brier"), abs=1e-15)
 
 
-@reference_for("temperature")
+@checks("temperature")
 def test_recalibrations_match_scikit_learn_on_the_validation_rows():
     frame = scored(2000, decimals=9).assign(part=["validation", "test"] * 1000)
     validation, test = frame[::2], frame[1::2]
@@ -158,7 +152,7 @@ def test_recalibrations_match_scikit_learn_on_the_validation_rows():
         assert results.value("brier", model=name) == pytest.approx(sk.brier_score_loss(test.y, corrected), abs=1e-6)
 
 
-@reference_for("interval_coverage")
+@checks("interval_coverage")
 def test_interval_coverage_matches_scikit_learn():
     frame = measured()
     results = regression(frame, prediction_intervals={0.8: ["low", "high"]}, weight="w")
@@ -201,4 +195,9 @@ def test_r2_keeps_its_precision_far_from_zero():
 
 
 def test_every_metric_has_a_reference():
-    assert {*OF_DECISIONS, *OF_SCORES, *OF_NUMBERS, *TESTED_ALONE} == set(METRICS)
+    marks = [
+        mark
+        for path in (ROOT / "tests").rglob("test_*.py")
+        for mark in re.findall(r"@checks\(([^)]*)\)", path.read_text("utf-8"))
+    ]
+    assert {*OF_DECISIONS, *OF_SCORES, *OF_NUMBERS, *re.findall(r'"(\w+)"', " ".join(marks))} == set(METRICS)

@@ -5,9 +5,7 @@ import json
 import numpy as np
 import pytest
 from scipy.special import logit
-from support import COSTS, binary, labelled, measured, numbers, regression, scored
-
-from evalsheet.metrics import METRICS
+from support import COSTS, METRICS, binary, labelled, measured, numbers, regression, scored
 
 EVERYTHING = {
     "threshold": {"value": 0.3, "table": [0.1, 0.6], "costs": COSTS},

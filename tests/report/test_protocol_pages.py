@@ -22,7 +22,7 @@ def test_a_report_on_time_a_split_and_a_rival_shows_each_and_rebuilds_from_its_j
     for words in (
         "ROC curves, by model", "Rows fixed and rows broken", "most clearly behind", "ROC AUC by period",
         "The fair-comparison checklist", "Test minus training", "chosen on the validation rows, for the least cost",
-        "Before and after recalibration", "fitted on the 1,296 validation rows", "between and within groups",
+        "Before and after recalibration", "fit is to the 1,296 validation rows", "between and within groups",
         "Brier reliability", "could reach", "Jackknife over time",
     ):  # fmt: skip
         assert words in Page(html).text

@@ -23,7 +23,7 @@ def calibration(study: BinaryStudy) -> Iterator[Record]:
     if not isinstance(sample := study.scorecard.get(ECE), Reliability):
         yield Skipped(topic="Calibration and the decision curve", reason="Ranking scores are not probabilities.")
         return
-    yield _diagram(study.model, scores, sample)
+    yield diagram(study.model, scores, sample)
     yield from estimates(diagnostics(study.model, study.scorecard))
     for name, scorecard in study.rivals.items():
         if ECE in scorecard:
@@ -43,7 +43,7 @@ def diagnostics(model: Classifier, scorecard: Scorecard) -> Scorecard:
     }
 
 
-def _diagram(model: Classifier, scores: Scores, sample: Reliability) -> Series:
+def diagram(model: Classifier, scores: Scores, sample: Reliability) -> Series:
     bins, members = sample.tally, sample.rows_by_bin()
     rates = [estimate(BASE_RATE, model.decisions(rows)[BASE_RATE]) for rows in members]
     low, observed, high = np.array([(rate.low, rate.value, rate.high) for rate in rates], float).T
@@ -52,6 +52,7 @@ def _diagram(model: Classifier, scores: Scores, sample: Reliability) -> Series:
         "chance_ece": sample.chance_level(ECE),
         "chance_mce": sample.chance_level(MCE),
         "mean_predicted": bins.predicted.sum() / bins.weight.sum(),
+        "mean_observed": bins.observed.sum() / bins.weight.sum(),
         "certain_misses": np.count_nonzero(np.where(scores.truth, probabilities, 1 - probabilities) < CLIP),
     }
     predicted, sizes = bins.predicted / bins.weight, [rows.n for rows in members]

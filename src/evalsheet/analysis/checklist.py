@@ -19,15 +19,14 @@ OTHER_UNITS = 10
 def checklist(study: Study[Any, Any]) -> Iterator[Record]:
     yield _same_rows(study)
     yield _same_measure(study)
-    yield from leaks(study)
+    own = {check.key: check for check in study.checks}
+    yield from (own.get(check.key, check) if check.status == "unknown" else check for check in leaks(study))
     yield _preprocessing(study)
     yield _several_runs(study)
     yield _settings(study)
     if not study.rows.dependence and not (study.card.time or study.card.cluster):
         reason = "The intervals assume so. For rows that share a person, a site or a period, name `cluster` or `time`."
         yield Skipped(topic="Whether the rows are independent", reason=reason)
-    reason = "The intervals cover chance in which rows were scored, and not a change in the world."
-    yield Skipped(topic="Other data", reason=reason)
 
 
 def _same_rows(study: Study[Any, Any]) -> Check:
@@ -38,15 +37,15 @@ def _same_rows(study: Study[Any, Any]) -> Check:
 
 
 def _same_measure(study: Study[Any, Any]) -> Check:
-    detail, odd = "Every figure is computed here, by one formula, against one column of true values.", []
-    if metric := next((m for m in study.key_metrics if m.unit == "target" and m.better == "lower"), None):
+    detail, odd = "Every figure is computed here, by one formula, from the same truth.", []
+    if metric := next((m for m in study.key_metrics if m.key in ("mae", "rmse")), None):
         constant = study.simple_baselines(study.scorecard)[metric].sample.value(metric)
         usual = max(constant, study.scorecard[metric].value(metric))
         odd = [
             f"“{name}”" for name, card in study.rivals.items() if card[metric].value(metric) > OTHER_UNITS * usual > 0
         ]
     if odd:
-        detail = f"The misses of {listing(odd)} are over ten times those of a constant, which suggests other units."
+        detail = f"The misses of {listing(odd)} are over ten times those of a simple rule, which suggests other units."
     item = "The same measure, in the same units"
     return Check(key="same_measure", item=item, status="checked", holds=not odd, detail=detail)
 
@@ -55,7 +54,7 @@ def _preprocessing(study: Study[Any, Any]) -> Check:
     check = partial(Check, key="preprocessing", item="Preprocessing was fitted on the training rows only")
     if not (fitted_on := study.card.protocol.preprocessing_fitted_on):
         return check(
-            status="unknown", detail="No file can show it. The card’s key protocol.preprocessing_fitted_on declares it."
+            status="unknown", detail="The card does not say. Set protocol.preprocessing_fitted_on to declare it."
         )
     rows = "all the rows, the test rows among them" if fitted_on == "all" else "the training rows"
     detail = f"The card says that preprocessing was fitted on {rows}."
@@ -79,8 +78,6 @@ def _several_runs(study: Study[Any, Any]) -> Check:
 def _settings(study: Study[Any, Any]) -> Check:
     check = partial(Check, key="settings", item="The model’s settings were not chosen on the test rows")
     if not (chosen_on := study.card.protocol.settings_chosen_on):
-        return check(
-            status="unknown", detail="No file can show it. The card’s key protocol.settings_chosen_on declares it."
-        )
+        return check(status="unknown", detail="The card does not say. Set protocol.settings_chosen_on to declare it.")
     detail = f"The card says that the model’s settings were chosen on the {chosen_on} rows."
     return check(status="declared", holds=chosen_on != "test", detail=detail)

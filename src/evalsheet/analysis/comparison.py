@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from evalsheet.analysis.records import adjusted, difference, estimate, estimates, series
+from evalsheet.analysis.records import adjusted, difference, estimate, estimates
 from evalsheet.analysis.study import Study
-from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, RIGHT
-from evalsheet.results import Difference, Record, Skipped
+from evalsheet.metrics.decisions import BASE_RATE, RIGHT, Rate
+from evalsheet.metrics.means import MEAN
+from evalsheet.results import Difference, Record, Series, Skipped
 from evalsheet.samples.decisions import Decisions
 
 
@@ -22,13 +23,22 @@ def comparison(study: Study[Any, Any]) -> Iterator[Record]:
         for metric, sample in scorecard.items():
             if metric is not BASE_RATE:
                 by_metric[metric].append(difference(metric, study.scorecard[metric], sample, name))
-        ours, theirs = study.scorecard.get(ACCURACY), scorecard.get(ACCURACY)
-        if isinstance(ours, Decisions) and isinstance(theirs, Decisions):
-            outcomes = zip(("both_wrong", "broken", "fixed", "both_right"), ours.agreement(theirs, RIGHT), strict=True)
-            yield series("agreement", dict(outcomes), name)
+        yield from _agreement(study, name)
     for differences in by_metric.values():
         yield from adjusted(differences, level)
     yield from _in_groups(study)
+
+
+def _agreement(study: Study[Any, Any], rival: str) -> Iterator[Series]:
+    """McNemar's table, for the first metric that is simply right or wrong on each row."""
+    for metric, theirs in study.rivals[rival].items():
+        ours, rate = study.scorecard[metric], metric.formula
+        if rate in (RIGHT, MEAN) and metric.better and isinstance(ours, Decisions) and isinstance(theirs, Decisions):
+            assert isinstance(rate, Rate)
+            counts = ours.agreement(theirs, rate)[:: 1 if metric.better == "higher" else -1].tolist()
+            facts = dict(zip(("both_wrong", "broken", "fixed", "both_right"), counts, strict=True))
+            yield Series(name="agreement", model=rival, columns={}, facts=facts, labels=[metric.key])
+            return
 
 
 def _in_groups(study: Study[Any, Any]) -> Iterator[Record]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evalsheet.arrays import Floats, Ints, renumber, sum_by
 from evalsheet.card.schema import Card
@@ -23,45 +24,45 @@ TRIMMED_ROWS = 20
 Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "runs"], Ints]
 
 
-def scored_rows(card: Card, dataset: Dataset, model: Model) -> Rows:
-    rows = Rows(np.arange(dataset.scored), dataset.weights, card.intervals)
+def rows_with_ties(card: Card, dataset: Dataset, model: Model, index: Ints) -> Rows:
+    rows = Rows(index, dataset.weights, card.intervals)
     found = list(_clusters(card, dataset, model, rows))
     if not found and not dataset.timelines:
         return rows
     errors = [signal - signal.mean() for signal in model.errors(rows) if np.ptp(signal) > 0]
-    if card.time_column:
-        found.append(("time", card.time_column, "card", dataset.timelines[0].steps()))
+    if declared := next((timeline for timeline in dataset.timelines if timeline.declared), None):
+        found.append(("time", declared.column, "card", declared.steps()))
     elif timeline := _followed_by_errors(dataset.timelines, errors, rows, [codes for *_, codes in found]):
         found.append(("time", timeline.column, "dates", timeline.steps()))
     dependence = []
     for kind, column, source, codes in found:
         record = Dependent(kind=kind, column=column, source=source, units=0, design_effect=1)
         dependence.append(Dependence.measure(record, codes, rows.index, errors, card.intervals.seed))
-    return Rows(np.arange(dataset.scored), dataset.weights, card.intervals, tuple(dependence))
+    return Rows(index, dataset.weights, card.intervals, tuple(dependence))
 
 
 def _clusters(card: Card, dataset: Dataset, model: Model, rows: Rows) -> Iterator[Found]:
-    clusters = None if dataset.clusters is None else set_apart(dataset.clusters)
-    if card.cluster and clusters is not None and repeats(rows.of(clusters)):
-        yield "cluster", card.cluster, "card", clusters
+    clusters = set_apart(dataset.clusters.codes) if dataset.clusters else None
+    if dataset.clusters and clusters is not None and repeats(rows.of(clusters)):
+        yield "cluster", dataset.clusters.column, "card", clusters
     if card.id and dataset.ids is not None and repeats(rows.of(dataset.ids)):
         ids = set_apart(dataset.ids)
         if clusters is None or not _nests(rows.of(ids), rows.of(clusters)):
             yield "cluster", card.id, "ids", ids
     elif card.run and dataset.runs and not card.id and clusters is None and np.ptp(rows.of(dataset.runs.codes)):
-        yield "cluster", card.run, "runs", _matched_across_runs(dataset.runs.codes, model.truth, dataset.scored)
+        yield "cluster", card.run, "runs", _matched_across_runs(dataset.runs.codes, model.arrays()[0], rows.index)
 
 
 def _nests(inner: Ints, outer: Ints) -> bool:
     return len(np.unique(combine(inner, outer))) == len(np.unique(inner))
 
 
-def _matched_across_runs(runs: Ints, truth: Any, scored: int) -> Ints:
+def _matched_across_runs(runs: Ints, truth: NDArray[Any], index: Ints) -> Ints:
     """Runs probably score the same cases. With no id to say which, the likest rows are taken to be the same one."""
-    order, sizes = np.lexsort((truth[:scored], runs[:scored])), np.bincount(runs[:scored])
+    order, sizes = index[np.lexsort((truth[index], runs[index]))], np.bincount(runs[index])
     run = runs[order]
-    places = np.arange(scored) - (sizes.cumsum() - sizes)[run]
-    codes = np.arange(len(runs))
+    places = np.arange(len(index)) - (sizes.cumsum() - sizes)[run]
+    codes = len(runs) + np.arange(len(runs))
     codes[order] = places * sizes.max() // sizes[run]
     return codes
 

@@ -1,18 +1,18 @@
 """The shape of a regression's errors, binned so that no single row is on show."""
 
 from collections.abc import Iterator
+from itertools import product
+from typing import Any
 
 import numpy as np
 
 from evalsheet.analysis.records import estimate, series
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, padded_range, positions, quantiles
-from evalsheet.card.tasks import RegressionCard
-from evalsheet.metrics.decisions import Stakes
+from evalsheet.card.regression import RegressionCard
 from evalsheet.metrics.numbers import BIAS, INTERVAL_COVERAGE, MAE, MEDIAN_AE, Sizes
 from evalsheet.models.regressor import Regressor
 from evalsheet.results import Record, Series, Skipped
-from evalsheet.samples.decisions import Decisions, confusion_cells
 
 RegressionStudy = Study[RegressionCard, Regressor]
 GRID = 44
@@ -29,7 +29,7 @@ def error_shapes(study: RegressionStudy) -> Iterator[Record]:
     predictions, misses = padded_range(prediction.min(), prediction.max()), padded_range(-largest, largest)
     scatter = _density("predicted_actual", prediction, values, truth, values, weights)
     if not study.card.baseline.column:
-        trained = study.setup["constant"]
+        trained = study.extras["training_mean"]
         constant = float(np.average(truth, weights=weights)) if trained is None else trained
         scatter = scatter.model_copy(update={"facts": scatter.facts | {"baseline": constant}})
     yield scatter
@@ -46,16 +46,14 @@ def error_shapes(study: RegressionStudy) -> Iterator[Record]:
             yield series("miss_curve", None, name, share=_SHARES, size=quantiles(sizes.sizes, sizes.weights, _SHARES))
 
 
-def interval_coverage(study: RegressionStudy) -> Iterator[Record]:
+def interval_coverage(study: Study[Any, Any]) -> Iterator[Record]:
     model, rows = study.model, study.rows
     if not model.ranges:
         yield Skipped(topic="Prediction intervals", reason="The card names no `prediction_intervals`.")
         return
     slices = [({}, rows), *((g.slice, rows.other(g.index)) for gs in study.dataset.groupings.values() for g in gs)]
-    for level, (low, high) in model.ranges.items():
-        covered = confusion_cells(np.ones(len(low), bool), (low <= model.truth) & (model.truth <= high))
-        for slice, part in slices:
-            yield estimate(INTERVAL_COVERAGE, Decisions(part, covered, Stakes()), slice=slice, at={"level": level})
+    for level, (slice, part) in product(model.ranges, slices):
+        yield estimate(INTERVAL_COVERAGE, model.covered(part, level), slice=slice, at={"level": level})
     widths = [np.average(rows.of(high - low), weights=rows.weights) for low, high in model.ranges.values()]
     yield series("prediction_intervals", level=list(model.ranges), width=widths)
 

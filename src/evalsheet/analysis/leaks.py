@@ -13,42 +13,50 @@ from evalsheet.analysis.repeats import repetitions
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints
 from evalsheet.data.dataset import Dataset
-from evalsheet.data.keys import NONE, combine
+from evalsheet.data.keys import NONE, combine, repeated, repeats
 from evalsheet.results import Check
 from evalsheet.wording.numbers import count
+from evalsheet.wording.phrases import listing
 
-_HELD_OUT = partial(Check, key="held_out", item="No test row was used in training or tuning")
-_LATER = partial(Check, key="later", item="The test rows are later than the training rows")
+HELD_OUT = partial(Check, key="held_out", item="No test row was used in training or tuning")
+LATER = partial(Check, key="later", item="The test rows are later than the training rows")
 
 
 def leaks(study: Study[Any, Any]) -> Iterator[Check]:
     card, dataset = study.card, study.dataset
     later = _later(study)
-    yield _held_out(study)
-    if card.id and dataset.ids is not None and dataset.training and dataset.validation:
-        shared = _shared(dataset, dataset.ids, dataset.validation.index, dataset.training.index)
-        item = "No validation row was used in training"
-        yield Check(key="validation_apart", item=item, **_overlap(shared, card.id, "validation", "training"))
-    # The same sites or series are expected on both sides of a split in time.
-    if card.cluster and dataset.clusters is not None and dataset.training and not later.holds:
-        shared = _shared(dataset, dataset.clusters, np.arange(dataset.scored), dataset.training.index)
-        item = "No cluster is in both training and test"
-        yield Check(key="clusters_apart", item=item, **_overlap(shared, card.cluster, "test", "training"))
+    is_in_time = later.status == "checked" and bool(later.holds)
+    built = np.concatenate([np.arange(0), *(part.index for part in (dataset.training, dataset.validation) if part)])
+    tested = np.setdiff1d(np.arange(len(dataset.order)), built, assume_unique=True)
+    roles = " or ".join(role for role in ("training", "validation") if getattr(dataset, role))
+    ids = dataset.ids
+    # The same sites or series are expected on both sides of a split in time. An id that repeats names such a one.
+    if ids is not None and is_in_time and repeats(ids[: dataset.scored]) and (timeline := timeline_in_force(study)):
+        ids = np.where(ids == NONE, NONE, combine(ids, timeline.steps()))
+    yield _held_out(study, _overlap(dataset, card.id, ids, {"test": tested, roles: built}, dataset.dropped_ids))
+    if dataset.training and dataset.validation:
+        sides = {"validation": dataset.validation.index, "training": dataset.training.index}
+        if found := _overlap(dataset, card.id, ids, sides):
+            yield Check(key="validation_apart", item="No validation row was used in training", **found)
+    if card.cluster and dataset.clusters and not is_in_time:
+        found = _overlap(dataset, card.cluster, dataset.clusters.codes, {"test": tested, roles: built})
+        if found := found or _across_folds(study, card.cluster):
+            yield Check(key="clusters_apart", item="No cluster is on both sides of the split", **found)
     yield later
 
 
-def _held_out(study: Study[Any, Any]) -> Check:
+def _held_out(study: Study[Any, Any], overlap: dict[str, Any]) -> Check:
     card, dataset = study.card, study.dataset
-    everything = np.arange(len(dataset.order))
-    others = everything[dataset.scored :]
-    if card.id and dataset.ids is not None and (dataset.ids[others] != NONE).any():
-        shared = _shared(dataset, dataset.ids, everything[: dataset.scored], others)
-        roles = " or ".join(role for role in ("training", "validation") if getattr(dataset, role))
-        return _HELD_OUT(**_overlap(shared, card.id, "test", roles))
+    if overlap:
+        return HELD_OUT(**overlap)
     if column := card.split.column if card.split else card.fold:
-        detail = f"Column “{column}” says so. With the training rows and an id column, it would be checked."
-        return _HELD_OUT(status="declared", holds=True, detail=detail)
-    return _HELD_OUT(status="unknown", detail="The card names no split column.")
+        lacks = ["the training rows"] * (not dataset.training) + ["an id on every row"] * (
+            bool(dataset.training) or not card.id
+        )
+        return HELD_OUT(
+            status="declared", holds=True, detail=f"Column “{column}” says so. A check needs {listing(lacks)}."
+        )
+    return HELD_OUT(status="unknown", detail="The card names no split column.")
 
 
 def _repetition_of_row(dataset: Dataset) -> Ints:
@@ -57,30 +65,52 @@ def _repetition_of_row(dataset: Dataset) -> Ints:
     return combine(np.zeros(len(dataset.order), np.int64), *codes)
 
 
-def _shared(dataset: Dataset, keys: Ints, first: Ints, second: Ints) -> int:
-    """How many keys both sets of rows hold, in one fold of one run. Rows that name no fold belong to all."""
+def _overlap(
+    dataset: Dataset, column: str | None, keys: Ints | None, sides: dict[str, Ints], also: Ints | None = None
+) -> dict[str, Any]:
+    """A check's fields for whether two sets of rows share a key, in one fold of one run. Empty if that is unknown."""
+    (first, ours), (second, theirs) = sides.items()
+    if keys is None or not len(theirs):
+        return {}
     repetition = _repetition_of_row(dataset)
-    placed = combine(keys, repetition) if np.isin(repetition[first], repetition[second]).any() else keys
-    in_both = first[np.isin(placed[first], placed[second]) & (keys[first] != NONE)]
-    return len(np.unique(keys[in_both]))
+    # Rows that name no fold belong to all of them.
+    placed = combine(keys, repetition) if np.isin(repetition[ours], repetition[theirs]).any() else keys
+    in_both = np.isin(placed[ours], placed[theirs]) | np.isin(keys[ours], [] if also is None else also)
+    shared = len(np.unique(keys[ours[in_both & (keys[ours] != NONE)]]))
+    if not shared and (keys[np.append(ours, theirs)] == NONE).any():
+        return {}
+    return _verdict(shared, column, f"both the {first} rows and the {second} rows")
 
 
-def _overlap(shared: int, column: str, first: str, second: str) -> dict[str, Any]:
+def _across_folds(study: Study[Any, Any], column: str) -> dict[str, Any]:
+    dataset = study.dataset
+    if not dataset.folds or not dataset.clusters:
+        return {}
+    clusters, fold = (codes[: dataset.scored] for codes in (dataset.clusters.codes, _repetition_of_row(dataset)))
+    in_a_run = combine(clusters, dataset.runs.codes[: dataset.scored]) if dataset.runs else clusters
+    first = np.unique(combine(in_a_run, fold), return_index=True)[1]
+    return _verdict(len(np.unique(clusters[first[repeated(in_a_run[first])]])), column, "more than one fold")
+
+
+def _verdict(shared: int, column: str | None, where: str) -> dict[str, Any]:
     subject = f"{count(shared, 'value')} of “{column}”" if shared else f"No value of “{column}”"
-    detail = f"{subject} {'are' if shared > 1 else 'is'} in both the {first} rows and the {second} rows."
-    return {"status": "checked", "holds": not shared, "detail": detail}
+    return {
+        "status": "checked",
+        "holds": not shared,
+        "detail": f"{subject} {'are' if shared > 1 else 'is'} in {where}.",
+    }
 
 
 def _later(study: Study[Any, Any]) -> Check:
     card, dataset, timeline = study.card, study.dataset, timeline_in_force(study)
     if not timeline:
         if card.time:
-            return _LATER(
+            return LATER(
                 status="declared",
                 holds=True,
                 detail="It does not apply: the card says that the rows have no order in time.",
             )
-        return _LATER(status="unknown", detail="It matters only for rows in time order. The card names no time column.")
+        return LATER(status="unknown", detail="It matters only for rows in time order. The card names no time column.")
     times = timeline.values
     if dataset.training and np.isfinite(times[dataset.training.index]).any():
         repetition, training = _repetition_of_row(dataset), dataset.training.index
@@ -88,18 +118,26 @@ def _later(study: Study[Any, Any]) -> Check:
         np.fmax.at(latest, repetition[training], times[training])
         own = latest[repetition[: dataset.scored]]
         early = int(np.count_nonzero(times[: dataset.scored] < (own if np.isfinite(own).any() else np.nanmax(latest))))
+        if not early and not (times[: dataset.scored] > np.nanmin(latest)).any():
+            return LATER(
+                status="unknown", detail=f"“{timeline.column}” is the same for the test and the last training rows."
+            )
         subject = f"{early:,} of the {dataset.scored:,} test rows" if early else "No test row"
         detail = f"{subject} {'are' if early > 1 else 'is'} earlier than the last training row, by “{timeline.column}”."
-        return _LATER(status="checked", holds=not early, detail=detail)
-    if card.fold and len(parts := repetitions(study, {card.run: dataset.runs, card.fold: dataset.folds})) > 1:
+        return LATER(status="checked", holds=not early, detail=detail)
+    if (
+        card.fold
+        and dataset.folds
+        and len(parts := repetitions(study, {card.run: dataset.runs, card.fold: dataset.folds})) > 1
+    ):
         faults = (
             _fault_in_folds({part.slice[card.fold]: times[part.index] for part in in_a_run})
             for _, in_a_run in groupby(parts, lambda part: part.slice.get(card.run or ""))
         )
         fault = next(filter(None, faults), None)
         detail = fault or f"The folds move forward in “{timeline.column}”. What each was trained on is not in the file."
-        return _LATER(item="The folds move forward in time", status="checked", holds=not fault, detail=detail)
-    return _LATER(status="unknown", detail="The file has no training rows to set the test rows against.")
+        return LATER(item="The folds move forward in time", status="checked", holds=not fault, detail=detail)
+    return LATER(status="unknown", detail="The file has no training rows to set the test rows against.")
 
 
 def _fault_in_folds(times: dict[str, Floats]) -> str | None:
@@ -110,6 +148,8 @@ def _fault_in_folds(times: dict[str, Floats]) -> str | None:
         lengths = np.ptp(spans, axis=1)
         if np.median(lengths) > 0.75 * np.ptp(spans) or any(b[1] < a[1] for a, b in pairwise(rising)):
             return "The folds are mixed in time, so each was scored by a model that had seen later rows."
-    if spans != rising and all(re.search(r"\d", name) for name in times):
+    stems = {re.sub(r"\d+$", "#", name) for name in times}
+    is_numbered = len(stems) == 1 and not re.search(r"\d", stems.pop())
+    if spans != rising and is_numbered:
         return "The folds’ numbers do not rise with time. A model trained on earlier folds would have seen later rows."
     return None

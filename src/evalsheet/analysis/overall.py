@@ -10,11 +10,8 @@ from evalsheet.results import Record, Skipped
 
 def overall(study: Study[Any, Any]) -> Iterator[Record]:
     yield from estimates(study.scorecard)
-    for metric, sample in study.scorecard.items():
-        yield from against_baseline(metric, sample, study.baselines[metric])
-    if not study.card.baseline.column and not study.setup["trained_baseline"]:
-        reason = (
-            "The card gives none. `baseline` takes a value from the training data or a column of predictions, and "
-            "`split` finds the training rows."
-        )
+    for metric, baseline in study.baselines.items():
+        yield from against_baseline(metric, study.scorecard[metric], baseline)
+    if not study.card.baseline.column and not study.setup.get("trained_baseline"):
+        reason = "The card gives none. It can come from the key `baseline`, or from training rows in a `split`."
         yield Skipped(topic="A baseline from outside these rows", reason=reason)

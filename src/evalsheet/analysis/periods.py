@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evalsheet.analysis.others import others_on
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, even_blocks, rows_by_code
@@ -22,12 +23,13 @@ def timeline_in_force(study: Study[Any, Any]) -> Timeline | None:
 
 
 def periods(study: Study[Any, Any]) -> Iterator[Record]:
-    if not (timeline := timeline_in_force(study)):
+    timeline = timeline_in_force(study)
+    if not timeline or not study.by_period:
         return
     dated = study.rows.index[np.isfinite(study.rows.of(timeline.values))]
     distinct, steps = np.unique(timeline.values[dated], return_inverse=True)
     codes, names = _by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
-    blocks = _join_small(codes[steps], max(FEWEST_ROWS, study.card.min_group))
+    blocks = join_small(codes[steps], max(FEWEST_ROWS, study.card.min_group))
     if not blocks.any():
         yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
         return
@@ -38,8 +40,7 @@ def periods(study: Study[Any, Any]) -> Iterator[Record]:
         rows = study.rows.other(dated[index])
         scorecard = study.model.on(rows)
         yield estimate(metric, scorecard[metric], slice=slices[-1])
-        baseline = study.baselines_for(scorecard)[metric]
-        yield estimate(metric, baseline.sample, model="baseline", rule=baseline.rule, slice=slices[-1])
+        yield from others_on(study, scorecard, [metric], slices[-1])
     yield Slicing(name="periods", slices=slices)
 
 
@@ -58,7 +59,7 @@ def _by_calendar(days: Floats) -> tuple[Ints, list[str]]:
     return codes, list(named.strftime(_CALENDAR[unit]) if _CALENDAR[unit] else named.start_time.strftime("%G-W%V"))
 
 
-def _join_small(periods: Ints, fewest: int) -> Ints:
+def join_small(periods: Ints, fewest: int) -> Ints:
     """Neighbouring periods joined until there are few enough, and each has enough rows to show."""
     blocks = even_blocks(periods, MOST_PERIODS if periods.max() < MOST_PERIODS else MOST_PERIODS // 2)
     sizes, joined, gathered = np.bincount(blocks), [0], 0

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from evalsheet.analysis.records import difference, estimate, series
+from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import BinaryStudy, ranked
 from evalsheet.analysis.tuning import validation_rows
-from evalsheet.arrays import Floats, Ints, rows_by_code, subtract
+from evalsheet.arrays import Ints, rows_by_code, subtract
 from evalsheet.metrics.calibration import ECE, TEMPERATURE
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
 from evalsheet.models.recalibration import FITS, Recalibration, Steps
 from evalsheet.results import Record, Series, Skipped
 from evalsheet.samples.fits import Cells, FittedLine, merge_cells
 from evalsheet.samples.reliability import Reliability
+from evalsheet.samples.sample import Scorecard
 from evalsheet.samples.scores import Scores
 
 FEWEST_OF_AN_OUTCOME = 10
@@ -56,22 +59,23 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
         corrected = np.full(len(model.truth), np.nan)
         for (inside, _), part in zip(plan, filter(None, fits), strict=True):
             corrected[rows.index[inside]] = part.chance(given[inside])
-        yield from _after(study, name, corrected, cross_fitted=not validation)
+        after = replace(model, scores=corrected, score_type="probability").ranking(rows)
+        yield from before_and_after(
+            study, name, {m: after[m] for m in (BRIER, LOG_LOSS, ECE)}, cross_fitted=not validation
+        )
         yield _parameters(study, name, final, source, cross_fitted=not validation)
         if name == "model+temperature":
             yield estimate(TEMPERATURE, FittedLine(source, log_odds, intercept=False, slope=True), model=name)
 
 
-def _after(study: BinaryStudy, name: str, corrected: Floats, *, cross_fitted: bool) -> Iterator[Record]:
-    scorecard = replace(study.model, scores=corrected, score_type="probability").ranking(study.rows)
-    records = [estimate(metric, scorecard[metric], model=name) for metric in (BRIER, LOG_LOSS, ECE)]
-    changes = [difference(m, scorecard[m], study.scorecard[m], "model", model=name) for m in (BRIER, LOG_LOSS)]
+def before_and_after(study: Study[Any, Any], name: str, after: Scorecard, *, cross_fitted: bool) -> Iterator[Record]:
+    records = [estimate(metric, sample, model=name) for metric, sample in after.items()]
+    losses = [metric for metric, sample in after.items() if not isinstance(sample, Reliability)]
+    changes = [difference(metric, after[metric], study.scorecard[metric], "model", model=name) for metric in losses]
     for record in (*records, *changes):
         # Cross-fitted rows helped to fit one another's maps, so they are not quite independent.
         yield record.model_copy(update={"approximate": record.approximate or (cross_fitted and record.low is not None)})
-    sample = scorecard[ECE]
-    assert isinstance(sample, Reliability)
-    bins = sample.tally
+    bins = next(sample.tally for sample in after.values() if isinstance(sample, Reliability))
     yield series(
         "reliability", None, name, predicted=bins.predicted / bins.weight, observed=bins.observed / bins.weight
     )

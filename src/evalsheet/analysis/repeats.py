@@ -18,7 +18,7 @@ from evalsheet.metrics.decisions import BASE_RATE
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Difference, Estimate, Record, Skipped, Slicing
 from evalsheet.samples.sample import Scorecard
-from evalsheet.stats.interval import Interval, normal_quantile
+from evalsheet.stats.interval import Interval, hull, normal_quantile
 from evalsheet.stats.repeats import across_runs, corrected_t
 
 Method = Callable[[Floats, Callable[[], Interval]], Interval]
@@ -27,7 +27,7 @@ Method = Callable[[Floats, Callable[[], Interval]], Interval]
 
 def folds(study: Study[Any, Any]) -> Iterator[Record]:
     card, dataset = study.card, study.dataset
-    if not card.fold:
+    if not dataset.folds:
         return
     parts = repetitions(study, {card.run: dataset.runs, card.fold: dataset.folds})
     if len(parts) < 2:
@@ -44,13 +44,17 @@ def folds(study: Study[Any, Any]) -> Iterator[Record]:
         # Folds that all score the same cases are runs in all but name.
         if cases - in_a_fold < 1:
             return _over_runs(study.rows.options.level)(values, pooled)
-        return corrected_t(values, in_a_fold / (cases - in_a_fold), card.intervals.level)
+        interval = corrected_t(values, in_a_fold / (cases - in_a_fold), card.intervals.level)
+        # The correction allows for repeated cases, but knows nothing of clusters or time.
+        if any(each.record.source in ("card", "dates") for each in study.rows.dependence):
+            return hull(pooled(), interval)
+        return interval
 
     yield from _summarise(study, "folds", parts, method)
 
 
 def runs(study: Study[Any, Any]) -> Iterator[Record]:
-    parts = repetitions(study, {study.card.run: study.dataset.runs}) if study.card.run else []
+    parts = repetitions(study, {study.card.run: study.dataset.runs}) if study.dataset.runs else []
     if len(parts) < 2:
         reason = "It needs the predictions of several runs, with a `run` column. One run is one draw."
         yield Skipped(topic="The spread across training runs", reason=reason)
@@ -60,7 +64,7 @@ def runs(study: Study[Any, Any]) -> Iterator[Record]:
 
 def repetitions(study: Study[Any, Any], columns: dict[Any, Any]) -> list[Group]:
     scored = np.arange(study.rows.n)
-    parts = split_by({name: labels.take(scored) for name, labels in columns.items() if name})
+    parts = split_by({name: labels.take(scored) for name, labels in columns.items() if labels})
     return [part for part in parts if len(study.rows.other(part.index).index)]
 
 
@@ -112,7 +116,7 @@ def _scorecards(study: Study[Any, Any], part: Group) -> dict[str, Scorecard]:
     rows = study.rows.other(part.index)
     scorecard = study.model.on(rows)
     baselines = study.baselines_for(scorecard)
-    return {"model": scorecard, "baseline": {m: baselines[m].sample for m in scorecard}, **study.rivals_on(rows)}
+    return {"model": scorecard, "baseline": {m: b.sample for m, b in baselines.items()}, **study.rivals_on(rows)}
 
 
 def _undefined(values: Floats, over: str) -> dict[str, Any]:

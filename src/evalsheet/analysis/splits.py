@@ -33,7 +33,9 @@ def splits(study: Study[Any, Any]) -> Iterator[Record]:
                 yield record.model_copy(update={"flagged": _is_overfit(study, record, scorecard)})
 
 
-def contrast(metric: Metric[Any], sample: Sample[Any], other: Sample[Any], reference: Slice) -> Contrast:
+def contrast(
+    metric: Metric[Any], sample: Sample[Any], other: Sample[Any], reference: Slice, **identity: Any
+) -> Contrast:
     """Two separate sets of rows."""
     fields = undefined(metric)
     if isfinite(change := sample.minus(metric, other)):
@@ -45,7 +47,7 @@ def contrast(metric: Metric[Any], sample: Sample[Any], other: Sample[Any], refer
         ]
         interval = square_and_add(*exact[0], *exact[1])
         fields = measured(change, interval) | {"verdict": verdict(metric, interval)}
-    return Contrast(metric=metric.key, reference=reference, n=sample.rows.n, **fields)
+    return Contrast(metric=metric.key, reference=reference, n=sample.rows.n, **fields, **identity)
 
 
 def _is_overfit(study: Study[Any, Any], record: Contrast, training: Scorecard) -> bool:
@@ -55,4 +57,4 @@ def _is_overfit(study: Study[Any, Any], record: Contrast, training: Scorecard) -
         return False
     change = study.scorecard[headline].minus(headline, training[headline])
     agrees = verdict(headline, Interval(change, change, None)) != "better"
-    return agrees and abs(record.value or 0) >= MATERIAL_LOSS * (training[skill].value(skill) - chance)
+    return agrees and abs(record.value or 0) >= MATERIAL_LOSS * abs(training[skill].value(skill) - chance)

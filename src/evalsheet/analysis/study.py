@@ -9,11 +9,15 @@ from evalsheet.card.schema import Card
 from evalsheet.data.dataset import Dataset
 from evalsheet.metrics.metric import Metric
 from evalsheet.models.model import Baselines, Models, TaskModel, column_baselines
-from evalsheet.results import Record
+from evalsheet.results import Check, Record
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Scorecard
 
 TaskCard = TypeVar("TaskCard", bound=Card)
+
+
+def training_rows(dataset: Dataset, rows: Rows) -> Rows | None:
+    return rows.other(dataset.training.index) if dataset.training and dataset.training.has_truth else None
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Study(Generic[TaskCard, TaskModel]):
     models: Models[TaskModel]
     scorecard: Scorecard
     simple_baselines: Callable[[Scorecard], Baselines]
-    """The rules that never look at a case, on the rows of the model's scorecard."""
+    """The rules that never look at a case, on the rows of any of the model's scorecards. No rule is refitted there."""
     headline: Metric[Any]
     judged_on: list[Metric[Any]]
     key_metrics: list[Metric[Any]]
@@ -34,10 +38,19 @@ class Study(Generic[TaskCard, TaskModel]):
     """Those on which each group is tested against the rest."""
     setup: dict[str, Any] = field(default_factory=dict)
     """The task's own fields of `Setup`."""
+    checks: tuple[Check, ...] = ()
+    """Items of the checklist that the task can settle better than the shared checks."""
+    by_period: bool = True
+    extras: dict[str, Any] = field(default_factory=dict)
+    """Whatever else the task's own analyses need."""
 
     @property
     def model(self) -> TaskModel:
         return self.models.model
+
+    @property
+    def training(self) -> Rows | None:
+        return training_rows(self.dataset, self.rows)
 
     @cached_property
     def baselines(self) -> Baselines:
@@ -47,7 +60,7 @@ class Study(Generic[TaskCard, TaskModel]):
         baselines, rule = self.simple_baselines(scorecard), self.models.baseline
         if rule and (column := self.card.baseline.column):
             baselines |= column_baselines(column, rule.on(scorecard[self.headline].rows))
-        return baselines
+        return {metric: baselines[metric] for metric in scorecard if metric in baselines}
 
     @cached_property
     def rivals(self) -> dict[str, Scorecard]:

@@ -10,8 +10,8 @@ from evalsheet.analysis.records import estimate, estimates, measured, undefined,
 from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.study import Study
 from evalsheet.data.groups import Group
-from evalsheet.metrics import METRICS
 from evalsheet.metrics.metric import Metric
+from evalsheet.models.model import Learnable
 from evalsheet.results import Gap, Record, Skipped, Slice
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
@@ -38,7 +38,7 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
                     gaps.append(record)
                 else:
                     yield record
-    yield from _flag(gaps, study.card.intervals.level)
+    yield from _flag(gaps, {metric.key: metric for metric in study.group_metrics}, study.card.intervals.level)
 
 
 def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> Iterator[Record]:
@@ -60,7 +60,8 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
         effect = _design_effect(dependence, inside, outside)
         for metric in study.group_metrics:
             yield _gap(metric, group.slice, scorecard[metric], rest[metric], study.scorecard[metric], effect)
-    yield shortcut(study, columns, rows.of(group_of_row), skills)
+    if isinstance(study.model, Learnable):
+        yield shortcut(study, columns, rows.of(group_of_row), skills)
 
 
 def _design_effect(dependence: list[Dependence], group: Rows, rest: Rows) -> float:
@@ -84,7 +85,7 @@ def _gap(
     return Gap(metric=metric.key, slice=slice, n=group.rows.n, rest=estimate(metric, rest), **fields)
 
 
-def _flag(gaps: list[Gap], level: float) -> Iterator[Gap]:
+def _flag(gaps: list[Gap], metrics: dict[str, Metric[Any]], level: float) -> Iterator[Gap]:
     """One correction over every test in the report, so that adding groups does not add false alarms."""
     adjusted = iter(holm(np.array([gap.p_value for gap in gaps if gap.p_value is not None])).tolist())
     for gap in gaps:
@@ -93,11 +94,17 @@ def _flag(gaps: list[Gap], level: float) -> Iterator[Gap]:
             continue
         p_adjusted = next(adjusted)
         flagged = p_adjusted <= 1 - level and (gap.low or 0) * (gap.high or 0) > 0
-        yield gap.model_copy(update={"p_adjusted": p_adjusted, "flagged": flagged, "worse": flagged and _is_worse(gap)})
+        yield gap.model_copy(
+            update={
+                "p_adjusted": p_adjusted,
+                "flagged": flagged,
+                "worse": flagged and _is_worse(gap, metrics[gap.metric]),
+            }
+        )
 
 
-def _is_worse(gap: Gap) -> bool:
-    metric, change, rest = METRICS[gap.metric], gap.value or 0, gap.rest.value or 0
+def _is_worse(gap: Gap, metric: Metric[Any]) -> bool:
+    change, rest = gap.value or 0, gap.rest.value or 0
     if metric.better == "nearer zero":
         return abs(rest + change) > abs(rest)
     return verdict(metric, Interval(change, change, None)) == "worse"

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from math import floor, log10
 
 import numpy as np
 
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints
-from evalsheet.card.tasks import BinaryCard
+from evalsheet.card.binary import BinaryCard
 from evalsheet.metrics.decisions import Confusion
 from evalsheet.metrics.ranking import ROC_AUC, weight_from
 from evalsheet.models.classifier import Classifier
@@ -48,6 +49,11 @@ class Sweep:
     def at(self, thresholds: Floats) -> Confusion:
         tally = self.from_cells(np.searchsorted(self.scores, thresholds))
         return replace(tally, stakes=replace(tally.stakes, risk=self.model.to_probability(thresholds)))
+
+
+def round_marks(marks: Floats) -> list[float]:
+    """A round number a little under each of these rising values but the first."""
+    return [roundest(float(before + mark) / 2, float(mark)) for before, mark in pairwise(marks)]
 
 
 def roundest(above: float, at_most: float) -> float:

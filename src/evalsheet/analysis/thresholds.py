@@ -9,7 +9,7 @@ from evalsheet.analysis.records import estimates, series
 from evalsheet.analysis.sweep import BinaryStudy, Sweep, roundest
 from evalsheet.analysis.tuning import LEAST_COST, tuned
 from evalsheet.arrays import Floats, positions
-from evalsheet.metrics.decisions import BASE_RATE, COST, FLAG_RATE, FPR, NET_BENEFIT, PRECISION, RECALL
+from evalsheet.metrics.decisions import BASE_RATE, COST, F1, FLAG_RATE, FPR, NET_BENEFIT, PRECISION, RECALL
 from evalsheet.models.classifier import Classifier
 from evalsheet.results import CROSS_FITTED, Record, Series, Skipped
 
@@ -42,7 +42,7 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
     for picked in filter(None, (model, cheapest)):
         if held_out := picked.decisions(study.rows)[BASE_RATE].held_out:
             at = {} if picked is model else {"threshold": picked.threshold}
-            keys = [metric for metric in (COST, RECALL, PRECISION) if metric in picked.decisions(study.rows)]
+            keys = [metric for metric in (COST, RECALL, PRECISION, F1) if metric in picked.decisions(study.rows)]
             yield from estimates(dict.fromkeys(keys, held_out), model=CROSS_FITTED, at=at)
 
     facts: dict[str, float | None] = {}

@@ -8,9 +8,11 @@ import numpy as np
 
 from evalsheet.analysis.sweep import BinaryStudy, Sweep, ranked, roundest
 from evalsheet.arrays import subtract
-from evalsheet.card.tasks import Target
+from evalsheet.card.binary import Target
 from evalsheet.data.dataset import Dataset
-from evalsheet.metrics.decisions import COST, PRECISION, RECALL
+from evalsheet.data.keys import NONE
+from evalsheet.metrics.decisions import COST, F1, PRECISION, RECALL, Confusion
+from evalsheet.metrics.metric import Metric
 from evalsheet.models.classifier import Classifier
 from evalsheet.results import Check, Record
 from evalsheet.samples.rows import Rows
@@ -19,6 +21,10 @@ from evalsheet.wording.numbers import setting
 
 LEAST_COST = Target()
 _NEIGHBOURS = 10
+
+
+def aim_of(target: Target) -> Metric[Confusion]:
+    return RECALL if target.recall else PRECISION if target.precision else F1 if target.f1 else COST
 
 
 def validation_rows(dataset: Dataset, rows: Rows, model: Classifier) -> Rows | None:
@@ -64,7 +70,7 @@ def _choose(sweep: Sweep, target: Target) -> float | None:
             return None
         best = reaching[0]
     else:
-        costs = COST.formula(tally)
+        costs = 1 - F1.formula(tally) if target.f1 else COST.formula(tally)
         best = starts[costs * slack <= costs.min()][-1]
     padded = np.concatenate([[scores[0] - (abs(scores[0]) / 10 or 1)], scores, [scores[-1] + (abs(scores[-1]) or 1)]])
     return roundest(float(padded[best]), float(padded[best + 1]))
@@ -73,7 +79,19 @@ def _choose(sweep: Sweep, target: Target) -> float | None:
 def threshold_check(study: BinaryStudy) -> Iterator[Record]:
     check = partial(Check, key="threshold", item="The threshold was not chosen on the test rows")
     declared, tuning, threshold = study.card.threshold, study.setup["tuning"], study.model.threshold
-    if tuning:
+    if tuning and tuning.on == "validation" and study.dataset.folds and study.dataset.validation:
+        ids, validation = study.dataset.ids, study.dataset.validation.index
+        detail = "One threshold was chosen on the validation rows of all the folds"
+        if ids is None:
+            yield check(status="unknown", detail=f"{detail}. With no id column, they may be other folds’ test rows.")
+        else:
+            shared = bool(np.isin(study.rows.of(ids), ids[validation][ids[validation] != NONE]).any())
+            yield check(
+                status="checked",
+                holds=not shared,
+                detail=f"{detail}, {'some' if shared else 'none'} of which are other folds’ test rows.",
+            )
+    elif tuning:
         detail = f"The threshold was chosen here, on the {tuning.on} rows."
         yield check(status="checked", holds=tuning.on != "test", detail=detail)
     elif declared.chosen_on == "test":
@@ -87,7 +105,7 @@ def threshold_check(study: BinaryStudy) -> Iterator[Record]:
         source = "by policy" if declared.chosen_on == "policy" else f"on the {declared.chosen_on} rows"
         yield check(status="declared", holds=True, detail=f"The card says that it was chosen {source}.")
     elif declared.value is not None:
-        yield check(status="unknown", detail="It is not stated. The card’s key threshold.chosen_on declares it.")
+        yield check(status="unknown", detail="The card does not say. Set threshold.chosen_on to declare it.")
     elif threshold is not None:
         yield check(status="checked", holds=True, detail="It is the default.")
 

@@ -1,12 +1,13 @@
 """What every part of the card shares: strict keys, forgiving values."""
 
+import re
 from datetime import date
 from pathlib import PurePath
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from evalsheet.text import printable
+from evalsheet.text import printable, tidy
 
 
 class Part(BaseModel):
@@ -21,6 +22,15 @@ class Part(BaseModel):
         if isinstance(value, dict):
             return {key: item for key, item in value.items() if item is not None}
         return {cls.shorthand: value} if cls.shorthand else value
+
+
+class Pattern(str):
+    """A column's name with one `*`, which stands for the name of a class."""
+
+    def part_of(self, name: str) -> str | None:
+        before, after = (re.escape(tidy(side)) for side in self.split("*"))
+        found = re.fullmatch(f"{before}(.+){after}", tidy(name), re.IGNORECASE)
+        return found[1].strip() if found else None
 
 
 def _as_text(value: Any) -> Any:

@@ -54,12 +54,12 @@ def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, Card
     if not isinstance(values, dict):
         fix = "Start with the keys name, task, predictions, truth, and score or prediction."
         raise InputError(source.problem((), "this is not a card: it holds no `key: value` lines.", fix))
-    task = str(values.get("task") or "").lower()
+    task = str(values.get("task") or "").lower().replace("behavior", "behaviour")
     if task not in CARDS:
         cause = f"there is no task {quote(task)}." if task else "the key `task` is missing."
         raise InputError(source.problem(("task",), cause, suggest(task, CARDS)))
     try:
-        return CARDS[task].model_validate(values), source
+        return CARDS[task].model_validate(values | {"task": task}), source
     except ValidationError as error:
         raise InputError(*(_explain(fault, task, source) for fault in error.errors()[:20])) from None
 
@@ -89,6 +89,10 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
     if kind == "extra_forbidden":
         fix = suggest(str(keys[-1]), _keys_at(CARDS[task], keys[:-1]))
         return source.problem(keys, f"a {task} card has no key {quote(name)}.", fix)
+    if name.split(".")[-1] in ("sides", "lengths"):
+        return source.problem(
+            keys, f"`{name}` is missing, or is not a pair.", "List two: the model's first, then the other side's."
+        )
     if kind == "missing":
         return source.problem(keys, f"the key `{name}` is missing or blank.", f"Give `{name}` a value.")
     if kind == "value_error":
@@ -98,7 +102,7 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
     if kind == "model_type":
         fix = f"Write it as {{key: value}}, with the keys {quote_all(_keys_at(CARDS[task], keys))}."
     if kind == "model_type" and keys == ("threshold", "target"):
-        fix = "Write `cost`, or a rate to reach, such as {recall: 0.9} or {precision: 0.5}."
+        fix = "Write `cost`, `f1`, or a rate to reach, such as {recall: 0.9} or {precision: 0.5}."
     if keys[:1] == ("prediction_intervals",):
         name, fix = "prediction_intervals", "Give each level, from 0 to 1, its two columns: {0.8: [low, high]}."
     return source.problem(keys, f"`{name}` cannot be {quote(fault['input'])}.", fix)
@@ -106,7 +110,7 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
 
 def _keys_at(annotation: Any, keys: KeyPath) -> list[str]:
     """The keys allowed inside the mapping that `keys` leads to."""
-    if get_origin(annotation) is Mapping:
+    if get_origin(annotation) in (Mapping, dict):
         return _keys_at(get_args(annotation)[1], keys[1:])
     if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
         return [key for inner in get_args(annotation) for key in _keys_at(inner, keys)]

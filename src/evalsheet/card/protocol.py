@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
 
 Names = Annotated[list[Text], BeforeValidator(as_list)]
-DateOrder = Literal["day_first", "month_first"]
+DateOrder = Literal["day_first", "month_first", "year_first"]
 
 
 class Time(Part):
@@ -17,13 +17,18 @@ class Time(Part):
 
 
 class Split(Part):
-    """The lists add the file's own names for each part to the usual ones."""
+    """The lists give the file's own names for a part, in place of the usual ones."""
 
     shorthand = "column"
     column: Text
     train: Names = []
     validation: Names = []
     test: Names = []
+
+
+class Shift(Part):
+    column: Text
+    reference: Text
 
 
 class Protocol(Part):
@@ -42,7 +47,7 @@ class Rival(Part):
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
-        if not self.column and not self.file:
+        if not any(value for key, value in self if key not in ("id", "score_type", "threshold")):
             raise ValueError("this rival has no predictions", "Give it a `column`, a `file` or both.")
         return self
 

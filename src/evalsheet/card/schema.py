@@ -7,7 +7,8 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.prose import Approval, Data, Model, Risk, Use
-from evalsheet.card.protocol import Protocol, Rival, Split, Time, named_for_columns
+from evalsheet.card.protocol import Names, Protocol, Rival, Shift, Split, Time, named_for_columns
+from evalsheet.card.suite import AttachedSuite
 from evalsheet.text import fold
 
 
@@ -51,11 +52,15 @@ class Intervals(Part):
     rates: Annotated[Literal["wilson", "exact"], AnyCase] = "wilson"
 
 
+def refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
+    if fold(truth) in [fold(column) for column in predictions if column]:
+        raise ValueError(f"{truth!r} is both the truth and the prediction", "Name the column that the model wrote.")
+
+
 class Card(Part):
     name: Text
     task: Annotated[str, AnyCase]
     predictions: Text | None = None
-    truth: Text
     unit: Text | None = None
     id: Text | None = None
     weight: Text | None = None
@@ -71,6 +76,9 @@ class Card(Part):
     fold: Text | None = None
     run: Text | None = None
     protocol: Protocol = Protocol()
+    shift: Shift | None = None
+    behaviour: AttachedSuite | None = None
+    where: dict[Text, Names] = {}
     intervals: Intervals = Intervals()
     missing: Annotated[Literal["error", "drop"], AnyCase] = "error"
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
@@ -102,9 +110,9 @@ class Card(Part):
             if rival.file and not self.id:
                 fix = "Add `id`, the column that both files share."
                 raise ValueError(f"the rows of {rival.file!r} cannot be matched without an id", fix, "compare", name)
-            if not rival.file and fold(rival.column or "") == fold(self.truth):
+            if not rival.file and fold(rival.column or "") == fold(self.truth_column or "") != "":
                 fix = "Name the column that the rival wrote."
-                raise ValueError(f"{self.truth!r} is both the truth and a rival", fix, "compare", name)
+                raise ValueError(f"{self.truth_column!r} is both the truth and a rival", fix, "compare", name)
         return self
 
     @property
@@ -115,15 +123,25 @@ class Card(Part):
     def time_column(self) -> str | None:
         return self.time.column if self.time and fold(self.time.column) != "none" else None
 
+    @property
+    def truth_column(self) -> str | None:
+        """What every model's rows must agree on."""
+        return next((column for column, key in self.task_columns().items() if key == "truth"), None)
+
     def columns(self) -> dict[str, str]:
         """Every column of the predictions that the card names, with the key that names it."""
-        grouped = {part.column: "groups" for grouping in self.groups for part in grouping}
-        rivals = {rival.column: "compare" for rival in self.compare.values() if not rival.file}
-        design = {self.cluster: "cluster", self.time_column: "time", self.fold: "fold", self.run: "run"}
-        design[self.split.column if self.split else None] = "split"
-        named = {self.baseline.column: "baseline", self.truth: "truth", self.id: "id", self.weight: "weight"}
-        everything = grouped | rivals | design | named | self._task_columns()
-        return {column: key for column, key in everything.items() if column}
+        named: dict[str | None, str] = {part.column: "groups" for grouping in self.groups for part in grouping}
+        named |= {
+            name: "compare" for rival in self.compare.values() if not rival.file for name in self.rival_columns(rival)
+        }
+        named |= dict.fromkeys(self.where, "where")
+        named |= {self.cluster: "cluster", self.time_column: "time", self.fold: "fold", self.run: "run"}
+        named |= {part.column: key for key, part in (("split", self.split), ("shift", self.shift)) if part}
+        named |= {self.baseline.column: "baseline", self.id: "id", self.weight: "weight"}
+        return {column: key for column, key in (named | self.task_columns()).items() if column}
 
-    def _task_columns(self) -> dict[str | None, str]:
-        return {}
+    def task_columns(self) -> dict[str | None, str]:
+        raise NotImplementedError
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        raise NotImplementedError

@@ -1,141 +1,20 @@
-"""The keys that belong to one task."""
+"""Each task's card."""
 
-from collections.abc import Mapping
-from math import isclose
-from typing import Annotated, Literal, Self
+from evalsheet.card.behaviour import BehaviourCard
+from evalsheet.card.binary import BinaryCard
+from evalsheet.card.classes import MulticlassCard, MultilabelCard
+from evalsheet.card.generative import PairwiseCard, PerplexityCard, ScoresCard
+from evalsheet.card.regression import ForecastCard, RegressionCard
+from evalsheet.card.schema import Card
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
-
-from evalsheet.card.fields import AnyCase, Part, Text, as_list
-from evalsheet.card.protocol import Rival, named_for_columns
-from evalsheet.card.schema import Baseline, Card
-from evalsheet.text import fold
-
-ScoreType = Annotated[Literal["probability", "logit", "ranking"], AnyCase]
-Cost = Annotated[float, Field(ge=0, le=1e15)]
-BaseRate = Annotated[float, Field(gt=0, lt=1)]
-
-
-def _without_float_dust(threshold: float) -> float:
-    """NumPy's `linspace` gives 0.7000000000000001, which would not flag a score of 0.7."""
-    return min(threshold, short) if isclose(short := float(f"{threshold:.9g}"), threshold, rel_tol=1e-15) else threshold
-
-
-Cut = Annotated[float, AfterValidator(_without_float_dust)]
-
-
-class Costs(Part):
-    miss: Cost
-    false_alarm: Cost
-
-
-class Target(Part):
-    """What a threshold is chosen for: the least cost, or else a rate to reach."""
-
-    recall: Annotated[float, Field(gt=0, le=1)] | None = None
-    precision: Annotated[float, Field(gt=0, le=1)] | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _least_cost(cls, value: object) -> object:
-        return {} if isinstance(value, str) and fold(value) == "cost" else value
-
-    @model_validator(mode="after")
-    def _one_rate(self) -> Self:
-        if self.recall and self.precision:
-            raise ValueError("a threshold cannot be chosen for both recall and precision", "Keep one of them.")
-        return self
-
-
-class Threshold(Part):
-    shorthand = "value"
-    value: Cut | None = None
-    chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
-    table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
-    costs: Costs | None = None
-    target: Target | None = None
-
-    @model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if self.target and self.value is not None:
-            raise ValueError("the threshold has both a value and a target", "Keep one of them.")
-        if self.target == Target() and not self.costs:
-            raise ValueError("the cheapest threshold needs prices", "Add `costs: {miss: …, false_alarm: …}`.")
-        return self
-
-
-class Calibration(Part):
-    shorthand = "bins"
-    bins: Annotated[int, Field(ge=1, le=100)] = 10
-    strategy: Annotated[Literal["quantile", "uniform"], AnyCase] = "quantile"
-
-
-class OwnScale(Part):
-    """For a column of scores that are not like the model's."""
-
-    score_type: ScoreType | None = None
-    threshold: Cut | None = None
-
-
-class BinaryBaseline(OwnScale, Baseline):
-    value: BaseRate | None = None
-
-
-class BinaryRival(OwnScale, Rival):
-    pass
-
-
-def _refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
-    if fold(truth) in [fold(column) for column in predictions if column]:
-        raise ValueError(f"{truth!r} is both the truth and the prediction", "Name the column that the model wrote.")
-
-
-class BinaryCard(Card):
-    score: Text | None = None
-    prediction: Text | None = None
-    positive: Text | None = None
-    event: Text | None = None
-    score_type: ScoreType = "probability"
-    threshold: Threshold = Threshold()
-    prevalence: Annotated[list[BaseRate], BeforeValidator(as_list), Field(max_length=20)] = []
-    beta: Annotated[float, Field(gt=0, le=100)] | None = None
-    calibration: Calibration = Calibration()
-    baseline: BinaryBaseline = BinaryBaseline()
-    compare: Annotated[Mapping[Text, BinaryRival], BeforeValidator(named_for_columns)] = {}
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if not self.score and not self.prediction:
-            raise ValueError("no column of predictions is named", "Add `score` for scores or `prediction` for labels.")
-        _refuse_truth_as_prediction(self.truth, self.score, self.prediction)
-        thresholds = self.threshold.table + ([] if self.threshold.value is None else [self.threshold.value])
-        if (thresholds or self.threshold.target) and not self.score:
-            raise ValueError("a threshold needs scores", "Add `score`, or remove the threshold.", "threshold")
-        if self.score_type == "probability" and not all(0 <= threshold <= 1 for threshold in thresholds):
-            fix = "Write 30% as 0.3. If the scores are not probabilities, set `score_type` to logit or ranking."
-            raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, "threshold")
-        for key, other in (("baseline", self.baseline), *(("compare", rival) for rival in self.compare.values())):
-            if (other.score_type or self.score_type) == "probability" and not 0 <= (other.threshold or 0) <= 1:
-                fix = "Write 30% as 0.3. If those scores are not probabilities, give them their own `score_type`."
-                raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, key)
-        return self
-
-    def _task_columns(self) -> dict[str | None, str]:
-        return {self.score: "score", self.prediction: "prediction"}
-
-
-class RegressionCard(Card):
-    prediction: Text
-    prediction_intervals: dict[BaseRate, tuple[Text, Text]] = {}
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        _refuse_truth_as_prediction(self.truth, self.prediction)
-        return self
-
-    def _task_columns(self) -> dict[str | None, str]:
-        ends = [column for pair in self.prediction_intervals.values() for column in pair]
-        return {self.prediction: "prediction", **dict.fromkeys(ends, "prediction_intervals")}
-
-
-CARDS: dict[str, type[Card]] = {"binary": BinaryCard, "regression": RegressionCard}
+CARDS: dict[str, type[Card]] = {
+    "binary": BinaryCard,
+    "multiclass": MulticlassCard,
+    "multilabel": MultilabelCard,
+    "regression": RegressionCard,
+    "forecast": ForecastCard,
+    "scores": ScoresCard,
+    "perplexity": PerplexityCard,
+    "pairwise": PairwiseCard,
+    "behaviour": BehaviourCard,
+}

@@ -1,23 +1,26 @@
 """Typed access to a table that gathers every fault, so that one run reports them all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalsheet.arrays import Bools, Floats
+from evalsheet.card.fields import Pattern
 from evalsheet.card.load import CardSource
 from evalsheet.card.schema import Card
-from evalsheet.data.labels import Labels, as_text, parse_labels
-from evalsheet.data.numbers import Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
-from evalsheet.data.table import Table, Wanted
+from evalsheet.data.labels import YES_OR_NO, Labels, as_text, parse_labels
+from evalsheet.data.numbers import BLANKS, Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
+from evalsheet.data.table import Table, Wanted, matching
 from evalsheet.errors import InputError, Problem, quote, quote_all
 
 LARGEST_NUMBER = 1e100
 MOST_LEVELS = 5_000
-TEST, TRAINING, VALIDATION = range(3)
-_ONLY_FOR_THE_TEST = ("baseline", "compare", "prediction_intervals")
+_YES_OR_NO = "Write 1 and 0, true and false, yes and no, or pass and fail."
+TEST, TRAINING, VALIDATION, SHIFTED = range(4)
+ONLY_FOR_THE_TEST = ("baseline", "compare", "prediction_intervals")
 
 
 class Columns:
@@ -31,17 +34,28 @@ class Columns:
         self.part_names: dict[int, str] = {}
         self.unfilled: set[tuple[int, str]] = set()
         """The parts, and the card's keys, for which the file has no values."""
-        self.rival_tables: dict[str, Table] = {}
+        self.inputs: dict[str, Table] = {}
+        """Every file that was read, by its role."""
         self._keys: Wanted = card.columns()
 
     @property
     def scored(self) -> Bools:
-        return np.asarray(self.roles == TEST)
+        return np.asarray((self.roles == TEST) | (self.roles == SHIFTED))
+
+    def by_class(self, named: Mapping[str, str]) -> dict[str, str]:
+        """Each class's column, from a mapping that may be a pattern."""
+        return matching(Pattern(named["*"]), self.table.columns, self._keys) if "*" in named else dict(named)
 
     def beside(self, table: Table, keys: Wanted) -> "Columns":
         """Another file's columns for the same rows. Its faults, notes and dropped rows join these."""
         other = copy(self)
         other.table, other._keys = table, keys
+        return other
+
+    def apart(self, table: Table, keys: Wanted) -> "Columns":
+        """Another file with rows of its own. Its faults and notes join these."""
+        other = self.beside(table, keys)
+        other.dropped, other.roles = np.zeros(len(table), bool), np.full(len(table), TEST, np.int8)
         return other
 
     def settle_decimal(self, numeric: Iterable[str | None]) -> None:
@@ -66,6 +80,27 @@ class Columns:
             self.require(name, np.isnan(values) & ~unreadable)
         return values
 
+    def flags(self, name: str) -> Bools:
+        """A column of yes or no."""
+        labels = self.labels(name, _YES_OR_NO)
+        meanings = [YES_OR_NO.get(label.casefold()) for label in labels.names]
+        blank = labels.where([label.casefold() in BLANKS for label in labels.names])
+        self.reject(name, labels.where([m is None for m in meanings]) & ~blank, "{} is not a yes or a no", _YES_OR_NO)
+        self.require(name, blank)
+        return labels.where([bool(meaning) for meaning in meanings])
+
+    def probabilities(self, name: str, fix: str, hint: str = "") -> Floats:
+        values = self.numbers(name, hint=hint)
+        self.reject(name, np.isfinite(values) & (np.abs(values - 0.5) > 0.5 + 1e-6), "{} is outside 0 to 1", fix)
+        return np.clip(values, 0, 1)
+
+    def scores(self, name: str, score_type: str) -> Floats:
+        hint, fix = (
+            "This column is read as scores, not labels.",
+            "If these are not probabilities, set `score_type` to logit or ranking.",
+        )
+        return self.probabilities(name, fix, hint) if score_type == "probability" else self.numbers(name, hint=hint)
+
     def require_same_scale(self, numbers: dict[str, Floats]) -> None:
         """For columns of one quantity. 12% beside 12.5, or 1.200 beside 1200.5, were written in different styles."""
         if self.problems or not any(is_interpreted(self.table.columns[name], self.table.delimiter) for name in numbers):
@@ -80,25 +115,31 @@ class Columns:
         """For a rival's file that repeats the truth. If that differs, the ids do not name the same cases."""
         cause = "the truth here, {}, is not the truth that the predictions give for this id"
         fix = "Check that both files are of the same cases, with the same ids."
-        self.reject(self.card.truth, differs & self.scored & ~self.dropped, cause, fix)
+        self.reject(self.card.truth_column or "", differs & self.scored & ~self.dropped, cause, fix)
 
     def distinct(self, name: str) -> int:
         return int(pc.count_distinct(self.table.columns[name]).as_py())
 
-    def labels(self, name: str, fix: str) -> Labels:
+    def labels(self, name: str, fix: str, most: int = MOST_LEVELS) -> Labels:
         """The column as names. `fix` says what to do when it holds far too many to be names."""
+        return parse_labels(self.encoded(name, fix, most))
+
+    def encoded(self, name: str, fix: str, most: int) -> pa.DictionaryArray:
         encoded = as_text(self.table.columns[name]).combine_chunks().dictionary_encode()
-        if len(encoded.dictionary) > MOST_LEVELS:
-            cause = f"it has {len(encoded.dictionary):,} different values; the limit is {MOST_LEVELS:,}."
+        if len(encoded.dictionary) > most:
+            cause = f"it has {len(encoded.dictionary):,} different values; the limit is {most:,}."
             raise InputError(*self.problems, Problem(f"{self.table.name}, column {quote(name)}", cause, fix))
-        return parse_labels(encoded)
+        return encoded
 
     def require(self, name: str, blank: Bools) -> None:
         """A column may be blank throughout the training or validation rows, which then do without it."""
-        key = self._keys.get(name, "compare")
-        for role in (TRAINING, VALIDATION) if blank.any() else ():
+        if not blank.any():
+            return
+        by_pattern = (key for each, key in self._keys.items() if isinstance(each, Pattern) and each.part_of(name))
+        key = self._keys.get(name) or next(by_pattern, "compare")
+        for role in (TRAINING, VALIDATION):
             part = self.roles == role
-            if blank[part].all() or (key in _ONLY_FOR_THE_TEST and blank[part].any()):
+            if blank[part].all() or (key in ONLY_FOR_THE_TEST and blank[part].any()):
                 self.unfilled.add((role, key))
                 blank = blank & ~part
         if self.card.missing == "drop":

@@ -1,14 +1,14 @@
 """The rows, with what every task needs from them: weights, groups, parts, and what ties them together."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Floats, Ints
-from evalsheet.data.columns import TRAINING, VALIDATION, Columns
-from evalsheet.data.groups import Group, bin_numbers, name_blanks, split_into_groups
+from evalsheet.data.columns import ONLY_FOR_THE_TEST, SHIFTED, TEST, TRAINING, VALIDATION, Columns
+from evalsheet.data.groups import Group, bin_numbers, name_blanks, split_by, split_into_groups
 from evalsheet.data.keys import NONE, read_keys, repeats
 from evalsheet.data.labels import Labels
 from evalsheet.data.order import canonical_order
@@ -26,18 +26,39 @@ class Part:
     has_predictions: bool
 
 
+Groupings = dict[tuple[str, ...], list[Group]]
+
+
+@dataclass(frozen=True)
+class TestSet:
+    """One value of the `shift` column."""
+
+    name: str
+    index: Ints
+    groupings: Groupings
+
+
+class Clusters(NamedTuple):
+    column: str
+    codes: Ints
+
+
 @dataclass(frozen=True)
 class Dataset:
     order: Ints
     """The table's rows, with the scored ones first, in the order that every other array here uses."""
     scored: int
     weights: Floats | None
-    groupings: dict[tuple[str, ...], list[Group]]
+    groupings: Groupings
+    sets: list[TestSet]
+    """With `shift`: the reference, and then the others."""
     dropped: int
     training: Part | None
     validation: Part | None
     ids: Ints | None
-    clusters: Ints | None
+    dropped_ids: Ints
+    """Those of training or validation rows that were left out for a blank. The model still saw them."""
+    clusters: Clusters | None
     timelines: list[Timeline]
     folds: Labels | None
     runs: Labels | None
@@ -59,45 +80,63 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     ties_by = values + [array for array in design if array is not None]
     order = canonical_order(sort_by, ties_by, [column.codes for column in labels.values()])
     order = order[~columns.dropped[order]]
-    if card.split:
+    if columns.roles.any():
         order = order[np.argsort(columns.roles[order], kind="stable")]
-    scored = int(np.count_nonzero(columns.scored & ~columns.dropped))
+    scored = int(np.count_nonzero((columns.roles == TEST) & ~columns.dropped))
     weights = None if weights is None else weights[order]
-    sizes = np.ones(scored) if weights is None else weights[:scored]
-    if not sizes.any():
+    if not scored or (weights is not None and not weights[:scored].any()):
         cause = "no row is left to score: each one has a blank or a weight of zero."
         raise InputError(Problem(columns.table.name, cause, "Check that the card names the right columns."))
     return Dataset(
         order=order,
         scored=scored,
         weights=weights,
-        groupings=_group(columns, {name: column.take(order[:scored]) for name, column in labels.items()}, sizes),
+        groupings=(groupings := _group(columns, labels, order, weights, np.arange(scored))),
+        sets=[
+            TestSet(name, index, _group(columns, labels, order, weights, index) if index[0] else groupings)
+            for name, index in _test_sets(columns, order, weights)
+        ],
         dropped=int(columns.dropped.sum()),
         training=_part(columns, TRAINING, order, weights),
         validation=_part(columns, VALIDATION, order, weights),
         ids=None if ids is None else ids[order],
-        clusters=None if clusters is None else clusters[order],
+        dropped_ids=np.arange(0) if ids is None else ids[columns.dropped & ~columns.scored],
+        clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,
         timelines=[timeline.take(order) for timeline in timelines],
         folds=folds and folds.take(order),
         runs=runs and runs.take(order),
     )
 
 
-def _group(columns: Columns, labels: dict[str, Labels], weights: Floats) -> dict[tuple[str, ...], list[Group]]:
-    groupings: dict[tuple[str, ...], list[Group]] = {}
+def _group(columns: Columns, labels: dict[str, Labels], order: Ints, weights: Floats | None, index: Ints) -> Groupings:
+    """The groups among the rows at these places in the order."""
+    labels = {name: column.take(order[index]) for name, column in labels.items()}
+    sizes = np.ones(len(index)) if weights is None else weights[index]
+    groupings: Groupings = {}
     for parts in columns.card.groups:
         crossed = {part.column: labels[part.column] for part in parts}
         if set(crossed) not in map(set, groupings):
             others = [column for name, column in labels.items() if name not in crossed]
-            groupings[tuple(crossed)] = split_into_groups(crossed, others, weights, columns.card.min_group)
+            groups = split_into_groups(crossed, others, sizes, columns.card.min_group)
+            groupings[tuple(crossed)] = [Group(group.slice, index[group.index]) for group in groups]
     return groupings
+
+
+def _test_sets(columns: Columns, order: Ints, weights: Floats | None) -> list[tuple[str, Ints]]:
+    if not (shift := columns.card.shift):
+        return []
+    places = np.flatnonzero(np.isin(columns.roles[order], (TEST, SHIFTED)))
+    parts = split_by({shift.column: columns.labels(shift.column, "").take(order[places])})
+    sets = [(part.slice[shift.column], places[part.index]) for part in parts]
+    return sorted((pair for pair in sets if weights is None or weights[pair[1]].any()), key=lambda pair: pair[1][0] > 0)
 
 
 def _part(columns: Columns, role: int, order: Ints, weights: Floats | None) -> Part | None:
     if not columns.part_names.get(role) or not len(index := np.flatnonzero(columns.roles[order] == role)):
         return None
     has_truth = (role, "truth") not in columns.unfilled and (weights is None or bool(weights[index].any()))
-    has_predictions = has_truth and not {(role, "score"), (role, "prediction")} & columns.unfilled
+    needed = set(columns.card.task_columns().values()) - set(ONLY_FOR_THE_TEST)
+    has_predictions = has_truth and not any((role, key) in columns.unfilled for key in needed)
     return Part(columns.part_names[role], index, has_truth, has_predictions)
 
 
@@ -124,7 +163,11 @@ def _read_clusters(columns: Columns, name: str) -> Ints:
     return codes
 
 
-def _read_repetition(columns: Columns, name: str) -> Labels:
+def _read_repetition(columns: Columns, name: str) -> Labels | None:
     labels = columns.labels(name, "With so many, leave the key out: the pooled results are the same.")
-    columns.require(name, labels.where([not label for label in labels.names]))
+    blank = labels.where([not label for label in labels.names])
+    # The training rows may have been cross-validated, with the test rows held out of every fold.
+    if columns.card.split and blank[columns.scored].all():
+        return None
+    columns.require(name, blank)
     return labels

@@ -25,6 +25,8 @@ _LOOKS_LIKE_A_DATE = re.compile(
 )
 _CLOCK = r"[t ]+(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? *([ap])?\.?m?\.?(?: *(?:z|utc|gmt))?$"
 _REWRITES = {
+    # A spreadsheet writes March 2024 as Mar-24. With a space, the number could as well be a day.
+    rf"^({_MONTH})-(\d\d)$": r"\1 y\2",
     r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*": "",
     rf"({_MONTH}){_REST_OF_MONTH}": r" \1 ",
     r"(\d)(?:st|nd|rd|th)": r"\1",
@@ -36,9 +38,13 @@ _REWRITES = {
     r"^(\d{4}) ?w(\d+)$": r"\1 week \2 1",
     r"^(\d{4})(\d\d)(\d\d)$": r"\1 \2 \3",
 }
-_FORMATS = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %Y", "%Y %b", "%b %y")
+_FORMATS = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %Y", "%Y %b", "%b y%y")
 _WEEKS = "%G week %V %u"
-_BY_ORDER = {"day_first": ("%d %m %Y", "%d %m %y"), "month_first": ("%m %d %Y", "%m %d %y")}
+_BY_ORDER = {
+    "day_first": ("%d %m %Y", "%d %m %y"),
+    "month_first": ("%m %d %Y", "%m %d %y"),
+    "year_first": ("%y %m %d",),
+}
 
 
 def look_like_dates(values: list[str]) -> bool:
@@ -47,7 +53,7 @@ def look_like_dates(values: list[str]) -> bool:
 
 
 def read_dates(values: pa.ChunkedArray, order: DateOrder | None) -> list[Floats]:
-    """Days since 1970, with NaN for what is not a date. There are two readings when every date is like 03/04/2024."""
+    """Days since 1970, with NaN for what is not a date. There are several readings if each date is like 03/04/2024."""
     import pandas as pd
 
     encoded = as_text(values).combine_chunks().dictionary_encode()
@@ -57,12 +63,18 @@ def read_dates(values: pa.ChunkedArray, order: DateOrder | None) -> list[Floats]
     others = texts[rest].str.lower()
     # Dates with dots are not written month first anywhere.
     dotted = others.str.match(r"\d\d?\.\d\d?\.").any()
-    readings = []
-    for spelt in _spelt_out(others, (order,) if order else ("day_first",) if dotted else get_args(DateOrder)):
+    orders = (order,) if order else ("day_first",) if dotted else get_args(DateOrder)
+    readings = {}
+    for each, spelt in zip(orders, _spelt_out(others, orders), strict=True):
         days[rest] = spelt
-        readings.append(days.copy())
-    most = max(np.isfinite(reading).sum() for reading in readings)
-    first, *second = (reading for reading in readings if np.isfinite(reading).sum() == most)
+        readings[each] = days.copy()
+    most = max(np.isfinite(reading).sum() for reading in readings.values())
+    best = {each: reading for each, reading in readings.items() if np.isfinite(reading).sum() == most}
+    # Nearly any 23/10/11 could start with its year. That is worth asking only if it gathers the dates far closer.
+    spans = {each: np.ptp(reading[np.isfinite(reading)]) if most else 0 for each, reading in best.items()}
+    if len(best) > 1 and 3 * spans.get("year_first", 0) >= max(spans.values()):
+        best.pop("year_first", None)
+    first, *second = best.values()
     differing = [reading for reading in second if not np.array_equal(reading, first, equal_nan=True)]
     return [reading[np.asarray(encoded.indices)] for reading in (first, *differing)]
 

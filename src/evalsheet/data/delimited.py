@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
+from evalsheet.card.fields import Pattern
 from evalsheet.data.table import GLIMPSE_ROWS, Table, Wanted, Worthwhile, find_columns, find_extras
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode, fold, read_bytes
@@ -59,7 +60,8 @@ def read_delimited(path: Path, wanted: Wanted, also: Worthwhile) -> Table:
 def _find_header(content: bytes, wanted: Wanted) -> Header:
     """The first line that holds the most of the card's columns, under any delimiter."""
     lines = [line.decode() for line in islice(io.BytesIO(content), HEADER_SEARCH_LINES)]
-    sought = set(map(fold, wanted))
+    patterns = [column for column in wanted if isinstance(column, Pattern)]
+    sought = {fold(column) for column in wanted if column not in patterns}
     best, best_score = Header([], ",", 1), (0, False)
     for start in range(len(lines)):
         for delimiter in DELIMITERS:
@@ -68,10 +70,11 @@ def _find_header(content: bytes, wanted: Wanted) -> Header:
                 names = next(reader)
             except csv.Error:
                 continue
-            score = len(sought.intersection(map(fold, names))), sum(map(bool, names)) > 1
+            matched = sum(len(names) > 1 and any(map(pattern.part_of, names)) for pattern in patterns)
+            score = len(sought.intersection(map(fold, names))) + matched, sum(map(bool, names)) > 1
             if score > best_score or not best.names:
                 best, best_score = Header(names, delimiter, start + reader.line_num), score
-        if best_score[0] == len(sought):
+        if best_score[0] == len(sought) + len(patterns):
             break
     return best
 

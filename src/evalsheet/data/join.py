@@ -3,37 +3,47 @@
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
 from evalsheet.arrays import Bools, Ints
-from evalsheet.card.protocol import Rival
+from evalsheet.card.schema import Card
 from evalsheet.data.columns import Columns
-from evalsheet.data.keys import NONE, combine, read_keys
+from evalsheet.data.keys import NONE, combine, read_keys, repeated
+from evalsheet.data.labels import is_blank
+from evalsheet.data.opening import selected
 from evalsheet.data.read import read_table
 from evalsheet.data.table import Table
+from evalsheet.data.timeline import times_in
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.text import fold
 from evalsheet.wording.numbers import count
 
 
-def find_rival(columns: Columns, name: str, rival: Rival, like_the_models: str) -> tuple[Columns, str]:
-    """Columns that hold the rival row for row with the model, and its column among them."""
-    card, column = columns.card, rival.column or like_the_models
+def find_rival(columns: Columns, name: str) -> Columns:
+    """Columns that hold the rival row for row with the model."""
+    card, rival = columns.card, columns.card.compare[name]
     if not rival.file or not card.id:
-        return columns, column
-    their_id = rival.id or card.id
-    shared = {fold(key): key for key in (card.truth, card.run, card.fold, card.time_column) if key}
-    wanted = {their_id: "id", column: "compare"}
+        return columns
+    their_id, part = rival.id or card.id, card.split.column if card.split else None
+    shared = {fold(key): key for key in (card.truth_column, part, *_placing(card), *card.where) if key}
+    wanted = dict.fromkeys(card.rival_columns(rival), "compare") | {their_id: "id"}
     table = read_table(columns.source.folder / rival.file, wanted, lambda header, _: fold(header) in shared)
-    extras = {shared[fold(key)]: values for key, values in table.columns.items() if key not in wanted}
-    table = replace(table, columns={key: table.columns[key] for key in wanted} | extras)
-    columns.rival_tables[name] = table
-
+    columns.inputs[f"rival {name}"] = table
+    spelt = {key if key in wanted else shared.get(fold(key), key): values for key, values in table.columns.items()}
+    table = selected(replace(table, columns=spelt), card)
     match = _match(columns, table, card.id, their_id)
-    taken = {key: values.take(pa.array(match, mask=match == NONE)) for key, values in table.columns.items()}
-    lines = np.asarray(range(1, len(table) + 1) if table.lines is None else table.lines)[match].tolist()
-    word = "row" if table.lines is None else "line"
-    return columns.beside(replace(table, columns=taken, lines=lines, line_word=word), wanted), column
+    other = columns.beside(table.take(match), wanted)
+    if part and part in table.columns:
+        ours, theirs = read_keys(columns.table.columns[part], other.table.columns[part], any_case=True)
+        fix = "Compare models that were given the same split. If they were, name the parts alike in both files."
+        cause = "this row is {} here, but a test row in the predictions"
+        other.reject(part, columns.scored & (match != NONE) & (ours != theirs), cause, fix)
+    return other
+
+
+def _placing(card: Card) -> list[str]:
+    """The columns that can tell apart the rows of one id."""
+    keys = ("run", "fold", "shift", "time", "horizon")
+    return [column for key in keys for column, named in card.columns().items() if named == key]
 
 
 def _match(columns: Columns, table: Table, our_id: str, their_id: str) -> Ints:
@@ -42,9 +52,13 @@ def _match(columns: Columns, table: Table, our_id: str, their_id: str) -> Ints:
     ours, theirs = read_keys(main.columns[our_id], table.columns[their_id])
     no_id = ours == NONE, theirs == NONE
     repetitions = [key for key in (card.run, card.fold) if key]
-    for key in (*repetitions, card.time_column):
-        if key and key in table.columns and _repeated(theirs).any():
-            both = np.concatenate(read_keys(main.columns[key], table.columns[key], any_case=True))
+    for key in _placing(card):
+        if key in table.columns and repeated(theirs).any():
+            if key == card.time_column:
+                times = [times_in(side, key).values for side in (columns, columns.apart(table, {}))]
+                both = np.unique(np.concatenate(times), return_inverse=True)[1]
+            else:
+                both = np.concatenate(read_keys(main.columns[key], table.columns[key], any_case=True))
             ours, theirs = np.split(combine(np.concatenate([ours, theirs]), both), [len(ours)])
     # One prediction of the rival may serve each of the model's runs.
     in_a_run = combine(ours, *(read_keys(main.columns[key], any_case=True)[0] for key in repetitions))
@@ -52,14 +66,14 @@ def _match(columns: Columns, table: Table, our_id: str, their_id: str) -> Ints:
     row_of[theirs] = np.arange(len(theirs))
     match = np.where(no_id[0], NONE, row_of[ours])
 
-    one_each = "A join needs one row for each id, or for each id in a `run`, `fold` or `time` that both files have."
+    one_each = "A join needs one row for each id, or for each id in a run, fold, set or time that both files have."
     alike = "Compare the models on the same rows, and write the ids alike in both files."
-    scored, main_ids, other_ids = columns.scored, (main, our_id), (table, their_id)
+    scored, main_ids, other_ids = columns.scored & ~_to_be_dropped(columns), (main, our_id), (table, their_id)
     faults = [
         (main_ids, scored & no_id[0], "no id", one_each),
         (other_ids, no_id[1], "no id", one_each),
-        (main_ids, _repeated(np.where(scored & ~no_id[0], in_a_run, NONE)), "the id of an earlier row", one_each),
-        (other_ids, _repeated(theirs) & ~no_id[1], "the id of an earlier row", one_each),
+        (main_ids, repeated(np.where(scored & ~no_id[0], in_a_run, NONE)), "the id of an earlier row", one_each),
+        (other_ids, repeated(theirs) & ~no_id[1], "the id of an earlier row", one_each),
         (main_ids, scored & ~no_id[0] & (match == NONE), f"no match in {table.name}", alike),
         (other_ids, ~no_id[1] & ~np.isin(theirs, ours), f"no match in {main.name}", alike),
     ]
@@ -68,10 +82,14 @@ def _match(columns: Columns, table: Table, our_id: str, their_id: str) -> Ints:
     return match
 
 
-def _repeated(codes: Ints) -> Bools:
-    is_repeat = codes != NONE
-    is_repeat[np.unique(codes, return_index=True)[1]] = False
-    return np.asarray(is_repeat)
+def _to_be_dropped(columns: Columns) -> Bools:
+    """A rival need not have the rows that `missing: drop` is about to leave out."""
+    names = [
+        name for name in columns.card.task_columns() if name in columns.table.columns and columns.card.missing == "drop"
+    ]
+    return np.asarray(
+        np.any([np.zeros(len(columns.table), bool), *(is_blank(columns.table.columns[name]) for name in names)], axis=0)
+    )
 
 
 def _problem(table: Table, column: str, faulty: Bools, lack: str, fix: str) -> Problem:

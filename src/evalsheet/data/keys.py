@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalsheet.arrays import Ints
+from evalsheet.arrays import Bools, Ints
 from evalsheet.data.labels import as_text
 from evalsheet.data.numbers import BLANKS
 
@@ -12,11 +12,11 @@ NONE = -1
 
 
 def read_keys(*columns: pa.ChunkedArray, any_case: bool = False, blanks: tuple[str, ...] = BLANKS) -> list[Ints]:
-    """One code for each value across all the columns, with NONE for a blank. `7.0` is `7`, but `07` is not."""
+    """One code for each value across all the columns, with NONE for a blank. `7.0` is `7`, and a midnight its date."""
     text = pa.chunked_array([chunk for values in columns for chunk in as_text(values).chunks], pa.string())
     text = pc.utf8_trim_whitespace(text)
-    if pc.any(pc.ends_with(text, ".0")).as_py():
-        text = pc.replace_substring_regex(text, r"^(-?\d+)\.0$", r"\1")
+    if any(pc.any(pc.ends_with(text, ending)).as_py() for ending in (".0", ":00", ".000", ".000000", ".000000000")):
+        text = pc.replace_substring_regex(text, r"^(-?\d+)\.0$|(\d)[ T]00:00:00(?:\.0+)?$|(:\d\d)\.0+$", r"\1\2\3")
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.utf8_normalize(text, "NFD")
     encoded = (pc.utf8_lower(text) if any_case else text).combine_chunks().dictionary_encode()
@@ -43,3 +43,10 @@ def set_apart(codes: Ints) -> Ints:
 
 def repeats(codes: Ints) -> bool:
     return bool(np.bincount(codes[codes != NONE]).max(initial=0) > 1)
+
+
+def repeated(codes: Ints) -> Bools:
+    """The rows whose code is on an earlier row too."""
+    is_repeat = codes != NONE
+    is_repeat[np.unique(codes, return_index=True)[1]] = False
+    return np.asarray(is_repeat)

@@ -1,6 +1,7 @@
 """Columns of names: classes and groups."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalsheet.arrays import Bools, Ints
+from evalsheet.data.numbers import BLANKS
 from evalsheet.text import tidy
 
+YES_OR_NO = dict.fromkeys(("1", "true", "yes", "pass", "passed"), True) | dict.fromkeys(
+    ("0", "false", "no", "fail", "failed"), False
+)
 _WHOLE_FLOAT = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{1,2}|([01])[.,]0+(?:[eE]\+?0+)?")
 
 
@@ -40,8 +45,15 @@ def spell(label: str) -> str:
 def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
     if values.type == pa.float64():
         values = pc.if_else(pc.is_nan(values), None, values)
+        # Whole numbers that were saved as floats would otherwise be written as 1e+10.
+        with suppress(pa.ArrowInvalid):
+            values = values.cast(pa.int64())
     text = values.cast(pa.string())
     return text.fill_null("") if text.null_count else text
+
+
+def is_blank(values: pa.ChunkedArray) -> Bools:
+    return np.asarray(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(as_text(values))), pa.array([*BLANKS, "nat"])))
 
 
 def parse_labels(encoded: pa.DictionaryArray) -> Labels:
@@ -52,12 +64,12 @@ def parse_labels(encoded: pa.DictionaryArray) -> Labels:
     chosen: dict[str, str] = {}
     for _, spelling in sorted(zip((-counts).tolist(), spellings, strict=True)):
         chosen.setdefault(spelling.casefold(), spelling)
-    keys = sorted(chosen, key=_natural_order)
+    keys = sorted(chosen, key=natural_order)
     position = {key: code for code, key in enumerate(keys)}
     codes = np.array([position[spelling.casefold()] for spelling in spellings], np.int32)[raw_codes]
     return Labels(codes, [chosen[key] for key in keys], len(spellings) - len(keys))
 
 
-def _natural_order(name: str) -> tuple[bool, str, str]:
+def natural_order(name: str) -> tuple[bool, str, str]:
     """Site 2 before site 10, and the blank last."""
     return not name, re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name

@@ -1,11 +1,11 @@
-"""Which part each row belongs to: the test, the training or the validation."""
+"""Which part each row belongs to: the test, the training, the validation or a shifted set."""
 
 import numpy as np
 
-from evalsheet.card.protocol import Split
-from evalsheet.data.columns import TEST, TRAINING, VALIDATION, Columns
+from evalsheet.card.protocol import Shift, Split
+from evalsheet.data.columns import SHIFTED, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.data.labels import spell
-from evalsheet.errors import InputError, Problem, quote, quote_all
+from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 
 _USUAL = {
     TEST: ("test", "testing", "holdout", "hold-out", "held-out", "held out"),
@@ -19,10 +19,16 @@ def read_split(columns: Columns, split: Split) -> None:
     fix = f"Name the parts, as in `split: {{column: {split.column}, train: fit, validation: tune, test: final}}`."
     labels = columns.labels(split.column, f"{fix} The folds of a cross-validation go under `fold`.")
     own = {TEST: split.test, TRAINING: split.train, VALIDATION: split.validation}
-    role_of = {spell(name).casefold(): role for named in (_USUAL, own) for role in named for name in named[role]}
+    usual = {role: names for role, names in _USUAL.items() if not own[role]}
+    role_of = {spell(name).casefold(): role for named in (usual, own) for role in named for name in named[role]}
     roles = [role_of.get(name.casefold()) for name in labels.names]
     unknown = [bool(name) and role is None for name, role in zip(labels.names, roles, strict=True)]
-    columns.reject(split.column, labels.where(unknown), "{} is not train, validation or test", fix)
+    columns.reject(
+        split.column,
+        labels.where(unknown),
+        "{} is not a name of the train, validation or test part",
+        f"{fix} `where` leaves rows out.",
+    )
     columns.require(split.column, labels.where([not name for name in labels.names]))
     columns.raise_problems()
     if TEST not in roles:
@@ -34,3 +40,16 @@ def read_split(columns: Columns, split: Split) -> None:
     columns.roles = np.array([role or TEST for role in roles], np.int8)[labels.codes]
     for role in (TRAINING, VALIDATION):
         columns.part_names[role] = " + ".join(n for n, r in zip(labels.names, roles, strict=True) if r == role)
+
+
+def read_shift(columns: Columns, shift: Shift) -> None:
+    """The reference rows are the test. The other sets are scored only beside them."""
+    labels = columns.labels(shift.column, "This column names the test sets.")
+    columns.require(shift.column, labels.where([not name for name in labels.names]) & columns.scored)
+    names = [labels.names[code] for code in np.unique(labels.codes[columns.scored]) if labels.names[code]]
+    reference = spell(shift.reference).casefold()
+    if reference not in [name.casefold() for name in names]:
+        cause = f"no test row has {quote(shift.reference)} in column {quote(shift.column)}."
+        problem = columns.source.problem(("shift", "reference"), cause, suggest(shift.reference, names))
+        raise InputError(*columns.problems, problem)
+    columns.roles[columns.scored & ~labels.where([name.casefold() == reference for name in labels.names])] = SHIFTED

@@ -1,11 +1,15 @@
 """The columns that a card names, still untyped, and how to find them by name."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pyarrow as pa
 
-from evalsheet.errors import InputError, Problem, quote, suggest
+from evalsheet.arrays import Ints
+from evalsheet.card.fields import Pattern
+from evalsheet.errors import MOST_PROBLEMS, InputError, Problem, quote, suggest
 from evalsheet.text import fold, tidy
 
 Wanted = Mapping[str, str]
@@ -28,24 +32,42 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
+    def take(self, rows: Ints) -> "Table":
+        """These rows, which still know their lines. A row of -1 is blank."""
+        columns = {name: values.take(pa.array(rows, mask=rows < 0)) for name, values in self.columns.items()}
+        lines = np.asarray(range(1, len(self) + 1) if self.lines is None else self.lines)[rows].tolist()
+        return replace(self, columns=columns, lines=lines, line_word="row" if self.lines is None else self.line_word)
+
     def locate(self, row: int) -> str:
         return f"row {row + 1}" if self.lines is None else f"{self.line_word} {self.lines[row]}"
 
 
+def matching(pattern: Pattern, names: Iterable[str], wanted: Wanted) -> dict[str, str]:
+    """Each class that the pattern finds, with its column. What the card names more exactly is left out."""
+    exact = {fold(column) for column in wanted if not isinstance(column, Pattern)}
+    longer = [other for other in wanted if isinstance(other, Pattern) and len(other) > len(pattern)]
+    free = (name for name in names if fold(name) not in exact and not any(other.part_of(name) for other in longer))
+    return {part: name for name in free if (part := pattern.part_of(name))}
+
+
 def find_columns(header: Sequence[str], wanted: Wanted, place: str) -> dict[str, int]:
     """Each wanted column's position. An exact spelling wins; otherwise case and spacing are ignored."""
+    spelt, alike = defaultdict(list), defaultdict(list)
+    for position, name in enumerate(header):
+        spelt[name].append(position)
+        alike[fold(name)].append(position)
     positions, problems = {}, []
-    for column, key in wanted.items():
-        matches = [i for i, name in enumerate(header) if name == column]
-        matches = matches or [i for i, name in enumerate(header) if fold(name) == fold(column)]
-        if len(matches) == 1:
-            positions[column] = matches[0]
-        elif matches:
-            cause = f"columns {' and '.join(str(i + 1) for i in matches)} are each named {quote(column)}."
-            problems.append(Problem(place, cause, "Rename or remove all but one."))
-        else:
-            cause = f"there is no column {quote(column)}, which the card names under `{key}`."
-            problems.append(Problem(place, cause, suggest(column, filter(None, header))))
+    for asked, key in wanted.items():
+        found = matching(asked, header, wanted).values() if isinstance(asked, Pattern) else ()
+        for column in found or [asked]:
+            if len(matches := spelt.get(column) or alike[fold(column)]) == 1:
+                positions[column] = matches[0]
+            elif matches:
+                cause = f"columns {' and '.join(str(i + 1) for i in matches)} are each named {quote(column)}."
+                problems.append(Problem(place, cause, "Rename or remove all but one."))
+            elif len(problems) < MOST_PROBLEMS:
+                cause = f"there is no column {quote(column)}, which the card names under `{key}`."
+                problems.append(Problem(place, cause, suggest(column, filter(None, header))))
     if problems:
         raise InputError(*problems)
     return positions
@@ -55,5 +77,6 @@ def find_extras(
     header: Sequence[str], glimpses: Iterable[tuple[int, list[str]]], taken: Mapping[str, int], also: Worthwhile
 ) -> dict[str, int]:
     """The other columns that are worth reading, from each position's first values."""
-    named = ((tidy(header[i]) or f"column {i + 1}", i, values) for i, values in glimpses if i not in taken.values())
+    used = set(taken.values())
+    named = ((tidy(header[i]) or f"column {i + 1}", i, values) for i, values in glimpses if i not in used)
     return {name: position for name, position, values in named if name not in taken and also(name, values)}

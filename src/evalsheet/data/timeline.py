@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from evalsheet.arrays import Floats, Ints
 from evalsheet.data.columns import Columns
 from evalsheet.data.dates import look_like_dates, read_dates
-from evalsheet.data.labels import as_text
-from evalsheet.data.numbers import BLANKS, parse_numbers
+from evalsheet.data.labels import as_text, is_blank
+from evalsheet.data.numbers import parse_numbers
 from evalsheet.data.table import GLIMPSE_ROWS
 from evalsheet.errors import InputError, Problem, quote
 
@@ -28,6 +28,7 @@ class Timeline:
     is_date: bool
     ambiguity: Problem | None = None
     """Set when this is one of two readings of the column."""
+    declared: bool = False
 
     def take(self, order: Ints) -> "Timeline":
         return replace(self, values=self.values[order])
@@ -46,7 +47,7 @@ def read_timelines(columns: Columns) -> list[Timeline]:
     """The declared one alone, or else every column that could be one."""
     card = columns.card
     if name := card.time_column:
-        return [_declared(columns, name)]
+        return [read_time(columns, name)]
     if card.time:
         return []
     named = card.columns()
@@ -60,16 +61,19 @@ def read_timelines(columns: Columns) -> list[Timeline]:
     return [reading for reading in readings if np.isnan(reading.values[columns.scored]).mean() <= MOST_UNDATED]
 
 
-def _declared(columns: Columns, name: str) -> Timeline:
+def times_in(columns: Columns, name: str) -> Timeline:
     timeline = _readings(columns, name)[0]
     if timeline.ambiguity:
         raise InputError(*columns.problems, timeline.ambiguity)
-    text = pc.utf8_lower(pc.utf8_trim_whitespace(as_text(columns.table.columns[name])))
-    blank = np.asarray(pc.is_in(text, pa.array([*BLANKS, "nat"])))
+    return timeline
+
+
+def read_time(columns: Columns, name: str) -> Timeline:
+    timeline, blank = times_in(columns, name), is_blank(columns.table.columns[name])
     fix = "Write every date alike, such as 2024-03-31, 2024-03 or 2024 Q1, or number the steps in time."
     columns.reject(name, np.isnan(timeline.values) & ~blank, "{} is not a date like the others", fix)
     columns.require(name, blank)
-    return timeline
+    return replace(timeline, declared=True)
 
 
 def _readings(columns: Columns, name: str) -> list[Timeline]:
@@ -82,8 +86,8 @@ def _readings(columns: Columns, name: str) -> list[Timeline]:
         row = int(np.argmax(np.abs(readings[0] - readings[1]) > 0))
         ambiguity = Problem(
             f"{columns.table.name}, {columns.table.locate(row)}, column {quote(name)}",
-            f"{quote(values[row].as_py())} could have its day or its month first, and no other date settles it.",
-            f"Add `time: {{column: {name}, order: day_first}}` to the card, or `order: month_first`.",
+            f"{quote(values[row].as_py())} could be read in more than one order, and no other date settles it.",
+            f"Add `time: {{column: {name}, order: day_first}}` to the card, or month_first, or year_first.",
         )
     return [Timeline(name, days, True, ambiguity) for days in readings]
 

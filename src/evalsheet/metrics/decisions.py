@@ -39,6 +39,11 @@ class Confusion:
     def share(self, *cells: int) -> Floats:
         return ratio(self.total(*cells), self.total())
 
+    @property
+    def mean(self) -> Floats:
+        """For hits and misses that are kept as positives caught and positives missed."""
+        return ratio(self.total(TP), self.total(TP, FN))
+
     def flagging(self, share: Floats | float) -> "Confusion":
         """The same rows, under a rule that flags this share of them without looking."""
         negatives, positives = self.total(TN, FP), self.total(FN, TP)

@@ -1,9 +1,9 @@
 """What there is to know about a metric."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from evalsheet.arrays import Floats
 from evalsheet.results import Better, Unit
@@ -28,3 +28,8 @@ class Metric(Generic[Tally]):
     bounds: tuple[float, float] = (0.0, 1.0)
     undefined: str = "there are no rows"
     """Why the formula can give NaN."""
+
+
+def restated(metric: Metric[Any], formula: Callable[[Any], Floats], **changes: Any) -> Metric[Any]:
+    """The same measure, for another kind of tally."""
+    return replace(metric, formula=formula, **changes)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evalsheet.arrays import Floats, quantiles, ratio, subtract
-from evalsheet.metrics.decisions import FP, TP, Rate
+from evalsheet.metrics.means import MEAN
 from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Metric
 
 
@@ -103,7 +103,7 @@ SMAPE = _error(
     unit="percent", bounds=(0, 200),
 )  # fmt: skip
 INTERVAL_COVERAGE = _error(
-    "interval_coverage", Rate((FP, TP)), "Interval coverage", "Truths inside the predicted range",
+    "interval_coverage", MEAN, "Interval coverage", "Truths inside the predicted range",
     "The share of true values inside the model’s own prediction interval. It should match the interval’s level.",
     better=None, unit="share", bounds=(0, 1),
 )  # fmt: skip

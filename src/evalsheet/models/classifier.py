@@ -3,19 +3,18 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import nan
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from evalsheet.arrays import Bools, Floats, Ints
-from evalsheet.card.tasks import Calibration, ScoreType
+from evalsheet.card.binary import Calibration, ScoreType
 from evalsheet.metrics import decisions, ranking
 from evalsheet.metrics.calibration import ECE
 from evalsheet.metrics.decisions import BALANCED_ACCURACY, BASE_RATE, COST, F_BETA, NET_BENEFIT, Stakes
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
-from evalsheet.models.model import Skill
+from evalsheet.models.group_means import group_means
+from evalsheet.models.model import Distribution, PerRow, Skill
 from evalsheet.samples.decisions import Decisions, confusion_cells
 from evalsheet.samples.probabilities import Probabilities
 from evalsheet.samples.reliability import Reliability
@@ -27,7 +26,7 @@ EVEN_ODDS: dict[ScoreType, float] = {"probability": 0.5, "logit": 0.0}
 
 
 @dataclass(frozen=True)
-class Classifier:
+class Classifier(PerRow):
     truth: Bools
     scores: Floats | None
     score_type: ScoreType
@@ -63,12 +62,9 @@ class Classifier:
         limit = -logit(self.nearest_to_certain)
         return np.asarray(np.clip(logit(scores), -limit, limit))
 
-    def arrays(self) -> list[NDArray[Any]]:
-        return [array for array in (self.truth, self.scores, self.labels) if array is not None]
-
     def errors(self, rows: Rows) -> list[Floats]:
         truth = rows.of(self.truth).astype(float)
-        guesses: list[Floats] = [rows.of(self._cells) % 2.0] if self.decides else []
+        guesses: list[Floats] = [rows.of(self.flags).astype(float)] if self.decides else []
         if self.has_probabilities and self.scores is not None:
             guesses.append(self.to_probability(rows.of(self.scores)))
         elif self.scores is not None:
@@ -80,16 +76,25 @@ class Classifier:
     def skill(self) -> Skill:
         return Skill(BALANCED_ACCURACY if self.scores is None else ranking.ROC_AUC, 0.5)
 
-    def predicting(self, means: Floats) -> "Classifier":
+    def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["Classifier", Floats]:
+        means, spreads = group_means(self.truth.astype(float), rows, codes, folds)
         bare = replace(self, score_type="ranking", threshold=None, held_out=None)
         if self.scores is None:
-            return replace(bare, labels=means > np.nanmean(means))
-        return replace(bare, scores=means, labels=None)
+            return replace(bare, labels=means > np.nanmean(means)), spreads
+        return replace(bare, scores=means, labels=None), spreads
 
-    def take(self, order: Ints) -> "Classifier":
-        scores = None if self.scores is None else self.scores[order]
-        labels = None if self.labels is None else self.labels[order]
-        return replace(self, truth=self.truth[order], scores=scores, labels=labels)
+    def distributions(self) -> list[Distribution]:
+        outcomes = Distribution("The mix of outcomes", self.truth, ("negative", "positive"))
+        if self.scores is None:
+            return [outcomes, Distribution("The mix of predictions", self.flags, ("cleared", "flagged"))]
+        return [outcomes, Distribution("The scores", self.scores)]
+
+    def threshold_for(self, score_type: ScoreType) -> float | None:
+        """For another model with no threshold of its own: the same probability as this one's, if it has one."""
+        if self.threshold is None or "ranking" in (score_type, self.score_type):
+            return EVEN_ODDS.get(score_type)
+        convert = np.asarray if score_type == self.score_type else logit if score_type == "logit" else expit
+        return float(np.clip(convert(self.threshold), -1e100, 1e100))
 
     def at(self, threshold: float, held_out: Bools | None = None) -> "Classifier":
         risk = float(self.to_probability(np.asarray(threshold))) if self.has_probabilities else nan
@@ -120,7 +125,11 @@ class Classifier:
         return None if self.held_out is None else confusion_cells(self.truth, self.held_out)
 
     @cached_property
-    def _cells(self) -> Ints:
+    def flags(self) -> Bools:
         if self.scores is not None and self.threshold is not None:
-            return confusion_cells(self.truth, self.scores >= self.threshold)
-        return confusion_cells(self.truth, False if self.labels is None else self.labels)
+            return self.scores >= self.threshold
+        return np.zeros(len(self.truth), bool) if self.labels is None else self.labels
+
+    @cached_property
+    def _cells(self) -> Ints:
+        return confusion_cells(self.truth, self.flags)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats
-from evalsheet.card.tasks import BinaryCard, OwnScale, ScoreType
+from evalsheet.arrays import Bools
+from evalsheet.card.binary import BinaryCard, OwnScale
 from evalsheet.data.classes import NOT_LABELS, Classes, find_classes
 from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
@@ -29,8 +29,10 @@ class _Other(NamedTuple):
 def read_classifiers(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Classifier]]:
     labels = {name: columns.labels(name, NOT_LABELS) for name in (card.truth, card.prediction) if name}
     classes = find_classes(columns, card.positive, *labels.values())
-    own = card.score or card.prediction or ""
-    others = {name: _Other(*find_rival(columns, name, rival, own), rival) for name, rival in card.compare.items()}
+    others = {
+        name: _Other(find_rival(columns, name), card.rival_columns(rival)[0], rival)
+        for name, rival in card.compare.items()
+    }
     if card.baseline.column:
         others["baseline"] = _Other(columns, card.baseline.column, card.baseline)
     as_labels = {key: found for key, other in others.items() if (found := _as_labels(other, classes))}
@@ -48,6 +50,13 @@ def read_classifiers(card: BinaryCard, columns: Columns) -> tuple[Classes, Model
             read[key] = replace(model, scores=scores, score_type="ranking", threshold=None, labels=flags)
         else:
             read[key] = _read_other(card, other, model, own_file=other.columns is not columns)
+        if key in card.compare and len(names := card.rival_columns(card.compare[key])) > 1:
+            # Its file has labels beside its scores, as the model's has.
+            labelled = classes.read(other.columns, names[1], other.columns.labels(names[1], NOT_LABELS))
+            decided_by_labels = model.threshold is None and other.scale.threshold is None
+            read[key] = replace(
+                read[key], labels=labelled, threshold=None if decided_by_labels else read[key].threshold
+            )
         if other.columns is not columns and card.truth in other.columns.table.columns:
             theirs = other.columns.labels(card.truth, NOT_LABELS)
             other.columns.require_same_truth(classes.is_positive(theirs) != model.truth)
@@ -68,7 +77,7 @@ def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> 
         threshold = EVEN_ODDS.get(card.score_type)
     model = Classifier(
         truth=flags[card.truth],
-        scores=_read_scores(columns, card.score, card.score_type) if card.score else None,
+        scores=columns.scores(card.score, card.score_type) if card.score else None,
         score_type=card.score_type,
         threshold=None,
         labels=flags[card.prediction] if card.prediction else None,
@@ -82,21 +91,11 @@ def _read_other(card: BinaryCard, other: _Other, model: Classifier, *, own_file:
     """Scores that are like the model's, unless the card says otherwise."""
     score_type, threshold = other.scale.score_type or card.score_type, other.scale.threshold
     if threshold is None:
-        shares_scale = score_type == card.score_type and model.threshold is not None
-        threshold = model.threshold if shares_scale and score_type != "ranking" else EVEN_ODDS.get(score_type)
+        threshold = model.threshold_for(score_type)
     if own_file:
         other.columns.settle_decimal([other.name])
-    scores = _read_scores(other.columns, other.name, score_type)
+    scores = other.columns.scores(other.name, score_type)
     return replace(model, scores=scores, score_type=score_type, threshold=threshold, labels=None)
-
-
-def _read_scores(columns: Columns, name: str, score_type: ScoreType) -> Floats:
-    scores = columns.numbers(name, hint="This column is read as scores, not labels.")
-    if score_type == "probability":
-        fix = "If these are not probabilities, set `score_type` to logit or ranking."
-        columns.reject(name, np.isfinite(scores) & (np.abs(scores - 0.5) > 0.5 + 1e-6), "{} is outside 0 to 1", fix)
-        return np.clip(scores, 0, 1)
-    return scores
 
 
 def _note_disagreement(model: Classifier, columns: Columns) -> None:

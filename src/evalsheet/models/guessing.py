@@ -11,7 +11,7 @@ from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS, Losses
 from evalsheet.metrics.ranking import Ranked
 from evalsheet.models.classifier import Classifier
-from evalsheet.models.model import Baseline, Baselines
+from evalsheet.models.model import Baseline, Baselines, is_close
 from evalsheet.samples.decisions import Decisions, confusion_cells
 from evalsheet.samples.reliability import Reliability
 from evalsheet.samples.sample import Derived, Sample, Scorecard
@@ -20,24 +20,35 @@ from evalsheet.wording.baseline import CONSTANT_RULES
 from evalsheet.wording.numbers import percent
 
 
-def guessing_baselines(model: Classifier, scorecard: Scorecard, training_rate: float | None) -> Baselines:
+def guessing_baselines(
+    model: Classifier, whole: Scorecard, training_rate: float | None, scorecard: Scorecard
+) -> Baselines:
     outcomes = scorecard[BASE_RATE]
     assert isinstance(outcomes, Decisions)
-    base_rate = outcomes.value(BASE_RATE) if training_rate is None else training_rate
+    base_rate = whole[BASE_RATE].value(BASE_RATE) if training_rate is None else training_rate
     # "Always no" catches nothing, so it would be too easy a target for recall and its kin.
     at_random = Derived(
         outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), outcomes.p_value_against_chance()
     )
     baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging just as many at random", at_random))
     baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5)
-    baselines |= {metric: _better_constant(metric, outcomes) for metric in (COST, NET_BENEFIT) if metric in scorecard}
+    is_picked = training_rate is None and is_close(
+        max(base_rate, 1 - base_rate), min(base_rate, 1 - base_rate), outcomes.rows
+    )
+    baselines[ACCURACY].sample.is_a_close_call = is_picked
+    baselines |= {
+        metric: _better_constant(metric, whole[BASE_RATE], outcomes)
+        for metric in (COST, NET_BENEFIT)
+        if metric in scorecard
+    }
     if model.scores is not None:
         tied = Derived(scorecard[ranking.ROC_AUC], Ranked.tied)
         baselines |= dict.fromkeys(ranking.METRICS, Baseline("random guessing", tied))
     if model.has_probabilities:
         source = "these rows’" if training_rate is None else "the training"
         rule = f"always predicting {source} base rate ({percent(base_rate)})"
-        losses = Derived(scorecard[BRIER], partial(Losses.predicting, probability=training_rate))
+        fitted = None if training_rate is None and scorecard is whole else base_rate
+        losses = Derived(scorecard[BRIER], partial(Losses.predicting, probability=fitted))
         constant = Scores(outcomes.rows, model.truth, np.broadcast_to(base_rate, len(model.truth)))
         baselines |= dict.fromkeys((BRIER, LOG_LOSS), Baseline(rule, losses))
         baselines[ECE] = Baseline(rule, Reliability(constant, np.asarray, model.calibration))
@@ -55,6 +66,6 @@ def _constant(outcomes: Sample[Confusion], flags: bool) -> Baseline:
     return Baseline(CONSTANT_RULES[flags], Derived(outcomes, lambda tally: tally.flagging(float(flags))))
 
 
-def _better_constant(metric: Metric[Confusion], outcomes: Sample[Confusion]) -> Baseline:
+def _better_constant(metric: Metric[Confusion], whole: Sample[Confusion], outcomes: Sample[Confusion]) -> Baseline:
     best = max if metric.better == "higher" else min
-    return best((_constant(outcomes, flags) for flags in (False, True)), key=lambda rule: rule.sample.value(metric))
+    return _constant(outcomes, best((False, True), key=lambda flags: _constant(whole, flags).sample.value(metric)))

@@ -10,10 +10,12 @@ from evalsheet.arrays import Floats, Ints, quantiles
 from evalsheet.metrics import numbers
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MEDIAN_AE, MSE, R2, RMSE, Errors
-from evalsheet.models.model import Baseline, Baselines, Skill
+from evalsheet.models.group_means import group_means
+from evalsheet.models.model import Baseline, Baselines, Distribution, Skill
 from evalsheet.samples.errors import ErrorSizes, ErrorSums
+from evalsheet.samples.means import hits
 from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Derived, Scorecard
+from evalsheet.samples.sample import Derived, Sample, Scorecard
 from evalsheet.wording.numbers import number
 
 _BY_THE_MEAN = (MSE, RMSE, R2, BIAS)
@@ -45,8 +47,16 @@ class Regressor:
     def skill(self) -> Skill:
         return Skill(R2, 0)
 
-    def predicting(self, means: Floats) -> "Regressor":
-        return Regressor(self.truth, means)
+    def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["Regressor", Floats]:
+        means, spreads = group_means(self.truth, rows, codes, folds)
+        return Regressor(self.truth, means), spreads
+
+    def distributions(self) -> list[Distribution]:
+        return [Distribution("The true values", self.truth), Distribution("The predictions", self.prediction)]
+
+    def covered(self, rows: Rows, level: float) -> Sample[Any]:
+        low, high = self.ranges[level]
+        return hits(rows, (low <= self.truth) & (self.truth <= high))
 
 
 class Constant(NamedTuple):
@@ -75,9 +85,10 @@ def best_constants(model: Regressor, rows: Rows, whose: str) -> Constants:
     return constants
 
 
-def constant_baselines(model: Regressor, scorecard: Scorecard, from_training: Constants | None) -> Baselines:
+def constant_baselines(
+    model: Regressor, constants: Constants, fitted_to: Rows | None, scorecard: Scorecard
+) -> Baselines:
     rows = scorecard[MAE].rows
-    constants = from_training or best_constants(model, rows, "these rows’")
     scorecards = {
         constant: Regressor(model.truth, np.broadcast_to(constant.value, len(model.truth))).on(rows)
         for constant in constants.values()
@@ -85,7 +96,7 @@ def constant_baselines(model: Regressor, scorecard: Scorecard, from_training: Co
     baselines = {
         metric: Baseline(constants[metric].rule, scorecards[constants[metric]][metric]) for metric in scorecard
     }
-    if not from_training:
+    if rows is fitted_to:
         own_mean = Baseline(constants[MSE].rule, Derived(scorecard[MSE], Errors.predicting_the_mean))
         baselines |= dict.fromkeys(_BY_THE_MEAN, own_mean)
     return baselines

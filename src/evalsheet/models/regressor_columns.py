@@ -1,22 +1,25 @@
 """From a regression card's columns to its model, its rivals and, if it names one, its baseline."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from evalsheet.arrays import Floats
-from evalsheet.card.tasks import RegressionCard
+from evalsheet.card.regression import RegressionCard
 from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
 from evalsheet.models.model import Models
 from evalsheet.models.regressor import Regressor
 
 
-def read_regressors(card: RegressionCard, columns: Columns) -> Models[Regressor]:
+def read_regressors(card: RegressionCard, columns: Columns, also: Iterable[str | None] = ()) -> Models[Regressor]:
+    """`also` are other columns of numbers, which help to settle the decimal mark."""
     rule = card.baseline.column
-    rivals = {name: find_rival(columns, name, rival, card.prediction) for name, rival in card.compare.items()}
+    rivals = {name: (find_rival(columns, name), card.rival_columns(rival)[0]) for name, rival in card.compare.items()}
     ends = [name for pair in card.prediction_intervals.values() for name in pair]
     beside = [name for source, name in rivals.values() if source is columns]
     names = list(dict.fromkeys(name for name in (card.truth, card.prediction, rule, *ends, *beside) if name))
-    columns.settle_decimal(names)
+    columns.settle_decimal([*names, *also])
     values = {name: columns.numbers(name) for name in names}
     truth = values[card.truth]
     for low, high in card.prediction_intervals.values():
@@ -35,11 +38,11 @@ def read_regressors(card: RegressionCard, columns: Columns) -> Models[Regressor]
 
 
 def _from_own_file(columns: Columns, name: str, truth: Floats) -> Floats:
-    truth_name = columns.card.truth
+    truth_name = columns.card.truth_column or ""
     columns.settle_decimal([name, truth_name])
     if truth_name in columns.table.columns:
         # Another program may have rounded it.
-        slack = 0.05 * np.nanstd(truth) + 0.005 * np.abs(truth)
+        slack = 0.05 * np.nanstd(truth) + 1e-6 * np.abs(truth)
         columns.require_same_truth(np.abs(columns.numbers(truth_name, required=False) - truth) > slack)
     return columns.numbers(name)
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from evalsheet.results import Breakdown
+
 
 @dataclass(frozen=True)
 class Text:
@@ -63,23 +65,6 @@ class Figures:
     """One wide figure, or narrow ones set two abreast."""
 
     items: list[Figure]
-
-
-@dataclass(frozen=True)
-class Part:
-    number: str
-    label: str
-    share: float
-    style: str
-
-
-@dataclass(frozen=True)
-class Breakdown:
-    """A whole split into parts, such as what happens to every 100 cases."""
-
-    title: str
-    parts: list[Part]
-    note: str = ""
 
 
 @dataclass(frozen=True)

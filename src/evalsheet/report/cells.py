@@ -1,8 +1,8 @@
 """Records as table cells, and the notes that explain their marks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from evalsheet.report.blocks import Cell
+from evalsheet.report.blocks import Cell, Row, Table
 from evalsheet.results import Contrast, Difference, Measured, Results
 from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import capital, label_with_unit, listing, lower
@@ -33,6 +33,34 @@ def measure_cell(results: Results, metric: str, detail: str = "") -> Cell:
     return Cell(label_with_unit(results, results.measures[metric]), detail)
 
 
+Head = list[str | Cell]
+
+
+def table_of(
+    results: Results,
+    title: str,
+    head: Head,
+    rows: Iterable[Sequence[str | Cell | Measured | None]],
+    *notes: str,
+    style: str = "",
+) -> Table:
+    """A table in which records show as their values and intervals, and are explained beneath."""
+    lines = list(rows)
+    records = [item for line in lines for item in line if isinstance(item, Measured)]
+
+    def as_cell(item: str | Cell | Measured | None) -> Cell:
+        return Cell(item) if isinstance(item, str) else item if isinstance(item, Cell) else cell(results, item)
+
+    body = [Row([as_cell(item) for item in line]) for line in lines]
+    return Table(
+        title,
+        [as_cell(item) for item in head],
+        body,
+        [intervals_note(results), *notes, *mark_notes(results, records)],
+        style,
+    )
+
+
 def intervals_note(results: Results) -> str:
     return f"Grey figures are {percent(results.card['intervals']['level'], 4)} intervals."
 
@@ -40,9 +68,13 @@ def intervals_note(results: Results) -> str:
 def mark_notes(results: Results, records: Iterable[Measured | None]) -> list[str]:
     """What the dagger means, and why any value or interval is missing."""
     present = [record for record in records if record]
-    notes = [f"{APPROXIMATE} Approximate: take it as a rough guide."] if any(r.approximate for r in present) else []
+    notes = (
+        [f"{APPROXIMATE}\u00a0Approximate: take it as a rough guide."] if any(r.approximate for r in present) else []
+    )
     if any(isinstance(record, Difference) and lost_to_correction(record) for record in present):
-        notes.append(f"{CORRECTED} The interval excludes zero, but not once the number of comparisons is allowed for.")
+        notes.append(
+            f"{CORRECTED}\u00a0The interval excludes zero, but not once the number of comparisons is allowed for."
+        )
     reasons: dict[tuple[str, bool], dict[str, None]] = {}
     for record in present:
         if record.reason:

@@ -5,14 +5,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio
-from evalsheet.metrics.decisions import CAUGHT, WRONGLY_FLAGGED, Confusion, Rate, Stakes
+from evalsheet.metrics.decisions import CAUGHT, FN, WRONGLY_FLAGGED, Confusion, Rate, Stakes
 from evalsheet.metrics.metric import Metric
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.units import Units
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
-from evalsheet.stats.paired import mcnemar
+from evalsheet.stats.paired import STEADY_PAIRED_ROWS, mcnemar
 from evalsheet.stats.rates import STEADY_TRIALS, clopper_pearson, wilson
 from evalsheet.stats.unpaired import fisher
 
@@ -99,6 +99,8 @@ class Decisions(Sample[Confusion]):
         rate = metric.formula
         paired_rate = isinstance(rate, Rate) and rate.same_rows_for_any_model
         if self.rows.weighted or not (paired_rate and isinstance(rate, Rate) and isinstance(other, Decisions)):
-            return super()._difference(metric, other)
+            rarer = min(np.count_nonzero(self._cells >= FN), np.count_nonzero(self._cells < FN))
+            is_few = isinstance(other, Decisions) and 0 < rarer < STEADY_PAIRED_ROWS
+            return super()._difference(metric, other).marked(bool(is_few))
         _, only_theirs, only_mine, _ = self.agreement(other, rate)
         return mcnemar(int(only_mine), int(only_theirs), int(self.tally.total(*rate.among)), self.level)

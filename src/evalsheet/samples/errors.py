@@ -9,6 +9,7 @@ from evalsheet.arrays import Floats, positions, ratio
 from evalsheet.metrics.metric import UNBOUNDED, Metric
 from evalsheet.metrics.numbers import MAPE, MAX_ERROR, MSE, R2, RMSE, Errors, Sizes
 from evalsheet.samples.dependent import widen
+from evalsheet.samples.means import STEADY_ROWS
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample, Unresampled
 from evalsheet.samples.sums import Sums
@@ -16,8 +17,6 @@ from evalsheet.samples.units import Ties
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
 from evalsheet.stats.order import median_interval
 
-# With skewed errors, the interval for MAE covers only 90% at 60 rows and 92% at 150.
-STEADY_ROWS = 200
 # One row that the sample happens to lack can move these a long way, and such a sample looks innocent.
 _LED_BY_RARE_ROWS = (MSE, RMSE, R2, MAPE)
 _NO_BOUND = "a larger sample can always hold a larger miss"

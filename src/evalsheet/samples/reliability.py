@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, rows_by_code, sum_by
-from evalsheet.card.tasks import Calibration
+from evalsheet.card.binary import Calibration
 from evalsheet.metrics.calibration import MCE, Bins
 from evalsheet.metrics.metric import Metric
 from evalsheet.samples.dependent import too_few

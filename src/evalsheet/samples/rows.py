@@ -57,14 +57,14 @@ class Rows:
     def design_effect(self) -> float:
         return max((ties.design_effect for ties in self.ties), default=1)
 
-    def folds(self, fewest: int = 2) -> Ints:
+    def folds(self, fewest: int = 2, *, along_time: bool = True) -> Ints:
         """Each row's fold for cross-fitting. Dependent rows stay together, if they form at least `fewest` sets."""
         rng = self.random()
         for dependence in self.dependence:
             codes = renumber(self.of(dependence.codes))
-            if dependence.record.kind == "time" and codes.any():
+            if dependence.record.kind == "time" and codes.any() and along_time:
                 return even_blocks(codes, FOLDS)
-            if codes.max() + 1 >= fewest:
+            if dependence.record.kind == "cluster" and codes.max() + 1 >= fewest:
                 return np.asarray(rng.permutation(codes.max() + 1)[codes] % FOLDS)
         # The rows are sorted by score, so dealing each run of ten at random gives every fold the same spread.
         hands = np.tile(np.arange(FOLDS, dtype=np.int8), (-(-len(self.index) // FOLDS), 1))

@@ -16,7 +16,8 @@ from evalsheet.samples.rows import Rows
 from evalsheet.samples.units import Ties, Units
 from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
-from evalsheet.stats.jackknife import jackknife
+from evalsheet.stats.jackknife import NO_VARIATION, jackknife
+from evalsheet.stats.rates import wilson
 from evalsheet.stats.unpaired import t_test
 
 # Weighted intervals lean on a few rows' weights standing for all; with fewer effective rows that is unsafe.
@@ -29,6 +30,8 @@ class Sample(ABC, Generic[Tally]):
 
     exact_p_value = 0.0
     """For a baseline that has an exact test against the model, whatever the metric."""
+    is_a_close_call = False
+    """For a baseline that was picked on these rows, and by so little that the picking flatters it."""
     held_out: "Sample[Tally] | None" = None
     """Where a setting was chosen on these rows: the same rows, each under a choice that was made without it."""
 
@@ -87,7 +90,7 @@ class Sample(ABC, Generic[Tally]):
         mine, theirs = self.held_out or self, other.held_out or other
         if (self.held_out or other.held_out) and isfinite(mine.minus(metric, theirs)):
             interval = hull(mine.difference(metric, theirs) or interval, interval)
-        return interval.marked(self.is_approximate(metric))
+        return interval.marked(self.is_approximate(metric) or other.is_a_close_call)
 
     def gap(
         self, metric: Metric[Tally], rest: "Sample[Tally]", whole: "Sample[Tally]", design_effect: float
@@ -113,7 +116,7 @@ class Sample(ABC, Generic[Tally]):
 
     def is_approximate(self, metric: Metric[Tally]) -> bool:
         few = self.rows.weighted and self.rows.effective_n < STEADY_WEIGHTED_ROWS
-        return few or any(ties.is_approximate for ties in self.rows.ties)
+        return few or self.is_a_close_call or any(ties.is_approximate for ties in self.rows.ties)
 
     def _leave_out(self, units: Units) -> Tally:
         raise NotImplementedError
@@ -125,9 +128,18 @@ class Sample(ABC, Generic[Tally]):
 
     def _interval(self, metric: Metric[Tally]) -> Interval:
         value = self.value(metric)
-        if self.draws is None:
-            return jackknife(value, self._without(metric, self.rows.units), self.level, metric.bounds)
-        return bootstrap(value, self._over(metric, self.draws), self.level)
+        if self.draws is not None:
+            return bootstrap(value, self._over(metric, self.draws), self.level)
+        interval = jackknife(value, self._without(metric, self.rows.units), self.level, metric.bounds)
+        if interval.reason == NO_VARIATION and metric.bounds[1] == 1 and metric.bounds[0] >= -1 and value >= 0:
+            # Nothing between 0 and 1 varies more than a yes or no, so a rate's interval is a safe one.
+            return wilson(value * self._worth, self._worth, self.level).marked(True)
+        return interval
+
+    @property
+    def _worth(self) -> float:
+        """How many equal rows the metric rests on."""
+        return self.rows.effective_n
 
     def _difference(self, metric: Metric[Tally], other: "Sample[Tally]") -> Interval:
         value, units = self.minus(metric, other), self.rows.units
@@ -135,13 +147,20 @@ class Sample(ABC, Generic[Tally]):
             draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
             return bootstrap_difference(value, draws, self.level, other.exact_p_value)
         if other._as_if_independent(metric).method == BY_CONSTRUCTION:
-            # Against a fixed number, the difference must agree with the estimate's own interval.
-            fixed = other.value(metric)
-            own = jackknife(self.value(metric), self._without(metric, units), self.level, metric.bounds, fixed)
-            return own.shifted(-fixed)
+            return self._against(metric, other.value(metric))
         return jackknife(
             value, subtract(self._without(metric, units), other._without(metric, units)), self.level, null=0
         )
+
+    def _against(self, metric: Metric[Tally], fixed: float) -> Interval:
+        """Against a fixed number, the difference must agree with the estimate's own interval."""
+        own = self._as_if_independent(metric)
+        if own.method == "jackknife":
+            test = jackknife(
+                self.value(metric), self._without(metric, self.rows.units), self.level, metric.bounds, fixed
+            )
+            own = hull(own, test) if (test.low, test.high) == (own.low, own.high) else own
+        return own.shifted(-fixed)
 
     def _gap_test(
         self, metric: Metric[Tally], rest: "Sample[Tally]", whole: "Sample[Tally]", design_effect: float
@@ -203,6 +222,24 @@ class Unresampled(Sample[Tally]):
     ) -> Interval:
         sides = square_and_add(self.value(metric), self.interval(metric), rest.value(metric), rest.interval(metric))
         return hull(own, sides)
+
+
+class Fixed(Sample[float]):
+    """A number that no rows decide, such as the chance level."""
+
+    def __init__(self, rows: Rows, value: float) -> None:
+        super().__init__(rows)
+        self._value = value
+
+    @cached_property
+    def tally(self) -> float:
+        return self._value
+
+    def value(self, metric: Metric[Any]) -> float:
+        return self._value
+
+    def _interval(self, metric: Metric[Any]) -> Interval:
+        return Interval(self._value, self._value, BY_CONSTRUCTION)
 
 
 class Derived(Sample[Tally]):

@@ -12,7 +12,7 @@ from evalsheet.samples.sample import Sample
 from evalsheet.samples.units import Units
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
-from evalsheet.stats.paired import delong
+from evalsheet.stats.paired import STEADY_PAIRED_ROWS, delong
 
 MOST_EXACT_CELLS = 150
 FEW_MISTAKES = 20
@@ -135,7 +135,7 @@ class Scores(Sample[Ranked]):
     def _difference(self, metric: Metric[Ranked], other: Sample[Ranked]) -> Interval:
         if not isinstance(other, Scores):
             return super()._difference(metric, other)
-        few = min(np.count_nonzero(self.truth), np.count_nonzero(~self.truth)) < 30
+        few = min(np.count_nonzero(self.truth), np.count_nonzero(~self.truth)) < STEADY_PAIRED_ROWS
         if self.rows.weighted or metric is not ROC_AUC:
             return super()._difference(metric, other).marked(bool(few))
         change = self._placements() - other._placements()

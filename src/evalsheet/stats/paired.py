@@ -10,6 +10,9 @@ from evalsheet.stats.interval import Interval, normal_quantile
 from evalsheet.stats.jackknife import NO_VARIATION, TOO_FEW
 from evalsheet.stats.rates import clopper_pearson
 
+STEADY_PAIRED_ROWS = 30
+"""Of the rarer outcome. With fewer, only the exact test can be relied on."""
+
 
 def mcnemar(only_first: int, only_second: int, rows: int, level: float) -> Interval:
     """The exact test, with an interval that excludes zero exactly when the test is significant.

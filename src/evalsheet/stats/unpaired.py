@@ -1,9 +1,9 @@
 """Tests between two separate sets of rows, and the correction for making many."""
 
 import numpy as np
-from scipy.special import gammaln, logsumexp, stdtr
+from scipy.special import chdtrc, gammaln, logsumexp, stdtr
 
-from evalsheet.arrays import Floats
+from evalsheet.arrays import Floats, sum_by
 
 
 def fisher(hits_a: int, trials_a: int, hits_b: int, trials_b: int) -> float:
@@ -19,6 +19,18 @@ def fisher(hits_a: int, trials_a: int, hits_b: int, trials_b: int) -> float:
     log_odds = -(gammaln(a + 1) + gammaln(trials_a - a + 1) + gammaln(hits - a + 1) + gammaln(trials_b - hits + a + 1))
     as_extreme = log_odds[log_odds <= log_odds[hits_a - fewest] + 1e-7]
     return min(1.0, float(np.exp(logsumexp(as_extreme) - logsumexp(log_odds))))
+
+
+def chi_squared(first: Floats, second: Floats, first_rows: float, second_rows: float) -> float:
+    """That two sets of shares come from one distribution. Categories too rare for the test are joined."""
+    pooled = (first * first_rows + second * second_rows) / (first_rows + second_rows)
+    order = np.argsort(pooled, kind="stable")
+    wanted = 5 / min(first_rows, second_rows)
+    rare = pooled[order] < wanted
+    bins = np.where(rare, (pooled[order].cumsum() / wanted).astype(int), len(pooled) + np.arange(len(pooled)))
+    gaps, both = (sum_by(bins, shares[order], 0) for shares in (first - second, pooled))
+    statistic = (gaps[both > 0] ** 2 / both[both > 0]).sum() / (1 / first_rows + 1 / second_rows)
+    return float(chdtrc(freedom, statistic)) if (freedom := np.count_nonzero(both) - 1) else 1.0
 
 
 def t_test(gap: float, error: float, freedom: float) -> float:

@@ -11,12 +11,12 @@ from evalsheet.analysis.curves import curves
 from evalsheet.analysis.findings.performance import RARE
 from evalsheet.analysis.prevalence import prevalence
 from evalsheet.analysis.recalibration import recalibration
-from evalsheet.analysis.study import Study
+from evalsheet.analysis.study import Study, training_rows
 from evalsheet.analysis.sweep import BinaryStudy
 from evalsheet.analysis.thresholds import thresholds
-from evalsheet.analysis.tuning import LEAST_COST, threshold_check, tuned, validation_rows
-from evalsheet.card.tasks import BinaryCard, OwnScale, Target
-from evalsheet.data.columns import Columns
+from evalsheet.analysis.tuning import LEAST_COST, aim_of, threshold_check, tuned, validation_rows
+from evalsheet.card.binary import BinaryCard, OwnScale, Target
+from evalsheet.data.columns import LARGEST_NUMBER, Columns
 from evalsheet.data.dataset import Dataset
 from evalsheet.errors import InputError
 from evalsheet.metrics import calibration as calibration_metrics
@@ -30,14 +30,15 @@ from evalsheet.models.guessing import guessing_baselines
 from evalsheet.models.model import Models
 from evalsheet.results import Tuning
 from evalsheet.samples.rows import Rows
-from evalsheet.tasks.task import Task, arrange, choose_headline, supported, training_rows
+from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
 from evalsheet.wording.binary import binary_summary
 
 
 def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
     classes, models = read_classifiers(card, columns)
     # Sorted by score, every slice is too.
-    dataset, models, rows = arrange(columns, models, models.model.arrays()[1])
+    dataset, models = sort_rows(columns, models, models.model.arrays()[1])
+    rows = scored_rows(card, dataset, models.model)
     target, tuning = _target(card, dataset, rows, models.model), None
     if target:
         models, tuning = _tune(card, columns, target, models, dataset, rows)
@@ -49,15 +50,16 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
 
     is_rare = scorecard[BASE_RATE].value(BASE_RATE) < RARE
     headline = choose_headline(columns, scorecard, MCC if not card.score else AVERAGE_PRECISION if is_rare else ROC_AUC)
-    judge = _judge_of_decisions(model)
-    words = {"cases": card.unit or "cases", "event": card.event, "positive": classes.positive}
+    judge = _judge_of_decisions(model, tuning)
+    cuts = {name: rival.threshold for name, rival in models.rivals.items() if rival.threshold is not None}
+    words = {"thresholds": cuts, "cases": card.unit or "cases", "event": card.event, "positive": classes.positive}
     return Study(
         card,
         dataset,
         rows,
         models,
         scorecard,
-        partial(guessing_baselines, model, training_rate=training_rate),
+        partial(guessing_baselines, model, scorecard, training_rate),
         headline,
         judged_on=supported(scorecard, headline, judge),
         key_metrics=supported(scorecard, headline, RECALL, PRECISION, judge, *ranking.METRICS)[:4],
@@ -77,7 +79,6 @@ def _tune(
     card: BinaryCard, columns: Columns, target: Target, models: Models[Classifier], dataset: Dataset, rows: Rows
 ) -> tuple[Models[Classifier], Tuning]:
     """The other models are tuned by the same rule, so that the model gains nothing unfair by it."""
-    metric = RECALL if target.recall else PRECISION if target.precision else COST
     on: Literal["validation", "test"] = "validation" if validation_rows(dataset, rows, models.model) else "test"
     if not (model := tuned(models.model, target, dataset, rows)):
         aim = "reaches that precision" if target.precision else "catches anything"
@@ -87,18 +88,23 @@ def _tune(
 
     def alike(other: Classifier, scale: OwnScale) -> Classifier:
         if other.threshold is not None and scale.threshold is None:
-            other = tuned(other, target, dataset, rows) or other.at(np.inf)
+            if on == "validation" and not validation_rows(dataset, rows, other):
+                other = replace(other, threshold=model.threshold_for(other.score_type))
+            else:
+                other = tuned(other, target, dataset, rows) or other.at(LARGEST_NUMBER)
         return replace(other, stakes=model.stakes)
 
     rivals = {name: alike(rival, card.compare[name]) for name, rival in models.rivals.items()}
-    tuning = Tuning(metric=metric.key, at_least=target.recall or target.precision, on=on)
+    tuning = Tuning(metric=aim_of(target).key, at_least=target.recall or target.precision, on=on)
     return Models(model, models.baseline and alike(models.baseline, card.baseline), rivals), tuning
 
 
-def _judge_of_decisions(model: Classifier) -> Metric[Any]:
+def _judge_of_decisions(model: Classifier, tuning: Tuning | None) -> Metric[Any]:
     """Accuracy prices both mistakes alike, which is unfair to a threshold that was moved on purpose."""
     if not np.isnan(model.stakes.miss):
         return COST
+    if tuning:
+        return MCC
     moved = model.has_probabilities and model.threshold not in (None, EVEN_ODDS[model.score_type])
     return NET_BENEFIT if moved else ACCURACY
 

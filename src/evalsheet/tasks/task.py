@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.analysis.dependence import scored_rows
+from evalsheet.analysis.dependence import rows_with_ties
 from evalsheet.analysis.study import Analysis, Study
+from evalsheet.card.schema import Card
 from evalsheet.data.columns import Columns
 from evalsheet.data.dataset import Dataset, build_dataset
+from evalsheet.data.order import hash_rows
 from evalsheet.errors import InputError, quote, suggest
 from evalsheet.metrics.metric import Metric
-from evalsheet.models.model import Models, TaskModel
+from evalsheet.models.model import Model, Models, TaskModel
 from evalsheet.results import Results, Summary
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Scorecard
@@ -28,17 +31,16 @@ class Task:
     summarise: Callable[[Results], Summary]
 
 
-def arrange(
-    columns: Columns, models: Models[TaskModel], sort_by: NDArray[Any]
-) -> tuple[Dataset, Models[TaskModel], Rows]:
-    """Put the rows in order, and find those to score."""
+def sort_rows(
+    columns: Columns, models: Models[TaskModel], sort_by: NDArray[Any] | None = None
+) -> tuple[Dataset, Models[TaskModel]]:
+    sort_by = hash_rows(models.model.arrays()) if sort_by is None else sort_by
     dataset = build_dataset(columns, sort_by, [array for model in models for array in model.arrays()])
-    models = models.take(dataset.order)
-    return dataset, models, scored_rows(columns.card, dataset, models.model)
+    return dataset, models.map(lambda model: model.take(dataset.order))
 
 
-def training_rows(dataset: Dataset, rows: Rows) -> Rows | None:
-    return rows.other(dataset.training.index) if dataset.training and dataset.training.has_truth else None
+def scored_rows(card: Card, dataset: Dataset, model: Model) -> Rows:
+    return rows_with_ties(card, dataset, model, np.arange(dataset.scored))
 
 
 def choose_headline(columns: Columns, scorecard: Scorecard, default: Metric[Any]) -> Metric[Any]:

@@ -22,7 +22,9 @@ def standing(results: Results, metric: str) -> str | None:
 def shortfall(results: Results) -> str | None:
     """The first metric, of those that the model is judged on, where it fails to beat the baseline."""
     differences = filter(None, map(results.difference, results.setup.judged_on))
-    return next((d.metric for d in differences if d.verdict in ("worse", "cannot tell")), None)
+    # Too few clusters for an interval is a limit of the design, and no mark against the model.
+    judged = (d for d in differences if d.low is not None or not results.setup.dependence)
+    return next((d.metric for d in judged if d.verdict in ("worse", "cannot tell")), None)
 
 
 def comparison(results: Results, metric: str, subject: str) -> str:

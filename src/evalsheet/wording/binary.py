@@ -1,8 +1,9 @@
 """What a binary model does, in plain words."""
 
-from evalsheet.results import Results, Summary
-from evalsheet.wording.numbers import show
-from evalsheet.wording.phrases import frequency, quantity
+from evalsheet.results import Breakdown, Results, Summary
+from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.numbers import setting, show
+from evalsheet.wording.phrases import frequency, likely, quantity
 from evalsheet.wording.summary import summarise
 
 
@@ -11,7 +12,7 @@ def binary_summary(results: Results) -> Summary:
     assert base_rate
     share = {0.0: "None", 1.0: "All"}.get(base_rate.value or 0) or quantity(results, base_rate, bare=True)
     detail = f"{share} are {_positive_cases(results)}, labelled “{setup.positive}” in “{results.card['truth']}”."
-    return summarise(results, _opening(results), detail)
+    return summarise(results, _opening(results), detail, _outcomes(results))
 
 
 def _positive_cases(results: Results) -> str:
@@ -31,7 +32,7 @@ def _opening(results: Results) -> str:
     if not results.value("flag_rate"):
         return f"The model flags nothing, so it catches none of the {positives}."
     caught, link = show(results, recall), "at the price of" if false_alarms else "with"
-    return f"The model catches {caught.value} of {positives} (likely range {caught.hedged}), {link} {price}."
+    return f"The model catches {caught.value} of {positives}{likely(results, recall)}, {link} {price}."
 
 
 def _ranking_opening(results: Results) -> str:
@@ -42,5 +43,21 @@ def _ranking_opening(results: Results) -> str:
     shown = show(results, auc, as_share=True)
     return (
         f"Given one {results.setup.event or 'positive'} case and one other, the model puts them in the right order "
-        f"{shown.value} of the time (likely range {shown.hedged}). No threshold is set, so it makes no decisions."
+        f"{shown.value} of the time{likely(results, auc, as_share=True)}. No threshold is set, so it makes no "
+        "decisions."
     )
+
+
+def _outcomes(results: Results) -> Breakdown | None:
+    if not results.estimate("tp"):
+        return None
+    styles: dict[str, Style] = {"tp": "good", "fn": "bad", "fp": "poor", "tn": "fair"}
+    parts = {results.measures[key].label.lower(): (results.value(key) or 0, style) for key, style in styles.items()}
+    threshold, costs = results.setup.threshold, results.card["threshold"]["costs"]
+    scoring = "" if threshold is None else f", with a score of {setting(threshold)} or more"
+    note = f"A case is flagged when the model predicts “{results.setup.positive}”{scoring}."
+    if (fpr := results.estimate("fpr")) and fpr.value:
+        note += f" The false alarms fall on {show(results, fpr).value} of the cases that should be cleared."
+    if costs:
+        note += f" A miss costs {setting(costs['miss'])}, and a false alarm {setting(costs['false_alarm'])}."
+    return out_of_every(results.setup.cases, parts, note, exact="false alarms")

@@ -18,9 +18,9 @@ def why_dependent(dependent: Dependent) -> str:
 
 
 def dependence_phrase(dependent: Dependent) -> str:
-    """Completes "The likely ranges allow for …"."""
+    """Completes "They …"."""
     if dependent.kind == "time":
-        return "their order in time"
+        return "are in time order"
     if dependent.source == "runs":
-        return "the runs sharing cases"
-    return f"their coming from {count(dependent.units, 'value')} of “{dependent.column}”"
+        return "repeat the same cases in each run"
+    return f"come from {count(dependent.units, 'value')} of “{dependent.column}”"

@@ -78,7 +78,15 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
     # Beside the model's own figure, a baseline or a difference may take one more digit, so that the sum reads true.
     if record.model != "model" or isinstance(record, Difference):
         own = results.estimate(record.metric, slice=record.slice, at=record.at)
-        decimals += bool(own and (wanted := _decimals(own, unit)) is not None and wanted > decimals)
+        if own and (wanted := _decimals(own, unit)) is not None:
+            decimals += wanted > decimals
+            # A baseline that hardly varies would otherwise show digits that nothing else has.
+            if (
+                not is_change
+                and abs(scale * record.value) > 10.0**-wanted
+                and round(scale * record.value, wanted + 1) != scale
+            ):
+                decimals = min(decimals, wanted + 1)
     value, low, high = (fixed(scale * x, decimals, signed=is_change) for x in (record.value, record.low, record.high))
     joint = " to " if is_change or record.low < 0 or "e" in low + high else "–"
     return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), record.approximate)

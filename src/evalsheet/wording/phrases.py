@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from evalsheet.results import POOL, Measure, Measured, Results, Slice
+from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
 from evalsheet.wording.numbers import number, setting, show
 
 _NAMES = ("Brier", "Cohen")
@@ -48,14 +48,20 @@ def frequency(share: float) -> tuple[str, str]:
     return number(share * base, 1), f"{base:,}"
 
 
-def quantity(results: Results, record: Measured, *, likely: bool = False, bare: bool = False) -> str:
+def quantity(results: Results, record: Measured, *, named: bool = False, bare: bool = False) -> str:
     """A value with its unit and, unless `bare`, its interval."""
     measure = results.measures[record.metric]
     shown = show(results, record)
     unit = f" {results.setup.unit}" if results.setup.unit and measure.unit == "target" else ""
-    name = "likely range " if likely else ""
+    name = "likely range " if named else ""
     interval = "" if bare or not shown.interval else f" ({name}{shown.hedged})"
     return shown.value + unit + interval
+
+
+def likely(results: Results, record: Measured, *, as_share: bool = False) -> str:
+    """The interval in brackets, to follow a phrase. Empty if there is none."""
+    shown = show(results, record, as_share=as_share)
+    return f" (likely range {shown.hedged})" if shown.interval else ""
 
 
 def label_with_unit(results: Results, measure: Measure, label: str = "") -> str:
@@ -69,6 +75,13 @@ def threshold_phrase(results: Results) -> str:
         return "with its own labels"
     kind = "logit threshold" if results.card["score_type"] == "logit" else "threshold"
     return f"at the {kind} of {setting(threshold)}"
+
+
+def aim(tuning: Tuning) -> str:
+    """What a threshold was chosen for."""
+    if tuning.at_least is None:
+        return "the best F1" if tuning.metric == "f1" else "the least cost"
+    return f"a {tuning.metric} of at least {setting(100 * tuning.at_least)}%"
 
 
 def plain(results: Results, metric: str) -> str:

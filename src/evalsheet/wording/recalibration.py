@@ -12,6 +12,8 @@ def best_recalibration(results: Results) -> str:
     if not changes:
         return ""
     if not (gains := {d.model: -(d.value or 0) for d in changes if d.verdict == "better"}):
+        if all(change.verdict == "worse" for change in changes):
+            return "Recalibration makes the Brier score worse here, so keep the probabilities as they are."
         return "No recalibration is shown to improve the Brier score."
     name = next(name for name, gain in gains.items() if gain >= 0.9 * max(gains.values()))
     before, after = results.estimate("brier"), results.estimate("brier", model=name)

@@ -1,7 +1,7 @@
 """What a model of numbers does, in plain words."""
 
-from evalsheet.results import Results, Summary
-from evalsheet.wording.numbers import number
+from evalsheet.results import Breakdown, Portion, Results, Summary
+from evalsheet.wording.numbers import number, show
 from evalsheet.wording.phrases import quantity
 from evalsheet.wording.summary import summarise
 
@@ -9,10 +9,12 @@ from evalsheet.wording.summary import summarise
 def regression_summary(results: Results) -> Summary:
     low, high = (number(end, whole=False) for end in results.series["truth_range"].numbers("value"))
     spread = f", which is mostly between {low} and {high}" if low != high and results.setup.n >= 20 else ""
-    return summarise(results, _opening(results), f"The model predicts “{results.card['truth']}”{spread}.")
+    return summarise(
+        results, average_miss(results), f"The model predicts “{results.card['truth']}”{spread}.", _misses(results)
+    )
 
 
-def _opening(results: Results) -> str:
+def average_miss(results: Results) -> str:
     mae, bias = results.estimate("mae"), results.estimate("bias")
     assert mae
     assert bias
@@ -20,4 +22,18 @@ def _opening(results: Results) -> str:
         return "The model predicts every one of these values exactly."
     leans = bias.value and (bias.low or 0) * (bias.high or 0) > 0 and abs(bias.value) > (mae.value or 0) / 10
     lean = f", and tends to predict too {'high' if (bias.value or 0) > 0 else 'low'}" if leans else ""
-    return f"The model misses by {quantity(results, mae, likely=True)} on average{lean}."
+    return f"The model misses by {quantity(results, mae, named=True)} on average{lean}."
+
+
+def _misses(results: Results) -> Breakdown | None:
+    sizes, median, largest = results.series["miss_sizes"], results.estimate("median_ae"), results.value("max_error")
+    if not (median and largest) or results.setup.n < 10:
+        return None
+    unit = f" {results.setup.unit}" if results.setup.unit else ""
+    half, most = show(results, median).value, number(sizes.numbers("size")[1], whole=False)
+    parts = [
+        Portion(number="50", label=f"miss by up to {half}{unit}", share=0.5, style="good"),
+        Portion(number="40", label=f"miss by {half} to {most}{unit}", share=0.4, style="fair"),
+        Portion(number="10", label=f"miss by {most} to {number(largest, whole=False)}{unit}", share=0.1, style="bad"),
+    ]
+    return Breakdown(title="Out of every 100 predictions", parts=parts)

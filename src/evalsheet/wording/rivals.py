@@ -59,16 +59,20 @@ def against(results: Results, rival: str) -> str:
     ]
     if lost_to_correction(difference):
         sentences.append("Taken alone the gap would stand, but not after allowing for the number of rivals.")
-    return " ".join([*sentences, *to_settle(difference)])
+    return " ".join([*sentences, *to_settle(results, difference)])
 
 
 def lost_to_correction(difference: Difference) -> bool:
     return difference.verdict == "cannot tell" and (difference.low or 0) * (difference.high or 0) > 0
 
 
-def to_settle(difference: Difference) -> Iterator[str]:
+def to_settle(results: Results, difference: Difference) -> Iterator[str]:
     if difference.rows_needed:
         rows = number(difference.rows_needed, 2, whole=False)
         yield f"A gap of that size would take about {rows} rows to settle, and there are {difference.n:,}."
+        if clusters := next((d for d in results.setup.dependence if d.kind == "cluster"), None):
+            needed = number(difference.rows_needed / difference.n * clusters.units, 2, whole=False)
+            what = "cases" if clusters.source == "runs" else f"values of “{clusters.column}”"
+            yield f"They would have to come from about {needed} different {what}, where there are {clusters.units:,}."
     elif difference.verdict == "cannot tell" and difference.value == 0:
         yield "The two score the same on these rows, so there is no gap for more rows to settle."

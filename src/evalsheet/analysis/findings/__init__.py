@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import get_args
 
-from evalsheet.analysis.findings import groups, performance, protocol
+from evalsheet.analysis.findings import groups, judging, performance, protocol
 from evalsheet.results import Finding, Results, Severity
 
 # Within a severity, what makes the numbers wrong comes before what the numbers say.
@@ -14,12 +14,18 @@ _RULES: tuple[Callable[[Results], Iterator[Finding]], ...] = (
     protocol.rows_dropped,
     groups.group_shortcut,
     performance.worse_than_rival,
+    performance.shift_drop,
+    judging.position_bias,
+    judging.length_bias,
+    judging.behaviour_failure,
     protocol.overfit,
     performance.miscalibrated,
+    performance.narrow_intervals,
     performance.large_misses,
     groups.subgroup_gap,
     groups.worse_than_rival,
     protocol.dependent_rows,
+    performance.constant_history,
     performance.rare_positives,
 )
 

@@ -62,7 +62,7 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
             message=f"The model does worse than “{difference.against}” for {group_phrase(difference.slice)}. "
             f"{figures(results, difference)}",
             advice="Changing models would serve this group worse. Find the cause, or accept the loss knowingly.",
-            evidence="comparison",
+            evidence="behind",
         )
 
 
@@ -77,7 +77,7 @@ def group_shortcut(results: Results) -> Iterator[Finding]:
             yield Finding(
                 code="group_shortcut",
                 severity="warning",
-                message=f"Much of the model’s score could be had from {names} alone. "
+                message=f"Most of the model’s score could be had from {names} alone. "
                 + shortcut_figures(results, shortcut),
                 advice="Judge the model by its results within groups, and against a rule that knows only the group.",
                 evidence="shortcut",

@@ -61,7 +61,7 @@ def failed_checks(results: Results) -> Iterator[Finding]:
 def overfit(results: Results) -> Iterator[Finding]:
     for contrast in results.contrasts:
         test, training = results.estimate(contrast.metric), results.estimate(contrast.metric, slice=contrast.reference)
-        if contrast.flagged and test and training:
+        if contrast.flagged and not contrast.slice and test and training:
             yield Finding(
                 code="overfit",
                 severity="warning",
@@ -76,7 +76,7 @@ def overfit(results: Results) -> Iterator[Finding]:
 
 def dependent_rows(results: Results) -> Iterator[Finding]:
     for dependent in results.setup.dependence:
-        if dependent.source != "card":
+        if dependent.source != "card" and not (dependent.source == "ids" and "item_scores" in results.series):
             yield Finding(
                 code="dependent_rows",
                 severity="note",

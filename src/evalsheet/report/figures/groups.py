@@ -1,6 +1,8 @@
-"""Subgroups as dots and intervals."""
+"""Subgroups, classes or test sets as dots and intervals."""
 
+from collections.abc import Sequence
 from math import ceil
+from typing import Literal, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,42 +10,69 @@ from matplotlib.figure import Figure as Sheet
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import BASELINE, WIDE, ends, place, shorten, ticks, to_svg
-from evalsheet.report.groups import Group, Grouping
+from evalsheet.report.groups import Grouping
 from evalsheet.report.theme import ACCENT, ALERT, MUTED
-from evalsheet.results import Results
+from evalsheet.results import Estimate, Results
 from evalsheet.wording.phrases import group_name, label_with_unit, listing
 
 ROW_HEIGHT, TOP, BOTTOM, GUTTER = 0.2, 0.24, 0.22, 0.3
 INCHES_A_LETTER = 0.062
 _FIRST_WIDE_LETTER = "\u2e80"
+_MARKS = {"": (ACCENT, "o", 4.2), "differs": (ACCENT, "s", 4.2), "worse": (ALERT, "X", 6.5)}
+
+
+class Line(NamedTuple):
+    """One row of dots."""
+
+    name: str
+    n: int
+    estimates: Sequence[Estimate | None]
+    marks: Sequence[Literal["worse", "differs", ""]] = ()
+
+
+def dots(results: Results, lines: list[Line], metrics: Sequence[str], references: Sequence[float | None]) -> str:
+    """One panel for each metric, each with a dashed line at its reference."""
+    sheet = Sheet((WIDE, TOP + BOTTOM + ROW_HEIGHT * len(lines)))
+    left = _names_and_counts(sheet, lines)
+    width = (WIDE - left) / len(metrics)
+    for position, (key, reference) in enumerate(zip(metrics, references, strict=True)):
+        start = left + position * width
+        axes = place(sheet, start, BOTTOM, WIDE - start - width + GUTTER, TOP)
+        if reference is not None:
+            axes.axvline(reference, zorder=1, **BASELINE)
+        _panel(axes, results, lines, position, key, width)
+    return to_svg(sheet)
 
 
 def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
     groups, metrics = grouping.shown, results.setup.group_metrics
-    sheet = Sheet((WIDE, TOP + BOTTOM + ROW_HEIGHT * len(groups)))
-    left = _names_and_counts(sheet, groups)
-    width = (WIDE - left) / len(metrics)
-    for position, key in enumerate(metrics):
-        start = left + position * width
-        _panel(place(sheet, start, BOTTOM, WIDE - start - width + GUTTER, TOP), results, groups, key, width)
+    lines = [
+        Line(
+            group_name(group.slice),
+            group.n,
+            [results.estimate(key, slice=group.slice) for key in metrics],
+            ["worse" if group.gaps[key].worse else "differs" if group.gaps[key].flagged else "" for key in metrics],
+        )
+        for group in groups
+    ]
+    svg = dots(results, lines, metrics, [results.value(key) for key in metrics])
     differing = [group_name(group.slice) for group in groups if group.differs]
     alt = f"Each group’s results. Those that differ from the rest: {listing(differing) if differing else 'none'}."
     caption = (
         "Bars are likely ranges, and the dashed line is all rows. A cross marks a group that does worse than the rest, "
         "beyond chance. A square marks any other gap beyond chance."
     )
-    return Figure(f"Results by {grouping.title}", to_svg(sheet), caption, alt, wide=True)
+    return Figure(f"Results by {grouping.title}", svg, caption, alt, wide=True)
 
 
-def _names_and_counts(sheet: Sheet, groups: list[Group]) -> float:
+def _names_and_counts(sheet: Sheet, lines: list[Line]) -> float:
     """Draw the left margin, and give its width."""
-    names = [group_name(group.slice) for group in groups]
-    names = [shorten(name, 28 if max(name) < _FIRST_WIDE_LETTER else 15) for name in names]
-    counts = [f"{group.n:,}" for group in groups]
+    names = [shorten(line.name, 28 if max(line.name) < _FIRST_WIDE_LETTER else 15) for line in lines]
+    counts = [f"{line.n:,}" for line in lines]
     letters = max(10, *(sum(1 + (letter >= _FIRST_WIDE_LETTER) for letter in name) for name in names))
     width = INCHES_A_LETTER * (letters + max(map(len, counts))) + 0.15
     margin = place(sheet, 0, BOTTOM, WIDE - width, TOP)
-    margin.set(ylim=(len(groups) - 0.5, -0.5))
+    margin.set(ylim=(len(lines) - 0.5, -0.5))
     margin.set_axis_off()
     margin.text(1, -0.6, "Rows", ha="right", va="bottom", fontweight="bold")
     for row, (name, count) in enumerate(zip(names, counts, strict=True)):
@@ -52,25 +81,22 @@ def _names_and_counts(sheet: Sheet, groups: list[Group]) -> float:
     return width + 0.2
 
 
-def _panel(axes: Axes, results: Results, groups: list[Group], key: str, width: float) -> None:
-    measure, rows, across = results.measures[key], np.arange(len(groups)), axes.get_yaxis_transform()
-    low, value, high = np.array([ends(results.estimate(key, slice=group.slice)) for group in groups]).T
-    flagged, worse = np.array([(group.gaps[key].flagged, group.gaps[key].worse) for group in groups]).T
-    marks = (~flagged, ACCENT, "o", 4.2), (flagged & ~worse, ACCENT, "s", 4.2), (worse, ALERT, "X", 6.5)
-    for chosen, colour, marker, size in marks:
-        if chosen.any():
+def _panel(axes: Axes, results: Results, lines: list[Line], position: int, key: str, width: float) -> None:
+    measure, rows, across = results.measures[key], np.arange(len(lines)), axes.get_yaxis_transform()
+    low, value, high = np.array([ends(line.estimates[position]) for line in lines]).T
+    marks = np.array([line.marks[position] if line.marks else "" for line in lines])
+    for mark, (colour, marker, size) in _MARKS.items():
+        if (chosen := marks == mark).any():
             axes.hlines(rows[chosen], low[chosen], high[chosen], color=colour, linewidth=1.1)
             axes.plot(value[chosen], rows[chosen], marker, color=colour, markersize=size, mew=0, clip_on=False)
     for row in rows[np.isnan(value)].tolist():
         axes.text(0.5, row, "undefined", transform=across, ha="center", va="center", color=MUTED, fontsize=6.5)
-    if (overall := results.value(key)) is not None:
-        axes.axvline(overall, zorder=1, **BASELINE)
 
     title = shorten(label_with_unit(results, measure), int(width / INCHES_A_LETTER) + 4)
     axes.text(0, -0.6, title, transform=across, va="bottom", fontweight="bold")
     if measure.unit == "share":
         axes.set(xlim=np.clip(axes.get_xlim(), 0, 1) if np.isfinite(value).any() else (0, 1))
-    axes.set(ylim=(len(groups) - 0.5, -0.5), yticks=[])
+    axes.set(ylim=(len(lines) - 0.5, -0.5), yticks=[])
     axes.spines["left"].set_visible(False)
     axes.grid(True, axis="x")
     ticks(axes.xaxis, percent=measure.unit == "share", most=3 if width < 2 else 5)

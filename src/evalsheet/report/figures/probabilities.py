@@ -29,11 +29,11 @@ from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
 def reliability_diagram(results: Results) -> Figure:
     bins = results.series["reliability"]
     predicted, observed, low, high = (column(bins, name) for name in ("predicted", "observed", "low", "high"))
-    axes = _against_the_diagonal(np.nanmax([*predicted, *observed, *high]))
+    axes = _against_the_diagonal(results, np.nanmax([*predicted, *observed, *high]))
     axes.fill_between(predicted, low, high, color=TINT, linewidth=0)
     axes.vlines(predicted, low, high, color=ACCENT, linewidth=0.6)
     axes.plot(predicted, observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
-    caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the risk."
+    caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the chance."
     return Figure("Reliability", finish(axes), caption, f"Observed against predicted rates. {stated(results, 'ece')}")
 
 
@@ -42,7 +42,7 @@ def rows_by_bin(results: Results) -> Figure:
     predicted, rows = column(bins, "predicted"), column(bins, "rows")
     axes = chart("Mean predicted probability of the bin", "Rows")
     axes.bar(np.arange(len(rows)), rows, color=TINT, edgecolor=ACCENT, linewidth=0.5)
-    named = np.arange(len(rows))[:: ceil(len(rows) / 5)]
+    named = np.arange(len(rows))[:: ceil(len(rows) / 4)]
     axes.set_xticks(named, [percent(predicted[position]) for position in named])
     axes.grid(False, axis="x")
     caption = "One bar for each dot of the reliability diagram, in the same order. Fewer rows make a wider range."
@@ -57,15 +57,20 @@ def before_and_after(results: Results, reading: str) -> Figure:
         if bins := results.series_of("reliability", name):
             lines[method.split()[0]] = bins, line
     points = {label: (column(bins, "predicted"), column(bins, "observed")) for label, (bins, _) in lines.items()}
-    axes = _against_the_diagonal(max(np.max(xy) for xy in points.values()), label="")
+    axes = _against_the_diagonal(results, max(np.max(xy) for xy in points.values()), label="")
     for label, (_, line) in lines.items():
         axes.plot(*points[label], label=label, **line)
     caption = f"The nearer a line keeps to the grey diagonal, the better it is calibrated.\n\n{reading}"
     return Figure("Reliability, before and after", finish(axes), caption, best_recalibration(results))
 
 
-def _against_the_diagonal(highest: float, label: str = "Perfectly calibrated") -> Axes:
-    axes, top = chart("Predicted probability", "Share that were positive"), min(1, 1.1 * highest) or 1
+def _against_the_diagonal(results: Results, highest: float, label: str = "Perfectly calibrated") -> Axes:
+    titles = (
+        ("Confidence", "Share that were right")
+        if results.setup.classes
+        else ("Predicted probability", "Share that were positive")
+    )
+    axes, top = chart(*titles), min(1, 1.1 * highest) or 1
     axes.plot([0, top], [0, top], label=label, **BASELINE)
     axes.set(xlim=(0, top), ylim=(0, top))
     for axis in (axes.xaxis, axes.yaxis):

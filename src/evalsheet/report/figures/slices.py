@@ -42,7 +42,8 @@ def across(results: Results, slices: list[Slice], title: str, overall: Estimate,
     if overall.value is not None:
         axes.axhline(overall.value, color=TINT, linewidth=2.2, zorder=1, label="Mean" if overall.at else "All rows")
     baseline = of("baseline")[1]
-    axes.plot([-0.5, *places, len(slices) - 0.5], np.pad(baseline, 1, "edge"), label="Baseline", **BASELINE)
+    if np.isfinite(baseline).any():
+        axes.plot([-0.5, *places, len(slices) - 0.5], np.pad(baseline, 1, "edge"), label="Baseline", **BASELINE)
 
     names = [shorten(group_name(slice), 24) for slice in slices]
     every = ceil(len(names) * INCHES_A_LETTER * (max(map(len, names)) + 3) / (WIDE - 0.8))

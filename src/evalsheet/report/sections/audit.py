@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from evalsheet.errors import quote_all
 from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
 from evalsheet.report.sections.card import card_parts
 from evalsheet.results import Measured, Results
@@ -54,8 +55,8 @@ def methods(results: Results) -> Section:
     options = results.card["intervals"]
     opening = (
         f"Every estimate is computed exactly, on all the rows it covers. Intervals are at the "
-        f"{percent(options['level'], 4)} level, with random seed {options['seed']}. The model and the baseline "
-        "are scored on the same rows."
+        f"{percent(options['level'], 4)} level, with random seed {options['seed']}. Every model "
+        "is scored on the same rows."
     )
     blocks: list[Block] = [
         Text(opening),
@@ -70,8 +71,12 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
     setup, card = results.setup, results.card
     dropped = f" Left out for a blank: {count(setup.dropped, 'row')}." if setup.dropped else " None was left out."
     yield "Rows", f"Scored: {count(setup.n, 'row')}.{dropped}"
-    keys = [key for key in ("truth", "score", "prediction", "weight") if card.get(key)]
-    yield "Columns", capital(listing(f"the {key} is “{card[key]}”" for key in keys)) + "."
+    yield "Columns", "; ".join(f"{key}: “{name}”" for key, name in setup.columns.items()) + "."
+    if setup.classes and "macro_f1" in setup.metrics:
+        absent = [name for name in setup.classes if results.value("f1", at={"class": name}) is None]
+        skipped = f" Left out, as neither true nor predicted: {quote_all(absent)}." if absent else ""
+        covered = f"They cover {len(setup.classes) - len(absent):,} of the {len(setup.classes):,} classes."
+        yield "Macro means", f"{covered}{skipped} A class that is only true, or only predicted, scores 0."
     if setup.positive:
         score = f" The score is a {card['score_type']}, and higher means more likely positive." if card["score"] else ""
         yield "Positive class", f"“{setup.positive}”.{score}"
@@ -88,7 +93,7 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
             "Every difference is paired. Holm’s correction covers the rivals on each measure, and, separately, all "
             "the comparisons within groups.",
         )
-    if "average_precision" in results.measures:
+    if "average_precision" in results.setup.metrics:
         yield "Average precision", "The step sum. The low end of its interval is lowered to allow for its upward bias."
     if results.estimate("tp"):
         yield "Random flags", "To beat them, the model must also pass Fisher’s exact test."
@@ -97,7 +102,7 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
     if results.gaps and setup.dependence:
         yield (
             "Group gaps on dependent rows",
-            "The larger p-value of the test for independent rows, on as many as these are worth, and a jackknife of "
+            "The larger p-value of the test for independent rows, at the effective sample size, and a jackknife of "
             "the gap over clusters or blocks of time.",
         )
 
@@ -105,9 +110,9 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
 def _intervals(results: Results) -> Iterator[tuple[str, str]]:
     uses: dict[str, list[Measured]] = {
         "Used for": [e for e in results.estimates if e.model == "model" and "prevalence" not in e.at],
-        "At other base rates, for": [e for e in results.estimates if e.model == "model" and "prevalence" in e.at],
-        "For differences between models in": [d for d in results.differences if "prevalence" not in d.at],
-        "For groups’ gaps in": list(results.gaps),
+        "At other base rates, used for": [e for e in results.estimates if e.model == "model" and "prevalence" in e.at],
+        "Used for differences between models in": [d for d in results.differences if "prevalence" not in d.at],
+        "Used for groups’ gaps in": list(results.gaps),
     }
     for method, (name, description) in _METHODS.items():
         sentences = []
@@ -158,7 +163,8 @@ def glossary(results: Results) -> Section:
         ("Baseline", "A simple rule that the model has to beat to be worth having."),
         (
             "Likely range",
-            f"A {level} interval. Ranges made this way contain the true value {level} of the time.",
+            f"A {level} interval. Ranges made this way contain the true value {level} of the time, or about that if "
+            "marked †.",
         ),
     ]
     if results.setup.rivals:
@@ -171,6 +177,7 @@ def glossary(results: Results) -> Section:
         terms += [
             ("Flag", "To predict that a case is positive."),
             ("Positive case", f"One whose true outcome is “{results.setup.positive}”. All others are negative."),
-            ("pts", "Percentage points: 30% is 10 pts more than 20%."),
         ]
+    if any(measure.unit == "share" for measure in results.measures.values()):
+        terms.append(("pts", "Percentage points: 30% is 10 pts more than 20%."))
     return Section("glossary", "Glossary", [Facts(sorted(terms, key=lambda term: term[0].casefold()))])

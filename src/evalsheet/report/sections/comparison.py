@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section, Table, Text, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.cells import CORRECTED, cell, intervals_note, mark_notes, measure_cell, verdict_cell
 from evalsheet.report.figures.comparison import differences_from_rivals, miss_curves
 from evalsheet.report.figures.ranking import overlaid_curves
 from evalsheet.results import Difference, Measured, Results
-from evalsheet.wording.numbers import count, number, p_value
+from evalsheet.wording.numbers import count, number, p_value, setting
 from evalsheet.wording.phrases import group_phrase, in_words, listing
-from evalsheet.wording.rivals import against, decisive, sides, standings
+from evalsheet.wording.rivals import against, decisive, lost_to_correction, sides, standings
 
 MOST_RIVALS = 25
 MOST_IN_DETAIL = 4
@@ -26,6 +26,15 @@ def comparison(results: Results) -> Section | None:
         f"The model {listing(phrases)}." if (phrases := list(standings(results))) else "No verdict is possible."
     )
     blocks: list[Block] = [lead(conclusion), *(Text(against(results, name)) for name in detailed)]
+    if cuts := [f"{setting(cut)} for “{name}”" for name, cut in results.setup.thresholds.items() if name in detailed]:
+        blocks.append(Text(f"The rivals’ thresholds are {listing(cuts)}."))
+    if "by_document" in results.series and any(not results.estimate("perplexity", model=name) for name in detailed):
+        blocks.append(
+            Text(
+                "A rival with another tokenizer is compared by bits per byte only, as its perplexity is for other "
+                "tokens."
+            )
+        )
     if len(verdicts) > len(detailed):
         which = f"the {len(detailed)} that the model does least well against"
         blocks.append(Text(f"Of the {len(verdicts):,} rivals, {which} are shown in detail. All are in results.json."))
@@ -49,6 +58,7 @@ def _sides(results: Results, difference: Difference) -> list[Cell]:
 
 
 def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
+    is_open = any(d.rows_needed for d in verdicts)
     rows = [
         Row(
             [
@@ -59,7 +69,7 @@ def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
                 *_sides(results, d),
                 Cell(p_value(d.p_adjusted)),
                 verdict_cell(d),
-                Cell(number(d.rows_needed, 2, whole=False) if d.rows_needed else "–"),
+                *[Cell(number(d.rows_needed, 2, whole=False) if d.rows_needed else "–")] * is_open,
             ]
         )
         for d in verdicts
@@ -69,10 +79,10 @@ def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
         Cell("Measure", style="word"),
         *map(Cell, ("Model", "Rival", "Model minus rival", "p-value")),
     ]
-    head += [Cell("Model is", style="word"), Cell("Rows to settle it")]
+    head += [Cell("Model is", style="word"), *[Cell("Rows to settle it")] * is_open]
     notes = [intervals_note(results), "A small p-value means that two equal models would seldom differ this much."]
     notes += ["It is adjusted for the number of rivals, by Holm’s method."] * (len(verdicts) > 1)
-    if any(d.rows_needed for d in verdicts):
+    if is_open:
         notes.append("On that many rows in all, a true gap of this size would show four times in five.")
     return Table("The verdict on each rival", head, rows, [*notes, *mark_notes(results, verdicts)])
 
@@ -81,7 +91,7 @@ def _agreement(results: Results, rivals: list[str]) -> Iterator[Table]:
     rows, tests = [], set()
     for name in rivals:
         if (table := results.series_of("agreement", name)) and (
-            accuracy := results.difference("accuracy", against=name)
+            accuracy := results.difference(table.labels[0], against=name)
         ):
             counts = (Cell(f"{table.facts[key]:,.0f}") for key in ("both_right", "fixed", "broken", "both_wrong"))
             rows.append(Row([Cell(name), *counts, Cell(p_value(accuracy.p_value)), verdict_cell(accuracy)]))
@@ -91,7 +101,7 @@ def _agreement(results: Results, rivals: list[str]) -> Iterator[Table]:
         head += [Cell("Broken", "only the rival is right"), Cell("Both wrong"), Cell("p-value")]
         test = "McNemar’s exact test" if tests == {"mcnemar"} else "a paired test that allows for weights or dependence"
         note = f"Only the rows on which the two disagree can tell them apart. The p-value is from {test}, unadjusted."
-        yield Table("Rows fixed and rows broken", [*head, Cell("Accuracy is", style="word")], rows, [note])
+        yield Table("Rows fixed and rows broken", [*head, Cell("Model is", style="word")], rows, [note])
 
 
 def _every_measure(results: Results, rivals: list[str]) -> Table:
@@ -120,7 +130,8 @@ def _every_measure(results: Results, rivals: list[str]) -> Table:
 
 def _tagged(results: Results, difference: Difference | None) -> Cell:
     if not difference or difference.verdict not in ("better", "worse"):
-        return cell(results, difference)
+        plain = cell(results, difference)
+        return replace(plain, detail=plain.detail + CORRECTED * bool(difference and lost_to_correction(difference)))
     style = "alert" if difference.verdict == "worse" else "strong"
     return replace(cell(results, difference), style=style, tag=difference.verdict)
 
@@ -129,7 +140,7 @@ def _in_groups(results: Results) -> Iterator[Block]:
     tested = [d for d in results.differences if d.slice and d.against in results.setup.rivals]
     if not tested:
         return
-    yield Heading("Where the model is behind")
+    yield Heading("Where the model is behind", "behind")
     higher = {key for key, measure in results.measures.items() if measure.better == "higher"}
     behind = [d for d in tested if d.value and (d.value < 0) == (d.metric in higher)]
     behind.sort(key=lambda d: (d.verdict != "worse", 1 if d.p_value is None else d.p_value))

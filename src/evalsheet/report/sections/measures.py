@@ -12,46 +12,44 @@ from evalsheet.wording.phrases import listing, lower, stated, threshold_phrase
 
 
 def measures(results: Results) -> Section:
-    differences = [d for key in results.measures if (d := results.difference(key))]
+    keys = [key for key in results.measures if key in results.setup.metrics]
+    has_baseline = any(map(results.difference, keys))
     rules: dict[str | None, str] = {}
     rows: list[Row] = []
     records: list[Measured | None] = []
-    for family, members in groupby(differences, lambda difference: results.measures[difference.metric].family):
+    for family, members in groupby(keys, lambda key: results.measures[key].family):
         title = f"{family}, {threshold_phrase(results)}" if family == "Decisions" and results.estimate("tp") else family
         rows.append(Row([Cell(title)], "family"))
-        for difference in members:
-            key = difference.metric
-            model, baseline = results.estimate(key), results.estimate(key, model="baseline")
-            assert baseline
-            letter = rules.setdefault(baseline.rule, ascii_lowercase[len(rules)])
-            beside = cell(results, baseline, bare=True)
-            cells = [
-                measure_cell(results, key, f"beta {setting(results.card['beta'])}" if key == "f_beta" else ""),
-                cell(results, model),
-                Cell(beside.text, letter, beside.style),
-                cell(results, difference),
-                verdict_cell(difference),
-            ]
-            rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
-            records += [
-                model,
-                difference if difference.value is not None or (model and model.value is not None) else None,
-            ]
+        for key in members:
+            model, difference = results.estimate(key), results.difference(key)
+            name = measure_cell(results, key, f"beta {setting(results.card['beta'])}" if key == "f_beta" else "")
+            beside = cell(results, baseline := results.estimate(key, model="baseline"), bare=True)
+            letter = rules.setdefault(baseline.rule, ascii_lowercase[len(rules)]) if baseline else ""
+            compared = [Cell(beside.text, letter, beside.style), cell(results, difference), verdict_cell(difference)]
+            rows.append(
+                Row(
+                    [name, cell(results, model), *compared * has_baseline],
+                    "marked" if key == results.setup.headline else "",
+                )
+            )
+            records += [model, difference if model and model.value is not None else None]
 
-    head = [
-        Cell("Measure"),
-        Cell("Model"),
-        Cell("Baseline"),
-        Cell("Model minus baseline"),
-        Cell("Model is", style="word"),
-    ]
-    notes = [
-        f"{intervals_note(results)} The shaded row is the headline measure. The model is better or worse only where "
-        "the interval of the difference excludes zero. Differences are taken before rounding.",
-        "Baselines: " + "; ".join(f"({letter}) {rule}" for rule, letter in rules.items()) + ".",
-        *mark_notes(results, records),
-    ]
-    table = Table("All measures, beside the baseline", head, rows, notes, "inline")
+    head = [Cell("Measure"), Cell("Model")]
+    notes = [f"{intervals_note(results)} The shaded row is the headline measure."]
+    if has_baseline:
+        head += [Cell("Baseline"), Cell("Model minus baseline"), Cell("Model is", style="word")]
+        notes += [
+            "The model is better or worse only where the interval of the difference excludes zero. Differences are "
+            "taken before rounding.",
+            "Baselines: " + "; ".join(f"({letter}) {rule}" for rule, letter in rules.items()) + ".",
+        ]
+    table = Table(
+        "All measures" + ", beside the baseline" * has_baseline,
+        head,
+        rows,
+        [*notes, *mark_notes(results, records)],
+        "inline",
+    )
     return Section("measures", "All measures", [lead(*_conclusion(results)), table])
 
 

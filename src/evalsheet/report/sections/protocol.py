@@ -9,6 +9,7 @@ from evalsheet.wording.dependence import why_dependent
 from evalsheet.wording.numbers import count, number
 from evalsheet.wording.phrases import capital, in_words, listing, lower
 
+_OUTCOMES = {False: "Not met", True: "Met", None: "Unknown"}
 _STATUSES = (
     "“Checked” means that it was tested on the files. “Declared” rests on the word of whoever wrote the card. "
     "“Unknown” is not a pass."
@@ -24,17 +25,22 @@ def protocol(results: Results) -> Section:
 
 
 def _conclusion(checks: list[Check]) -> str:
-    failed = sum(check.holds is False for check in checks)
-    sizes = {s: sum(c.status == s and c.holds is not False for c in checks) for s in ("checked", "declared", "unknown")}
-    parts = [f"{in_words(failed)} {'is' if failed == 1 else 'are'} not met"] * bool(failed)
-    parts += [f"{in_words(n)} {'is' if n == 1 else 'are'} {status}" for status, n in sizes.items() if n]
-    return f"Of the {in_words(len(checks))} conditions below, {listing(parts)}."
+    sizes = {word: sum(check.holds is holds for check in checks) for holds, word in _OUTCOMES.items()}
+    counts = listing(f"{in_words(n)} {'is' if n == 1 else 'are'} {word.lower()}" for word, n in sizes.items() if n)
+    unfair = any(check.holds is False and check.key != "runs" for check in checks)
+    answer = (
+        "No."
+        if unfair
+        else "No fault was found, but not everything is known."
+        if sizes["Unknown"]
+        else "No fault was found."
+    )
+    return f"{answer} Of the {in_words(len(checks))} conditions below, {counts}."
 
 
 def _status(check: Check) -> Cell:
-    if check.holds is False:
-        return Cell("Not met", check.status, "word alert")
-    return Cell(capital(check.status), style="word absent" if check.status == "unknown" else "word")
+    style = {False: "word alert", True: "word", None: "word absent"}[check.holds]
+    return Cell(_OUTCOMES[check.holds], "" if check.holds is None else check.status, style)
 
 
 def _dependence(results: Results) -> Iterator[Block]:
@@ -48,7 +54,10 @@ def _dependence(results: Results) -> Iterator[Block]:
     )
     if worth > results.setup.n / 1.2:
         size = "Their errors show little sign of bunching."
-    yield Text(f"{' '.join(map(why_dependent, dependence))} {size} Every interval, test and flag here allows for it.")
+    yield Text(
+        f"{' '.join(map(why_dependent, dependence))} {size} Every interval and test here allows for that, and for no "
+        "other tie."
+    )
     if any(dependent.kind == "cluster" and dependent.units < 30 for dependent in dependence):
         yield Text(
             "With under 30 clusters, the intervals are approximate. More clusters would help; more rows would not."
@@ -63,7 +72,7 @@ def _parts(results: Results) -> Iterator[Block]:
     refit = " The model was refitted on the validation rows, so they count as training rows and tune nothing."
     yield Text(f"Only the test rows are scored. The file also holds {sizes}." + refit * results.card["refit"])
     slices = {role: results.slicings[role][0] for role in parts if role in results.slicings}
-    contrasts = {c.metric: c for c in results.contrasts if c.reference == slices.get("training")}
+    contrasts = {c.metric: c for c in results.contrasts if c.reference == slices.get("training") and not c.slice}
     rows, records = [], list[Measured | None]()
     for key in results.measures:
         if any(estimates := [results.estimate(key, slice=slice) for slice in slices.values()]):
@@ -73,7 +82,7 @@ def _parts(results: Results) -> Iterator[Block]:
             records += found
     head = [Cell("Measure"), *(Cell(capital(role)) for role in slices), Cell("Test")]
     head += [Cell("Test minus training"), Cell("The test is", style="word")] if contrasts else []
-    notes = [f"{intervals_note(results)} Only the test figures say how the model will do on new cases."]
+    notes = [f"{intervals_note(results)} The model has seen the other rows, so only a fair test says how it will do."]
     if rows:
         title = f"The model on its {listing(map(lower, slices))} rows, beside the test rows"
         yield Table(title, head, rows, [*notes, *mark_notes(results, records)])

@@ -9,7 +9,7 @@ from evalsheet.wording.phrases import quantity, stated
 
 def ranking(results: Results) -> Section | None:
     auc, base_rate = results.estimate("roc_auc"), results.estimate("base_rate")
-    if not auc or not base_rate:
+    if not auc or not base_rate or "score_histogram" not in results.series:
         return None
     distributions = Figures([score_distributions(results)])
     if "ranking_curves" not in results.series:

@@ -7,10 +7,12 @@ from evalsheet.wording.phrases import capital, label_with_unit, plain
 
 
 def scoreboard(results: Results) -> Scoreboard:
-    caption = "Dots are the results on these rows. Bars show where the result on many more such rows is likely to lie."
-    return Scoreboard(
-        "The model against the baseline", [_gauge(results, key) for key in results.setup.key_metrics], caption
-    )
+    caption = "Dots are the results here, and bars are their likely ranges."
+    title = "The results"
+    if results.estimate(results.setup.headline, model="baseline"):
+        title = "The model against the baseline"
+        caption += " A verdict comes from the gap on the same rows, so its two bars may overlap."
+    return Scoreboard(title, [_gauge(results, key) for key in results.setup.key_metrics], caption)
 
 
 def _gauge(results: Results, key: str) -> Gauge:
@@ -18,12 +20,12 @@ def _gauge(results: Results, key: str) -> Gauge:
     estimates = [estimate for model in ("model", "baseline") if (estimate := results.estimate(key, model=model))]
     extent = [0.0, *(x for e in estimates for x in (e.low, e.value, e.high) if x is not None)]
     # The whole scale up to 1, unless that would squeeze both dots into a corner.
-    is_out_of_one = (measure.unit == "share" or measure.better == "higher") and max(extent) > 0.25
+    is_out_of_one = (measure.unit == "share" or measure.better == "higher") and 0.25 < max(extent) <= 1
     left, right = min(extent), 1 if is_out_of_one else max(extent)
     return Gauge(
         plain(results, key),
         f"{label_with_unit(results, measure)}; {measure.better} is better.",
-        f"Baseline: {estimates[-1].rule}.",
+        f"Baseline: {estimates[-1].rule}." if len(estimates) > 1 else "",
         [_dot(results, estimate, left, right - left or 1) for estimate in estimates],
         capital((difference and difference.verdict) or ""),
     )

@@ -23,7 +23,7 @@ def periods(results: Results) -> Section | None:
     if not slices or not overall:
         return None
     label = results.measures[overall.metric].label
-    conclusion = _extremes(results, slices, overall.metric, group_name) or f"{label} is undefined in these periods."
+    conclusion = extremes(results, slices, overall.metric, group_name) or f"{label} is undefined in these periods."
     caution = "Some rise and fall is chance. Look for a drift that lasts, or a period that falls to the baseline."
     figure = across(results, slices, f"{label} by period", overall, conclusion)
     return Section("periods", "Through time", [lead(conclusion), Text(caution), Figures([figure])])
@@ -53,7 +53,7 @@ def _repeats(results: Results, over: str) -> Section | None:
         )
     blocks: list[Block] = [
         lead(conclusion),
-        Text(f"{_extremes(results, slices, headline, group_phrase)} {_HOW_TO_READ[over]}"),
+        Text(f"{extremes(results, slices, headline, group_phrase)} {_HOW_TO_READ[over]}"),
     ]
     blocks.append(_means(results, at))
     if slices:
@@ -64,14 +64,16 @@ def _repeats(results: Results, over: str) -> Section | None:
     return Section(over, "Across folds" if over == "folds" else "Across training runs", blocks)
 
 
-def _extremes(results: Results, slices: list[Slice], key: str, where: Callable[[Slice], str]) -> str:
+def extremes(results: Results, slices: list[Slice], key: str, where: Callable[[Slice], str]) -> str:
     estimates = [e for slice in slices if (e := results.estimate(key, slice=slice)) and e.value is not None]
     if len(estimates) < 2:
         return ""
-    low, *_, high = (
-        f"{quantity(results, e, bare=True)} in {where(e.slice)}" for e in sorted(estimates, key=lambda e: e.value or 0)
-    )
-    return f"{results.measures[key].label} runs from {low} to {high}."
+    ends = []
+    for pick in (min, max):
+        tied = [e for e in estimates if e.value == pick(other.value or 0 for other in estimates)]
+        others = f" and {len(tied) - 1:,} more" * (len(tied) > 1)
+        ends.append(f"{quantity(results, tied[0], bare=True)} ({where(tied[0].slice)}{others})")
+    return f"{results.measures[key].label} is {ends[0]} at its lowest, and {ends[1]} at its highest."
 
 
 def _spread(results: Results, mean: Estimate) -> str:

@@ -33,18 +33,21 @@ def _shortcuts(results: Results) -> Iterator[Block]:
         return
     yield Heading("Does the model only tell the groups apart?", "shortcut")
     found = any(finding.code == "group_shortcut" for finding in results.findings)
-    answer = "Largely, yes." if found else "That was not found."
-    yield Text(f"{answer} A pooled score can come from knowing which group a case is in, and say little within any.")
+    answer = "Largely, yes." if found else "Not by this check."
+    yield Text(
+        f"{answer} A model can score well overall just by knowing which group a case is in, and still be poor within "
+        "each."
+    )
     rows = []
     for shortcut in shortcuts:
         share = "–" if shortcut.share is None else f"{max(0, shortcut.share):.0%}"
         cells = [cell(results, record) for record in (pooled, shortcut.within, shortcut.alone)]
         rows.append(Row([Cell(" and ".join(shortcut.columns)), *cells, Cell(share)]))
-    head = map(Cell, ("Groups by", "Model, pooled", "Model, within groups", "The group alone", "Its share of the gain"))
+    head = map(Cell, ("Groups by", "Model, pooled", "Model, within groups", "The group alone", "Its share of the lead"))
     records = [record for shortcut in shortcuts for record in (pooled, shortcut.within, shortcut.alone)]
     note = (
-        "The group alone predicts its mean outcome in other rows, and so can do a little worse than guessing. The "
-        "gain is the pooled model’s, over guessing."
+        "The group alone is a rule that gives each case what is usual in its group. It learns that from other rows, so "
+        "it can do a little worse than guessing. The lead is the model’s, over guessing."
     )
     notes = [intervals_note(results), note, *mark_notes(results, records)]
     yield Table(f"{results.measures[pooled.metric].label}, between and within groups", list(head), rows, notes)

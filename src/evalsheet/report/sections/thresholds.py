@@ -8,7 +8,7 @@ from evalsheet.report.figures.decisions import confusion_matrix, cost_by_thresho
 from evalsheet.results import CROSS_FITTED, Results, Series, Setting, Tuning
 from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
-from evalsheet.wording.phrases import lower, quantity
+from evalsheet.wording.phrases import aim, lower, quantity
 
 _COLUMNS = ("fn", "fp", "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
 _CHOSEN_ON = {
@@ -75,20 +75,15 @@ def _choice(results: Results, table: Series) -> Iterator[str]:
 
 
 def _tuning(results: Results, tuning: Tuning) -> Iterator[str]:
-    aim = (
-        "the least cost"
-        if tuning.at_least is None
-        else f"a {tuning.metric} of at least {setting(100 * tuning.at_least)}%"
-    )
     yield (
         f"That threshold was chosen on {'the validation' if tuning.on == 'validation' else 'these same'} rows, for "
-        f"{aim}."
+        f"{aim(tuning)}."
     )
     if tuning.on == "test":
         yield "That flatters it."
         yield from _cross_fitted(results, tuning.metric, {})
     if results.setup.rivals:
-        yield "Each rival without a threshold of its own was given one by the same rule."
+        yield "A rival with no threshold of its own got one by the same rule, or the model’s if it has no scores there."
 
 
 def _cross_fitted(results: Results, metric: str, at: Setting) -> Iterator[str]:

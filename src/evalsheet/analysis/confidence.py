@@ -1,0 +1,77 @@
+"""A multiclass model's confidence: its calibration, what a temperature would mend, and when to abstain."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from evalsheet.analysis.calibration import diagram
+from evalsheet.analysis.classes import MulticlassStudy
+from evalsheet.analysis.recalibration import before_and_after
+from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.sweep import Sweep, round_marks
+from evalsheet.arrays import positions
+from evalsheet.metrics.calibration import MCE, TEMPERATURE
+from evalsheet.metrics.classes import ACCURACY_IF_ANSWERED, ANSWERED, ECE
+from evalsheet.metrics.decisions import BASE_RATE, Stakes
+from evalsheet.models.classifier import Classifier
+from evalsheet.models.temperature import Temperature
+from evalsheet.results import Record, Skipped
+from evalsheet.samples.reliability import Reliability
+from evalsheet.samples.scores import Scores
+
+FEWEST_ROWS = 30
+_ROUND_CUTOFFS = [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
+
+
+def confidence(study: MulticlassStudy) -> Iterator[Record]:
+    model, rows, sample = study.model, study.rows, study.scorecard.get(ECE)
+    if model.confidence is None or not isinstance(sample, Reliability):
+        reason = "They need probabilities under `scores`, or a `confidence` column."
+        yield Skipped(topic="Calibration, and answering only when sure", reason=reason)
+        return
+    # Whether the chosen class is right is a binary outcome, and the confidence is its probability.
+    top = Classifier(model.right, model.confidence, "probability", None, None, Stakes(), model.calibration)
+    scores = Scores(rows, model.right, model.confidence)
+    yield diagram(top, scores, sample)
+    yield estimate(MCE, sample)
+
+    sweep = Sweep(top, scores.scores, scores.weights)
+    cutoffs = sorted({0, *(study.card.threshold.table or _cutoffs(scores))})
+    for cutoff in cutoffs:
+        decisions = top.at(cutoff).decisions(rows)[BASE_RATE]
+        yield from (
+            estimate(metric, decisions, at={"threshold": cutoff}) for metric in (ANSWERED, ACCURACY_IF_ANSWERED)
+        )
+    yield series("cutoff_table", threshold=cutoffs)
+    tally = sweep.from_cells(np.unique(positions(scores.weights.sum(0), np.linspace(0, 0.98, 99))))
+    yield series("cutoff_curve", answered=ANSWERED.formula(tally), accuracy=ACCURACY_IF_ANSWERED.formula(tally))
+
+
+def _cutoffs(scores: Scores) -> list[float]:
+    """Round ones where enough of them fall among the confidences, and otherwise ones near their deciles."""
+    marks = np.unique(scores.scores[positions(scores.weights.sum(0), [0.01, *np.arange(1, 10) / 10, 0.98])])
+    if len(inside := [cutoff for cutoff in _ROUND_CUTOFFS if marks[0] < cutoff <= marks[-1]]) >= 5:
+        return inside
+    return round_marks(marks)
+
+
+def temperature_scaling(study: MulticlassStudy) -> Iterator[Record]:
+    model, rows, part = study.model, study.rows, study.dataset.validation
+    if model.scores is None or not model.has_probabilities:
+        return
+    validation = rows.other(part.index) if part and part.has_predictions else None
+    fit = Temperature(validation or rows, model.truth, model.scores)
+    inverses = np.array(fit.inverse) if validation or np.isnan(fit.inverse) else fit.without(rows.folds())
+    if fit.rows.n < FEWEST_ROWS or not (inverses > 0).all():
+        reason = f"It needs {FEWEST_ROWS} rows, some of them wrong, and scores that are better than guessing."
+        yield Skipped(topic="Temperature scaling", reason=reason)
+        return
+    name, every_inverse = "model+temperature", np.ones(len(model.truth))
+    every_inverse[rows.index] = inverses
+    scaled = fit.scaled(every_inverse)
+    after = replace(model, scores=scaled, confidence=scaled[model.predicted, np.arange(len(model.truth))])
+    yield from before_and_after(study, name, after.probabilities(rows), cross_fitted=not validation)
+    yield estimate(TEMPERATURE, fit, model=name)
+    facts = {"cross_fitted": not validation, "rows": fit.rows.n, "slope": fit.inverse, "intercept": 0}
+    yield series("recalibration", facts, name)

@@ -1,0 +1,79 @@
+"""Findings about a judge, and about behavioural tests."""
+
+from collections.abc import Iterator
+
+from evalsheet.results import Finding, Results
+from evalsheet.wording.behaviour import failure_rates
+from evalsheet.wording.numbers import percent
+from evalsheet.wording.phrases import quantity
+
+LEAST_BIAS = 0.02
+"""With many pairs, even a trivial lean is beyond chance."""
+
+
+def _lean(results: Results, metric: str, fair: float) -> float:
+    """How far the value is from fair, or 0 unless that is both clear and large enough to matter."""
+    estimate = results.estimate(metric)
+    if not estimate or estimate.value is None or estimate.low is None or estimate.high is None:
+        return 0
+    is_clear = not estimate.low <= fair <= estimate.high and abs(estimate.value - fair) >= LEAST_BIAS
+    return (estimate.value - fair) * is_clear
+
+
+def position_bias(results: Results) -> Iterator[Finding]:
+    first, same = results.estimate("first_position_rate"), results.estimate("position_consistency")
+    if first and same and (lean := _lean(results, first.metric, 0.5)):
+        yield Finding(
+            code="position_bias",
+            severity="warning",
+            message=f"The judge favours the answer shown {'first' if lean > 0 else 'second'}. The first one wins "
+            f"{quantity(results, first)} of verdicts, and {quantity(results, same, bare=True)} of pairs get the same "
+            "verdict in both orders.",
+            advice=(
+                "Always judge both orders, as here, so that it cancels in the win rate. Try another judge or prompt."
+            ),
+            evidence="judge",
+        )
+
+
+def length_bias(results: Results) -> Iterator[Finding]:
+    longer, excess = results.estimate("longer_wins_rate"), results.estimate("verbosity_bias")
+    if excess and excess.value is not None:
+        lean = _lean(results, excess.metric, 0)
+        message = (
+            f"The judge favours {'longer' if lean > 0 else 'shorter'} answers more than the human labels do, by "
+            f"{percent(abs(lean)).removesuffix('%')} percentage points."
+        )
+    elif longer:
+        lean = max(0, _lean(results, longer.metric, 0.5))
+        message = (
+            f"The longer answer wins {quantity(results, longer)} of verdicts. With no human labels, it is unknown "
+            "whether those answers are better or only longer."
+        )
+    else:
+        return
+    if lean:
+        advice = "Read the length-adjusted win rate beside the plain one."
+        yield Finding(code="length_bias", severity="warning", message=message, advice=advice, evidence="judge")
+
+
+def behaviour_failure(results: Results) -> Iterator[Finding]:
+    """One for each capability, at its most surely failing test."""
+    if not (suite := results.series.get("behaviour")):
+        return
+    seen = set()
+    for rate in failure_rates(results, "tests"):
+        names = list(rate.slice.values())
+        capability, test = names[0], names[-1]
+        if (rate.low or 0) > suite.facts["acceptable"] and capability not in seen:
+            seen.add(capability)
+            yield Finding(
+                code="behaviour_failure",
+                severity="warning",
+                slice=rate.slice,
+                message=(
+                    f"On “{capability}”, the model fails {quantity(results, rate)} of the cases in the test “{test}”."
+                ),
+                advice="Read the failing cases. If the test is fair, add such cases to the training data.",
+                evidence="behaviour",
+            )

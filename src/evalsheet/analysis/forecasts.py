@@ -1,0 +1,104 @@
+"""Forecasts by how far ahead they look, and series by series."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from evalsheet.analysis.others import others_on
+from evalsheet.analysis.periods import join_small
+from evalsheet.analysis.records import estimates, series
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import Floats, Ints, rows_by_code
+from evalsheet.card.regression import ForecastCard
+from evalsheet.metrics.forecasts import MASE
+from evalsheet.models.forecaster import Forecaster
+from evalsheet.models.seasons import Observed
+from evalsheet.results import Record, Series, Skipped, Slicing
+
+ForecastStudy = Study[ForecastCard, Forecaster]
+NAMED_SERIES = 5
+MOST_POINTS = 120
+
+
+def horizons(study: ForecastStudy) -> Iterator[Record]:
+    card, rows = study.card, study.rows
+    ahead = rows.of(study.model.horizon)
+    # A horizon of one series is a single row, which only a card that shows its series may reveal.
+    blocks = join_small(np.unique(ahead, return_inverse=True)[1], 1 if card.show_series else card.min_group)
+    if not blocks.any():
+        yield Skipped(topic="Error by horizon", reason="The forecasts have only one horizon, or too few rows for two.")
+        return
+    slices = []
+    for index in rows_by_code(blocks):
+        ends = dict.fromkeys(str(end) for end in (ahead[index].min(), ahead[index].max()))
+        slices.append({card.horizon or "horizon": " to ".join(ends)})
+        scorecard = study.model.on(rows.other(rows.index[index]))
+        yield from estimates(scorecard, slice=slices[-1])
+        yield from others_on(study, scorecard, [study.headline], slices[-1])
+    yield Slicing(name="horizons", slices=slices)
+
+
+def each_series(study: ForecastStudy) -> Iterator[Record]:
+    model, rows, card = study.model, study.rows, study.card
+    if MASE not in study.scorecard:
+        reason = "They need the training values, under `history`, or each series’ `scale`."
+        yield Skipped(topic="MASE, RMSSE and the seasonal naive baseline", reason=reason)
+    simple: Forecaster = study.models.baseline or study.extras["simple"]
+    present = np.unique(rows.of(model.series))
+    ours, theirs = (each.by_series(rows)[present] for each in (model, simple))
+    defined = np.flatnonzero(np.isfinite(ours))
+    ranked = defined[np.argsort(ours[defined], kind="stable")]
+    sizes = replace(model, scale=None).by_series(rows)[present] - replace(simple, scale=None).by_series(rows)[present]
+    facts = {
+        "furthest": rows.of(model.horizon).max(),
+        "series": len(present),
+        "undefined": len(present) - len(defined),
+        "better": (sizes < 0).sum(),
+        "worse": (sizes > 0).sum(),
+    }
+    shares = np.linspace(0, 0.98, 50)
+    spread = {
+        name: np.quantile(v[defined], shares) if len(defined) else shares * np.nan
+        for name, v in (("ours", ours), ("baseline", theirs))
+    }
+    yield series("by_series", facts, "model", share=shares, **spread)
+    if not card.show_series:
+        return
+    name = study.extras["name_series"]
+    if card.series and len(ranked) > 1:
+        listed = list(dict.fromkeys([*ranked[:NAMED_SERIES], *ranked[-NAMED_SERIES:]]))
+        for place in listed:
+            scorecard = model.on(rows.other(rows.index[rows.of(model.series) == present[place]]))
+            yield from estimates(scorecard, slice={card.series: name(present[place])})
+            yield from others_on(study, scorecard, [model.skill.metric], {card.series: name(present[place])})
+        yield Slicing(name="series", slices=[{card.series: name(present[place])} for place in listed])
+    places = {"middle": len(ranked) // 2, "best": 0, "worst": -1}
+    drawn = {int(ranked[at]): role for role, at in places.items()} if len(ranked) else {0: "only"}
+    for place, role in drawn.items():
+        yield _plot(study, simple, rows.index[rows.of(model.series) == present[place]], role, name(present[place]))
+
+
+def _plot(study: ForecastStudy, simple: Forecaster, index: Ints, role: str, name: str) -> Series:
+    """One series' last seasons and its forecasts, at the shortest horizon where there are several."""
+    model = study.model
+    index = index[np.lexsort((model.horizon[index], model.step[index]))]
+    index = index[np.unique(model.step[index], return_index=True)[1]][:MOST_POINTS]
+    steps, values = model.step[:0], model.truth[:0]
+    history: Observed | None = study.extras["history"]
+    if history:
+        own = np.flatnonzero(history.series == model.series[index[0]])
+        own = own[np.argsort(history.step[own])][-min(MOST_POINTS, max(3 * study.card.season, 2 * len(index))) :]
+        steps, values = history.step[own], history.values[own]
+
+    def after(column: Floats) -> Floats:
+        return np.append(np.full(len(steps), np.nan), column[index])
+
+    columns = {"forecast": after(model.prediction), "baseline": after(simple.prediction)}
+    if model.levels:
+        columns |= {"low": after(model.ends[-1, 0]), "high": after(model.ends[-1, 1])}
+    ahead = np.append(steps, model.step[index]) - model.step[index[0]] + model.horizon[index[0]]
+    found = series(
+        f"forecast {role}", None, "model", step=ahead, truth=np.append(values, model.truth[index]), **columns
+    )
+    return found.model_copy(update={"labels": [name]})

@@ -1,0 +1,68 @@
+"""How the items' scores are spread, and what more tries would solve."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from evalsheet.analysis.records import adjusted, against_baseline, difference, estimate, series
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import padded_range, renumber, sum_by
+from evalsheet.card.generative import ScoresCard
+from evalsheet.metrics.generative import PASS_AT_K
+from evalsheet.models.graded import Graded
+from evalsheet.models.model import Baseline
+from evalsheet.results import Record, Skipped
+from evalsheet.samples.sample import Fixed
+
+GradedStudy = Study[ScoresCard, Graded]
+MOST_BARS = 21
+
+
+def score_spread(study: GradedStudy) -> Iterator[Record]:
+    model, rows = study.model, study.rows
+    items = np.arange(len(rows.index)) if model.items is None else renumber(rows.of(model.items))
+    sizes = np.bincount(items)
+    weights = sum_by(items, rows.weights, 0)
+    means = (sum_by(items, rows.weigh(rows.of(model.scores)), 0) / weights).round(12)
+    values, bar_of_item = np.unique(means, return_inverse=True)
+    if len(values) > MOST_BARS:
+        edges = np.linspace(*padded_range(values[0], values[-1]), MOST_BARS)
+        values, bar_of_item = (edges[1:] + edges[:-1]) / 2, np.searchsorted(edges, means) - 1
+    shares = sum_by(bar_of_item, weights / sizes, len(values))
+    facts = {"items": len(sizes), "fewest_samples": sizes.min(), "most_samples": sizes.max()}
+    yield series("item_scores", facts, score=values, share=shares / shares.sum())
+
+
+def pass_at_k(study: GradedStudy) -> Iterator[Record]:
+    rows, chance = study.rows, study.card.baseline.value
+    if not (ks := study.extras["ks"]):
+        if study.model.is_pass_or_fail:
+            yield Skipped(topic="pass@k", reason="It needs several samples of each item, with an `id` that they share.")
+        return
+    for k in ks:
+        sample, at = study.model.pass_at(rows, k), {"k": k}
+        yield estimate(PASS_AT_K, sample, at=at)
+        if rule := study.models.baseline:
+            yield from against_baseline(
+                PASS_AT_K, sample, Baseline(study.baselines[study.headline].rule, rule.pass_at(rows, k)), at=at
+            )
+        elif chance is not None:
+            yield from against_baseline(
+                PASS_AT_K, sample, Baseline("chance", Fixed(rows, 1 - (1 - chance) ** k)), at=at
+            )
+        theirs = {name: rival.pass_at(rows, k) for name, rival in study.models.rivals.items()}
+        yield from (estimate(PASS_AT_K, other, model=name, at=at) for name, other in theirs.items())
+        yield from adjusted(
+            [difference(PASS_AT_K, sample, other, name, at=at) for name, other in theirs.items()], sample.level
+        )
+    yield series("pass_at_k", k=ks)
+
+
+def what_benchmarks_leave_out(study: Study[Any, Any]) -> Iterator[Record]:
+    for topic, reason in (
+        ("Other prompts", "Another wording, format or set of examples can move a score by more than its interval."),
+        ("The judge or grader", "Its own mistakes and tastes are in every figure, and no interval covers them."),
+        ("Contamination", "If these items, or ones like them, were in the training data, the score is too good."),
+    ):
+        yield Skipped(topic=topic, reason=reason)

@@ -1,0 +1,113 @@
+"""Each shifted test set against the reference: how far the results fall, for whom, and what else moved."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from evalsheet.analysis.dependence import rows_with_ties
+from evalsheet.analysis.others import others_on
+from evalsheet.analysis.records import estimate, estimates
+from evalsheet.analysis.splits import contrast
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import Floats, Ints, ratio
+from evalsheet.data.dataset import TestSet
+from evalsheet.models.model import Distribution
+from evalsheet.results import Contrast, Drift, Record, Skipped, Slice, Slicing
+from evalsheet.samples.rows import Rows
+from evalsheet.stats.interval import normal_quantile
+from evalsheet.stats.serial import design_effect
+from evalsheet.stats.unpaired import chi_squared, holm
+from evalsheet.wording.numbers import number, percent
+
+BINS = 10
+LEAST_DISTANCE = 0.02
+"""With many rows, even a trivial change is beyond chance."""
+
+
+def shift(study: Study[Any, Any]) -> Iterator[Record]:
+    sets, level = study.dataset.sets, study.card.intervals.level
+    if not study.card.shift or len(sets) < 2:
+        reason = "The intervals cover chance in which rows were scored. `shift` would compare other test sets."
+        yield Skipped(topic="A change in the world", reason=reason)
+        return
+    slices = [{study.card.shift.column: each.name} for each in sets]
+    yield Slicing(name="sets", slices=slices)
+    drifts: list[Drift] = []
+    worst_groups: list[Slice] = []
+    for each, slice in zip(sets, slices, strict=True):
+        is_reference = each is sets[0]
+        rows = study.rows if is_reference else rows_with_ties(study.card, study.dataset, study.model, each.index)
+        scorecard = study.scorecard if is_reference else study.model.on(rows)
+        yield from estimates(scorecard, slice=slice)
+        yield from others_on(study, scorecard, study.key_metrics, slice)
+        yield from _in_groups(study, each, rows, slice, worst_groups)
+        if is_reference:
+            continue
+        for metric, sample in scorecard.items():
+            if metric.unit != "count":
+                change = contrast(metric, sample, study.scorecard[metric], slices[0], slice=slice)
+                tests = (len(sets) - 1) * len(study.judged_on)
+                yield change.model_copy(update={"flagged": metric in study.judged_on and _stands(change, tests, level)})
+        drifts += [_drift(distribution, study.rows, rows, slice) for distribution in study.model.distributions()]
+    yield Slicing(name="worst groups", slices=worst_groups)
+    for drift, p_value in zip(drifts, holm(np.array([drift.p_adjusted for drift in drifts])).tolist(), strict=True):
+        moved = p_value <= 1 - level and drift.distance >= LEAST_DISTANCE
+        yield drift.model_copy(update={"p_adjusted": p_value, "moved": moved})
+
+
+def _stands(change: Contrast, tests: int, level: float) -> bool:
+    """Whether it is still a fall with its interval widened by Bonferroni's correction."""
+    if change.verdict != "worse" or change.value is None or change.low is None or change.high is None:
+        return False
+    reach = change.value - change.low if change.value > 0 else change.high - change.value
+    return abs(change.value) > reach * normal_quantile(1 - (1 - level) / tests) / normal_quantile(level)
+
+
+def _in_groups(study: Study[Any, Any], each: TestSet, rows: Rows, slice: Slice, worst: list[Slice]) -> Iterator[Record]:
+    """The headline in each group of one set. The worst group is added to `worst`."""
+    metric = study.headline
+    groups = [group for groups in each.groupings.values() if len(groups) > 1 for group in groups]
+    found = [estimate(metric, study.model.on(rows.other(g.index))[metric], slice=slice | g.slice) for g in groups]
+    yield from found
+    if defined := [record for record in found if record.value is not None]:
+        worst.append((min if metric.better == "higher" else max)(defined, key=lambda record: record.value or 0).slice)
+
+
+def _drift(distribution: Distribution, reference: Rows, rows: Rows, slice: Slice) -> Drift:
+    name, values, labels = distribution
+    sides, size = [side.of(values) for side in (reference, rows)], len(labels)
+    if labels:
+        codes = [side.astype(int) for side in sides]
+    else:
+        edges = np.unique(np.quantile(np.concatenate(sides), np.arange(1, BINS) / BINS, method="lower"))
+        codes, size = [np.searchsorted(edges, side) for side in sides], len(edges) + 1
+    before, after = (_shares(side, at, size) for side, at in zip((reference, rows), codes, strict=True))
+    if labels:
+        most = size - 1 - int(np.argmax(np.abs(after - before).round(12)[::-1]))
+        detail = f"“{labels[most]}” went from {percent(before[most])} to {percent(after[most])}"
+    else:
+        means = (np.average(at, weights=side.weights) for side, at in zip((reference, rows), sides, strict=True))
+        detail = "the mean went from {} to {}".format(*(number(float(mean)) for mean in means))
+    detail *= bool(np.abs(after - before).max() >= 0.005)
+    worth = (_worth(side, at) for side, at in zip((reference, rows), codes, strict=True))
+    distance = float(np.abs(after - before).sum() / 2)
+    return Drift(
+        slice=slice,
+        of=name,
+        distance=distance,
+        p_adjusted=chi_squared(before, after, *worth),
+        moved=False,
+        detail=detail,
+    )
+
+
+def _shares(rows: Rows, codes: Ints, size: int) -> Floats:
+    return ratio(rows.sum_by(codes, size), rows.weights.sum())
+
+
+def _worth(rows: Rows, codes: Ints) -> float:
+    """As independent rows. The values themselves can bunch in clusters or in time even where the errors do not."""
+    centred = codes - codes.mean()
+    effects = [design_effect(centred, rows.of(each.neighbourhoods)) for each in rows.dependence if centred.any()]
+    return rows.effective_n / max([rows.design_effect, *effects])

@@ -1,0 +1,49 @@
+"""The keys of a card whose task is a behavioural test suite."""
+
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from evalsheet.card.fields import Text
+from evalsheet.card.protocol import Rival, named_for_columns
+from evalsheet.card.schema import Card
+from evalsheet.card.suite import OUTPUTS, Outputs, Suite
+
+
+class BehaviourRival(Outputs, Rival):
+    """`column` stands for `passed`."""
+
+
+class BehaviourCard(Suite, Card):
+    compare: Annotated[Mapping[Text, BehaviourRival], BeforeValidator(named_for_columns)] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.behaviour:
+            raise ValueError("this card is a suite already", "Put both suites in one file.", "behaviour")
+        if self.baseline.value is not None and not 0 <= self.baseline.value <= 1:
+            raise ValueError("a failure rate lies between 0 and 1", "Write 40% as 0.4.", "baseline")
+        for name, rival in self.compare.items():
+            theirs, ours = (set(each.output_columns().values()) for each in (self.outputs(rival), self))
+            if theirs not in ({"passed"}, ours):
+                fix = f"Give it `passed`, or the same keys as the model: {', '.join(sorted(ours))}."
+                raise ValueError(f"{name!r} cannot be judged as the model is", fix, "compare", name)
+        return self
+
+    @classmethod
+    def attached_to(cls, card: Card) -> Self:
+        assert card.behaviour
+        shared = {key: getattr(card, key) for key in ("name", "intervals", "missing", "min_group")}
+        return cls(task="behaviour", **card.behaviour.model_dump(exclude={"file"}), **shared)
+
+    def task_columns(self) -> dict[str | None, str]:
+        keys = ("capability", "test", "type", "expected", "direction", *OUTPUTS)
+        return {getattr(self, key): key for key in keys}
+
+    def outputs(self, rival: Rival) -> Outputs:
+        assert isinstance(rival, BehaviourRival)
+        return Outputs(passed=rival.column) if rival.column else rival if rival.output_columns() else self
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        return list(self.outputs(rival).output_columns())

@@ -1,0 +1,183 @@
+"""The keys of a model with several classes, or several labels."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+
+from evalsheet.card.binary import Calibration, Cut, ScoreType, Target
+from evalsheet.card.fields import Part, Pattern, Text, as_list
+from evalsheet.card.protocol import Rival, named_for_columns
+from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
+
+MOST_CLASSES = 20_000
+
+
+def _by_class(value: Any) -> Any:
+    """A pattern is kept under the name `*`, and a listed column is named for its class."""
+    if isinstance(value, str) and value.count("*") != 1:
+        raise ValueError(f"{value!r} is not a pattern", "Write one such as prob_*, or list the columns.")
+    if isinstance(value, list | tuple) and len(set(map(str, value))) < len(value):
+        raise ValueError("a column is listed twice", "List each once.")
+    return (
+        {"*": value}
+        if isinstance(value, str)
+        else {str(v): v for v in value}
+        if isinstance(value, list | tuple)
+        else value
+    )
+
+
+ByClass = Annotated[
+    dict[Text, Text],
+    BeforeValidator(_by_class),
+    Field(min_length=1, max_length=MOST_CLASSES),
+    PlainSerializer(lambda columns: columns.get("*", columns)),
+]
+Share = Annotated[Cut, Field(ge=0, le=1)]
+
+
+def columns_of(by_class: Mapping[str, str] | None) -> list[str]:
+    return [Pattern(column) if name == "*" else column for name, column in (by_class or {}).items()]
+
+
+class ColumnBaseline(Baseline):
+    @model_validator(mode="after")
+    def _no_value(self) -> Self:
+        if self.value is not None:
+            raise ValueError(
+                "one number cannot stand for several classes", "Give a `column`, or training rows in `split`."
+            )
+        return self
+
+
+class ClassRival(Rival):
+    """A `column` that is a pattern stands for `scores`."""
+
+    scores: ByClass | None = None
+    score_type: ScoreType | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _patterns_are_scores(cls, value: Any) -> Any:
+        keys = dict(value) if isinstance(value, dict) else {"column": value}
+        if isinstance(column := keys.get("column"), list) or "*" in str(column):
+            keys["scores"] = keys.pop("column")
+        return keys
+
+
+class MulticlassRival(ClassRival):
+    confidence: Text | None = None
+
+
+class Cutoffs(Part):
+    shorthand = "table"
+    table: Annotated[list[Share], BeforeValidator(as_list), Field(max_length=100)] = []
+
+
+class MulticlassCard(Card):
+    truth: Text
+    scores: ByClass | None = None
+    prediction: Text | None = None
+    confidence: Text | None = None
+    classes: Annotated[list[Text], Field(max_length=MOST_CLASSES)] = []
+    score_type: ScoreType = "probability"
+    k: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list), Field(max_length=20)] = []
+    threshold: Cutoffs = Cutoffs()
+    calibration: Calibration = Calibration()
+    baseline: ColumnBaseline = ColumnBaseline()
+    compare: Annotated[Mapping[Text, MulticlassRival], BeforeValidator(named_for_columns)] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.scores and not self.prediction:
+            raise ValueError("no column of predictions is named", "Add `scores`, or `prediction` for labels.")
+        if self.confidence and not self.prediction:
+            raise ValueError("a confidence needs the label that it is for", "Add `prediction`.", "confidence")
+        if self.k and not self.scores:
+            raise ValueError("top-k accuracy needs a score for each class", "Add `scores`, or remove `k`.", "k")
+        refuse_truth_as_prediction(self.truth, self.prediction, self.confidence, *columns_of(self.scores))
+        return self
+
+    def task_columns(self) -> dict[str | None, str]:
+        named = {self.truth: "truth", self.prediction: "prediction", self.confidence: "confidence"}
+        return {**dict.fromkeys(columns_of(self.scores), "scores"), **named}
+
+    def outputs(self, rival: Rival) -> "MulticlassRival":
+        """A rival's file that names no columns has the model's."""
+        assert isinstance(rival, MulticlassRival)
+        own = {"column": self.prediction, "scores": self.scores, "confidence": self.confidence}
+        return rival if rival.column or rival.scores else rival.model_copy(update=own)
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        outputs = self.outputs(rival)
+        return [*columns_of(outputs.scores), *filter(None, [outputs.column, outputs.confidence])]
+
+
+class LabelThresholds(Part):
+    shorthand = "value"
+    value: Cut | None = None
+    per_label: dict[Text, Cut] = {}
+    target: Target | None = None
+    table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_labels(cls, value: Any) -> Any:
+        """`{cat: 0.3, dog: 0.5}` needs no key around it."""
+        if isinstance(value, dict) and isinstance(value.get("value"), dict):
+            return {key: item for key, item in value.items() if key != "value"} | {"per_label": value["value"]}
+        return {"per_label": value} if isinstance(value, dict) and not set(value) & set(cls.model_fields) else value
+
+    @model_validator(mode="after")
+    def _no_prices(self) -> Self:
+        if self.target == Target():
+            raise ValueError("labels have no prices", "Choose for `f1`, or a rate such as {recall: 0.9}.", "target")
+        return self
+
+
+class MultilabelRival(ClassRival):
+    prediction: ByClass | None = None
+    threshold: LabelThresholds | None = None
+
+    @model_validator(mode="after")
+    def _several_columns(self) -> Self:
+        if self.column:
+            raise ValueError("one column cannot hold several labels", "Give a pattern such as old_*, or `prediction`.")
+        return self
+
+
+class MultilabelCard(Card):
+    truth: ByClass
+    scores: ByClass | None = None
+    prediction: ByClass | None = None
+    score_type: ScoreType = "probability"
+    threshold: LabelThresholds = LabelThresholds()
+    calibration: Calibration = Calibration()
+    compare: Annotated[Mapping[Text, MultilabelRival], BeforeValidator(named_for_columns)] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.scores and not self.prediction:
+            raise ValueError("no columns of predictions are named", "Add `scores`, or `prediction` for labels.")
+        if self.baseline != Baseline():
+            raise ValueError(
+                "one column or number cannot stand for several labels", "Use `compare` or `split`.", "baseline"
+            )
+        if self.threshold != LabelThresholds() and not self.scores:
+            raise ValueError("a threshold needs scores", "Add `scores`, or remove the threshold.", "threshold")
+        for column in columns_of(self.truth):
+            refuse_truth_as_prediction(column, *columns_of(self.scores), *columns_of(self.prediction))
+        return self
+
+    def task_columns(self) -> dict[str | None, str]:
+        named = {"truth": self.truth, "scores": self.scores, "prediction": self.prediction}
+        return {column: key for key, by_class in named.items() for column in columns_of(by_class)}
+
+    def outputs(self, rival: Rival) -> MultilabelRival:
+        assert isinstance(rival, MultilabelRival)
+        own = {"scores": self.scores, "prediction": self.prediction}
+        return rival if rival.scores or rival.prediction else rival.model_copy(update=own)
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        return [*columns_of(self.outputs(rival).scores), *columns_of(self.outputs(rival).prediction)]

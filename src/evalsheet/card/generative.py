@@ -1,0 +1,100 @@
+"""The keys for models that write: graded items, log probabilities, and a judge's verdicts."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from evalsheet.card.fields import AnyCase, Text, as_list
+from evalsheet.card.protocol import Names, Rival, named_for_columns
+from evalsheet.card.schema import Card
+from evalsheet.text import fold
+
+
+class ScoresCard(Card):
+    score: Text
+    values: dict[Text, float] = {}
+    better: Annotated[Literal["higher", "lower"], AnyCase] = "higher"
+    k: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list), Field(max_length=20)] = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.k and not self.id:
+            raise ValueError("pass@k needs to know which samples are of one item", "Add `id`.", "k")
+        return self
+
+    def task_columns(self) -> dict[str | None, str]:
+        return {self.score: "score"}
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        return [rival.column or self.score]
+
+
+class LanguageRival(Rival):
+    tokens: Text | None = None
+
+
+class PerplexityCard(Card):
+    logprob: Text
+    tokens: Text
+    bytes: Text | None = None
+    compare: Annotated[Mapping[Text, LanguageRival], BeforeValidator(named_for_columns)] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.baseline.value is not None and self.baseline.value < 1:
+            raise ValueError(
+                "no perplexity is under 1", "Give a perplexity, such as the vocabulary's size.", "baseline"
+            )
+        return self
+
+    @property
+    def truth_column(self) -> str | None:
+        return self.bytes
+
+    def task_columns(self) -> dict[str | None, str]:
+        return {self.logprob: "logprob", self.tokens: "tokens", self.bytes: "bytes"}
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        assert isinstance(rival, LanguageRival)
+        return [rival.column or self.logprob, rival.tokens or self.tokens]
+
+
+class JudgedRival(Rival):
+    """Another model that was judged against the same opponent. `column` is its `winner`."""
+
+    winner_swapped: Text | None = None
+    lengths: tuple[Text, Text] | None = None
+
+
+class PairwiseCard(Card):
+    sides: tuple[Text, Text]
+    winner: Text
+    winner_swapped: Text | None = None
+    human: Text | None = None
+    lengths: tuple[Text, Text] | None = None
+    tie: Names = []
+    compare: Annotated[Mapping[Text, JudgedRival], BeforeValidator(named_for_columns)] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if len({fold(name) for name in (*self.sides, *self.tie)}) < 2 + len(self.tie):
+            raise ValueError("two verdicts have one name", "Give the model's value, then the other side's.", "sides")
+        if self.winner_swapped and fold(self.winner) == fold(self.winner_swapped):
+            raise ValueError("both orders have one column", "Name the second order's own.", "winner_swapped")
+        if self.baseline.value is not None and not 0 < self.baseline.value < 1:
+            raise ValueError("a win rate lies between 0 and 1", "Write 40% as 0.4.", "baseline")
+        return self
+
+    def task_columns(self) -> dict[str | None, str]:
+        verdicts = {self.winner: "winner", self.winner_swapped: "winner_swapped", self.human: "human"}
+        return {**dict.fromkeys(self.lengths or (), "lengths"), **verdicts}
+
+    def outputs(self, rival: Rival) -> JudgedRival:
+        assert isinstance(rival, JudgedRival)
+        own = {"column": self.winner, "winner_swapped": self.winner_swapped, "lengths": self.lengths}
+        return rival if rival.column else rival.model_copy(update=own)
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        outputs = self.outputs(rival)
+        return list(filter(None, [outputs.column, outputs.winner_swapped, *(outputs.lengths or ())]))

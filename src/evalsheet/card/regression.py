@@ -1,0 +1,58 @@
+"""The keys of a model of numbers, and of a forecast."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from evalsheet.card.binary import BaseRate
+from evalsheet.card.fields import Part, Text
+from evalsheet.card.protocol import Rival
+from evalsheet.card.schema import Card, refuse_truth_as_prediction
+
+
+class RegressionCard(Card):
+    truth: Text
+    prediction: Text
+    prediction_intervals: dict[BaseRate, tuple[Text, Text]] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        refuse_truth_as_prediction(self.truth, self.prediction)
+        return self
+
+    def task_columns(self) -> dict[str | None, str]:
+        ends = [column for pair in self.prediction_intervals.values() for column in pair]
+        return {**dict.fromkeys(ends, "prediction_intervals"), self.truth: "truth", self.prediction: "prediction"}
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        return [rival.column or self.prediction]
+
+
+class History(Part):
+    """The training values. Its columns default to the names that the predictions use."""
+
+    shorthand = "file"
+    file: Text
+    value: Text | None = None
+    time: Text | None = None
+    series: Text | None = None
+
+
+class ForecastCard(RegressionCard):
+    series: Text | None = None
+    horizon: Text | None = None
+    season: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+    history: History | None = None
+    scale: Text | None = None
+    show_series: bool = True
+
+    @model_validator(mode="after")
+    def _has_an_order(self) -> Self:
+        if not self.time_column and not self.horizon:
+            raise ValueError("the forecasts have no order", "Add `time` for their dates, or `horizon` for steps ahead.")
+        if self.history and self.scale:
+            raise ValueError("MASE has two scales, `history` and `scale`", "Keep one of them.", "scale")
+        return self
+
+    def task_columns(self) -> dict[str | None, str]:
+        return {self.series: "series", self.horizon: "horizon", self.scale: "scale"} | super().task_columns()

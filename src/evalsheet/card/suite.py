@@ -1,0 +1,50 @@
+"""The keys of a behavioural test suite, whether it is a card's task or a second file."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from evalsheet.card.fields import Part, Text
+
+OUTPUTS = ("passed", "prediction", "original", "score", "original_score")
+
+
+class Outputs(Part):
+    """What one model did."""
+
+    passed: Text | None = None
+    prediction: Text | None = None
+    original: Text | None = None
+    score: Text | None = None
+    original_score: Text | None = None
+
+    def output_columns(self) -> dict[str, str]:
+        return {column: key for key in OUTPUTS if (column := getattr(self, key))}
+
+
+class Suite(Outputs):
+    capability: Text
+    test: Text
+    type: Text | None = None
+    expected: Text | None = None
+    direction: Text | None = None
+    tolerance: Annotated[float, Field(ge=0)] = 0
+    acceptable: Annotated[float, Field(ge=0, lt=1)] = 0.1
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        by_label, by_score = self.expected or self.original, self.score or self.original_score or self.direction
+        if self.passed and (by_label or by_score or self.prediction):
+            raise ValueError("there are both verdicts and predictions to judge", "Keep `passed`, or the others.")
+        if bool(by_label) != bool(self.prediction):
+            raise ValueError("labels cannot be judged", "Give `prediction`, with `expected`, `original` or both.")
+        if by_score and not (self.score and self.original_score and self.direction):
+            raise ValueError("scores cannot be judged", "Give `score`, `original_score` and `direction` together.")
+        if not (self.passed or by_label or by_score):
+            raise ValueError("there is nothing to judge", "Add `passed`, or `prediction` and `expected`.")
+        return self
+
+
+class AttachedSuite(Suite):
+    file: Text
+    cluster: Text | None = None

@@ -1,0 +1,144 @@
+"""Pairs of answers and a judge's verdicts. A row holds both orders, so the two are always left out together."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from evalsheet.arrays import Floats, ratio
+from evalsheet.card.generative import JudgedRival, PairwiseCard
+from evalsheet.data.columns import Columns
+from evalsheet.data.join import find_rival
+from evalsheet.data.labels import spell
+from evalsheet.data.numbers import BLANKS
+from evalsheet.errors import quote_all
+from evalsheet.metrics import generative as metrics
+from evalsheet.models.model import Baselines, Distribution, Models, PerRow, Skill, fixed_baselines
+from evalsheet.samples.classes import Classes, Marks
+from evalsheet.samples.fits import merge_cells
+from evalsheet.samples.means import Means, hits
+from evalsheet.samples.rows import Rows
+from evalsheet.samples.sample import Scorecard
+from evalsheet.stats.logistic import fit_line
+from evalsheet.wording.numbers import percent
+
+STEADY_PAIRS = 50
+_TIES = ("tie", "draw", "equal", "both", "same", "tie (bothbad)")
+
+
+@dataclass(frozen=True)
+class Judged(PerRow):
+    """A verdict is 1 for the model, 0 for the other side and a half for a tie."""
+
+    first: Floats
+    """With the model's answer shown first."""
+    second: Floats | None
+    human: Floats | None
+    """NaN where there is no label."""
+    longer: Floats | None
+    """The model's length less the other side's, as a share of the two together."""
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(metrics.WIN_RATE, 0)
+
+    @cached_property
+    def verdicts(self) -> Floats:
+        """By order, and then by row."""
+        return np.stack([self.first] if self.second is None else [self.first, self.second])
+
+    @cached_property
+    def wins(self) -> Floats:
+        return np.asarray(self.verdicts.mean(0))
+
+    def on(self, rows: Rows) -> Scorecard:
+        verdicts, wins = self.verdicts[:, rows.index], rows.of(self.wins)
+
+        def mean(values: Floats) -> Means:
+            return Means(rows, lambda: values, np.isfinite(values).astype(float), steady_rows=STEADY_PAIRS)
+
+        found: Scorecard = {metrics.WIN_RATE: mean(wins), metrics.TIE_RATE: mean((verdicts == 0.5).mean(0))}
+        if self.second is not None:
+            found[metrics.CONSISTENCY] = hits(rows, self.first == self.second)
+            found[metrics.FIRST_POSITION] = mean((verdicts[0] + 1 - verdicts[1]) / 2)
+        if self.longer is not None:
+            sign = ratio(rows.of(self.longer), np.abs(rows.of(self.longer)))
+            found[metrics.LONGER_WINS] = mean(0.5 + sign * (wins - 0.5))
+            found[metrics.LENGTH_ADJUSTED] = Means(rows, partial(_at_equal_length, wins, rows.of(self.longer), rows))
+        if self.human is not None:
+            human = rows.of(self.human)
+            found[metrics.HUMAN_WIN_RATE] = mean(human)
+            found[metrics.HUMAN_AGREEMENT] = mean(np.where(np.isnan(human), np.nan, (verdicts == human).mean(0)))
+            found[metrics.KAPPA] = Classes(rows, 3, partial(_marks, verdicts, human))
+            if self.longer is not None:
+                found[metrics.VERBOSITY_BIAS] = mean(sign * (wins - human))
+        return {metric: found[metric] for metric in metrics.OF_PAIRS if metric in found}
+
+    def errors(self, rows: Rows) -> list[Floats]:
+        return [rows.of(self.wins)]
+
+    def distributions(self) -> list[Distribution]:
+        verdicts = Distribution("The mix of verdicts", 2 * self.first, ("loss", "tie", "win"))
+        return [verdicts, *([] if self.longer is None else [Distribution("The answers’ relative length", self.longer)])]
+
+
+def _marks(verdicts: Floats, human: Floats) -> list[Marks]:
+    orders, rows = np.nonzero(np.broadcast_to(np.isfinite(human), verdicts.shape))
+    judge, people = (2 * verdicts[orders, rows]).astype(int), (2 * human[rows]).astype(int)
+    return [(judge[judge == people], rows[judge == people]), (people, rows), (judge, rows)]
+
+
+def _at_equal_length(wins: Floats, longer: Floats, rows: Rows) -> Floats:
+    """Values whose mean is the fitted win rate at no difference in length, and which vary as each row sways it."""
+    if not longer.any():
+        return wins
+    distinct, cells = np.unique(longer, return_inverse=True)
+    outcomes = np.stack([np.bincount(cells, rows.weigh(side)) for side in (1 - wins, wins)]).astype(float)
+    if not (line := fit_line(*merge_cells(distinct, outcomes)[0])):
+        return wins if not np.ptp(wins) else wins * np.nan
+    chances, inputs = line.chance(longer), np.stack([np.ones_like(longer), longer])
+    information = (inputs * rows.weigh(chances * (1 - chances))) @ inputs.T / rows.weights.sum()
+    sways, rate = np.linalg.pinv(information)[0] @ inputs * (wins - chances), float(line.chance(np.zeros(1))[0])
+    return np.asarray(rate + rate * (1 - rate) * sways)
+
+
+def read_judged(card: PairwiseCard, columns: Columns) -> Models[Judged]:
+    human = _verdicts(card, columns, card.human, required=False) if card.human else None
+    read = {"model": _read(card, columns, card.outputs(JudgedRival(file="own")), human)}
+    read |= {
+        name: _read(card, find_rival(columns, name), card.outputs(rival), None) for name, rival in card.compare.items()
+    }
+    if card.baseline.column:
+        read["baseline"] = _read(card, columns, JudgedRival(column=card.baseline.column), None)
+    return Models.named(read)
+
+
+def _read(card: PairwiseCard, columns: Columns, outputs: JudgedRival, human: Floats | None) -> Judged:
+    second, longer = _verdicts(card, columns, outputs.winner_swapped) if outputs.winner_swapped else None, None
+    if outputs.lengths:
+        columns.settle_decimal(outputs.lengths)
+        ours, theirs = (columns.numbers(name) for name in outputs.lengths)
+        for name, lengths in zip(outputs.lengths, (ours, theirs), strict=True):
+            columns.reject(name, lengths < 0, "the length {} is negative", "Give each answer's length.")
+        longer = np.where(ours == theirs, 0, ratio(ours - theirs, ours + theirs))
+    return Judged(_verdicts(card, columns, outputs.column or ""), second, human, longer)
+
+
+def _verdicts(card: PairwiseCard, columns: Columns, name: str, *, required: bool = True) -> Floats:
+    fix = "A verdict names the winning answer, as `sides` spells it. List other words for a tie under `tie`."
+    named = {**dict.fromkeys((*_TIES, *card.tie), 0.5), card.sides[0]: 1, card.sides[1]: 0}
+    meanings, labels = {spell(word).casefold(): value for word, value in named.items()}, columns.labels(name, fix)
+    values = np.array([meanings.get(label.casefold(), np.nan) for label in labels.names], float)[labels.codes]
+    blank = np.isnan(values) & labels.where([label.casefold() in BLANKS for label in labels.names])
+    columns.reject(name, np.isnan(values) & ~blank, f"{{}} is neither a tie nor one of {quote_all(card.sides)}", fix)
+    if required:
+        columns.require(name, blank)
+    return np.asarray(values)
+
+
+def even_baselines(scorecard: Scorecard, win_rate: float | None) -> Baselines:
+    wins = dict.fromkeys((metrics.WIN_RATE, metrics.LENGTH_ADJUSTED, metrics.HUMAN_WIN_RATE), win_rate or 0.5)
+    tossed = (metrics.CONSISTENCY, metrics.FIRST_POSITION, metrics.LONGER_WINS, metrics.HUMAN_AGREEMENT)
+    rule = f"a win rate of {percent(win_rate, 4)}" if win_rate else "an even match"
+    by_coin = dict.fromkeys(tossed, 0.5) | {metrics.KAPPA: 0}
+    return fixed_baselines(scorecard, rule, wins) | fixed_baselines(scorecard, "a judge that tosses a coin", by_coin)

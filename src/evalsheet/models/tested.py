@@ -1,0 +1,138 @@
+"""A behavioural test suite (Ribeiro et al., 2020): each case's verdict, as given or judged from the predictions."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.card.behaviour import BehaviourCard
+from evalsheet.card.suite import Outputs
+from evalsheet.data.columns import Columns
+from evalsheet.data.join import find_rival
+from evalsheet.data.labels import YES_OR_NO, Labels
+from evalsheet.metrics.generative import FAILURE_RATE
+from evalsheet.models.model import Distribution, Models, PerRow, Skill
+from evalsheet.samples.means import hits
+from evalsheet.samples.rows import Rows
+from evalsheet.samples.sample import Scorecard
+
+MINIMUM, INVARIANCE, DIRECTIONAL = range(3)
+TYPES = ["Minimum functionality", "Invariance", "Directional"]
+_TYPE_STARTS = {"mft": MINIMUM, "min": MINIMUM, "inv": INVARIANCE, "dir": DIRECTIONAL}
+_DIRECTIONS = dict.fromkeys(("up", "increase", "higher", "+", "1", "+1"), 1) | dict.fromkeys(
+    ("down", "decrease", "lower", "-", "-1"), -1
+)
+_NAMES = "This column holds a short list of names."
+
+
+@dataclass(frozen=True)
+class Tested(PerRow):
+    failed: Bools
+    capability: Ints
+    test: Ints
+    kind: Ints
+    names: tuple[list[str], list[str], list[str]]
+    """Of the capabilities, the tests and the types. There are no types if the file gives none."""
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(FAILURE_RATE, 0)
+
+    def on(self, rows: Rows) -> Scorecard:
+        return {FAILURE_RATE: hits(rows, self.failed)}
+
+    def errors(self, rows: Rows) -> list[Floats]:
+        return [rows.of(self.failed).astype(float)]
+
+    def distributions(self) -> list[Distribution]:
+        return [Distribution("The mix of capabilities", self.capability, self.names[0])]
+
+
+def read_tested(card: BehaviourCard, columns: Columns) -> Models[Tested]:
+    capability, test = (_required(columns, name) for name in (card.capability, card.test))
+    kinds = (
+        _required(columns, card.type) if card.type else None if card.passed else _types_by_what_is_filled(card, columns)
+    )
+    model = Tested(
+        _failures(card, columns, columns, card, kinds),
+        capability.codes,
+        test.codes,
+        kinds.codes if kinds else np.zeros(len(test.codes), int),
+        (capability.names, test.names, kinds.names if kinds else []),
+    )
+    read = {"model": model}
+    for name, rival in card.compare.items():
+        read[name] = replace(
+            model, failed=_failures(card, columns, find_rival(columns, name), card.outputs(rival), kinds)
+        )
+    if card.baseline.column:
+        read["baseline"] = replace(model, failed=~columns.flags(card.baseline.column))
+    return Models.named(read)
+
+
+def _required(columns: Columns, name: str) -> Labels:
+    labels = columns.labels(name, _NAMES)
+    columns.require(name, labels.where([not label for label in labels.names]))
+    return labels
+
+
+def _texts(columns: Columns, name: str | None) -> NDArray[Any]:
+    """Labels as they are compared, with "" for a blank."""
+    if not name:
+        return np.full(len(columns.table), "")
+    labels = columns.labels(name, _NAMES, most=len(columns.table))
+    folded = (label.casefold() for label in labels.names)
+    return np.array([str(YES_OR_NO.get(label, "" if label == "nan" else label)) for label in folded], object)[
+        labels.codes
+    ]
+
+
+def _types_by_what_is_filled(card: BehaviourCard, columns: Columns) -> Labels:
+    expected, direction = (_texts(columns, name) != "" for name in (card.expected, card.direction))
+    fix = "Leave one of them blank, or name a `type` column."
+    columns.reject(
+        card.direction or "", expected & direction, "this row has both a direction and an expected label", fix
+    )
+    otherwise = INVARIANCE if card.original else MINIMUM if card.expected else DIRECTIONAL
+    return Labels(np.select([direction, expected], [DIRECTIONAL, MINIMUM], otherwise), TYPES)
+
+
+def _failures(card: BehaviourCard, suite: Columns, columns: Columns, outputs: Outputs, kinds: Labels | None) -> Bools:
+    """`suite` holds the tests, and `columns` one model's outputs."""
+    if outputs.passed or not kinds:
+        return ~columns.flags(outputs.passed or "")
+    kind = np.array([_TYPE_STARTS.get(name.casefold()[:3], -1 if name else -2) for name in kinds.names])[kinds.codes]
+    place = card.type or card.test
+    suite.reject(place, kind == -1, "{} is not a type of test", "Write MFT, INV or DIR, or their full names.")
+
+    def needs(source: Columns, name: str | None, key: str, rows: Bools, blank: Bools) -> None:
+        if name:
+            source.require(name, rows & blank)
+        else:
+            suite.reject(place, rows, f"this test needs a column under `{key}`", f"Add `{key}` to the card.")
+
+    said, failed = _texts(columns, outputs.prediction), np.zeros(len(kind), bool)
+    for code, source, name, key in (
+        (MINIMUM, suite, card.expected, "expected"),
+        (INVARIANCE, columns, outputs.original, "original"),
+    ):
+        wanted = _texts(source, name)
+        needs(source, name, key, kind == code, wanted == "")
+        needs(columns, outputs.prediction, "prediction", kind == code, said == "")
+        failed |= (kind == code) & (said != wanted)
+
+    directional, words = kind == DIRECTIONAL, _texts(suite, card.direction)
+    needs(suite, card.direction, "direction", directional, words == "")
+    if outputs.score and outputs.original_score and card.direction:
+        signs = np.array([_DIRECTIONS.get("1" if word == "True" else word, 0) for word in words])
+        suite.reject(
+            card.direction, directional & (signs == 0) & (words != ""), "{} is not a direction", "Write up or down."
+        )
+        columns.settle_decimal([outputs.score, outputs.original_score])
+        after, before = (columns.numbers(name, required=False) for name in (outputs.score, outputs.original_score))
+        for name, values in ((outputs.score, after), (outputs.original_score, before)):
+            columns.require(name, directional & np.isnan(values))
+        failed |= directional & (signs * (before - after) > card.tolerance + 1e-12 * np.abs(before))
+    return failed

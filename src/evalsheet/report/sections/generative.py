@@ -1,0 +1,125 @@
+"""Graded items, and a language model's fit to each document."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from evalsheet.report.blocks import Block, Figure, Figures, Heading, Section, Text, lead
+from evalsheet.report.cells import Head, table_of
+from evalsheet.report.figures.canvas import chart, column, ends, finish, ticks
+from evalsheet.report.figures.curves import other_lines, quantile_chart, with_band
+from evalsheet.report.theme import ACCENT, TINT
+from evalsheet.results import Results
+from evalsheet.wording.generative import FIT_NOT_USE
+from evalsheet.wording.numbers import number, setting
+from evalsheet.wording.phrases import lower, quantity, stated
+
+MOST_RIVALS = 3
+
+
+def items(results: Results) -> Section | None:
+    if not (spread := results.series.get("item_scores")):
+        return None
+    scores, is_repeated = column(spread, "score"), spread.facts["most_samples"] > 1
+    axes = chart("An item’s mean score" if is_repeated else "Score", "Share of items", wide=True, height=1.9)
+    axes.bar(
+        scores,
+        column(spread, "share"),
+        0.8 * np.diff(scores).min(initial=np.ptp(scores) / 4 or 1),
+        color=TINT,
+        edgecolor=ACCENT,
+        linewidth=0.6,
+    )
+    ticks(axes.yaxis, percent=True, most=4)
+    ticks(axes.xaxis, most=10)
+    if len(scores) <= 3:
+        axes.set_xticks(scores)
+    caption = "Each bar is the share of items with that score."
+    blocks: list[Block] = [lead(stated(results, "mean_score"))]
+    if is_repeated:
+        caption += " Those between the ends go well on some tries and badly on others."
+        blocks.append(
+            Text(
+                f"The rows are samples of {spread.facts['items']:,.0f} items. Samples of one item are not "
+                "independent, so the intervals treat each item as one unit."
+            )
+        )
+    blocks.append(
+        Figures([Figure("The spread of scores", finish(axes), caption, stated(results, "mean_score"), wide=True)])
+    )
+    return Section("items", "Item by item", [*blocks, *_pass_at_k(results)])
+
+
+def _pass_at_k(results: Results) -> Iterator[Block]:
+    if not (series := results.series.get("pass_at_k")):
+        return
+    ks = series.numbers("k")
+    models = ["model", *list(results.setup.rivals)[:MOST_RIVALS], "baseline"]
+    found = {model: [results.estimate("pass_at_k", model=model, at={"k": k}) for k in ks] for model in models}
+    found = {model: estimates for model, estimates in found.items() if any(estimates)}
+    best = next((e for e in reversed(found["model"]) if e and e.value is not None), None)
+    text = (
+        f"Given {setting(float(best.at['k']))} {'try' if best.at['k'] == 1 else 'tries'}, it solves "
+        f"{quantity(results, best)} of the items."
+        if best
+        else ""
+    )
+    yield Heading("With several tries")
+    yield Text(f"{text} That helps only where a right answer can be recognised, as by a test.")
+    head: Head = ["Tries", *({"model": "Model", "baseline": "Baseline"}.get(model, model) for model in found)]
+    rows = ([setting(k), *line] for k, *line in zip(ks, *found.values(), strict=True))
+    yield table_of(results, "pass@k: the share of items solved in k tries", head, rows, style="inline")
+    if len(ks) > 1:
+        axes = chart("Tries", "Items solved", wide=True, height=2)
+        with_band(axes, ks, found.pop("model"))
+        other_lines(axes, ks, {model: [ends(e)[1] for e in estimates] for model, estimates in found.items()})
+        axes.set(ylim=(0, 1), xscale="log", xticks=ks)
+        axes.xaxis.set_major_formatter(lambda value, _: setting(value))
+        axes.minorticks_off()
+        ticks(axes.yaxis, percent=True)
+        yield Figures(
+            [
+                Figure(
+                    "pass@k against k",
+                    finish(axes),
+                    "The band is the likely range.",
+                    text or "pass@k is undefined.",
+                    wide=True,
+                )
+            ]
+        )
+
+
+def documents(results: Results) -> Section | None:
+    if not (own := results.series.get("by_document")):
+        return None
+    label, values = results.measures[own.labels[0]].label, column(own, "value")
+    others = {
+        name: column(s, "value") for name in results.setup.rivals if (s := results.series_of("by_document", name))
+    }
+    axes = quantile_chart(
+        "Share of the documents, the best predicted first", label, column(own, "share"), values, others
+    )
+    low, high = values[[4, -5]]
+    spread = (
+        f"For most documents, {lower(label)} is between {number(low, 2)} and {number(high, 2)}."
+        if np.isfinite([low, high]).all()
+        else ""
+    )
+    text = (
+        f"{FIT_NOT_USE} A model can predict text well and still answer badly. The figure pools every token, so it is "
+        "not the mean of the documents’ own, and its range treats each document as one unit. Perplexity is per token, "
+        "so models with different tokenizers can be compared only by bits per byte."
+    )
+    figure = Figure(
+        f"{label} across the documents",
+        finish(axes),
+        "Lower is better. Each line has its own order of documents.",
+        spread or label,
+        wide=True,
+    )
+    return Section(
+        "documents",
+        "Document by document",
+        [lead(stated(results, "perplexity"), spread), Text(text), Figures([figure])],
+    )

@@ -1,0 +1,167 @@
+"""The model on other test sets, against the reference."""
+
+from collections.abc import Iterator
+
+from evalsheet.report.blocks import Block, Cell, Figure, Figures, Heading, Row, Section, Table, Text, lead
+from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
+from evalsheet.report.figures.groups import Line, dots
+from evalsheet.results import Contrast, Estimate, Results, Slice
+from evalsheet.wording.numbers import percent, show
+from evalsheet.wording.phrases import group_name, group_phrase, in_words, lower, quantity
+
+MOST_SETS = 20
+MOST_DRIFTS = 15
+
+
+def shift(results: Results) -> Section | None:
+    if not (slices := results.slicings.get("sets")):
+        return None
+    measure, reference = results.measures[results.setup.headline], slices[0]
+    sign = 1 if measure.better == "higher" else -1
+    changes = [c for c in results.contrasts if c.slice and c.metric == measure.key]
+    changes.sort(key=lambda change: (change.value is None, sign * (change.value or 0)))
+    shown, keys = changes[:MOST_SETS], results.setup.key_metrics[:3]
+    conclusion = _conclusion(results, changes)
+    blocks: list[Block] = [
+        lead(conclusion),
+        Text(f"Every other section is about the reference set, “{group_name(reference)}”, alone."),
+    ]
+    if left_out := len(changes) - len(shown):
+        blocks.append(Text(f"These are the worst sets. Another {left_out:,} are in results.json."))
+
+    falls = {(str(c.slice), c.metric) for c in results.contrasts if c.flagged}
+    lines = [
+        Line(
+            group_name(slice),
+            n,
+            [results.estimate(key, slice=slice) for key in keys],
+            ["worse" if (str(slice), key) in falls else "" for key in keys],
+        )
+        for slice, n in ((reference, results.setup.n), *((change.slice, change.n) for change in shown))
+    ]
+    caption = (
+        "Bars are likely ranges, and the dashed line is the reference. A cross marks a fall that is beyond chance."
+    )
+    blocks.append(
+        Figures(
+            [
+                Figure(
+                    "Results by test set",
+                    dots(results, lines, keys, [results.value(key) for key in keys]),
+                    caption,
+                    conclusion,
+                    wide=True,
+                )
+            ]
+        )
+    )
+    rivals = [name for name in results.setup.rivals if results.estimate(measure.key, model=name, slice=reference)][:2]
+
+    def row(slice: Slice, change: Contrast | None) -> list[str | Cell | Estimate | Contrast | None]:
+        others = (results.estimate(measure.key, model=name, slice=slice) for name in rivals)
+        return [
+            group_name(slice),
+            results.estimate(measure.key, slice=slice),
+            change,
+            verdict_cell(change) if change else Cell("Reference", style="word"),
+            *others,
+        ]
+
+    head: Head = ["Test set", measure_cell(results, measure.key), "Change", Cell("The model is", style="word"), *rivals]
+    rows = [row(reference, None), *(row(change.slice, change) for change in shown)]
+    blocks.append(
+        table_of(
+            results,
+            "Each set against the reference",
+            head,
+            rows,
+            "The intervals are not adjusted for the number of sets.",
+        )
+    )
+    return Section("shift", "On other data", [*blocks, *_worst_groups(results, sign), *_drifts(results)])
+
+
+def _conclusion(results: Results, changes: list[Contrast]) -> str:
+    falls = len({str(contrast.slice) for contrast in results.contrasts if contrast.flagged and contrast.slice})
+    worst, label = changes[0], lower(results.measures[changes[0].metric].label)
+    opening = (
+        f"The model does worse on {in_words(falls)} of the {in_words(len(changes))} other sets."
+        if falls
+        else "No other set is shown to be worse."
+    )
+    if len(changes) == 1:
+        opening = "The model does worse on the other set." if falls else "The other set is not shown to be worse."
+    if not (there := results.estimate(worst.metric, slice=worst.slice)) or worst.value is None:
+        return opening
+    change, where = show(results, worst), f"{'the worst, ' * (len(changes) > 1)}“{group_name(worst.slice)}”"
+    interval = f" ({change.hedged})" if change.interval else ""
+    return (
+        f"{opening} On {where}, {label} is {quantity(results, there, bare=True)}, a change of {change.value}{interval}."
+    )
+
+
+def _worst_groups(results: Results, sign: int) -> Iterator[Block]:
+    key, column = results.setup.headline, results.card["shift"]["column"]
+    found = [e for slice in results.slicings["worst groups"] if (e := results.estimate(key, slice=slice))]
+    if not (found := sorted(found, key=lambda estimate: sign * (estimate.value or 0))[:MOST_SETS]):
+        return
+    groups = [{name: value for name, value in e.slice.items() if name != column} or e.slice for e in found]
+    worst = found[0]
+    yield Heading("The worst group")
+    yield Text(
+        f"It is {group_phrase(groups[0])} in “{worst.slice[column]}”, at {quantity(results, worst)}. Picked as the "
+        "worst of several, a group is partly just unlucky."
+    )
+    rows = (
+        [
+            e.slice[column],
+            Cell(group_phrase(group), style="word wrap"),
+            f"{e.n:,}",
+            e,
+            results.estimate(key, slice=group),
+        ]
+        for e, group in zip(found, groups, strict=True)
+    )
+    head: Head = [
+        "Test set",
+        Cell("Its worst group", style="word"),
+        "Rows",
+        measure_cell(results, key),
+        "That group in the reference",
+    ]
+    yield table_of(results, "The worst group in each set", head, rows)
+
+
+def _drifts(results: Results) -> Iterator[Block]:
+    if not results.drifts:
+        return
+    drifts = sorted(results.drifts, key=lambda drift: (not drift.moved, -drift.distance))[:MOST_DRIFTS]
+    rows = [
+        Row(
+            [
+                Cell(group_name(d.slice)),
+                Cell(d.of, style="word wrap"),
+                Cell("Moved" if d.moved else "Not shown", style="word strong" if d.moved else "word absent"),
+                Cell(percent(d.distance)),
+                Cell(d.detail, style="word wrap"),
+            ]
+        )
+        for d in sorted(drifts, key=results.drifts.index)
+    ]
+    head = [
+        Cell("Test set"),
+        Cell("What", style="word"),
+        Cell("Change", style="word"),
+        Cell("Distance"),
+        Cell("For instance", style="word"),
+    ]
+    note = (
+        "The distance is the share of rows that would have to change bins to match the reference. Chance alone "
+        "makes it more than zero."
+    )
+    more = f"Another {len(results.drifts) - len(drifts):,} are in results.json." * (len(results.drifts) > len(drifts))
+    yield Heading("What moved")
+    yield Text(
+        "If the truth moved, the cases are a different mix. If only the predictions did, the inputs have changed."
+    )
+    yield Table("Each set’s distributions against the reference", head, rows, [note, more])

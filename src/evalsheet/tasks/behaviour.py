@@ -1,0 +1,41 @@
+"""A suite of behavioural tests."""
+
+from evalsheet.analysis.behaviour import BehaviourStudy, failures
+from evalsheet.analysis.study import Study
+from evalsheet.card.behaviour import BehaviourCard
+from evalsheet.data.columns import Columns
+from evalsheet.metrics.generative import FAILURE_RATE
+from evalsheet.models.model import Baselines, fixed_baselines
+from evalsheet.models.tested import read_tested
+from evalsheet.samples.sample import Scorecard
+from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows
+from evalsheet.wording.behaviour import behaviour_summary
+from evalsheet.wording.numbers import percent
+
+
+def _prepare(card: BehaviourCard, columns: Columns) -> BehaviourStudy:
+    dataset, models = sort_rows(columns, read_tested(card, columns))
+    rows = scored_rows(card, dataset, models.model)
+    scorecard, rate = models.model.on(rows), card.baseline.value
+    headline = choose_headline(columns, scorecard, FAILURE_RATE)
+
+    def baselines(scorecard: Scorecard) -> Baselines:
+        rule = "a coin toss on each case" if rate is None else f"a failure rate of {percent(rate, 4)}"
+        return fixed_baselines(scorecard, rule, {FAILURE_RATE: 0.5 if rate is None else rate})
+
+    return Study(
+        card,
+        dataset,
+        rows,
+        models,
+        scorecard,
+        baselines,
+        headline,
+        judged_on=[headline],
+        key_metrics=[headline],
+        group_metrics=[headline],
+        setup={"cases": card.unit or "test cases", "trained_baseline": rate is not None},
+    )
+
+
+BEHAVIOUR = Task(metrics=(FAILURE_RATE,), prepare=_prepare, analyses=(failures,), summarise=behaviour_summary)

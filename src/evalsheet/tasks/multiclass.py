@@ -1,0 +1,49 @@
+"""Classification into one of several classes."""
+
+from functools import partial
+
+from evalsheet.analysis.classes import FOR_EACH_CLASS, MulticlassStudy, confusions, each_class, top_k
+from evalsheet.analysis.confidence import confidence, temperature_scaling
+from evalsheet.analysis.study import Study, training_rows
+from evalsheet.card.classes import MulticlassCard
+from evalsheet.data.columns import Columns
+from evalsheet.metrics import classes
+from evalsheet.metrics.calibration import MCE, TEMPERATURE
+from evalsheet.metrics.classes import ACCURACY, BALANCED_ACCURACY, MACRO_F1, MCC
+from evalsheet.models.multiclass import class_baselines
+from evalsheet.models.multiclass_columns import read_multiclass
+from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
+from evalsheet.wording.classes import multiclass_summary
+
+
+def _prepare(card: MulticlassCard, columns: Columns) -> MulticlassStudy:
+    models = read_multiclass(card, columns)
+    # By confidence first, so that the order of the classes' columns does not decide the order of the rows.
+    dataset, models = sort_rows(columns, models, models.model.confidence)
+    model, rows = models.model, scored_rows(card, dataset, models.model)
+    scorecard, training = model.on(rows), training_rows(dataset, rows)
+    headline, top = choose_headline(columns, scorecard, ACCURACY), model.top_k[1] if model.top_k else MCC
+    return Study(
+        card,
+        dataset,
+        rows,
+        models,
+        scorecard,
+        partial(class_baselines, model, model.shares(training or rows), "the training" if training else "these rows’"),
+        headline,
+        judged_on=[headline],
+        key_metrics=supported(scorecard, headline, ACCURACY, BALANCED_ACCURACY, MACRO_F1, top, MCC)[:4],
+        group_metrics=supported(scorecard, headline, ACCURACY),
+        setup={"cases": card.unit or "cases", "classes": model.names, "trained_baseline": bool(training)},
+    )
+
+
+MULTICLASS = Task(
+    metrics=(
+        *(ACCURACY, classes.TOP_K, *classes.OF_CLASSES, classes.ROC_AUC, classes.AVERAGE_PRECISION),
+        *(classes.BRIER, classes.LOG_LOSS, classes.ECE, MCE, TEMPERATURE, classes.ANSWERED, *FOR_EACH_CLASS[:4]),
+    ),
+    prepare=_prepare,
+    analyses=(each_class, confusions, top_k, confidence, temperature_scaling),
+    summarise=multiclass_summary,
+)

@@ -1,0 +1,91 @@
+"""Classification with any number of labels to a case."""
+
+from functools import partial
+
+from evalsheet.analysis.classes import FOR_EACH_CLASS, each_class
+from evalsheet.analysis.labels import MultilabelStudy, label_thresholds, tune_labels
+from evalsheet.analysis.study import Study, training_rows
+from evalsheet.analysis.tuning import aim_of
+from evalsheet.card.classes import MultilabelCard
+from evalsheet.data.columns import Columns
+from evalsheet.data.dataset import Dataset
+from evalsheet.errors import InputError, quote_all
+from evalsheet.metrics import classes
+from evalsheet.metrics.classes import (
+    EXACT_MATCH,
+    HAMMING_LOSS,
+    MACRO_F1,
+    MICRO_F1,
+    MICRO_PRECISION,
+    MICRO_RECALL,
+    ROC_AUC,
+)
+from evalsheet.metrics.probabilities import BRIER
+from evalsheet.models.model import Models
+from evalsheet.models.multilabel import Multilabel, label_baselines
+from evalsheet.models.multilabel_columns import read_multilabel
+from evalsheet.results import Tuning
+from evalsheet.samples.rows import Rows
+from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
+from evalsheet.wording.classes import multilabel_summary
+
+
+def _prepare(card: MultilabelCard, columns: Columns) -> MultilabelStudy:
+    dataset, models = sort_rows(columns, read_multilabel(card, columns))
+    rows, tuning = scored_rows(card, dataset, models.model), None
+    if target := card.threshold.target:
+        models = _tune(card, columns, models, dataset, rows)
+        tuning = Tuning(metric=aim_of(target).key, at_least=target.recall or target.precision, on="validation")
+    scorecard, training = models.model.on(rows), training_rows(dataset, rows)
+    headline = choose_headline(columns, scorecard, MICRO_F1 if MICRO_F1 in scorecard else ROC_AUC)
+    return Study(
+        card,
+        dataset,
+        rows,
+        models,
+        scorecard,
+        partial(label_baselines, models.model, training or rows),
+        headline,
+        judged_on=[headline],
+        key_metrics=supported(scorecard, headline, MICRO_RECALL, MICRO_PRECISION, EXACT_MATCH, MACRO_F1)[:4],
+        group_metrics=supported(scorecard, headline, MICRO_RECALL, HAMMING_LOSS),
+        setup={
+            "cases": card.unit or "cases",
+            "classes": models.model.names,
+            "tuning": tuning,
+            "trained_baseline": bool(training),
+        },
+    )
+
+
+def _tune(
+    card: MultilabelCard, columns: Columns, models: Models[Multilabel], dataset: Dataset, rows: Rows
+) -> Models[Multilabel]:
+    if not (dataset.validation and dataset.validation.has_predictions):
+        cause = "choosing a threshold for each label on the test rows would flatter the model."
+        fix = "Add validation rows under `split`, or give the thresholds."
+        raise InputError(columns.source.problem(("threshold", "target"), cause, fix))
+    model, untuned = tune_labels(models.model, card.threshold, dataset, rows)
+    if untuned:
+        columns.notes.append(f"No threshold met the target for {quote_all(untuned)}, so the default stands there.")
+    rivals = {
+        name: rival if card.compare[name].threshold else tune_labels(rival, card.threshold, dataset, rows)[0]
+        for name, rival in models.rivals.items()
+    }
+    return Models(model, None, rivals)
+
+
+MULTILABEL = Task(
+    metrics=(
+        *classes.OF_LABELS,
+        HAMMING_LOSS,
+        EXACT_MATCH,
+        ROC_AUC,
+        classes.AVERAGE_PRECISION,
+        *FOR_EACH_CLASS[:4],
+        BRIER,
+    ),
+    prepare=_prepare,
+    analyses=(each_class, label_thresholds),
+    summarise=multilabel_summary,
+)

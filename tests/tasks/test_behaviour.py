@@ -1,0 +1,82 @@
+import pandas as pd
+import pytest
+from scipy import stats
+from support import Page, binary, checks, codes, refused, scored, task
+
+from evalsheet.report.html import render_html
+
+READY = {"capability": "skill", "test": "test", "passed": "ok", "type": "kind"}
+RAW = {"capability": "skill", "test": "test", "prediction": "said", "expected": "wanted", "original": "before"}
+RAW |= {"score": "p", "original_score": "p0", "direction": "way"}
+
+
+def ready():
+    tests = [("negation", "not good", "MFT", 12), ("negation", "add not", "DIR", 0), ("names", "swap", "INV", 1)]
+    rows = [(*test, "fail" if case < failures else "pass") for *test, failures in tests for case in range(20)]
+    return pd.DataFrame(rows, columns=["skill", "test", "kind", "ok"])
+
+
+def raw():
+    rows = [
+        ("minimum right", "Pos", "pos", None, None, None, None),
+        ("minimum wrong", "neg", "pos", "neg", None, None, None),
+        ("invariant", "neg", None, "neg", 0.1, 0.4, None),
+        ("changed", "pos", None, "neg", 0.6, 0.4, None),
+        ("rises", "pos", None, "neg", 0.6, 0.4, "up"),
+        ("stays", "pos", None, "pos", 0.6, 0.6, "down"),
+        ("slips a little", "pos", None, "pos", 0.7, 0.8, "Up"),
+        ("wrong way", "pos", None, "pos", 0.9, 0.6, "down"),
+    ]
+    return pd.DataFrame(rows, columns=["test", "said", "wanted", "before", "p", "p0", "way"]).assign(skill="all")
+
+
+@checks("failure_rate")
+def test_the_matrix_has_a_rate_and_an_interval_for_each_capability_and_type():
+    results = task("behaviour", ready(), **READY)
+    cell = results.estimate("failure_rate", slice={"skill": "negation", "kind": "MFT"})
+    assert (cell.value, cell.low, cell.high) == pytest.approx(
+        (0.6, *stats.binomtest(12, 20).proportion_ci(method="wilson"))
+    )
+    assert [
+        results.estimate("failure_rate", slice=s).value
+        for s in ({"skill": "negation"}, {"kind": "INV"}, {"test": "swap"})
+    ] == [0.3, 0.05, 0.05]
+    assert [finding.slice for finding in results.findings] == [{"skill": "negation", "test": "not good"}]
+    assert "not tested" in Page(render_html(results)).text
+
+
+@pytest.mark.parametrize(("tolerance", "extra"), [(0, ["slips a little"]), (0.1, [])])
+def test_raw_predictions_are_judged_by_each_type_of_test(tolerance, extra):
+    results = task("behaviour", raw(), **RAW, tolerance=tolerance)
+    failed = [name for name in raw().test if results.estimate("failure_rate", slice={"test": name}).value]
+    assert failed == ["minimum wrong", "changed", *extra, "wrong way"]
+    assert [results.estimate("failure_rate", slice=slice).n for slice in results.slicings["types"]] == [2, 2, 4]
+
+
+def test_a_suite_can_be_attached_to_another_card(tmp_path):
+    ready().to_csv(tmp_path / "suite.csv", index=False)
+    results = binary(scored(), behaviour=READY | {"file": tmp_path / "suite.csv"})
+    assert results.estimate("failure_rate").n == 60
+    assert results.estimate("roc_auc") == binary(scored()).estimate("roc_auc")
+    assert "behaviour_failure" in codes(results)
+    assert (results.provenance.inputs[1].role, results.card["behaviour"]["file"]) == ("behavioural tests", "suite.csv")
+    assert "Failure rate by capability and type of test" in Page(render_html(results)).text
+
+
+def test_a_rival_is_paired_case_by_case():
+    results = task("behaviour", ready().assign(old="pass"), **READY, compare=["old"])
+    assert results.difference("failure_rate", against="old").verdict == "worse"
+    assert results.series_of("agreement", "old").facts["broken"] == 13
+
+
+@pytest.mark.parametrize(
+    ("change", "keys", "words"),
+    [
+        (lambda f: f.assign(way=f.way.replace("down", "sideways")), {}, "'sideways' is not a direction"),
+        (lambda f: f.assign(before=None), {}, "row 3, column 'before': the value is blank"),
+        (lambda f: f.assign(kind="FOO"), {"type": "kind"}, "'FOO' is not a type of test"),
+        (lambda f: f, {"direction": None}, "`score`, `original_score` and `direction` together"),
+    ],
+)
+def test_cases_that_cannot_be_judged_are_refused(change, keys, words):
+    assert words in refused("behaviour", change(raw()), **RAW | keys)

@@ -1,0 +1,163 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import Page, checks, codes, numbers, refused, task
+
+from evalsheet.report.html import render_html
+
+AHEAD, SEASON = 6, 4
+
+
+def sales(series=5, length=26, seed=0):
+    """Quarterly series of very different sizes. Their last six quarters are to be forecast."""
+    rng, quarters = np.random.default_rng(seed), pd.period_range("2007Q3", periods=length, freq="Q")
+    sizes = 10.0 ** (np.arange(series) % 3)[:, None]
+    truth = sizes * (50 + 5 * (np.arange(length) % SEASON) + rng.normal(size=(series, length)).cumsum(1))
+    frame = pd.DataFrame({"shop": np.repeat([f"shop {n}" for n in range(series)], length), "y": truth.ravel()})
+    return frame.assign(
+        p=(truth + sizes * rng.normal(size=truth.shape)).ravel(),
+        quarter=np.tile(quarters.strftime("%Y Q%q"), series),
+        h=np.tile(np.arange(length) - length + AHEAD + 1, series),
+    )
+
+
+@pytest.fixture
+def card(tmp_path):
+    """Saves a history, and gives the card's keys."""
+
+    def save(past, **keys):
+        past[["shop", "quarter", "y"]].to_csv(tmp_path / "history.csv", index=False)
+        own = {"truth": "y", "prediction": "p", "series": "shop", "time": "quarter", "season": SEASON}
+        return own | {"history": {"file": tmp_path / "history.csv", "time": "quarter"}} | keys
+
+    return save
+
+
+def by_hand(frame):
+    rows = []
+    for _, one in frame.groupby("shop"):
+        past, future = one[one.h < 1].y.to_numpy(), one[one.h >= 1]
+        errors, changes = (future.p - future.y).to_numpy(), past[SEASON:] - past[:-SEASON]
+        naive = np.resize(past[-SEASON:], len(future))
+        rows.append({
+            "mase": np.abs(errors).mean() / np.abs(changes).mean(),
+            "rmsse": np.sqrt((errors**2).mean() / (changes**2).mean()),
+            "mae": np.abs(errors).mean(),
+            "rmse": np.sqrt((errors**2).mean()),
+            "bias": errors.mean(),
+            "mape": 100 * np.abs(errors / future.y).mean(),
+            "smape": 200 * (np.abs(errors) / (future.y + future.p)).mean(),
+            "naive": np.abs(naive - future.y).mean() / np.abs(changes).mean(),
+        })  # fmt: skip
+    return pd.DataFrame(rows)
+
+
+@checks("mase", "rmsse")
+def test_metrics_are_scaled_by_the_history_and_averaged_over_uneven_series(card):
+    frame = sales().query("not (shop == 'shop 1' and h > 2)")
+    results, expected = task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1])), by_hand(frame).mean()
+    assert results.value("mase", model="baseline") == pytest.approx(expected.pop("naive"))
+    assert {key: results.value(key) for key in expected.index} == pytest.approx(expected.to_dict())
+
+
+def test_every_way_of_giving_the_order_and_the_history_agrees(card):
+    frame = sales()
+    past, future = frame[frame.h < 1], frame[frame.h >= 1]
+    expected = by_hand(frame)[["mase", "naive"]].mean().tolist()
+    in_one_file = frame.assign(part=np.where(frame.h < 1, "train", "test"), p=frame.p.where(frame.h >= 1))
+    for table, history, keys in (
+        (future.sample(frac=1, random_state=0), past.sample(frac=1, random_state=1), {}),
+        (future, past, {"time": None, "horizon": "h"}),
+        (future, past, {"horizon": "h"}),
+        (future, frame, {}),
+        (future, frame, {"time": None, "horizon": "h"}),
+        (in_one_file, past, {"history": None, "split": "part"}),
+    ):
+        results = task("forecast", table, **card(history, **keys))
+        assert [results.value("mase"), results.value("mase", model="baseline")] == pytest.approx(expected), keys
+
+
+def test_a_history_that_runs_into_the_test_period_is_cut_and_the_report_says_so(card):
+    frame = sales()
+    assert "test period or later: 30 rows" in task("forecast", frame[frame.h >= 1], **card(frame)).setup.notes[0]
+
+
+def test_a_gap_in_the_history_does_not_shift_the_season(card):
+    frame = sales(1).assign(y=lambda f: f.index % SEASON * 10.0 + f.index)
+    results = task(
+        "forecast", frame[frame.h >= 1].assign(p=lambda f: f.y + 2), **card(frame[frame.h < 1].drop(index=9))
+    )
+    assert results.value("mase") == pytest.approx(2 / SEASON)
+
+
+def test_working_days_are_consecutive_steps(card):
+    days = pd.bdate_range("2024-01-01", periods=40)
+    frame = pd.DataFrame({"shop": "a", "quarter": days, "y": np.arange(40.0) % 5 * 10 + np.arange(40)})
+    results = task("forecast", frame[30:].assign(p=lambda f: f.y + 1), **card(frame[:30], season=5))
+    assert results.value("mase") == pytest.approx(1 / 5)
+
+
+def test_with_rolling_origins_the_baseline_knows_what_the_model_could(card):
+    frame = sales(1)
+    future = frame[frame.h >= 1].assign(h=1)
+    results = task("forecast", future, **card(frame[frame.h < 1], horizon="h", season=1))
+    assert results.value("mae", model="baseline") == pytest.approx(frame.y.diff().abs()[-AHEAD:].mean())
+
+
+def test_a_constant_history_is_left_out_of_mase_and_counted(card):
+    frame = sales()
+    frame.loc[(frame.shop == "shop 0") & (frame.h < 1), "y"] = 7
+    results = task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1]))
+    assert results.value("mase") == pytest.approx(by_hand(frame[frame.shop != "shop 0"]).mase.mean())
+    assert "leave out 1 of the 5 series" in results.findings[codes(results).index("constant_history")].message
+
+
+def test_a_scale_column_gives_mase_and_no_history_gives_none(card):
+    future = sales().query("h >= 1").assign(scale=2)
+    scaled, bare = (task("forecast", future, **card(future, history=None, scale=s)) for s in ("scale", None))
+    assert scaled.value("mase") == pytest.approx(scaled.value("mae") / 2)
+    assert (bare.estimate("mase"), bare.setup.headline) == (None, "mae")
+
+
+def test_horizons_series_and_ranges_are_reported_and_series_can_be_hidden(card, tmp_path):
+    frame = sales(40)
+    future = frame[frame.h >= 1].assign(low=lambda f: f.p - 1, high=lambda f: f.p + 1)
+    keys = card(frame[frame.h < 1], prediction_intervals={0.9: ["low", "high"]})
+    results, last = task("forecast", future, **keys), future[future.h == AHEAD]
+    assert results.estimate("mae", slice={"horizon": "6"}).value == pytest.approx((last.p - last.y).abs().mean())
+    assert results.value("interval_coverage", at={"level": 0.9}) == pytest.approx(
+        future.y.between(future.low, future.high).mean()
+    )
+    worst = sorted(frame.shop.unique())[by_hand(frame).mase.argmax()]
+    text = Page(render_html(results)).text
+    for words in (f"The worst forecast: {worst}", "MAPE has two defects", "MASE by horizon", "Mean width"):
+        assert words in text
+    assert "narrow_intervals" in codes(results)
+    hidden = json.dumps(task("forecast", future, **keys, show_series=False).model_dump())
+    assert "shop 1" not in hidden
+    assert str(tmp_path) not in hidden
+
+
+def test_row_order_changes_no_number(card):
+    frame = sales(300)
+    future, keys = frame[frame.h >= 1], card(frame[frame.h < 1])
+    assert numbers(task("forecast", future.sample(frac=1, random_state=0), **keys)) == pytest.approx(
+        numbers(task("forecast", future, **keys))
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "keys", "words"),
+    [
+        (lambda past: past[past.shop != "shop 2"], {}, "'shop 2' has no history"),
+        (lambda past: pd.concat([past, past[:1].assign(y=0)]), {}, "the history has another value at '2007 Q3'"),
+        (lambda past: past[past.shop == "shop 0"], {"series": None}, "name their column under `series`"),
+        (lambda past: past, {"time": None}, "have no order"),
+        (lambda past: past, {"horizon": "y"}, "is not a number of steps ahead"),
+    ],
+)
+def test_bad_input_is_refused(card, change, keys, words):
+    frame = sales()
+    assert words in refused("forecast", frame[frame.h >= 1], **card(change(frame[frame.h < 1]), **keys))

@@ -1,0 +1,229 @@
+import json
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn import metrics as sk
+from sklearn.linear_model import LogisticRegression
+from support import Page, checks, codes, refusal, refused, task, width
+
+from evalsheet import evaluate
+from evalsheet.report.html import render_html
+
+
+def samples(items=60, each=6, seed=0):
+    rng = np.random.default_rng(seed)
+    item = np.repeat(np.arange(items), each)
+    return pd.DataFrame({"item": item, "ok": rng.random(len(item)) < rng.beta(0.5, 0.7, items)[item]})
+
+
+@checks("mean_score")
+def test_a_pass_rate_has_wilsons_interval_and_a_grade_the_t_interval():
+    passed = task("scores", {"s": ["TRUE"] * 81 + ["false"] * 182}, score="s").estimate("mean_score")
+    assert (passed.low, passed.high) == pytest.approx(stats.binomtest(81, 263).proportion_ci(method="wilson"))
+    grades = np.random.default_rng(0).normal(3, 1, 500)
+    mean = task("scores", {"s": grades}, score="s").estimate("mean_score")
+    assert (mean.low, mean.high) == pytest.approx(
+        stats.t.interval(0.95, 499, grades.mean(), stats.sem(grades)), rel=1e-3
+    )
+
+
+@checks("pass_at_k")
+def test_pass_at_k_is_the_mean_over_every_choice_of_k_samples_and_items_count_equally():
+    frame = samples().drop(index=[0, 1, 7, 20])
+    results = task("scores", frame, score="ok", id="item", k=[1, 3, 5])
+    by_item = frame.groupby("item").ok
+    assert results.value("mean_score") == pytest.approx(by_item.mean().mean())
+    for k in (1, 3):
+        expected = by_item.agg(lambda ok, k=k: np.mean([any(chosen) for chosen in combinations(ok, k)])).mean()
+        assert results.value("pass_at_k", at={"k": k}) == pytest.approx(expected)
+    assert "fewer than k samples" in results.estimate("pass_at_k", at={"k": 5}).reason
+
+
+def test_samples_of_one_item_are_one_unit():
+    frame = samples(200)
+    estimate = task("scores", frame, score="ok", id="item").estimate("mean_score")
+    assert width(estimate) == pytest.approx(3.94 * stats.sem(frame.groupby("item").ok.mean()), rel=0.03)
+
+
+def test_there_is_a_chance_baseline_only_when_the_card_gives_one():
+    assert task("scores", samples(), score="ok").estimate("mean_score", model="baseline") is None
+    results = task("scores", samples(), score="ok", id="item", baseline={"value": 0.45})
+    assert results.value("pass_at_k", model="baseline", at={"k": 2}) == pytest.approx(1 - 0.55**2)
+    assert results.difference("mean_score").low == pytest.approx(results.estimate("mean_score").low - 0.45)
+    assert "no_better_than_baseline" in codes(results)
+
+
+def test_words_are_graded_by_the_cards_values_and_lower_can_be_better():
+    frame = {"new": list("CCPI") * 20, "old": list("IIPi") * 20}
+    keys = {"score": "new", "values": {"C": 1, "P": 0.5, "I": 0}, "compare": ["old"]}
+    assert task("scores", frame, **keys).value("mean_score") == 0.625
+    assert task("scores", frame, **keys, better="lower").difference("mean_score", against="old").verdict == "worse"
+    assert "'P' is not one of the grades" in refused("scores", frame, score="new", values={"C": 1, "I": 0})
+
+
+@pytest.fixture
+def harness(tmp_path):
+    """Per-sample output in the shape that lm-evaluation-harness writes, with each item under two filters."""
+    lines = [
+        {
+            "doc_id": n,
+            "doc": {
+                "question": "a\nb \u2028",
+                "meta": {"subject": "law" if n % 2 else "art"},
+                "choices": ["x"] * (n % 4),
+            },
+            "arguments": {"gen_args_0": {"arg_0": "prompt"}},
+            "resps": [[["-1.5", "False"]]],
+            "filter": name,
+            "metrics": ["exact_match"],
+            "exact_match": float(n < right),
+            "word_perplexity": [-20.0 - n, 10],
+        }
+        for name, right in (("strict-match", 10), ("flexible-extract", 30))
+        for n in range(40)
+    ]
+    path = tmp_path / "samples.jsonl"
+    path.write_text("".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines), encoding="utf-8")
+    return {"name": "Test", "predictions": path, "where": {"filter": "strict-match"}}
+
+
+def test_harness_files_are_read_as_they_are_through_dotted_paths(harness):
+    results = evaluate(harness | {"task": "scores", "score": "exact_match", "groups": ["doc.meta.subject"]})
+    assert (results.value("mean_score"), results.estimate("mean_score", slice={"doc.meta.subject": "law"}).n) == (
+        0.25,
+        20,
+    )
+    fit = evaluate(harness | {"task": "perplexity", "logprob": "word_perplexity.0", "tokens": "word_perplexity.1"})
+    assert fit.value("perplexity") == pytest.approx(np.exp(3.95))
+
+
+def test_two_filters_are_never_averaged_and_a_broken_line_is_named(harness):
+    card = harness | {"task": "scores", "score": "exact_match"}
+    assert "where: {filter: strict-match}" in refusal(card | {"where": {}})
+    assert "Did you mean 'doc.meta.subject'?" in refusal(card | {"groups": ["doc.subject"]})
+    harness["predictions"].write_bytes(harness["predictions"].read_bytes()[:-20])
+    assert "line 80: this is not a JSON object" in refusal(card)
+
+
+def documents(rows=300):
+    rng = np.random.default_rng(0)
+    tokens = rng.integers(20, 900, rows)
+    frame = pd.DataFrame({"tokens": tokens, "bytes": 4 * tokens + 7, "logprob": -tokens * rng.normal(3, 0.3, rows)})
+    return frame.assign(old=frame.logprob * 1.05, old_tokens=2 * tokens)
+
+
+FIT = {"logprob": "logprob", "tokens": "tokens", "bytes": "bytes"}
+
+
+@checks("perplexity", "bits_per_byte")
+def test_perplexity_pools_the_tokens_and_its_interval_resamples_documents():
+    frame = documents()
+    results = task("perplexity", frame, **FIT)
+    assert results.value("perplexity") == pytest.approx(np.exp(-frame.logprob.sum() / frame.tokens.sum()))
+    assert results.value("bits_per_byte") == pytest.approx(-frame.logprob.sum() / frame.bytes.sum() / np.log(2))
+    resampled = stats.bootstrap(
+        (frame.logprob, frame.tokens), lambda a, b: np.exp(-a.sum() / b.sum()), paired=True, rng=0, n_resamples=2000
+    )
+    assert width(results.estimate("perplexity")) == pytest.approx(np.ptp(resampled.confidence_interval), rel=0.1)
+    assert results.value("bits_per_byte", model="baseline") == 8
+
+
+def test_other_tokenizers_are_compared_by_bits_per_byte_only():
+    rivals = {"same": "old", "other": {"column": "old", "tokens": "old_tokens"}}
+    results = task("perplexity", documents(), **FIT, compare=rivals)
+    assert results.setup.rivals == {"same": "perplexity", "other": "bits_per_byte"}
+    assert results.estimate("perplexity", model="other") is None
+    assert results.difference("bits_per_byte", against="other").verdict == "better"
+    assert "Add `bytes`" in refused("perplexity", documents(), **FIT | {"bytes": None}, compare=rivals)
+
+
+def test_a_loss_is_not_taken_for_a_log_probability():
+    assert "negate it" in refused("perplexity", documents().assign(logprob=lambda f: -f.logprob), **FIT)
+
+
+def judged(position=0.0, length=0.0, human_length=0.0, rows=800):
+    rng = np.random.default_rng(0)
+    merit, sizes = rng.normal(0.2, 1, rows), rng.integers([[80], [50]], 200, (2, rows))
+
+    def verdicts(lean, liking):
+        lead = merit + lean + liking * np.log(sizes[0] / sizes[1]) + rng.normal(0, 0.4, rows)
+        return np.select([lead > 0.2, lead < -0.2], ["A", "B"], "Tie")
+
+    columns = {
+        "first": verdicts(position, length),
+        "second": verdicts(-position, length),
+        "people": verdicts(0, human_length),
+    }
+    return pd.DataFrame(columns).assign(a=sizes[0], b=sizes[1])
+
+
+PAIRS = {"sides": ["A", "B"], "winner": "first", "winner_swapped": "second", "human": "people", "lengths": ["a", "b"]}
+
+
+@checks(
+    "win_rate", "tie_rate", "human_win_rate", "position_consistency", "first_position_rate", "longer_wins_rate",
+    "verbosity_bias", "human_agreement", "length_adjusted_win_rate",
+)  # fmt: skip
+def test_the_judges_metrics_match_a_table_with_one_row_for_each_verdict():
+    frame = judged(0.3, 1).assign(people=lambda f: f.people.where(f.index < 500))
+    results, points = task("pairwise", frame, **PAIRS), {"A": 1, "Tie": 0.5, "B": 0}
+    long = frame.melt(["people", "a", "b"], var_name="order", value_name="verdict")
+    won, labelled, unequal = long.verdict.map(points), long.people.notna(), long.a != long.b
+    for_longer, people_for_longer = (side.where(long.a > long.b, 1 - side) for side in (won, long.people.map(points)))
+    lengths = ((long.a - long.b) / (long.a + long.b)).to_frame()
+    fit = LogisticRegression(C=np.inf, tol=1e-10).fit(
+        pd.concat([lengths] * 2), np.repeat([1, 0], len(long)), np.append(won, 1 - won)
+    )
+    expected = {
+        "win_rate": won.mean(),
+        "tie_rate": (long.verdict == "Tie").mean(),
+        "human_win_rate": long.people.map(points).mean(),
+        "position_consistency": sk.accuracy_score(frame["first"], frame.second),
+        "first_position_rate": won.where(long.order == "first", 1 - won).mean(),
+        "longer_wins_rate": for_longer[unequal].mean(),
+        "verbosity_bias": (for_longer - people_for_longer)[unequal].mean(),
+        "human_agreement": sk.accuracy_score(long.people[labelled], long.verdict[labelled]),
+        "kappa": sk.cohen_kappa_score(long.people[labelled], long.verdict[labelled]),
+        "length_adjusted_win_rate": fit.predict_proba(np.zeros((1, 1)))[0, 1],
+    }
+    assert {key: results.value(key) for key in expected} == pytest.approx(expected, abs=1e-6)
+
+
+def test_both_orders_of_a_pair_are_one_unit():
+    frame = judged().assign(second=lambda f: f["first"])
+    both, one = (
+        task("pairwise", frame, **PAIRS | keys).estimate("win_rate") for keys in ({}, {"winner_swapped": None})
+    )
+    assert (both.low, both.high) == pytest.approx((one.low, one.high))
+
+
+@pytest.mark.parametrize(
+    ("judge", "keys", "expected"),
+    [
+        ({}, {}, []),
+        ({"position": -0.4}, {}, ["position_bias"]),
+        ({"length": 1.5}, {}, ["length_bias"]),
+        ({"length": 1.5, "human_length": 1.5}, {}, []),
+        ({"length": 1.5, "human_length": 1.5}, {"human": None}, ["length_bias"]),
+    ],
+)
+def test_biases_are_found_and_length_is_judged_against_the_human_labels(judge, keys, expected):
+    assert codes(task("pairwise", judged(**judge), **PAIRS | keys)) == expected
+
+
+def test_an_unknown_verdict_is_refused():
+    assert "'C' is neither a tie nor one of 'A', 'B'" in refused("pairwise", judged().replace("Tie", "C"), **PAIRS)
+
+
+@pytest.mark.parametrize(
+    ("name", "frame", "keys"),
+    [("scores", samples(), {"score": "ok"}), ("perplexity", documents(), FIT), ("pairwise", judged(), PAIRS)],
+)
+def test_page_one_says_how_far_to_trust_a_benchmark(name, frame, keys):
+    page_one = Page(render_html(task(name, frame, **keys))).text.split("Contents")[0]
+    for words in ("more doubt than a classification metric", "the prompt, the judge", "contamination"):
+        assert words in page_one
+    assert ("fit to this text, and not usefulness" in page_one) == (name == "perplexity")
