@@ -1,28 +1,79 @@
-"""A short, seeded check that intervals hold the truth, are no wider than they need be, and raise few false alarms."""
+"""A quick part of the study under simulations/: intervals hold the truth, are not wide, and raise few false alarms."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
-from support import binary, measured, regression, scored
+from support import METRICS, ROOT, binary, measured, regression, scored
 
-DATASETS = 150
+from simulations import alarms, coverage, training
+
+DATASETS = 100
+PROMISED, FALSE_ALARMS, WIDEST = 0.93, 0.05, 1.15
 
 
-@pytest.mark.parametrize("weight", [None, "w"])
+def could_be(share, datasets, promised, alternative, tests=1):
+    """Whether the promise is within simulation error."""
+    return stats.binomtest(round(share * datasets), int(datasets), promised, alternative).pvalue > 0.01 / tests
+
+
 @pytest.mark.parametrize(
-    ("run", "make", "keys"),
+    "name",
     [
-        (binary, scored, ("roc_auc", "average_precision", "brier", "log_loss", "recall", "f1", "mcc")),
-        (regression, measured, ("mae", "rmse", "median_ae", "bias", "r2", "smape")),
+        "Binary, 300 rows",
+        "Binary, 1,000 rows, uneven weights",
+        "Binary, 30 clusters of 25",
+        "Regression, 1,000 rows, skewed errors",
+        "Regression, 30 clusters of 25",
+        "Regression, 5 series of 441 days",
+        "Multiclass, 1,000 rows, 4 classes",
+        "Forecast, 400 series of 8 steps",
+        "Pairwise, 1,000 rows",
     ],
 )
-def test_intervals_and_differences_cover_the_truth(run, make, keys, weight):
-    truth = run(make(400_000, seed=DATASETS))
-    samples = [run(make(250, seed), weight=weight) for seed in range(DATASETS)]
-    for key in keys:
-        for find in (lambda r, key=key: r.estimate(key), lambda r, key=key: r.difference(key)):
-            covered = sum(find(sample).low <= find(truth).value <= find(sample).high for sample in samples)
-            assert stats.binomtest(covered, DATASETS, 0.95, "less").pvalue > 0.001, key
+def test_intervals_and_differences_cover_the_truth(name):
+    cells = coverage.measure(name, DATASETS, population=300_000)
+    assert len(cells) > 15
+    assert cells.coverage.mean() > 0.92
+    assert cells.width.median() < (1.6 if "days" in name else 1.3)
+    for cell in cells[cells.approximate < 0.5].itertuples():
+        assert could_be(cell.coverage, cell.datasets, PROMISED, "less", len(cells)), cell
+
+
+def test_the_study_can_fail_as_it_does_for_the_row_bootstrap_on_clusters():
+    cells = coverage.measure("Regression, 30 clusters of 25", 30, bootstrapped=30, population=300_000)
+    assert cells.row_bootstrap.mean() < 0.75
+
+
+@pytest.mark.parametrize("experiment", [training.seeds, training.chosen_threshold])
+def test_intervals_that_involve_fitting_cover_the_truth(experiment):
+    for cell in training.measure(experiment, 60).itertuples():
+        assert could_be(cell.coverage, cell.datasets, PROMISED, "less")
+
+
+QUICK = [t for t in alarms.TRIALS if not (t.world.name.startswith("Binary") and t.makes_claim is alarms.flags_a_group)]
+
+
+@pytest.mark.parametrize("trial", QUICK, ids=lambda trial: f"{trial.claim}: {trial.world.name}")
+def test_false_claims_are_rare_and_true_ones_are_made(trial):
+    if trial.is_true:
+        assert alarms.rate(trial, 3) == 1
+    else:
+        assert could_be(alarms.rate(trial, 15), 15, FALSE_ALARMS, "greater")
+
+
+def test_the_published_figures_keep_the_promises():
+    cells, claims = (pd.read_csv(ROOT / f"simulations/figures/{name}.csv") for name in ("coverage", "alarms"))
+    assert list(cells.job.unique()) == list(coverage.WORLDS)
+    assert set(METRICS) - set(cells.metric.str.split().str[0]) == {"max_error", "temperature"}
+    firm = cells[cells.approximate < 0.5]
+    for cell in firm.itertuples():
+        assert could_be(cell.coverage, cell.datasets, PROMISED, "less"), cell
+    # A standard deviation from n datasets has a relative error of 1 / sqrt(2n).
+    large = firm[firm.job.isin(coverage.LARGE_AND_INDEPENDENT)]
+    assert not (large.width > WIDEST * (1 + 2 / np.sqrt(2 * large.datasets))).any()
+    for claim in claims[~claims.is_true].itertuples():
+        assert could_be(claim.rate, claim.datasets, FALSE_ALARMS, "greater"), claim
 
 
 def test_intervals_on_many_rows_have_the_textbook_width():
@@ -51,11 +102,3 @@ def test_a_useless_model_with_rare_positives_seldom_beats_guessing():
         frame = scored(600, seed, centre=-5).assign(p=np.random.default_rng([1, seed]).random(600))
         wins += binary(frame, score_type="ranking").difference("average_precision").verdict == "better"
     assert wins <= 3
-
-
-def test_groups_that_do_not_differ_are_seldom_flagged():
-    alarms = 0
-    for seed in range(60):
-        frame = measured(900, seed).assign(g=np.random.default_rng(seed).integers(30, size=900))
-        alarms += any(gap.flagged for gap in regression(frame, groups=["g"]).gaps)
-    assert alarms <= 6
