@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import BINARY, METRICS, binary, scored
@@ -32,7 +33,7 @@ def test_report_writes_three_files_and_prints_the_verdict(command, card):
     results = json.loads((folder / "results.json").read_text(encoding="utf-8"))
     assert result.exit_code == 0
     assert folder.name == f"café-test-2.10-{results['provenance']['fingerprint']}"
-    assert names(folder) == ["report.html", "report.pdf", "results.json"]
+    assert names(folder) == ["manifest.json", "report.html", "report.pdf", "results.json"]
     assert results["summary"]["verdict"] in result.output
     assert str(folder / "report.pdf") in result.output
     assert results["estimates"] == evaluate(card).model_dump()["estimates"]
@@ -47,7 +48,7 @@ def test_other_predictions_never_replace_a_report(command, card):
 
 def test_the_outputs_hold_hashes_but_no_path_or_id(command, card, tmp_path):
     command("report", card, card.parent / "data/p.csv", "--out", "out", "--format", "html,json")
-    for path in Path("out").iterdir():
+    for path in (Path("out/report.html"), Path("out/results.json")):
         text = path.read_text(encoding="utf-8")
         assert hashlib.sha256((card.parent / "data/p.csv").read_bytes()).hexdigest() in text
         assert not any(secret in text for secret in (tmp_path.name, "data/p.csv", "person-"))
@@ -80,10 +81,20 @@ def test_a_failed_write_leaves_the_earlier_report_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(OutputError, match="No space left"):
         binary(scored(seed=1)).write(tmp_path, "json")
-    assert (names(tmp_path), (tmp_path / "results.json").read_bytes()) == (["results.json"], before)
+    assert (names(tmp_path), (tmp_path / "results.json").read_bytes()) == (["manifest.json", "results.json"], before)
 
 
-def test_without_pango_the_other_files_are_written_and_the_exit_is_1(command, card, monkeypatch):
+@pytest.mark.parametrize(
+    ("system", "release", "line"),
+    [
+        ("linux", {"ID": "ubuntu", "ID_LIKE": "debian"}, "apt"),
+        ("linux", {"ID": "fedora"}, "dnf"),
+        ("darwin", {}, "brew"),
+    ],
+)
+def test_without_pango_the_other_files_are_written_and_the_exit_is_1(command, card, monkeypatch, system, release, line):
+    monkeypatch.setattr("evalsheet.report.pdf.sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr("platform.freedesktop_os_release", lambda: release)
     real_import = builtins.__import__
 
     def without_pango(name, *arguments, **keywords):
@@ -93,8 +104,8 @@ def test_without_pango_the_other_files_are_written_and_the_exit_is_1(command, ca
 
     monkeypatch.setattr(builtins, "__import__", without_pango)
     result = command("report", card, "--out", "out")
-    assert (result.exit_code, names("out")) == (1, ["report.html", "results.json"])
-    assert "apt install" in result.stderr
+    assert (result.exit_code, names("out")) == (1, ["manifest.json", "report.html", "results.json"])
+    assert [name for name in ("apt", "dnf", "brew") if f"{name} install" in result.stderr] == [line]
 
 
 def test_a_terminal_that_cannot_show_a_name_does_not_fail_the_run(card, tmp_path):

@@ -1,12 +1,17 @@
 """The manual's cards and code run, and it names everything that exists."""
 
+import os
 import re
 import runpy
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 from typing import get_args
 
 import pytest
 from pydantic import BaseModel
+from ruamel.yaml import YAML
 from support import METRICS, ROOT
 
 from evalsheet import Results, evaluate
@@ -27,7 +32,11 @@ def blocks(language):
 
 def keys_of(annotation):
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return {key for name, field in annotation.model_fields.items() for key in (name, *keys_of(field.annotation))}
+        return {
+            key
+            for name, field in annotation.model_fields.items()
+            for key in (field.alias or name, *keys_of(field.annotation))
+        }
     return {key for inner in get_args(annotation) for key in keys_of(inner)}
 
 
@@ -55,6 +64,25 @@ def test_the_code_runs(code, beside_the_loans):
     assert (beside_the_loans / "report/results.json").exists()
 
 
+@pytest.mark.skipif(not shutil.which("bash"), reason="The recipe is for a shell.")
+@pytest.mark.parametrize(("gate", "code"), [("", 0), ("  - recall >= 0.99\n", 3)])
+def test_the_ci_recipe_posts_the_summary_and_passes_on_the_exit_code(beside_the_loans, gate, code):
+    (recipe,) = blocks("yml")
+    step = next(
+        step for step in YAML().load(recipe)["jobs"]["evaluate"]["steps"] if "evalsheet report" in step.get("run", "")
+    )
+    card = beside_the_loans / "card.yaml"
+    card.write_text(card.read_text("utf-8").replace("gates:\n", f"gates:\n{gate}"), "utf-8")
+    env = os.environ | {
+        "GITHUB_STEP_SUMMARY": "posted.md",
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    }
+    assert (
+        subprocess.run(["bash", "-e", "-c", step["run"]], env=env, check=False, capture_output=True).returncode == code
+    )
+    assert "Release check" in (beside_the_loans / "posted.md").read_text("utf-8")
+
+
 def test_every_key_metric_and_finding_is_documented():
     findings = {
         code
@@ -68,7 +96,11 @@ def test_every_key_metric_and_finding_is_documented():
         (findings, "findings"),
         (set(Results.model_fields), "usage"),
     ):
-        pages = [ROOT / f"docs/{page}.md", *((ROOT / "docs/tasks").glob("*.md") if page in ("card", "metrics") else ())]
+        pages = [
+            ROOT / f"docs/{page}.md",
+            ROOT / "docs/release.md",
+            *((ROOT / "docs/tasks").glob("*.md") if page in ("card", "metrics") else ()),
+        ]
         in_code = " ".join(re.findall(r"`([^`\n]+)`", " ".join(map(read, pages))))
         assert names
         assert names - set(re.findall(r"\w+", in_code)) == set()

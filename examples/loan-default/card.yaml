@@ -12,6 +12,11 @@ threshold: {value: 0.15, chosen_on: validation, costs: {miss: 5, false_alarm: 1}
 baseline: {value: 0.1398}  # the training base rate, as train.py prints it
 prevalence: [0.02, 0.05]
 groups: [credit_file, region, {column: age, bins: [30, 55]}]
+gates:
+  - recall >= 0.65
+  - {metric: cost, beats: baseline}
+  - {metric: recall, at_least: 0.55, in_each: region}
+  - {metric: recall, at_least: 0.55, in_each: credit_file, severity: warn}
 
 model:
   summary: Estimates the chance that a personal loan will default, so that risky applications get a manual review.

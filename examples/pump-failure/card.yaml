@@ -11,6 +11,9 @@ split: part
 compare: {version 1: old_risk}
 threshold: {costs: {miss: 4, false_alarm: 1}}  # with no value, the validation rows choose the cheapest
 groups: [site]
+gates:
+  - {metric: roc_auc, beats: version 1}
+  - {metric: cost, no_worse_than: version 1, in_each: site, severity: warn}
 protocol: {preprocessing_fitted_on: training, settings_chosen_on: training, runs: 1}
 
 model:

@@ -1,22 +1,27 @@
 """Arguments, messages and exit codes."""
 
 import gc
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from evalsheet.archive.folder import parse_formats
+from evalsheet.archive.documents import FILE_NAMES, parse_formats
+from evalsheet.archive.stored import NOT_OURS, load
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
 from evalsheet.results import FORMATS
 from evalsheet.text import printable
 from evalsheet.version import __version__
+from evalsheet.wording.gates import status_word
 
-CANNOT_WRITE, BAD_INPUT = 1, 2
+CANNOT_WRITE = MISMATCH = 1
+BAD_INPUT, BLOCKED = 2, 3
+USUAL_FORMATS = ",".join(FORMATS)
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -38,31 +43,106 @@ def main(
     gc.set_threshold(100_000)
 
 
+Out = Annotated[
+    Path | None, typer.Option(help="The folder to write to.", show_default="reports/NAME-VERSION-FINGERPRINT")
+]
+Formats = Annotated[str, typer.Option("--format", help=f"Which files to write, from {','.join(FILE_NAMES)}.")]
+
+
 @app.command()
 def report(
     card: Annotated[Path, typer.Argument(help="The model card, in YAML.")],
-    predictions: Annotated[
-        Path | None, typer.Argument(help="A CSV, Parquet or JSON Lines file, in place of the card's.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(help="The folder to write to.", show_default="reports/NAME-VERSION-FINGERPRINT")
-    ] = None,
-    formats: Annotated[str, typer.Option("--format", help="Which files to write.")] = ",".join(FORMATS),
+    predictions: Annotated[Path | None, typer.Argument(help="A file of predictions, in place of the card's.")] = None,
+    out: Out = None,
+    formats: Formats = USUAL_FORMATS,
 ) -> None:
-    """Write report.html, report.pdf and results.json.
+    """Evaluate a model, and write its report. Exits 3 if a gate failed or is inconclusive.
 
     \b
     Examples:
       evalsheet report card.yaml
-      evalsheet report card.yaml march.parquet --out march --format html,json
+      evalsheet report card.yaml march.parquet --out march --format html,json,md
     """
     with _exit_codes():
         wanted = parse_formats(formats)
         results = evaluate(card, predictions)
-        paths = results.write(out, wanted)
-    _say(results.summary.verdict)
-    for path in paths:
-        _say(f"Wrote {path}")
+        _say(results.summary.verdict)
+        for gate in results.gates:
+            _say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
+        _wrote(results.write(out, wanted))
+    if results.blocked:
+        raise typer.Exit(BLOCKED)
+
+
+@app.command()
+def render(
+    results: Annotated[Path, typer.Argument(help="A results.json, a report's PDF, or the folder of either.")],
+    out: Out = None,
+    formats: Formats = USUAL_FORMATS,
+) -> None:
+    """Rebuild a report's documents from its results, without the predictions.
+
+    \b
+    Example:
+      evalsheet render march/results.json --out march --format brief,xlsx
+    """
+    with _exit_codes():
+        wanted, stored = parse_formats(formats), load(results)
+        try:
+            _wrote(stored.write(out, wanted))
+        except (LookupError, AssertionError, TypeError, ValueError) as error:
+            raise InputError(Problem(str(results), "its records do not fit together.", NOT_OURS)) from error
+
+
+@app.command()
+def verify(
+    path: Annotated[Path, typer.Argument(help="A report's folder, or its PDF alone.")],
+    inputs: Annotated[
+        Path | None, typer.Option(help="The card. Its files are checked, and the numbers recomputed.")
+    ] = None,
+    predictions: Annotated[Path | None, typer.Option(help="With --inputs: the file, in place of the card's.")] = None,
+) -> None:
+    """Check that a report is as it was written. Exits 1 if it is not. This is not a signature.
+
+    \b
+    Examples:
+      evalsheet verify march
+      evalsheet verify report.pdf --inputs card.yaml
+    """
+    from evalsheet.archive.verify import check_files, check_inputs
+
+    with _exit_codes():
+        checked, faults = check_files(path)
+        if inputs and not faults:
+            faults = check_inputs(path, inputs, predictions)
+    if faults:
+        _say("\n".join(faults), err=True)
+        raise typer.Exit(MISMATCH)
+    _say(f"These match the manifest: {', '.join(checked)}.")
+    if inputs:
+        _say("The inputs have the recorded hashes, and give the same numbers again.")
+
+
+@app.command()
+def index(archive: Annotated[Path, typer.Argument(help="The folder that holds the reports' folders.")]) -> None:
+    """Write index.html over an archive of reports.
+
+    \b
+    Example:
+      evalsheet index reports
+    """
+    from evalsheet.archive.index import write_index
+
+    with _exit_codes():
+        _wrote([write_index(archive)])
+
+
+@app.command()
+def schema(name: Annotated[Literal["card", "results"], typer.Argument(help="Which one.")]) -> None:
+    """Print the JSON Schema of the card, for an editor, or of results.json."""
+    from evalsheet.schemas import card_schema, results_schema
+
+    _say(json.dumps(card_schema() if name == "card" else results_schema(), indent=1))
 
 
 @app.command()
@@ -86,6 +166,11 @@ def _exit_codes() -> Iterator[None]:
     except (InputError, OutputError) as error:
         _say(str(error), err=True)
         raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else CANNOT_WRITE) from None
+
+
+def _wrote(paths: list[Path]) -> None:
+    for path in paths:
+        _say(f"Wrote {path}")
 
 
 def _say(text: str, *, err: bool = False) -> None:

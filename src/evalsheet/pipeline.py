@@ -47,6 +47,8 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     study, columns = prepare(checked, source, predictions)
 
     from evalsheet.analysis.findings import find
+    from evalsheet.analysis.gates import judge_gates
+    from evalsheet.data.digests import digest_rows
     from evalsheet.provenance import describe_origin, stored_card
     from evalsheet.tasks import TASKS, analyses
 
@@ -58,7 +60,9 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     metrics = {metric.key: metric for metric in (*task.metrics, *TASKS["behaviour"].metrics, *study.scorecard)}
     used = {estimate.metric for estimate in estimates}
     results = Results(
-        provenance=describe_origin(checked, source, columns.inputs),
+        provenance=describe_origin(
+            checked, source, columns.inputs, digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
+        ),
         card=stored_card(checked, columns.table),
         setup=_setup(study, columns.notes),
         measures={key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used},
@@ -73,7 +77,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         series={series.key: series for series in _only(Series, records)},
         skipped=_only(Skipped, records),
     )
-    results = results.model_copy(update={"findings": find(results)})
+    results = results.model_copy(update={"findings": find(results), "gates": judge_gates(study, results, source)})
     return results.model_copy(update={"summary": task.summarise(results)})
 
 

@@ -7,20 +7,22 @@ import platform
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evalsheet.card.load import CardSource
 from evalsheet.card.schema import Card
-from evalsheet.data.table import Table
 from evalsheet.errors import InputError, Problem
 from evalsheet.results import Input, Provenance
 from evalsheet.text import printable
 from evalsheet.version import __version__
 
-LIBRARIES = ("numpy", "scipy", "pyarrow", "matplotlib", "weasyprint")
+if TYPE_CHECKING:
+    from evalsheet.data.table import Table
+
+LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "matplotlib", "weasyprint")
 
 
-def stored_card(card: Card, table: Table) -> dict[str, Any]:
+def stored_card(card: Card, table: "Table") -> dict[str, Any]:
     """The card with its defaults filled in and its paths cut to file names."""
     stored: dict[str, Any] = card.model_dump(mode="json") | {"predictions": _file_name(table.name)}
     for part in filter(None, [*stored["compare"].values(), stored["behaviour"], stored.get("history")]):
@@ -28,22 +30,28 @@ def stored_card(card: Card, table: Table) -> dict[str, Any]:
     return stored
 
 
-def describe_origin(card: Card, source: CardSource, tables: dict[str, Table]) -> Provenance:
+def describe_origin(card: Card, source: CardSource, tables: dict[str, "Table"], rows: dict[str, str]) -> Provenance:
     inputs = [
         Input(role=role, name=_file_name(each.name), sha256=each.sha256, rows=len(each), form=each.form)
         for role, each in tables.items()
     ]
     if source.path and source.sha256:
         inputs.append(Input(role="card", name=_file_name(source.path.name), sha256=source.sha256))
-    everything = json.dumps(
-        [__version__, *(each.sha256 for each in tables.values()), stored_card(card, tables["predictions"])]
-    )
     return Provenance(
-        fingerprint=hashlib.sha256(everything.encode()).hexdigest()[:10],
+        fingerprint=fingerprint(__version__, inputs, stored_card(card, tables["predictions"])),
         created=_now().isoformat(timespec="seconds"),
+        seed=card.intervals.seed,
+        approvals=[approval.model_dump() for approval in card.approvals],
+        rows=rows,
         inputs=inputs,
         versions={"evalsheet": __version__, "python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
     )
+
+
+def fingerprint(product_version: str, inputs: list[Input], card: dict[str, Any]) -> str:
+    """The card counts by its settings, so that a comment or a moved folder does not change it."""
+    everything = json.dumps([product_version, *(item.sha256 for item in inputs if item.role != "card"), card])
+    return hashlib.sha256(everything.encode()).hexdigest()[:10]
 
 
 def _file_name(path: str) -> str:

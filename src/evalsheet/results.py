@@ -5,15 +5,16 @@ from functools import cached_property
 from math import nan
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
 FORMATS = ("html", "pdf", "json")
+"""Those that are written unless others are asked for."""
 POOL = "(small groups)"
 CROSS_FITTED = "model+cross-fitted"
 RECALIBRATIONS = ("model+temperature", "model+platt", "model+isotonic")
@@ -23,6 +24,7 @@ Setting = dict[str, float | str]
 Better = Literal["higher", "lower", "nearer zero"]
 Unit = Literal["share", "index", "number", "count", "cost", "percent", "target", "target squared"]
 Verdict = Literal["better", "worse", "cannot tell"]
+Status = Literal["pass", "inconclusive", "fail"]
 Severity = Literal["critical", "warning", "note"]
 
 
@@ -156,6 +158,28 @@ class Finding(Record):
     """The id of the report section that shows it."""
 
 
+class Gate(Record):
+    """One condition for a release. The figures are of `slice`, which for a gate on each group is the deciding one."""
+
+    rule: str
+    status: Status
+    severity: Literal["block", "warn"]
+    title: str
+    observed: str
+    reason: str = ""
+    metric: str
+    slice: Slice = {}
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    more_rows: int | None = None
+    """When inconclusive: about how many more rows, in that slice, would decide it."""
+
+    @property
+    def blocks(self) -> bool:
+        return self.status != "pass" and self.severity == "block"
+
+
 class Skipped(Record):
     topic: str
     reason: str
@@ -262,8 +286,12 @@ class Input(Record):
 
 
 class Provenance(Record):
-    fingerprint: str
+    fingerprint: Annotated[str, Field(pattern="^[0-9a-f]{10}$")]
     created: str
+    seed: int
+    approvals: list[dict[str, str | None]]
+    rows: dict[str, str]
+    """Digests of the scored rows' ids and truths, by which reports on the same rows can be matched."""
     inputs: list[Input]
     versions: dict[str, str]
 
@@ -276,6 +304,7 @@ class Results(Record):
     card: dict[str, Any]
     setup: Setup
     summary: Summary = Summary()
+    gates: list[Gate] = []
     findings: list[Finding] = []
     measures: dict[str, Measure]
     estimates: list[Estimate]
@@ -288,6 +317,14 @@ class Results(Record):
     slicings: dict[str, list[Slice]] = {}
     series: dict[str, Series]
     skipped: list[Skipped]
+
+    @property
+    def blocked(self) -> bool:
+        """Whether a gate stands in the way of a release."""
+        return any(gate.blocks for gate in self.gates)
+
+    def to_json(self) -> bytes:
+        return self.model_dump_json(indent=1).encode() + b"\n"
 
     def estimate(
         self, metric: str, *, model: str = "model", slice: Slice | None = None, at: Setting | None = None

@@ -26,7 +26,8 @@ def figure_titles(html):
 
 
 def pdf_pages(html):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(render_pdf(html))).pages]
+    pdf = render_pdf(html, binary(scored(9)).provenance)
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +94,7 @@ def test_page_one_stands_alone(full, full_html):
         assert words.replace(" ", "") in first.replace(" ", "")
     assert "Contents" in second
     assert all(full.provenance.fingerprint in text for text in (first, second, *others))
-    assert len(others) <= 10
+    assert len(others) <= 11
 
 
 def test_page_one_holds_back_findings_sooner_than_overflow():

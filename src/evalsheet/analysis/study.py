@@ -40,6 +40,8 @@ class Study(Generic[TaskCard, TaskModel]):
     """The task's own fields of `Setup`."""
     checks: tuple[Check, ...] = ()
     """Items of the checklist that the task can settle better than the shared checks."""
+    diagnostics: Callable[[Scorecard], Scorecard] = lambda _: {}
+    """Further metrics for a scorecard's rows, which are too slow to give for every slice."""
     by_period: bool = True
     extras: dict[str, Any] = field(default_factory=dict)
     """Whatever else the task's own analyses need."""

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
 from evalsheet.card.fields import Text
-from evalsheet.card.protocol import Rival, named_for_columns
+from evalsheet.card.protocol import Rival, rivals
 from evalsheet.card.schema import Card
 from evalsheet.card.suite import OUTPUTS, Outputs, Suite
 
@@ -16,7 +16,7 @@ class BehaviourRival(Outputs, Rival):
 
 
 class BehaviourCard(Suite, Card):
-    compare: Annotated[Mapping[Text, BehaviourRival], BeforeValidator(named_for_columns)] = {}
+    compare: Annotated[Mapping[Text, BehaviourRival], rivals(BehaviourRival)] = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

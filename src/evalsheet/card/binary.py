@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
-from evalsheet.card.protocol import Rival, named_for_columns
+from evalsheet.card.protocol import Rival, rivals
 from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
 from evalsheet.text import fold
 
@@ -32,6 +32,7 @@ class Costs(Part):
 class Target(Part):
     """What a threshold is chosen for: a rate to reach, the best F1, or else the least cost."""
 
+    other_forms = [{"enum": ["cost", "f1"]}]
     recall: Annotated[float, Field(gt=0, le=1)] | None = None
     precision: Annotated[float, Field(gt=0, le=1)] | None = None
     f1: bool = False
@@ -98,7 +99,7 @@ class BinaryCard(Card):
     beta: Annotated[float, Field(gt=0, le=100)] | None = None
     calibration: Calibration = Calibration()
     baseline: BinaryBaseline = BinaryBaseline()
-    compare: Annotated[Mapping[Text, BinaryRival], BeforeValidator(named_for_columns)] = {}
+    compare: Annotated[Mapping[Text, BinaryRival], rivals(BinaryRival)] = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from evalsheet.card.binary import Calibration, Cut, ScoreType, Target
 from evalsheet.card.fields import Part, Pattern, Text, as_list
-from evalsheet.card.protocol import Rival, named_for_columns
+from evalsheet.card.protocol import Rival, rivals
 from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
 
 MOST_CLASSES = 20_000
@@ -30,8 +30,8 @@ def _by_class(value: Any) -> Any:
 
 ByClass = Annotated[
     dict[Text, Text],
-    BeforeValidator(_by_class),
     Field(min_length=1, max_length=MOST_CLASSES),
+    BeforeValidator(_by_class, json_schema_input_type=dict[str, str] | list[str]),
     PlainSerializer(lambda columns: columns.get("*", columns)),
 ]
 Share = Annotated[Cut, Field(ge=0, le=1)]
@@ -54,6 +54,7 @@ class ColumnBaseline(Baseline):
 class ClassRival(Rival):
     """A `column` that is a pattern stands for `scores`."""
 
+    other_forms = [{"type": "array"}]
     scores: ByClass | None = None
     score_type: ScoreType | None = None
 
@@ -86,7 +87,7 @@ class MulticlassCard(Card):
     threshold: Cutoffs = Cutoffs()
     calibration: Calibration = Calibration()
     baseline: ColumnBaseline = ColumnBaseline()
-    compare: Annotated[Mapping[Text, MulticlassRival], BeforeValidator(named_for_columns)] = {}
+    compare: Annotated[Mapping[Text, MulticlassRival], rivals(MulticlassRival)] = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -116,6 +117,7 @@ class MulticlassCard(Card):
 
 class LabelThresholds(Part):
     shorthand = "value"
+    other_forms = [{"type": "object", "additionalProperties": {"type": "number"}}]
     value: Cut | None = None
     per_label: dict[Text, Cut] = {}
     target: Target | None = None
@@ -154,7 +156,7 @@ class MultilabelCard(Card):
     score_type: ScoreType = "probability"
     threshold: LabelThresholds = LabelThresholds()
     calibration: Calibration = Calibration()
-    compare: Annotated[Mapping[Text, MultilabelRival], BeforeValidator(named_for_columns)] = {}
+    compare: Annotated[Mapping[Text, MultilabelRival], rivals(MultilabelRival)] = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -13,8 +13,12 @@ from evalsheet.text import printable, tidy
 class Part(BaseModel):
     """A mapping in the card. Where `shorthand` names a key, a lone value stands for that key."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, serialize_by_alias=True
+    )
     shorthand: ClassVar[str | None] = None
+    other_forms: ClassVar[list[dict[str, Any]]] = []
+    """As JSON Schemas: any further ways to write it that its validators accept."""
 
     @model_validator(mode="before")
     @classmethod
@@ -60,4 +64,4 @@ def _as_line(item: Any) -> str:
 
 AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 Text = Annotated[str, Field(min_length=1), BeforeValidator(_as_text), AfterValidator(printable)]
-Prose = Annotated[Text | None, BeforeValidator(_as_markdown)]
+Prose = Annotated[Text | None, BeforeValidator(_as_markdown, json_schema_input_type=Any)]

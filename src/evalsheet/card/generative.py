@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Text, as_list
-from evalsheet.card.protocol import Names, Rival, named_for_columns
+from evalsheet.card.protocol import Names, Rival, rivals
 from evalsheet.card.schema import Card
 from evalsheet.text import fold
 
@@ -38,7 +38,7 @@ class PerplexityCard(Card):
     logprob: Text
     tokens: Text
     bytes: Text | None = None
-    compare: Annotated[Mapping[Text, LanguageRival], BeforeValidator(named_for_columns)] = {}
+    compare: Annotated[Mapping[Text, LanguageRival], rivals(LanguageRival)] = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -74,7 +74,7 @@ class PairwiseCard(Card):
     human: Text | None = None
     lengths: tuple[Text, Text] | None = None
     tie: Names = []
-    compare: Annotated[Mapping[Text, JudgedRival], BeforeValidator(named_for_columns)] = {}
+    compare: Annotated[Mapping[Text, JudgedRival], rivals(JudgedRival)] = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

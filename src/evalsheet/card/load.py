@@ -115,5 +115,5 @@ def _keys_at(annotation: Any, keys: KeyPath) -> list[str]:
     if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
         return [key for inner in get_args(annotation) for key in _keys_at(inner, keys)]
     names = [key for key in keys if isinstance(key, str)]
-    fields = annotation.model_fields
+    fields = {field.alias or name: field for name, field in annotation.model_fields.items()}
     return _keys_at(fields[names[0]].annotation, tuple(names[1:])) if names else list(fields)

@@ -58,3 +58,10 @@ class Approval(Part):
     name: Text
     role: Text | None = None
     date: Text | None = None
+
+
+class Hub(Part):
+    """Identifiers on the Hugging Face Hub, for the `hf` format."""
+
+    task: Text | None = None
+    dataset: Text | None = None

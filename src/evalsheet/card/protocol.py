@@ -1,5 +1,6 @@
 """The keys that say how the rows were made: their order in time, their split, and the other models beside them."""
 
+from types import GenericAlias
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -52,8 +53,12 @@ class Rival(Part):
         return self
 
 
-def named_for_columns(value: Any) -> Any:
+def _named_for_columns(value: Any) -> Any:
     """A column, or a list of them, stands for rivals of the same names."""
     if isinstance(value, dict) or not all(isinstance(name, str) for name in as_list(value)):
         return value
     return {name: name for name in as_list(value)}
+
+
+def rivals(kind: type[Rival]) -> BeforeValidator:
+    return BeforeValidator(_named_for_columns, json_schema_input_type=GenericAlias(dict, (str, kind)) | list[str])

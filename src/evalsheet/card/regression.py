@@ -54,5 +54,8 @@ class ForecastCard(RegressionCard):
             raise ValueError("MASE has two scales, `history` and `scale`", "Keep one of them.", "scale")
         return self
 
+    def files(self) -> dict[str, str]:
+        return super().files() | ({"history": self.history.file} if self.history else {})
+
     def task_columns(self) -> dict[str | None, str]:
         return {self.series: "series", self.horizon: "horizon", self.scale: "scale"} | super().task_columns()

@@ -6,9 +6,10 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Prose, Text, as_list
-from evalsheet.card.prose import Approval, Data, Model, Risk, Use
-from evalsheet.card.protocol import Names, Protocol, Rival, Shift, Split, Time, named_for_columns
-from evalsheet.card.suite import AttachedSuite
+from evalsheet.card.gates import Gate
+from evalsheet.card.prose import Approval, Data, Hub, Model, Risk, Use
+from evalsheet.card.protocol import Names, Protocol, Rival, Shift, Split, Time, rivals
+from evalsheet.card.suite import SUITE_SLICES, AttachedSuite
 from evalsheet.text import fold
 
 
@@ -68,7 +69,7 @@ class Card(Part):
     min_group: Annotated[int, Field(ge=1)] = 10
     headline: Headline | None = None
     baseline: Baseline = Baseline()
-    compare: Annotated[Mapping[Text, Rival], BeforeValidator(named_for_columns)] = {}
+    compare: Annotated[Mapping[Text, Rival], rivals(Rival)] = {}
     cluster: Text | None = None
     time: Time | None = None
     split: Split | None = None
@@ -79,6 +80,7 @@ class Card(Part):
     shift: Shift | None = None
     behaviour: AttachedSuite | None = None
     where: dict[Text, Names] = {}
+    gates: Annotated[list[Gate], BeforeValidator(as_list), Field(max_length=100)] = []
     intervals: Intervals = Intervals()
     missing: Annotated[Literal["error", "drop"], AnyCase] = "error"
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
@@ -91,6 +93,7 @@ class Card(Part):
     ethics: Prose = None
     limitations: Prose = None
     recommendations: Prose = None
+    hub: Hub = Hub()
     approvals: Annotated[list[Approval], BeforeValidator(as_list)] = []
 
     @field_validator("groups")
@@ -120,6 +123,19 @@ class Card(Part):
         return {part.column: part.bins for grouping in self.groups for part in grouping if part.bins}
 
     @property
+    def groupings(self) -> list[Grouping]:
+        """The card's groups, and those that its gates need. Test sets and behavioural tests are slices already."""
+        sliced: set[object] = {column for column, key in self.task_columns().items() if key in SUITE_SLICES}
+        sliced |= {getattr(self.behaviour, key, None) for key in SUITE_SLICES} | {self.shift and self.shift.column}
+        needed = [gate.in_each for gate in self.gates if not set(gate.in_each) <= sliced]
+        return [*self.groups, *([GroupColumn(column=column) for column in columns] for columns in needed)]
+
+    def files(self) -> dict[str, str]:
+        """The other files that it names, by their role."""
+        others = {f"rival {name}": rival.file for name, rival in self.compare.items() if rival.file}
+        return others | ({"behavioural tests": self.behaviour.file} if self.behaviour else {})
+
+    @property
     def time_column(self) -> str | None:
         return self.time.column if self.time and fold(self.time.column) != "none" else None
 
@@ -130,7 +146,7 @@ class Card(Part):
 
     def columns(self) -> dict[str, str]:
         """Every column of the predictions that the card names, with the key that names it."""
-        named: dict[str | None, str] = {part.column: "groups" for grouping in self.groups for part in grouping}
+        named: dict[str | None, str] = {part.column: "groups" for grouping in self.groupings for part in grouping}
         named |= {
             name: "compare" for rival in self.compare.values() if not rival.file for name in self.rival_columns(rival)
         }

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from evalsheet.card.fields import Part, Text
 
+SUITE_SLICES = ("capability", "test", "type")
 OUTPUTS = ("passed", "prediction", "original", "score", "original_score")
 
 

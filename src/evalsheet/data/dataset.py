@@ -68,7 +68,7 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     """Read the shared columns, stop on any fault so far, and sort the rows. The task's `values` break ties."""
     card = columns.card
     weights = _read_weights(columns, card.weight) if card.weight else None
-    labels = {name: _read_group(columns, name) for name in {p.column: 0 for parts in card.groups for p in parts}}
+    labels = {name: _read_group(columns, name) for name in {p.column: 0 for parts in card.groupings for p in parts}}
     ids = read_keys(columns.table.columns[card.id])[0] if card.id else None
     clusters = _read_clusters(columns, card.cluster) if card.cluster else None
     folds, runs = (_read_repetition(columns, name) if name else None for name in (card.fold, card.run))
@@ -113,7 +113,7 @@ def _group(columns: Columns, labels: dict[str, Labels], order: Ints, weights: Fl
     labels = {name: column.take(order[index]) for name, column in labels.items()}
     sizes = np.ones(len(index)) if weights is None else weights[index]
     groupings: Groupings = {}
-    for parts in columns.card.groups:
+    for parts in columns.card.groupings:
         crossed = {part.column: labels[part.column] for part in parts}
         if set(crossed) not in map(set, groupings):
             others = [column for name, column in labels.items() if name not in crossed]

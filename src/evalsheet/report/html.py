@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from datetime import datetime
 from functools import cache
 from itertools import count
 from urllib.parse import quote
@@ -16,33 +15,27 @@ from evalsheet.report.figures.canvas import house_style
 from evalsheet.report.sections import SECTIONS
 from evalsheet.report.sections.front import front_page
 from evalsheet.results import Results
+from evalsheet.wording.phrases import date_of, title_of
 
 _MARKDOWN = MarkdownIt("js-default").disable("image")
 _MARKDOWN.validateLink = lambda url: url.lower().startswith(("https://", "http://", "mailto:"))  # type: ignore[method-assign]
 
 
-def render_html(results: Results) -> str:
+def render_html(results: Results, *, brief: bool = False) -> str:
+    """The `brief` is page one alone."""
     with house_style():
-        sections = [section for build in SECTIONS if (section := build(results))]
-    created = datetime.fromisoformat(results.provenance.created)
-    return (
-        _environment()
-        .get_template("report.html.j2")
-        .render(
-            results=results,
-            title=" ".join(filter(None, [results.card["name"], results.card["model"]["version"]])),
-            date=f"{created.day} {created:%B %Y}",
-            front=front_page(results),
-            sections=sections,
-            figure_numbers=count(1),
-            table_numbers=count(1),
-        )
-    )
+        sections = [] if brief else [section for build in SECTIONS if (section := build(results))]
+    page = {"title": title_of(results), "date": date_of(results), "front": front_page(results), "sections": sections}
+    return fill("report.html.j2", results=results, **page)
+
+
+def fill(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(figure_numbers=count(1), table_numbers=count(1), **values)
 
 
 def render_notebook(results: Results) -> str:
     """In a frame, so that the report's styles and the notebook's leave each other alone."""
-    return _environment().get_template("notebook.html.j2").render(page=render_html(results))
+    return fill("notebook.html.j2", page=render_html(results))
 
 
 @cache

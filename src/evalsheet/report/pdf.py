@@ -1,26 +1,64 @@
-"""The same HTML, set in pages."""
+"""The same HTML, set in pages as tagged PDF/A-3a."""
 
 import io
-from contextlib import redirect_stdout
+import platform
+import sys
+from collections.abc import Mapping
+from contextlib import redirect_stdout, suppress
+from datetime import datetime
+from typing import Any
 
 from evalsheet.errors import OutputError
+from evalsheet.results import Provenance
 
-NO_PANGO = """Cannot write the PDF, because the Pango library is missing. Install it and run again:
-  Debian, Ubuntu   sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
-  Fedora           sudo dnf install pango
-  macOS            brew install pango
-  Windows          in MSYS2: pacman -S mingw-w64-x86_64-pango"""
+INSTALL_PANGO = {
+    "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+    "fedora": "sudo dnf install pango",
+    "suse": "sudo zypper install pango",
+    "arch": "sudo pacman -S pango",
+    "alpine": "apk add pango harfbuzz-subset",
+    "darwin": "brew install pango",
+    "win32": "pacman -S mingw-w64-x86_64-pango (in MSYS2, then set WEASYPRINT_DLL_DIRECTORIES to its mingw64\\bin)",
+}
+SMALLEST_TYPE = 5
 
 
-def render_pdf(html: str) -> bytes:
+def render_pdf(
+    html: str, origin: Provenance, attachments: Mapping[str, bytes] | None = None, *, one_page: bool = False
+) -> bytes:
+    weasyprint = _weasyprint()
+    # Only embedded data, so that no text in a card can make the PDF read a file or an address.
+    page = weasyprint.HTML(
+        string=html, url_fetcher=weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
+    )
+    created, fonts, size = datetime.fromisoformat(origin.created), weasyprint.text.fonts.FontConfiguration(), 9.0
+    options = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "pdf_identifier": origin.fingerprint.encode()}
+    document = page.render(fonts, **options)
+    while one_page and len(document.pages) > 1 and (size := size - 0.5) >= SMALLEST_TYPE:
+        smaller = weasyprint.CSS(string=f"html {{ font-size: {size}pt !important }}")
+        document = page.render(fonts, stylesheets=[smaller], **options)
+    files = [
+        weasyprint.Attachment(
+            string=data, name=name, description=name, created=created, modified=created, relationship="Data"
+        )
+        for name, data in (attachments or {}).items()
+    ]
+    return bytes(document.write_pdf(attachments=files, **options))
+
+
+def _weasyprint() -> Any:
     try:
         with redirect_stdout(io.StringIO()):
             import weasyprint
     except OSError:
-        raise OutputError(NO_PANGO) from None
-    from weasyprint.text.fonts import FontConfiguration
-    from weasyprint.urls import URLFetcher
+        raise OutputError(f"Cannot write a PDF, because the Pango library is missing. {_how_to_install()}") from None
+    return weasyprint
 
-    # Only embedded data, so that no text in a card can make the PDF read a file or an address.
-    fetcher = URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
-    return bytes(weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(font_config=FontConfiguration()))
+
+def _how_to_install() -> str:
+    families = [sys.platform]
+    with suppress(OSError):
+        release = platform.freedesktop_os_release()
+        families += [release.get("ID", ""), *release.get("ID_LIKE", "").split()]
+    line = next((INSTALL_PANGO[family] for family in families if family in INSTALL_PANGO), None)
+    return f"Install it, and run again:\n  {line}" if line else "Install your system's pango package, and run again."

@@ -17,6 +17,10 @@ def rows_to_settle(gap: float, interval: Interval, rows: int, level: float, test
     needed = (normal_quantile(1 - (1 - level) / tests) + float(ndtri(POWER))) * error
     if needed >= abs(gap) * (MOST_ROWS / rows) ** 0.5:
         return None
-    total = max(rows * (needed / gap) ** 2, rows + 1)
-    step = int(10 ** max(0, int(log10(total)) - 1))
-    return ceil(total / step) * step
+    return round_up(max(rows * (needed / gap) ** 2, rows + 1))
+
+
+def round_up(rows: float) -> int:
+    """To two significant digits."""
+    step = int(10 ** max(0, int(log10(rows)) - 1))
+    return ceil(rows / step) * step

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from evalsheet.analysis.calibration import calibration
+from evalsheet.analysis.calibration import calibration, diagnostics
 from evalsheet.analysis.curves import curves
 from evalsheet.analysis.findings.performance import RARE
 from evalsheet.analysis.prevalence import prevalence
@@ -64,6 +64,7 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
         judged_on=supported(scorecard, headline, judge),
         key_metrics=supported(scorecard, headline, RECALL, PRECISION, judge, *ranking.METRICS)[:4],
         group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, ROC_AUC)[:5],
+        diagnostics=partial(diagnostics, model) if model.has_probabilities else lambda _: {},
         setup=words | {"threshold": model.threshold, "tuning": tuning, "trained_baseline": training_rate is not None},
     )
 

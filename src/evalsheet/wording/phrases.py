@@ -1,12 +1,37 @@
 """Pieces of sentences."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
 from evalsheet.wording.numbers import number, setting, show
 
 _NAMES = ("Brier", "Cohen")
+# Not from the locale, which would make one report read differently on another machine.
+_MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+]
 _WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+
+
+def title_of(results: Results) -> str:
+    return " ".join(filter(None, [results.card["name"], results.card["model"]["version"]]))
+
+
+def date_of(results: Results) -> str:
+    created = datetime.fromisoformat(results.provenance.created)
+    return f"{created.day} {_MONTHS[created.month - 1]} {created.year}"
 
 
 def listing(items: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.wording.baseline import at_its_threshold, majority_rule, shortfall, standing
 from evalsheet.wording.dependence import dependence_phrase
+from evalsheet.wording.gates import gates_outcome
 from evalsheet.wording.numbers import number
 from evalsheet.wording.phrases import capital, in_words, listing, lower, quantity, threshold_phrase
 from evalsheet.wording.rivals import standings
@@ -20,8 +21,9 @@ def summarise(
     results: Results, opening: str, rows_detail: str, breakdown: Breakdown | None, caveat: str = ""
 ) -> Summary:
     """All but the results are the task's own: what the model does, what the rows hold, and how they turn out."""
+    standing_against = [*_against_baseline(results), *_against_rivals(results)]
     return Summary(
-        verdict=" ".join([opening, *_against_baseline(results), *_against_rivals(results), *_attention(results)]),
+        verdict=" ".join([opening, *standing_against, *_attention(results), gates_outcome(results.gates)]).strip(),
         rows=" ".join(_rows(results, rows_detail)),
         measure=" ".join(_measure(results)),
         baseline=" ".join(_baseline(results)),

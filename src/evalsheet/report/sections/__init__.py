@@ -16,6 +16,7 @@ from evalsheet.report.sections import (
     errors,
     findings,
     forecasts,
+    gates,
     generative,
     judge,
     measures,
@@ -29,6 +30,7 @@ from evalsheet.report.sections import (
 from evalsheet.results import Results
 
 SECTIONS: tuple[Callable[[Results], Section | None], ...] = (
+    gates.gates,
     findings.findings,
     measures.measures,
     comparison.comparison,

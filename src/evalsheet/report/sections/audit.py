@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from evalsheet.errors import quote_all
 from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
-from evalsheet.report.sections.card import card_parts
 from evalsheet.results import Measured, Results
 from evalsheet.wording.numbers import count, number, percent
 from evalsheet.wording.phrases import capital, listing, lower
@@ -135,14 +134,16 @@ def _intervals(results: Results) -> Iterator[tuple[str, str]]:
 
 def not_assessed(results: Results) -> Section:
     items = [(skipped.topic, skipped.reason) for skipped in results.skipped]
-    if blank := [lower(heading) for heading, entries in card_parts(results).items() if not entries]:
-        items.append(("Not documented", f"The card says nothing under these headings: {'; '.join(blank)}."))
     return Section(
         "not-assessed", "What was not assessed", [Text("Silence on these points is not a pass."), Facts(items, "keys")]
     )
 
 
 def provenance(results: Results) -> Section:
+    return Section("provenance", "Provenance", [Facts(origin_facts(results))])
+
+
+def origin_facts(results: Results) -> list[tuple[str, str]]:
     origin = results.provenance
     items = []
     for item in origin.inputs:
@@ -151,9 +152,14 @@ def provenance(results: Results) -> Section:
     items += [
         ("Fingerprint", f"{origin.fingerprint}, from the files above and the version of evalsheet."),
         ("Made", origin.created.replace("T", " ").replace("+00:00", " UTC")),
+        ("Seed", f"{origin.seed}, for every random draw."),
+        (
+            "Approvals",
+            "\n".join(", ".join(filter(None, each.values())) for each in origin.approvals) or "Not recorded.",
+        ),
         ("Software", ", ".join(f"{name} {version}" for name, version in origin.versions.items())),
     ]
-    return Section("provenance", "Provenance", [Facts(items)])
+    return items
 
 
 def glossary(results: Results) -> Section:

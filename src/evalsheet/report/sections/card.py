@@ -1,45 +1,67 @@
-"""What the model's owners say about it, in their own words."""
+"""The model card, in the nine parts of Mitchell et al. (2019). Seven are its owners' words, and two are measured."""
 
 from typing import Any
 
 from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
+from evalsheet.report.sections.subgroups import groups_conclusion
 from evalsheet.results import Results
-from evalsheet.wording.phrases import capital
+from evalsheet.wording.markup import as_markdown
+from evalsheet.wording.phrases import capital, listing, lower
 
+DATASHEET = ("motivation", "composition", "collection", "preprocessing", "uses", "distribution", "maintenance")
 _LABELS = {"intended": "Intended use", "users": "Intended users", "changes": "Changes in this version"}
+_PLAIN_TEXT = ("version", "date", "owner", "name", "period")
+Entries = list[tuple[str, str]]
 
 
-def card_parts(results: Results) -> dict[str, list[tuple[str, str]]]:
-    """Each heading of the card with its filled entries, of which there may be none."""
+def card_parts(results: Results) -> dict[str, Entries]:
+    """Each part with its filled entries as Markdown, of which there may be none."""
     card = results.card
     risks = [
         (f"Risk {number}", f"{risk['risk']}\n\n**Mitigation:** {risk['mitigation'] or 'none is stated.'}")
         for number, risk in enumerate(card["risks"], 1)
     ]
-    approvals = [
-        (item["role"] or "Approved by", ", ".join(filter(None, [item["name"], item["date"]])))
-        for item in card["approvals"]
-    ]
     return {
-        "The model": _filled(card["model"]),
-        "Use": _filled(card["use"]) + _filled({"factors": card["factors"]}),
-        "Training data": _filled(card["data"]["training"]),
+        "Model details": _filled(card["model"]),
+        "Intended use": _filled(card["use"]),
+        "Factors": _filled({"factors": card["factors"]}),
+        "Metrics": [("Headline", as_markdown(results.summary.measure))],
         "Evaluation data": _filled(card["data"]["evaluation"]),
-        "Risks and limitations": risks
-        + _filled({key: card[key] for key in ("ethics", "limitations", "recommendations")}),
-        "Approvals": approvals,
+        "Training data": _filled(card["data"]["training"]),
+        "Quantitative analyses": [("Groups", as_markdown(groups_conclusion(results)))] if results.gaps else [],
+        "Ethical considerations": _filled({"ethics": card["ethics"]}) + risks,
+        "Caveats and recommendations": _filled({key: card[key] for key in ("limitations", "recommendations")}),
     }
 
 
-def model_card(results: Results) -> Section | None:
-    blocks: list[Block] = []
+def undocumented(results: Results) -> Entries:
+    """The blank parts, and the blank headings of any datasheet that was begun."""
+    parts = card_parts(results)
+    blank = [lower(part) for part, entries in parts.items() if not entries]
+    items = [("Model card", f"{capital(listing(blank))}.")] if blank else []
+    for role in ("evaluation", "training"):
+        missing = [key for key in DATASHEET if not results.card["data"][role][key]]
+        if missing and parts[part := f"{capital(role)} data"]:
+            items.append((f"Datasheet of the {lower(part)}", f"{capital(listing(missing))}."))
+    return items
+
+
+def model_card(results: Results) -> Section:
+    source = (
+        "The metrics and the analyses were measured for this report. The rest is as the card’s authors wrote it, "
+        "unchecked."
+    )
+    blocks: list[Block] = [Text(source)]
     for heading, entries in card_parts(results).items():
         blocks += [Heading(heading), Facts(entries, "prose")] if entries else []
-    if not blocks:
-        return None
-    source = Text("This section is the model card as its authors wrote it. Nothing in it has been checked.")
-    return Section("card", "Model card", [source, *blocks])
+    if items := undocumented(results):
+        blocks += [Heading("What is undocumented"), Facts(items)]
+    return Section("card", "Model card", blocks)
 
 
-def _filled(entries: dict[str, Any]) -> list[tuple[str, str]]:
-    return [(_LABELS.get(key, capital(key.replace("_", " "))), text) for key, text in entries.items() if text]
+def _filled(entries: dict[str, Any]) -> Entries:
+    return [
+        (_LABELS.get(key, capital(key.replace("_", " "))), as_markdown(text) if key in _PLAIN_TEXT else text)
+        for key, text in entries.items()
+        if text
+    ]

@@ -6,13 +6,13 @@ from evalsheet.wording.numbers import show
 from evalsheet.wording.phrases import capital, label_with_unit, plain
 
 
-def scoreboard(results: Results) -> Scoreboard:
+def scoreboard(results: Results, keys: list[str]) -> Scoreboard:
     caption = "Dots are the results here, and bars are their likely ranges."
     title = "The results"
     if results.estimate(results.setup.headline, model="baseline"):
         title = "The model against the baseline"
         caption += " A verdict comes from the gap on the same rows, so its two bars may overlap."
-    return Scoreboard(title, [_gauge(results, key) for key in results.setup.key_metrics], caption)
+    return Scoreboard(title, [_gauge(results, key) for key in keys], caption)
 
 
 def _gauge(results: Results, key: str) -> Gauge:

@@ -1,0 +1,67 @@
+"""Each format's file, from the results alone."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from evalsheet.archive.manifest import CARD, MANIFEST, Manifest
+from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
+from evalsheet.results import Results
+
+FILE_NAMES = {
+    "html": "report.html",
+    "pdf": "report.pdf",
+    "json": "results.json",
+    "md": "summary.md",
+    "hf": "README.md",
+    "xlsx": "results.xlsx",
+    "brief": "brief.pdf",
+}
+
+
+def parse_formats(formats: Iterable[str] | str) -> list[str]:
+    names = [name.strip().lower() for name in (formats.split(",") if isinstance(formats, str) else formats)]
+    for name in names or [""]:
+        if name not in FILE_NAMES:
+            raise InputError(Problem("the formats", f"there is no format {quote(name)}.", suggest(name, FILE_NAMES)))
+    return [name for name in FILE_NAMES if name in names]
+
+
+def attachments(results: Results) -> dict[str, bytes]:
+    """What makes the PDF the whole record."""
+    from evalsheet.report.exports.yaml import render_card
+
+    files = {FILE_NAMES["json"]: results.to_json(), CARD: render_card(results).encode()}
+    return files | {MANIFEST: Manifest.of(results, files).to_json()}
+
+
+def render_files(results: Results, formats: list[str]) -> tuple[dict[str, bytes], OutputError | None]:
+    """The files by name, and why any could not be made. Each format imports only what it needs."""
+
+    @cache
+    def html(*, brief: bool = False) -> str:
+        from evalsheet.report.html import render_html
+
+        return render_html(results, brief=brief)
+
+    def render(name: str) -> bytes | str:
+        if name in ("json", "html"):
+            return results.to_json() if name == "json" else html()
+        from evalsheet.report.exports import hub, markdown, workbook
+        from evalsheet.report.pdf import render_pdf
+
+        if name == "pdf":
+            return render_pdf(html(), results.provenance, attachments(results))
+        if name == "brief":
+            return render_pdf(html(brief=True), results.provenance, one_page=True)
+        if name == "xlsx":
+            return workbook.render_workbook(results)
+        return markdown.render_markdown(results) if name == "md" else hub.render_hub_card(results)
+
+    files, failure = {}, None
+    for name in formats:
+        try:
+            content = render(name)
+            files[FILE_NAMES[name]] = content.encode() if isinstance(content, str) else content
+        except OutputError as error:
+            failure = error
+    return files, failure

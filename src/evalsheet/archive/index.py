@@ -1,0 +1,38 @@
+"""One page over an archive of reports."""
+
+import os
+from pathlib import Path
+
+from evalsheet.archive.documents import FILE_NAMES
+from evalsheet.archive.folder import replace_file
+from evalsheet.archive.manifest import MANIFEST
+from evalsheet.archive.stored import PDF, RESULTS, load
+from evalsheet.archive.verify import check_files
+from evalsheet.errors import InputError, OutputError, Problem
+from evalsheet.report.index import MARK, Entry, render_index
+
+INDEX = "index.html"
+
+
+def write_index(archive: Path) -> Path:
+    entries, unread = [], []
+    for root, folders, names in os.walk(archive):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        if RESULTS in names or {PDF, MANIFEST} <= set(names):
+            folder = Path(root)
+            place = folder.relative_to(archive).as_posix()
+            try:
+                files = [name for name in FILE_NAMES.values() if name in names]
+                entries.append(Entry.of(load(folder), place, files, faults=check_files(folder)[1]))
+            except InputError as error:
+                unread.append((place, error.problems[0].cause))
+    if not entries:
+        cause = "there is no report under it that can be read" + "".join(
+            f"; in {place}, {why.rstrip('.')}" for place, why in unread[:3]
+        )
+        raise InputError(Problem(str(archive), f"{cause}.", "Give the folder that holds the reports' folders."))
+    path = archive / INDEX
+    if os.path.lexists(path) and not (path.is_file() and MARK.encode() in path.read_bytes()):
+        raise OutputError(f"{path} was not written by evalsheet, so it was left alone. Move it, and run again.")
+    replace_file(path, render_index(entries, unread).encode())
+    return path

@@ -1,0 +1,43 @@
+"""The list of a report's files, with their hashes."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from evalsheet.results import Record, Results
+
+MANIFEST, CARD = "manifest.json", "card.yaml"
+FileName = Annotated[str, Field(pattern=r"^\w+\.\w+$")]
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class Manifest(Record):
+    manifest_version: int = 1
+    fingerprint: str
+    files: dict[FileName, str]
+    """The SHA-256 of each."""
+    left_over: dict[FileName, str] = {}
+    """Files that a run on other inputs wrote to this folder, and that this one did not replace."""
+
+    @classmethod
+    def of(cls, results: Results, files: Mapping[str, bytes]) -> Self:
+        return cls(
+            fingerprint=results.provenance.fingerprint, files={name: sha256(files[name]) for name in sorted(files)}
+        )
+
+    def after(self, earlier: "Manifest") -> "Manifest":
+        """With the earlier run's other files, which belong to this report only if it was of the same inputs."""
+        kept, stale = (
+            {n: h for n, h in files.items() if n not in self.files} for files in (earlier.files, earlier.left_over)
+        )
+        if earlier.fingerprint != self.fingerprint:
+            kept, stale = {}, stale | kept
+        return self.model_copy(update={"files": dict(sorted((self.files | kept).items())), "left_over": stale})
+
+    def to_json(self) -> bytes:
+        return self.model_dump_json(indent=1).encode() + b"\n"

@@ -1,0 +1,56 @@
+"""Results that were stored: in results.json, in a report's folder, or attached to its PDF."""
+
+import io
+import json
+import logging
+from os import PathLike
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from evalsheet.archive.documents import FILE_NAMES
+from evalsheet.errors import InputError, Problem
+from evalsheet.results import FORMAT_VERSION, Results
+from evalsheet.text import read_bytes
+
+RESULTS, PDF = FILE_NAMES["json"], FILE_NAMES["pdf"]
+NOT_OURS = "Give a results.json or a report.pdf as evalsheet wrote it, or the folder that holds one."
+
+
+def load(source: str | PathLike[str]) -> Results:
+    """Read stored results, from results.json, a report's PDF, or the folder that holds either."""
+    path = Path(source)
+    if path.is_dir():
+        path /= RESULTS if (path / RESULTS).exists() or not (path / PDF).exists() else PDF
+    data = read_bytes(path)
+    if data.startswith(b"%PDF") and not (data := attached(data).get(RESULTS, b"")):
+        raise InputError(Problem(str(path), "this PDF has no results.json attached, or is damaged.", NOT_OURS))
+    return parse_results(data, str(path))
+
+
+def parse_results(data: bytes, name: str) -> Results:
+    try:
+        values = json.loads(data)
+        version = values["format_version"]
+        is_newer = version > FORMAT_VERSION
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(Problem(name, "this is not a whole results.json.", NOT_OURS)) from None
+    if is_newer:
+        cause = f"it is in format version {version}, and this evalsheet reads up to version {FORMAT_VERSION}."
+        raise InputError(Problem(name, cause, "Upgrade evalsheet."))
+    try:
+        return Results.model_validate(values)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        raise InputError(Problem(name, f"its field {place} is missing or wrong.", NOT_OURS)) from None
+
+
+def attached(pdf: bytes) -> dict[str, bytes]:
+    """A PDF's attachments by name. A damaged one has none."""
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
+    try:
+        return {name: contents[-1] for name, contents in PdfReader(io.BytesIO(pdf)).attachments.items()}
+    except Exception:  # Damage can surface as nearly any error.
+        return {}

@@ -1,0 +1,139 @@
+"""Whether a report is as it was written, and whether its inputs give the same numbers again."""
+
+import json
+from collections.abc import Iterator
+from math import isclose
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from evalsheet.archive.documents import FILE_NAMES, attachments
+from evalsheet.archive.manifest import CARD, MANIFEST, Manifest, sha256
+from evalsheet.archive.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
+from evalsheet.card.load import load_card
+from evalsheet.errors import InputError, Problem
+from evalsheet.pipeline import evaluate
+from evalsheet.provenance import fingerprint
+from evalsheet.results import Results
+from evalsheet.text import read_bytes
+
+MOST_LISTED = 10
+_NUMBERS = ("estimates", "differences", "gaps", "contrasts", "drifts", "shortcuts", "gates", "series")
+
+
+def check_files(path: Path) -> tuple[list[str], list[str]]:
+    """The files that were checked, and what is wrong."""
+    if not path.is_dir():
+        if not (data := read_bytes(path)).startswith(b"%PDF"):
+            raise InputError(
+                Problem(str(path), "this is neither a folder nor a PDF.", "Give a report's folder, or its report.pdf.")
+            )
+        files = attached(data)
+        return [f"{name} (attached)" for name in files if name != MANIFEST], list(_in_pdf(files, path.name))
+    files = {name: read_bytes(path / name) for name in (*FILE_NAMES.values(), MANIFEST) if (path / name).is_file()}
+    if not files.keys() & {MANIFEST, RESULTS, PDF, FILE_NAMES["html"]}:
+        raise InputError(Problem(str(path), "there is no report in this folder.", NOT_OURS))
+    faults = list(_against_manifest(files, ""))
+    if not faults and PDF in files and RESULTS in files:
+        inside = attached(files[PDF]).get(RESULTS, b"{}")
+        if _undated(inside) != _undated(files[RESULTS]):
+            faults.append(f"{RESULTS} differs from the copy attached to {PDF}.")
+    return [] if faults else list(Manifest.model_validate_json(files[MANIFEST]).files), faults
+
+
+def _in_pdf(files: dict[str, bytes], name: str) -> Iterator[str]:
+    if not files:
+        yield f"{name} has no attachments that can be read. It is damaged, was saved again, or is not a full report."
+    else:
+        yield from _against_manifest(files, f", attached to {name},")
+
+
+def _against_manifest(files: dict[str, bytes], where: str) -> Iterator[str]:
+    try:
+        manifest = Manifest.model_validate_json(files.get(MANIFEST, b""))
+    except ValidationError:
+        yield f"{MANIFEST}{where} is {'damaged' if MANIFEST in files else 'missing'}, so nothing can be checked."
+        return
+    for name, digest in manifest.files.items():
+        if name not in files or sha256(files[name]) != digest:
+            yield f"{name}{where} {'has changed' if name in files else 'is missing'}."
+    # A README that we never listed is simply someone else's file.
+    for name in sorted(files.keys() - manifest.files.keys() - {MANIFEST}):
+        if name in manifest.left_over or name not in (FILE_NAMES["hf"], FILE_NAMES["md"]):
+            yield (
+                f"{name}{where} is "
+                f"{'left over from another run' if name in manifest.left_over else 'not in the manifest'}."
+            )
+    if RESULTS in files and sha256(files[RESULTS]) == manifest.files.get(RESULTS):
+        origin = (results := parse_results(files[RESULTS], RESULTS)).provenance
+        if {origin.fingerprint, manifest.fingerprint} != {
+            fingerprint(origin.versions["evalsheet"], origin.inputs, results.card)
+        }:
+            yield f"{RESULTS}{where} has a fingerprint that does not follow from its own card and input hashes."
+
+
+def _undated(results: bytes) -> Any:
+    """The same inputs, run on another day, give the same report."""
+    values = json.loads(results)
+    return {key: value for key, value in values.items() if key != "provenance"}
+
+
+def check_inputs(path: Path, card_path: Path, predictions: Path | None) -> list[str]:
+    """What is wrong, from the inputs' hashes or else from the numbers that they give."""
+    stored, (card, source) = load(path), load_card(card_path)
+    recorded = {item.role: item for item in stored.provenance.inputs}
+    predictions = predictions or source.folder / (card.predictions or recorded["predictions"].name)
+    paths = {"predictions": predictions, "card": card_path} | {
+        role: source.folder / file for role, file in card.files().items()
+    }
+    faults = []
+    for role, item in recorded.items():
+        if role not in paths or not paths[role].is_file():
+            faults.append(f"The {role} file, {paths.get(role, item.name)}, is missing.")
+        elif sha256(data := read_bytes(paths[role])) != item.sha256 and (
+            role != "card" or data != attachments(stored)[CARD]
+        ):
+            faults.append(f"{paths[role]} is not the {role} file that the report was made from: its SHA-256 differs.")
+    return faults or _recomputed(stored, evaluate(card_path, predictions))
+
+
+def _recomputed(stored: Results, fresh: Results) -> list[str]:
+    before, after = (each.model_dump(include={*_NUMBERS}) for each in (stored, fresh))
+    faults = [
+        f"{place} is {old!r} in the report, and {new!r} when recomputed."
+        for place, old, new in _changes(before, after, "")
+    ]
+    if faults:
+        faults[MOST_LISTED:] = [f"And {len(faults) - MOST_LISTED:,} more."] * (len(faults) > MOST_LISTED)
+        then, now = stored.provenance.versions, fresh.provenance.versions
+        moved = [f"{name} {then[name]}, not {now.get(name)}" for name in then if then[name] != now.get(name)]
+        faults += [f"The report was made with {'; '.join(moved)}. That can move an interval."] * bool(moved)
+    elif stored.provenance.versions["evalsheet"] == fresh.provenance.versions["evalsheet"]:
+        words = ("summary", "findings", "checks", "setup")
+        faults = [f"The {field} would now be different." for field in words if _differs(stored, fresh, field)]
+    return faults
+
+
+def _differs(stored: Results, fresh: Results, field: str) -> bool:
+    return any(_changes(stored.model_dump(include={field}), fresh.model_dump(include={field}), ""))
+
+
+def _changes(old: Any, new: Any, place: str) -> Iterator[tuple[str, Any, Any]]:
+    """Numbers may differ by rounding, as they do between processors."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        if "metric" in old:
+            place += (
+                f" ({' '.join(str(old[key]) for key in ('metric', 'model', 'against', 'slice', 'at') if old.get(key))})"
+            )
+        for key in dict.fromkeys([*old, *new]):
+            yield from _changes(old.get(key), new.get(key), f"{place} {key}".strip())
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for one, other in zip(old, new, strict=True):
+            yield from _changes(one, other, place)
+    elif isinstance(old, list) and isinstance(new, list):
+        yield f"The number of {place}", len(old), len(new)
+    elif old != new and not (
+        isinstance(old, float) and isinstance(new, float) and isclose(old, new, rel_tol=1e-7, abs_tol=1e-12)
+    ):
+        yield place, old, new

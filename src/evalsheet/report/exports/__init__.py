@@ -1,0 +1,1 @@
+"""The formats other than the report itself."""

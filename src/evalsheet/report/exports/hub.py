@@ -1,0 +1,61 @@
+"""A README for the Hugging Face Hub: the model card, under a model-index block with its results."""
+
+import re
+from typing import Any
+
+from evalsheet.report.exports.markdown import summary_blocks
+from evalsheet.report.exports.yaml import to_yaml
+from evalsheet.report.sections.card import card_parts, undocumented
+from evalsheet.results import Results
+from evalsheet.wording.markup import as_markdown
+from evalsheet.wording.phrases import title_of
+
+_HUB_TASKS = {
+    **dict.fromkeys(("binary", "multiclass", "multilabel"), "tabular-classification"),
+    **dict.fromkeys(("scores", "perplexity", "pairwise"), "text-generation"),
+    "regression": "tabular-regression",
+    "forecast": "time-series-forecasting",
+    "behaviour": "text-classification",
+}
+# The Hub refuses a card whose licence is not in its own list.
+_LICENCES = (
+    "mit", "apache-2.0", "bsd-2-clause", "bsd-3-clause", "gpl-2.0", "gpl-3.0", "lgpl-3.0", "agpl-3.0", "mpl-2.0",
+    "cc0-1.0", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "cc-by-nc-sa-4.0", "openrail", "unlicense",
+)  # fmt: skip
+_HTML_OR_IMAGE = re.compile(r"(\\*)(<|!(?=\[)|\](?=[(:]\s*+(?!https?://|mailto:)))")
+
+
+def render_hub_card(results: Results) -> str:
+    blocks = [f"---\n{to_yaml(_metadata(results))}---", f"# {as_markdown(title_of(results))}"]
+    for part, entries in card_parts(results).items():
+        lines = [f"**{label}**\n\n{_as_prose(text)}" for label, text in entries]
+        if part == "Quantitative analyses":
+            lines = [*summary_blocks(results), *lines]
+        blocks += [f"## {part}", *lines] if lines else []
+    if items := undocumented(results):
+        blocks += ["## What is undocumented", "\n".join(f"- **{label}.** {text}" for label, text in items)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _metadata(results: Results) -> dict[str, Any]:
+    card, measures = results.card, results.measures
+    name = card["data"]["evaluation"]["name"] or card["predictions"]
+    keys = dict.fromkeys([results.setup.headline, *results.setup.metrics])
+    values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
+    result = {
+        "task": {"type": card["hub"]["task"] or _HUB_TASKS[card["task"]]},
+        "dataset": {
+            "name": name,
+            "type": card["hub"]["dataset"] or re.sub(r"\W+", "-", name.lower()).strip("-") or "unnamed",
+        },
+        "metrics": [{"type": key, "name": measures[key].label, "value": value} for key, value in values.items()],
+    }
+    licence = (card["model"]["license"] or "").strip().lower().replace(" ", "-")
+    return ({"license": licence} if licence in _LICENCES else {}) | {
+        "model-index": [{"name": card["name"], "results": [result]}]
+    }
+
+
+def _as_prose(markdown: str) -> str:
+    """Raw HTML, images and odd links stay text, as they do in the report."""
+    return _HTML_OR_IMAGE.sub(lambda found: found[1] + "\\" * (len(found[1]) % 2 == 0) + found[2], markdown)

@@ -1,0 +1,61 @@
+"""A summary in Markdown, for release notes or a pull request."""
+
+from collections.abc import Iterable, Iterator
+
+from evalsheet.results import Measured, Results
+from evalsheet.wording.gates import status_word
+from evalsheet.wording.markup import as_markdown
+from evalsheet.wording.phrases import capital, date_of, quantity, title_of
+from evalsheet.wording.rivals import against
+
+MOST_FINDINGS = 10
+MOST_RIVALS = 5
+
+
+def render_markdown(results: Results) -> str:
+    return "\n\n".join([f"## {as_markdown(title_of(results))}", *summary_blocks(results)]) + "\n"
+
+
+def summary_blocks(results: Results) -> Iterator[str]:
+    summary, origin = results.summary, results.provenance
+    yield as_markdown(summary.verdict)
+    if results.gates:
+        rows = ([status_word(gate), gate.title, f"{gate.observed}. {gate.reason}"] for gate in results.gates)
+        yield _table(["Release check", "Condition", "Result"], rows)
+    yield _table(
+        ["Measure", "Model", "Baseline", "Model is"], (_measure(results, key) for key in results.setup.key_metrics)
+    )
+    answers = {"Which rows": summary.rows, "Which measure": summary.measure, "Compared with what": summary.baseline}
+    rivals = [("Rival", against(results, name)) for name in list(results.setup.rivals)[:MOST_RIVALS]]
+    yield "\n".join(f"- **{label}.** {as_markdown(text)}" for label, text in (*answers.items(), *rivals))
+    if findings := results.findings[:MOST_FINDINGS]:
+        yield "### Needs attention"
+        yield "\n".join(f"- **{capital(finding.severity)}.** {as_markdown(finding.message)}" for finding in findings)
+    if left_out := len(results.findings) - len(findings):
+        yield f"Another {left_out:,} are in the full report."
+    if summary.caveat:
+        yield as_markdown(summary.caveat)
+    level = f"{100 * results.card['intervals']['level']:g}%"
+    yield (
+        f"Ranges are {level} intervals. Made on {date_of(results)} by evalsheet "
+        f"{as_markdown(origin.versions['evalsheet'])}, with fingerprint `{origin.fingerprint}`."
+    )
+
+
+def _measure(results: Results, key: str) -> list[str]:
+    def shown(record: Measured | None, *, bare: bool) -> str:
+        return quantity(results, record, bare=bare) or "undefined" if record else "–"
+
+    difference = results.difference(key)
+    model, baseline = results.estimate(key), results.estimate(key, model="baseline")
+    return [
+        results.measures[key].label,
+        shown(model, bare=False),
+        shown(baseline, bare=True),
+        capital((difference and difference.verdict) or "–"),
+    ]
+
+
+def _table(head: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [head, ["---"] * len(head), *(list(map(as_markdown, row)) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

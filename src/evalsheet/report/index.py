@@ -1,0 +1,127 @@
+"""The index of an archive: each model's reports, and its headline metric over time."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Self
+from urllib.parse import quote
+
+from evalsheet.report.blocks import Cell, Figure, Figures
+from evalsheet.report.cells import cell
+from evalsheet.report.figures.canvas import BASELINE, chart, ends, finish, house_style, shorten, ticks
+from evalsheet.report.html import fill
+from evalsheet.report.theme import ACCENT, INK
+from evalsheet.results import Results
+from evalsheet.wording.gates import STATUS_WORDS
+from evalsheet.wording.phrases import date_of, label_with_unit
+
+MARK = '<meta name="generator" content="evalsheet index">'
+MOST_POINTS = 40
+
+
+@dataclass(frozen=True)
+class Entry:
+    results: Results
+    links: dict[str, str]
+    faults: list[str]
+
+    @classmethod
+    def of(cls, results: Results, folder: str, files: list[str], faults: list[str]) -> Self:
+        """Only the overall estimates are kept, so that a large archive fits in memory."""
+        overall = [estimate for estimate in results.estimates if not estimate.slice and not estimate.at]
+        brief = results.model_copy(update={"estimates": overall, "differences": [], "gaps": [], "series": {}})
+        return cls(brief, {name: f"./{quote(folder, errors='surrogateescape')}/{name}" for name in files}, faults)
+
+    @property
+    def version(self) -> str:
+        return str(self.results.card["model"]["version"] or "")
+
+    @property
+    def status(self) -> str:
+        if not (gates := self.results.gates):
+            return "No checks"
+        if blocking := {gate.status for gate in gates if gate.blocks}:
+            return STATUS_WORDS["fail" if "fail" in blocking else "inconclusive"]
+        return "Passed" + ", with warnings" * any(gate.status != "pass" for gate in gates)
+
+
+def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
+    by_name = defaultdict(list)
+    for entry in sorted(
+        entries, key=lambda entry: (datetime.fromisoformat(entry.results.provenance.created), _natural(entry.version))
+    ):
+        by_name[entry.results.card["name"]].append(entry)
+    with house_style():
+        models = [_model(name, by_name[name]) for name in sorted(by_name, key=str.casefold)]
+    return fill("index.html.j2", mark=MARK, models=models, unread=unread, count=len(entries))
+
+
+def _natural(version: str) -> list[str]:
+    return [part.zfill(12) for part in version.split(".")]
+
+
+def _model(name: str, entries: list[Entry]) -> dict[str, object]:
+    latest, sets = entries[-1].results, _row_sets(entries)
+    measure = latest.measures[latest.setup.headline]
+    rows = [
+        {
+            "entry": entry,
+            "date": date_of(entry.results),
+            "set": letters,
+            "cell": cell(entry.results, found) if (found := entry.results.estimate(measure.key)) else Cell("not given"),
+        }
+        for entry, letters in zip(entries, sets, strict=True)
+    ]
+    figure = _over_time(entries[-MOST_POINTS:], sets[-MOST_POINTS:]) if len(entries) > 1 else None
+    return {
+        "name": name,
+        "label": label_with_unit(latest, measure),
+        "better": measure.better,
+        "rows": rows[::-1],
+        "figure": figure,
+    }
+
+
+def _row_sets(entries: list[Entry]) -> list[str]:
+    """A letter for each report, which is shared by those that were scored on the same rows."""
+    firsts: list[dict[str, str]] = []
+    letters = []
+    for digests in (entry.results.provenance.rows for entry in entries):
+        place = next((at for at, first in enumerate(firsts) if are_same_rows(first, digests)), len(firsts))
+        firsts += [digests] * (place == len(firsts))
+        letters.append(chr(ord("A") + place % 26) + (str(place // 26 + 1) if place >= 26 else ""))
+    return letters
+
+
+def are_same_rows(first: dict[str, str], second: dict[str, str]) -> bool:
+    if "ids" in first and "ids" in second:
+        return first["ids"] == second["ids"]
+    return bool(first.items() & second.items())
+
+
+def _over_time(entries: list[Entry], sets: list[str]) -> Figures:
+    latest = entries[-1].results
+    measure = latest.measures[latest.setup.headline]
+    axes = chart("Reports, the oldest first", label_with_unit(latest, measure), wide=True, height=2.2)
+    points = [ends(entry.results.estimate(measure.key)) for entry in entries]
+    for place, ((low, value, high), letters) in enumerate(zip(points, sets, strict=True)):
+        axes.plot([place, place], [low, high], color=ACCENT, linewidth=0.9)
+        axes.annotate(letters, (place, value), (5, 3), textcoords="offset points", color=INK)
+        if place and letters == sets[place - 1]:
+            axes.plot([place - 1, place], [points[place - 1][1], value], color=ACCENT, linewidth=1.4)
+    axes.plot([value for _, value, _ in points], "o", color=ACCENT, markersize=4, label="Model")
+    axes.plot(
+        [ends(entry.results.estimate(measure.key, model="baseline"))[1] for entry in entries],
+        label="Baseline",
+        **BASELINE,
+    )
+    names = [shorten(entry.version, 12) or entry.results.provenance.created[:10] for entry in entries]
+    every = 1 + len(names) // 9
+    axes.set_xticks(range(0, len(names), every), names[::every])
+    axes.set_xlim(-0.5, len(names) - 0.5)
+    axes.grid(False, axis="x")
+    ticks(axes.yaxis, percent=measure.unit == "share")
+    caption = "Bars are likely ranges. A line joins neighbours that were scored on the same rows, which share a letter."
+    return Figures(
+        [Figure(f"{measure.label} over time", finish(axes), caption, "The table below gives the values.", wide=True)]
+    )

@@ -1,0 +1,11 @@
+"""Plain text, made safe to put in Markdown."""
+
+import re
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|~#$&!]|(?<=^\d)\.(?= )|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
+
+
+def as_markdown(text: str) -> str:
+    """On one line, and with nothing that a renderer would take for markup, a link or a mention."""
+    escaped = _SPECIAL.sub(lambda found: "\\" + found[0], " ".join(text.split()))
+    return escaped.replace("@", "@\u2060")

@@ -1,0 +1,207 @@
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema
+import pytest
+from pypdf import PdfReader, PdfWriter
+from ruamel.yaml import YAML
+from support import ROOT, Page, scored
+
+from evalsheet import evaluate, load
+from evalsheet.archive.documents import FILE_NAMES, attachments, render_files
+from evalsheet.archive.manifest import sha256
+from evalsheet.results import FORMAT_VERSION
+from evalsheet.schemas import card_schema, results_schema
+
+EVERY_FORMAT = ",".join(FILE_NAMES)
+CARD = (
+    "name: Loans\ntask: binary\npredictions: p.csv\ntruth: y\nscore: p\nid: row\ncompare: "
+    "{old: {file: old.csv, column: old}}\n"
+)
+EXAMPLES = sorted((ROOT / "examples").glob("*/card.yaml"))
+
+
+def run(folder, *arguments, **env):
+    command = [sys.executable, "-m", "evalsheet", *map(str, arguments)]
+    subprocess.run(command, cwd=folder, env=os.environ | env, check=True, capture_output=True)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder, frame = tmp_path_factory.mktemp("made"), scored(200).assign(row=range(200))
+    frame.to_csv(folder / "p.csv", index=False)
+    frame[["row", "old"]].to_csv(folder / "old.csv", index=False)
+    (folder / "card.yaml").write_text(CARD)
+    run(
+        folder,
+        "report",
+        "card.yaml",
+        "--out",
+        "out",
+        "--format",
+        EVERY_FORMAT,
+        SOURCE_DATE_EPOCH="1700000000",
+        PYTHONHASHSEED="1",
+    )
+    return folder
+
+
+@pytest.fixture
+def copy(made, tmp_path):
+    return shutil.copytree(made, tmp_path, dirs_exist_ok=True)
+
+
+def test_the_same_inputs_and_date_give_the_same_bytes_in_every_format(made, copy):
+    run(
+        copy,
+        "report",
+        copy / "card.yaml",
+        "--out",
+        "again",
+        "--format",
+        EVERY_FORMAT,
+        SOURCE_DATE_EPOCH="1700000000",
+        PYTHONHASHSEED="2",
+        TZ="Asia/Tokyo",
+    )
+    assert len(contents(copy / "again")) == 8
+    assert contents(copy / "again") == contents(made / "out")
+
+
+def test_render_rebuilds_the_same_bytes_from_the_results_alone(made, command):
+    shutil.copy(made / "out/results.json", "alone.json")
+    assert command("render", "alone.json", "--out", "again", "--format", EVERY_FORMAT).exit_code == 0
+    assert contents("again") == contents(made / "out")
+
+
+def test_the_pdf_is_tagged_pdf_a_with_the_whole_record_and_a_fingerprint_on_every_page(made):
+    pdf, results = PdfReader(made / "out/report.pdf"), load(made / "out")
+    metadata = pdf.root_object["/Metadata"].get_data().decode()
+    assert ('part="3"' in metadata, 'conformance="A"' in metadata, "/StructTreeRoot" in pdf.root_object) == (True,) * 3
+    assert pdf.attachments["results.json"] == [(made / "out/results.json").read_bytes()]
+    assert YAML().load(pdf.attachments["card.yaml"][0])["score"] == "p"
+    assert all(results.provenance.fingerprint in page.extract_text() for page in pdf.pages)
+    assert load(made / "out/report.pdf") == results
+
+
+@pytest.mark.parametrize("card", EXAMPLES, ids=lambda path: path.parent.name)
+def test_the_attached_card_is_a_card_with_the_same_meaning_and_both_fit_their_schemas(card, tmp_path):
+    folder, stored = shutil.copytree(card.parent, tmp_path / "example"), load(ROOT / "reports" / card.parent.name)
+    (folder / "card.yaml").write_bytes(attachments(stored)["card.yaml"])
+    assert evaluate(folder / "card.yaml").provenance.fingerprint == stored.provenance.fingerprint
+    for path in (card, folder / "card.yaml"):
+        jsonschema.validate(json.loads(json.dumps(YAML(typ="safe").load(path))), card_schema())
+    brief = stored.model_copy(update={"estimates": stored.estimates[:30], "differences": stored.differences[:30]})
+    jsonschema.validate(json.loads(brief.to_json()), results_schema())
+
+
+@pytest.mark.parametrize(
+    "change", [{"treshold": 0.3}, {"task": "binry"}, {"threshold": {"costs": 3}}, {"score_type": "odds"}]
+)
+def test_the_card_schema_lets_an_editor_see_a_mistake(change):
+    card = YAML(typ="safe").load(CARD)
+    jsonschema.validate(card, card_schema())
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(card | change, card_schema())
+
+
+@pytest.mark.parametrize("name", ["card", "results"])
+def test_the_published_schemas_have_todays_keys(command, name):
+    def keys(schema):
+        return {
+            title: sorted(part.get("anyOf", [part])[0].get("properties", [])) for title, part in schema["$defs"].items()
+        }
+
+    published = json.loads((ROOT / f"schemas/{name}.schema.json").read_text("utf-8"))
+    assert keys(json.loads(command("schema", name).stdout)) == keys(published)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_results_of_every_format_version_still_render(version):
+    kept = sorted((ROOT / f"tests/formats/{version}").glob("*.json"))
+    assert kept
+    for path in kept:
+        stored = json.loads(path.read_text("utf-8"))
+        files, failure = render_files(load(path), ["html", "md", "hf", "xlsx"])
+        assert (stored["format_version"], len(files), failure) == (version, 4, None)
+        assert stored["summary"]["verdict"] in Page(files["report.html"].decode()).text
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda text: text.replace('"format_version": 1', '"format_version": 99'), "Upgrade evalsheet"),
+        (lambda text: text[:500], "not a whole results.json"),
+        (lambda text: text.replace('"estimates"', '"guesses"'), "estimates is missing or wrong"),
+        (lambda text: text.replace('"headline": "roc_auc"', '"headline": "luck"'), "do not fit together"),
+    ],
+)
+def test_results_that_are_newer_or_broken_are_refused(made, command, change, words):
+    Path("results.json").write_text(change((made / "out/results.json").read_text("utf-8")), "utf-8")
+    result = command("render", "results.json", "--out", "again", "--format", "html")
+    assert (result.exit_code, Path("again").exists()) == (2, False)
+    assert words in result.stderr
+
+
+@pytest.mark.parametrize("name", [*FILE_NAMES.values(), "manifest.json"])
+def test_verify_names_any_file_that_changed_or_is_missing(copy, command, name):
+    Path("out/notes.txt").write_text("Someone else's.")
+    assert command("verify", "out").exit_code == 0
+    path = Path("out", name)
+    for damage in (lambda: path.write_bytes(path.read_bytes() + b"0"), path.unlink):
+        damage()
+        result = command("verify", "out")
+        assert (result.exit_code, result.stderr.split()[0], result.stderr.count("\n")) == (1, name, 1)
+
+
+def forge(folder, old, new):
+    """Edit the results, and mend the manifest to match."""
+    results, manifest = folder / "results.json", folder / "manifest.json"
+    before = results.read_bytes()
+    results.write_bytes(before.replace(old, new))
+    manifest.write_text(manifest.read_text().replace(sha256(before), sha256(results.read_bytes())))
+
+
+def test_a_mended_manifest_is_caught_by_the_pdf_or_else_by_recomputing(copy, command):
+    assert command("verify", "out", "--inputs", "card.yaml").exit_code == 0
+    assert command("report", "card.yaml", "--out", "bare", "--format", "json").exit_code == 0
+    for folder in ("out", "bare"):
+        forge(copy / folder, repr(load(folder).value("roc_auc")).encode(), b"0.99")
+    assert "differs from the copy attached" in command("verify", "out").stderr
+    assert command("verify", "bare").exit_code == 0
+    result = command("verify", "bare", "--inputs", "card.yaml")
+    assert result.exit_code == 1
+    assert "(roc_auc model) value is 0.99 in the report" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["p.csv", "old.csv", "card.yaml"])
+def test_verify_names_an_input_that_changed(copy, command, name):
+    Path(name).write_text(Path(name).read_text() + "\n")
+    result = command("verify", "out/report.pdf", "--inputs", "card.yaml")
+    assert (result.exit_code, result.stderr.split()[0]) == (1, name)
+
+
+def test_a_lone_pdf_is_checked_by_its_attachments(made, command):
+    pdf = PdfReader(made / "out/report.pdf")
+    assert command("verify", made / "out/report.pdf").exit_code == 0
+    forged = PdfWriter()
+    forged.add_page(pdf.pages[0])
+    for name, (data,) in pdf.attachments.items():
+        forged.add_attachment(name, data.replace(b"Loans", b"Leans") if name == "card.yaml" else data)
+    forged.write(file := io.BytesIO())
+    for data, words in (
+        (file.getvalue(), "card.yaml, attached to a.pdf, has changed"),
+        (file.getvalue()[:999], "no attachments"),
+    ):
+        Path("a.pdf").write_bytes(data)
+        result = command("verify", "a.pdf")
+        assert (result.exit_code, words in result.stderr) == (1, True)

@@ -1,0 +1,127 @@
+import io
+
+import openpyxl
+import pytest
+from huggingface_hub import ModelCard
+from markdown_it import MarkdownIt
+from pypdf import PdfReader
+from support import COSTS, Page, binary, scored
+
+from evalsheet.archive.documents import render_files
+from evalsheet.report.html import render_html
+
+HOSTILE = ["=1+1", "@SUM(A1)", "a | b <img src=x> [link](http://x.example) **bold**", "+cmd|' /C calc'!A0"]
+NINE_PARTS = [
+    "Model details", "Intended use", "Factors", "Metrics", "Evaluation data", "Training data", "Quantitative analyses",
+    "Ethical considerations", "Caveats and recommendations",
+]  # fmt: skip
+DATASHEET = ["motivation", "composition", "collection", "preprocessing", "uses", "distribution", "maintenance"]
+PROSE = {
+    "model": {
+        "version": "1.10",
+        "license": "Apache 2.0",
+        "summary": "<script>x</script> ![i](http://x.example/i.png) *fine*",
+    },
+    "use": "Triage.",
+    "factors": "Region.",
+    "data": {
+        role: {"name": "no", **{key: f"Its {role} {key}." for key in DATASHEET}} for role in ("training", "evaluation")
+    },
+    "ethics": "Consent.",
+    "limitations": "One site.",
+    "approvals": [{"name": "Model risk committee", "role": "Second line", "date": "2026-03-01"}],
+}
+
+
+@pytest.fixture(scope="module")
+def results():
+    frame = scored(1200)
+    frame["g"] = [HOSTILE[row % 4] for row in range(1200)]
+    frame.loc[frame.g == HOSTILE[2], "p"] = 0.1
+    gates = ["recall >= 0.3", {"metric": "recall", "at_least": 0.3, "in_each": "g"}]
+    return binary(
+        frame, name="=HYPERLINK(1): #1", groups=["g"], gates=gates, threshold={"value": 0.3, "costs": COSTS}, **PROSE
+    )
+
+
+def export(results, name):
+    (content,) = render_files(results, [name])[0].values()
+    return content
+
+
+def rendered(markdown):
+    return Page("<body>" + MarkdownIt("commonmark").enable("table").render(markdown))
+
+
+def test_the_model_card_has_nine_parts_and_each_dataset_seven(results):
+    html = render_html(results)
+    section = html[html.index('<section id="card">') :].split("</section>")[0]
+    assert [part for part in NINE_PARTS if f">{part}</bdi></h3>" in section] == NINE_PARTS
+    assert all(f"Its {role} {key}." in section for role in ("training", "evaluation") for key in DATASHEET)
+    assert "undocumented" not in html
+    assert not any(word in Page(html).text.lower() for word in ("complian", "complies", "conform", "certif"))
+
+
+def test_blank_parts_are_left_out_and_listed_once():
+    html = render_html(binary(scored(), use="Triage.", data={"training": {"name": "Ours", "uses": "This."}}))
+    text = Page(html).text
+    assert ">Factors</bdi></h3>" not in html
+    assert text.lower().count("ethical considerations") == 1
+    assert "Motivation, composition, collection, preprocessing, distribution and maintenance." in text
+
+
+def test_provenance_is_in_the_report_and_the_json(results):
+    origin, text = results.provenance, Page(render_html(results)).text
+    assert (origin.seed, origin.inputs[0].rows, origin.approvals[0]["role"]) == (0, 1200, "Second line")
+    for fact in (
+        origin.inputs[0].sha256,
+        origin.fingerprint,
+        f"numpy {origin.versions['numpy']}",
+        "Model risk committee, Second line, 2026-03-01",
+    ):
+        assert fact in text
+
+
+def test_the_markdown_summary_has_the_verdict_and_gates_with_user_text_as_text(results):
+    page = rendered(export(results, "md").decode())
+    assert results.summary.verdict in page.text
+    assert f"{HOSTILE[2]}: 0%" in page.text
+    assert {"img", "a"}.isdisjoint(tag for tag, _ in page.tags)
+    assert sum(tag == "td" for tag, _ in page.tags) == 2 * 3 + 4 * 4
+
+
+def test_the_hub_card_loads_in_huggingface_hub(results):
+    card = ModelCard(export(results, "hf").decode())
+    found = {result.metric_type: result for result in card.data.eval_results}
+    assert (card.data.model_name, card.data.license, found["recall"].dataset_name) == (
+        "=HYPERLINK(1): #1",
+        "apache-2.0",
+        "no",
+    )
+    assert found["roc_auc"].metric_value == results.value("roc_auc")
+    tags = [tag for tag, _ in rendered(card.text).tags]
+    assert ("em" in tags, "script" in tags, "img" in tags) == (True, False, False)
+    assert all(f"## {part}" in card.text for part in NINE_PARTS)
+
+
+def test_the_workbook_has_every_number_as_a_number_and_no_formula(results):
+    book = openpyxl.load_workbook(io.BytesIO(export(results, "xlsx")))
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert {cell.data_type for cell in cells} <= {"s", "n", "b"}
+    assert not any(cell.hyperlink for cell in cells)
+    assert set(HOSTILE) <= {cell.value for cell in cells}
+    assert (book["Estimates"].max_row, book["Gaps"].max_row) == (len(results.estimates) + 1, len(results.gaps) + 1)
+    head, *rows = book["Thresholds"].values
+    row = next(row for row in rows if row[:2] == (0.3, "model"))
+    assert row[head.index("recall")] == pytest.approx(results.value("recall"))
+
+
+def test_the_brief_is_page_one_alone_however_much_it_holds(results):
+    crowded = results.model_copy(
+        update={"summary": results.summary.model_copy(update={"measure": "A long reason. " * 90})}
+    )
+    for each in (results, crowded):
+        (page,) = PdfReader(io.BytesIO(export(each, "brief"))).pages
+        text = " ".join(page.extract_text().split())
+        assert all(words in text for words in ("Release checks", "Needs attention", results.provenance.fingerprint))
+        assert "Evidence" not in text
