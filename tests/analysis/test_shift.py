@@ -82,3 +82,8 @@ def test_clusters_in_a_shifted_set_alone_still_widen_its_interval():
 
 def test_a_reference_that_is_not_there_is_refused():
     assert "Did you mean 'home'?" in refusal(BINARY | {"shift": SHIFT | {"reference": "hom"}}, sites())
+
+
+def test_one_unlucky_row_is_not_a_drop():
+    frame = {"s": [1] * 90 + [0] * 11, "set": ["home"] * 100 + ["away"]}
+    assert "shift_drop" not in codes(task("scores", frame, score="s", shift={"column": "set", "reference": "home"}))

@@ -219,3 +219,9 @@ def test_a_totals_row_is_not_scored():
 
 def test_nothing_left_to_score():
     assert "no row is left" in refusal(BINARY | {"weight": "w"}, scored().assign(w=0))
+
+
+def test_where_matches_any_spelling_and_refuses_a_value_that_no_row_has():
+    frame = scored().assign(live=lambda f: f.g == "a", day=pd.Timestamp("2024-01-01"))
+    assert binary(frame, where={"live": "yes", "day": "2024-01-01"}).setup.n == frame.live.sum()
+    assert "'bb'" in refusal(BINARY | {"where": {"g": ["a", "bb"]}}, frame)

@@ -80,3 +80,16 @@ def test_a_rival_is_paired_case_by_case():
 )
 def test_cases_that_cannot_be_judged_are_refused(change, keys, words):
     assert words in refused("behaviour", change(raw()), **RAW | keys)
+
+
+@pytest.mark.parametrize("blank", ["NA", "N/A", "#N/A", "null", "None"])
+def test_a_spelt_out_blank_is_not_an_expected_label(blank):
+    frame = {"c": "c", "t": "t", "said": ["pos"] * 20, "before": "pos", "wanted": [blank] * 15 + ["neg"] * 5}
+    keys = {"capability": "c", "test": "t", "prediction": "said", "original": "before", "expected": "wanted"}
+    assert task("behaviour", frame, **keys).value("failure_rate") == 0.25
+
+
+def test_none_is_a_label_where_the_model_gives_it():
+    frame = {"c": "c", "t": "t", "said": ["None", "spam"] * 10, "wanted": "None"}
+    results = task("behaviour", frame, capability="c", test="t", prediction="said", expected="wanted")
+    assert results.value("failure_rate") == 0.5

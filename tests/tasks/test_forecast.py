@@ -161,3 +161,67 @@ def test_row_order_changes_no_number(card):
 def test_bad_input_is_refused(card, change, keys, words):
     frame = sales()
     assert words in refused("forecast", frame[frame.h >= 1], **card(change(frame[frame.h < 1]), **keys))
+
+
+def climbing(times, ahead=6):
+    """One series that rises by 10 a step, with a forecast that is always 50 too low."""
+    truth = 100.0 + 10 * np.arange(len(times))
+    part = np.where(np.arange(len(times)) < len(times) - ahead, "train", "test")
+    return pd.DataFrame({"t": times, "y": truth, "p": truth - 50, "part": part})
+
+
+ONE = {"truth": "y", "prediction": "p", "time": "t", "split": "part"}
+HOURS, DAYS = pd.date_range("2024-01-01", periods=24 * 20, freq="h"), pd.date_range("2024-01-01", periods=40)
+MONTHS = pd.date_range("2018-01-01", periods=66, freq="MS")
+
+
+@pytest.mark.parametrize(
+    ("times", "season"),
+    [
+        (MONTHS[:22].strftime("%Y%m").astype(int), 12),
+        ([10 * year + quarter for year in range(2000, 2008) for quarter in range(1, 5)], 4),
+        (DAYS[DAYS.day_of_week < 6], 6),
+        (HOURS[(HOURS.hour >= 9) & (HOURS.hour < 17) & (HOURS.day_of_week < 5)], 8),
+        (MONTHS[MONTHS.month.isin(range(4, 10))], 6),
+    ],
+    ids=["YYYYMM", "YYYYQ", "closed on Sundays", "business hours", "summers"],
+)
+def test_times_that_never_occur_are_not_steps(times, season):
+    results, counted = (task("forecast", climbing(t), **ONE, season=season) for t in (times, range(len(times))))
+    assert results.value("mase") == pytest.approx(50 / (10 * season))
+    assert results.value("mae", model="baseline") == counted.value("mae", model="baseline")
+
+
+def test_a_season_of_seven_days_is_a_week_though_weekends_never_occur():
+    assert task("forecast", climbing(DAYS[DAYS.day_of_week < 5]), **ONE, season=7).value("mase") == 1
+
+
+def test_each_fold_has_its_own_origin():
+    folds = pd.concat(climbing(range(end)).assign(fold=end) for end in (30, 40, 50))
+    results = task("forecast", folds, **ONE, fold="fold")
+    assert results.value("mae", model="baseline") == 35
+    assert "up to 6 steps ahead" in results.summary.rows
+
+
+def test_training_rows_with_no_fitted_value_stay_in_the_history():
+    frame = climbing(range(30)).assign(y=lambda f: f.y.where(f.t != 3, 900))
+    warming_up = frame.assign(p=frame.p.where(frame.t >= 12))
+    assert task("forecast", warming_up, **ONE).value("mase") == task("forecast", frame, **ONE).value("mase")
+
+
+def test_a_history_follows_where_its_own_dates_and_its_blanks(tmp_path):
+    frame, file = climbing(MONTHS[:30]).assign(h=np.arange(30) - 23, kind="units"), tmp_path / "history.csv"
+    past, keys = frame[frame.h < 1], {"truth": "y", "prediction": "p", "horizon": "h", "history": file, "season": 4}
+    for history, more in (
+        (pd.concat([past, past.assign(y=past.y * 99, kind="sales")]), {"where": {"kind": "units"}}),
+        (past[::-1], {}),
+        (past.assign(y=past.y.where(past.h != -9))[["y", "kind"]], {"missing": "drop"}),
+    ):
+        history.to_csv(file, index=False)
+        results = task("forecast", frame[frame.h >= 1], **keys, **more)
+        assert (results.value("mase"), results.value("mae", model="baseline")) == pytest.approx((1.25, 160 / 3))
+
+
+def test_page_one_gives_a_miss_as_a_share_of_the_true_value(card):
+    frame = sales().assign(p=lambda f: 10 * f.y)
+    assert "miss by 900% of" in task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1])).summary.verdict

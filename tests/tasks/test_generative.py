@@ -227,3 +227,37 @@ def test_page_one_says_how_far_to_trust_a_benchmark(name, frame, keys):
     for words in ("more doubt than a classification metric", "the prompt, the judge", "contamination"):
         assert words in page_one
     assert ("fit to this text, and not usefulness" in page_one) == (name == "perplexity")
+
+
+@pytest.mark.parametrize("keys", [{}, {"cluster": "book"}])
+def test_a_perplexity_that_dwarfs_the_models_is_clearly_worse(keys):
+    frame = {"t": 100, "b": [400, 500, 600, 450, 550] * 4, "lp": [-240, -250, -260, -255] * 5, "book": [*range(10)] * 2}
+    results = task("perplexity", frame, logprob="lp", tokens="t", bytes="b", **keys)
+    assert results.difference("perplexity").verdict == "better"
+
+
+def test_joined_harness_files_do_not_merge_their_items():
+    frame = {"doc_id": [0, 1, 2] * 2, "doc_hash": list("abcdef"), "acc": [1, 0, 1, 1, 1, 0]}
+    assert "id: doc_hash" in refused("scores", frame, score="acc", id="doc_id")
+
+
+def test_a_rival_is_judged_in_as_many_orders_as_the_model():
+    keys = {"sides": ["a", "b"], "winner": "w", "winner_swapped": "s"}
+    for other in ({"compare": ["o"]}, {"baseline": {"column": "o"}}):
+        assert "both orders" in refused("pairwise", dict.fromkeys("wso", ("a", "b")), **keys, **other)
+
+
+def test_a_rivals_file_may_have_several_samples_of_each_item(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"item": np.arange(150) % 30, "s": rng.random(150) < 0.5, "old": rng.random(150) < 0.3})
+    frame.sort_values("item", kind="stable")[["item", "old"]].to_csv(tmp_path / "old.csv", index=False)
+    joined, beside = (
+        task("scores", frame, score="s", id="item", compare={"old": rival})
+        for rival in ({"file": tmp_path / "old.csv", "column": "old"}, "old")
+    )
+    assert joined.differences == beside.differences
+
+
+def test_training_runs_are_not_tries():
+    frame = {"item": [*range(40)] * 3, "seed": np.repeat([1, 2, 3], 40), "s": np.arange(120) % 7 < 3}
+    assert "pass_at_k" not in task("scores", frame, score="s", id="item", run="seed").measures

@@ -21,6 +21,8 @@ from evalsheet.stats.unpaired import chi_squared, holm
 from evalsheet.wording.numbers import number, percent
 
 BINS = 10
+FEWEST_ROWS = 10
+"""With fewer, one or two unlucky rows would make a finding."""
 LEAST_DISTANCE = 0.02
 """With many rows, even a trivial change is beyond chance."""
 
@@ -28,7 +30,9 @@ LEAST_DISTANCE = 0.02
 def shift(study: Study[Any, Any]) -> Iterator[Record]:
     sets, level = study.dataset.sets, study.card.intervals.level
     if not study.card.shift or len(sets) < 2:
-        reason = "The intervals cover chance in which rows were scored. `shift` would compare other test sets."
+        reason = "The intervals cover chance in which rows were scored. " + (
+            "No other test set has a row to score." if study.card.shift else "`shift` would compare other test sets."
+        )
         yield Skipped(topic="A change in the world", reason=reason)
         return
     slices = [{study.card.shift.column: each.name} for each in sets]
@@ -48,7 +52,8 @@ def shift(study: Study[Any, Any]) -> Iterator[Record]:
             if metric.unit != "count":
                 change = contrast(metric, sample, study.scorecard[metric], slices[0], slice=slice)
                 tests = (len(sets) - 1) * len(study.judged_on)
-                yield change.model_copy(update={"flagged": metric in study.judged_on and _stands(change, tests, level)})
+                is_judged = metric in study.judged_on and rows.n >= FEWEST_ROWS
+                yield change.model_copy(update={"flagged": is_judged and _stands(change, tests, level)})
         drifts += [_drift(distribution, study.rows, rows, slice) for distribution in study.model.distributions()]
     yield Slicing(name="worst groups", slices=worst_groups)
     for drift, p_value in zip(drifts, holm(np.array([drift.p_adjusted for drift in drifts])).tolist(), strict=True):

@@ -84,6 +84,15 @@ class PairwiseCard(Card):
             raise ValueError("both orders have one column", "Name the second order's own.", "winner_swapped")
         if self.baseline.value is not None and not 0 < self.baseline.value < 1:
             raise ValueError("a win rate lies between 0 and 1", "Write 40% as 0.4.", "baseline")
+        others: dict[tuple[str, ...], str | None] = {("baseline",): None} if self.baseline.column else {}
+        others |= {("compare", name): self.outputs(rival).winner_swapped for name, rival in self.compare.items()}
+        for keys, swapped in others.items():
+            if bool(swapped) != bool(self.winner_swapped):
+                cause = (
+                    "one model is judged in both orders and another in one, so the judge's lean would pass for a gap"
+                )
+                fix = "Give `winner_swapped` for the model and for each rival under `compare`, or for none."
+                raise ValueError(cause, fix, *keys)
         return self
 
     def task_columns(self) -> dict[str | None, str]:

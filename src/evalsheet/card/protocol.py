@@ -40,10 +40,15 @@ class Protocol(Part):
     runs: Annotated[int, Field(ge=1)] | None = None
 
 
-class Rival(Part):
+class File(Part):
+    """Another file than the predictions."""
+
+    file: Text | None = None
+
+
+class Rival(File):
     shorthand = "column"
     column: Text | None = None
-    file: Text | None = None
     id: Text | None = None
 
     @model_validator(mode="after")

@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from evalsheet.card.binary import BaseRate
-from evalsheet.card.fields import Part, Text
-from evalsheet.card.protocol import Rival
+from evalsheet.card.fields import Text
+from evalsheet.card.protocol import File, Rival
 from evalsheet.card.schema import Card, refuse_truth_as_prediction
 
 
@@ -28,7 +28,7 @@ class RegressionCard(Card):
         return [rival.column or self.prediction]
 
 
-class History(Part):
+class History(File):
     """The training values. Its columns default to the names that the predictions use."""
 
     shorthand = "file"

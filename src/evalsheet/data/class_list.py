@@ -74,7 +74,7 @@ def in_class_order(columns: Columns, by_class: dict[str, str], classes: list[str
         cause = (
             f"it has no column for {quote_all(missing, 8)}"
             if missing
-            else f"{quote_all(extra, 8)} do not each name a class"
+            else f"there is no class of its own for {quote_all(extra, 8)}"
         )
         fix = "Give one column for each class, named alike throughout, or bind them as {class: column}."
         raise InputError(*columns.problems, columns.source.problem((key,), f"`{key}` does not fit: {cause}.", fix))

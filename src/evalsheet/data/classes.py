@@ -8,18 +8,11 @@ import numpy as np
 
 from evalsheet.arrays import Bools
 from evalsheet.data.columns import Columns
-from evalsheet.data.labels import Labels, spell
+from evalsheet.data.labels import NO, YES, Labels, meaning
 from evalsheet.data.numbers import BLANKS
 from evalsheet.errors import InputError, quote, quote_all, suggest
 
-_YES, _NO = "1", "0"
-_SYNONYMS = {"true": _YES, "yes": _YES, "false": _NO, "no": _NO}
 NOT_LABELS = "A column of labels has two values. Scores go under `score`; for a numeric truth, use `task: regression`."
-
-
-def _meaning(label: str) -> str:
-    key = spell(label).casefold()
-    return _SYNONYMS.get(key, key)
 
 
 @dataclass(frozen=True)
@@ -41,22 +34,22 @@ class Classes:
         return self.is_positive(labels)
 
     def is_positive(self, labels: Labels) -> Bools:
-        return labels.where([_meaning(label) == _meaning(self.positive) for label in labels.names])
+        return labels.where([meaning(label) == meaning(self.positive) for label in labels.names])
 
     def _is_class(self, label: str) -> bool:
-        return _meaning(label) in [_meaning(known) for known in (self.positive, self.negative) if known]
+        return meaning(label) in [meaning(known) for known in (self.positive, self.negative) if known]
 
     def _is_stray(self, label: str) -> bool:
-        return not self._is_class(label) and _meaning(label) not in BLANKS
+        return not self._is_class(label) and meaning(label) not in BLANKS
 
 
 def find_classes(columns: Columns, positive: str | None, *label_columns: Labels) -> Classes:
     """The two commonest labels are the classes, the truth's first. Any other is then reported where it stands."""
-    found = _commonest_first(label_columns, positive and _meaning(positive))
+    found = _commonest_first(label_columns, positive and meaning(positive))
     keys = list(found)
-    is_yes_no = set(keys[:2]) <= {_YES, _NO} or (keys[0] in (_YES, _NO) and {_YES, _NO} <= set(keys))
+    is_yes_no = set(keys[:2]) <= {YES, NO} or (keys[0] in (YES, NO) and {YES, NO} <= set(keys))
     if is_yes_no:
-        found = {key: found.get(key, key) for key in (_YES, _NO)}
+        found = {key: found.get(key, key) for key in (YES, NO)}
     names = list(found.values())
     if positive is None:
         if is_yes_no:
@@ -65,7 +58,7 @@ def find_classes(columns: Columns, positive: str | None, *label_columns: Labels)
         choices = " or ".join(f"`positive: {name}`" for name in names[:2])
         fix = f"Name the label that the model looks for: {choices}."
         raise InputError(columns.source.problem(("truth",), cause, fix if len(names) <= 3 else NOT_LABELS))
-    wanted = _meaning(positive)
+    wanted = meaning(positive)
     # Where only one label occurs, the positive one may truly be absent, unless it looks like a slip for that one.
     if wanted not in found and (len(found) > 1 or any(_is_slip(wanted, key) for key in keys)):
         cause = f"`positive` is {quote(positive)}, but the labels are {quote_all(names, 5)}."
@@ -80,7 +73,7 @@ def _commonest_first(label_columns: tuple[Labels, ...], positive: str | None) ->
         # Predictions may supply a class that the truth lacks, but 1 is never the opposite of a word.
         kinds = {_is_numeric(key) for key in found if key not in BLANKS} or {True, False}
         for code in np.argsort(-np.bincount(labels.codes), kind="stable"):
-            if _is_numeric(key := _meaning(labels.names[code])) in kinds:
+            if _is_numeric(key := meaning(labels.names[code])) in kinds:
                 found.setdefault(key, labels.names[code])
     real = {key: name for key, name in found.items() if key not in BLANKS or key == positive}
     # "None" is a class beside one other word, and a blank anywhere else.

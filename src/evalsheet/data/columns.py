@@ -137,9 +137,11 @@ class Columns:
             return
         by_pattern = (key for each, key in self._keys.items() if isinstance(each, Pattern) and each.part_of(name))
         key = self._keys.get(name) or next(by_pattern, "compare")
+        # A forecaster has no fitted values for the start of its history.
+        may_have_gaps = key in ONLY_FOR_THE_TEST or (key, self.card.task) == ("prediction", "forecast")
         for role in (TRAINING, VALIDATION):
             part = self.roles == role
-            if blank[part].all() or (key in ONLY_FOR_THE_TEST and blank[part].any()):
+            if blank[part].all() or (may_have_gaps and blank[part].any()):
                 self.unfilled.add((role, key))
                 blank = blank & ~part
         if self.card.missing == "drop":

@@ -7,17 +7,19 @@ import numpy as np
 from evalsheet.arrays import Floats, Ints
 from evalsheet.card.regression import ForecastCard
 from evalsheet.data.columns import TRAINING, Columns
-from evalsheet.data.keys import NONE, read_keys
-from evalsheet.data.read import read_table
-from evalsheet.data.timeline import Timeline, read_time
+from evalsheet.data.keys import NONE, combine, occurrence, read_keys, repeats
+from evalsheet.data.opening import open_other
+from evalsheet.data.timeline import Timeline, could_be_time, read_time, times_in, undeclared_timelines
 from evalsheet.errors import InputError, Problem, quote
 
 
 class Past(NamedTuple):
     series: Ints
     values: Floats
-    timeline: Timeline | None
-    """None when the file's own order is all that there is."""
+    timeline: Timeline
+
+    def take(self, index: Ints) -> "Past":
+        return Past(self.series[index], self.values[index], self.timeline.take(index))
 
 
 def read_series(
@@ -38,28 +40,25 @@ def read_series(
     if history and card.history:
         value, time = card.history.value or card.truth, card.history.time or card.time_column
         history.settle_decimal([value])
-        past = Past(codes[1], history.numbers(value), read_time(history, time) if time else None)
+        past = Past(codes[1], history.numbers(value), read_time(history, time) if time else _order(history, codes[1]))
         kept = ~history.dropped & np.isin(codes[1], codes[0])
         if dropped := int(history.dropped.sum()):
             columns.notes.append(f"Rows of the history with a blank, which were left out: {dropped:,}.")
+    elif card.scale or not (kept := (columns.roles == TRAINING) & np.isfinite(truth) & (codes[0] != NONE)).any():
+        return codes[0], None
     else:
-        past, history = Past(codes[0], truth, timeline), columns
-        kept = (columns.roles == TRAINING) & np.isfinite(truth) & ~columns.dropped
-        if card.scale or not kept.any():
-            return codes[0], None
+        past, history = Past(codes[0], truth, timeline or _order(columns, codes[0])), columns
     columns.raise_problems()
-    if past.timeline and timeline and past.timeline.is_date != timeline.is_date:
+    if timeline and past.timeline.is_date != timeline.is_date:
         cause = "one file gives its times as dates, and the other as numbers."
         raise InputError(
             Problem(f"{history.table.name}, column {quote(past.timeline.column)}", cause, "Write them alike.")
         )
-    unknown = columns.scored & ~columns.dropped & ~np.isin(codes[0], codes[-1][kept])
+    index = np.flatnonzero(kept & np.isfinite(past.timeline.values))
+    unknown = columns.scored & ~columns.dropped & ~np.isin(codes[0], past.series[index])
     fix = "Give every series its training values, under the same name in both files."
     columns.reject(card.series or card.truth, unknown, "the series of {} has no history", fix)
-    index = np.flatnonzero(kept)
-    return codes[0], _without_repeats(
-        history, Past(past.series[index], past.values[index], past.timeline and past.timeline.take(index)), index
-    )
+    return codes[0], _without_repeats(history, past.take(index), index)
 
 
 def _open(card: ForecastCard, columns: Columns) -> Columns:
@@ -67,14 +66,21 @@ def _open(card: ForecastCard, columns: Columns) -> Columns:
     file = card.history
     names = (file.value or card.truth, file.time or card.time_column, card.series and (file.series or card.series))
     wanted = {name: "history" for name in names if name}
-    table = columns.inputs["history"] = read_table(columns.source.folder / file.file, wanted, lambda *_: False)
-    return columns.apart(table, wanted)
+    return columns.apart(open_other(columns, "history", file, wanted, also=could_be_time), wanted)
+
+
+def _order(columns: Columns, series: Ints) -> Timeline:
+    """Where the card names no time: a date that differs on each row of a series, or else the file's own order."""
+    for name in dict.fromkeys(line.column for line in undeclared_timelines(columns, np.ones(len(series), bool))):
+        timeline = times_in(columns, name)
+        if not repeats(combine(series, timeline.steps())):
+            columns.notes.append(f"The history was put in order by “{name}”.")
+            return timeline
+    return Timeline("", occurrence(series).astype(float), is_date=False)
 
 
 def _without_repeats(columns: Columns, past: Past, index: Ints) -> Past:
     """Each fold or run may repeat the training rows, but one series cannot have two values at one time."""
-    if not past.timeline:
-        return past
     order = np.lexsort((past.timeline.values, past.series))
     series, times, values = past.series[order], past.timeline.values[order], past.values[order]
     repeated = np.append(False, (series[1:] == series[:-1]) & (times[1:] == times[:-1]))
@@ -82,4 +88,4 @@ def _without_repeats(columns: Columns, past: Past, index: Ints) -> Past:
     clashes[index[order[repeated & np.append(False, values[1:] != values[:-1])]]] = True
     fix = "Keep one value for each series and time. If there are several series, name their column under `series`."
     columns.reject(past.timeline.column, clashes, "the history has another value at {}", fix)
-    return Past(series[~repeated], values[~repeated], past.timeline.take(order[~repeated]))
+    return past.take(order[~repeated])

@@ -1,20 +1,16 @@
 """A rival's predictions, from a column beside the model's or from another file joined on id."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from evalsheet.arrays import Bools, Ints
 from evalsheet.card.schema import Card
 from evalsheet.data.columns import Columns
-from evalsheet.data.keys import NONE, combine, read_keys, repeated
+from evalsheet.data.keys import NONE, combine, occurrence, read_keys, repeated
 from evalsheet.data.labels import is_blank
-from evalsheet.data.opening import selected
-from evalsheet.data.read import read_table
+from evalsheet.data.opening import open_other
 from evalsheet.data.table import Table
 from evalsheet.data.timeline import times_in
 from evalsheet.errors import InputError, Problem, quote
-from evalsheet.text import fold
 from evalsheet.wording.numbers import count
 
 
@@ -24,12 +20,8 @@ def find_rival(columns: Columns, name: str) -> Columns:
     if not rival.file or not card.id:
         return columns
     their_id, part = rival.id or card.id, card.split.column if card.split else None
-    shared = {fold(key): key for key in (card.truth_column, part, *_placing(card), *card.where) if key}
     wanted = dict.fromkeys(card.rival_columns(rival), "compare") | {their_id: "id"}
-    table = read_table(columns.source.folder / rival.file, wanted, lambda header, _: fold(header) in shared)
-    columns.inputs[f"rival {name}"] = table
-    spelt = {key if key in wanted else shared.get(fold(key), key): values for key, values in table.columns.items()}
-    table = selected(replace(table, columns=spelt), card)
+    table = open_other(columns, f"rival {name}", rival, wanted, (card.truth_column, part, *_placing(card)))
     match = _match(columns, table, card.id, their_id)
     other = columns.beside(table.take(match), wanted)
     if part and part in table.columns:
@@ -61,7 +53,12 @@ def _match(columns: Columns, table: Table, our_id: str, their_id: str) -> Ints:
                 both = np.concatenate(read_keys(main.columns[key], table.columns[key], any_case=True))
             ours, theirs = np.split(combine(np.concatenate([ours, theirs]), both), [len(ours)])
     # One prediction of the rival may serve each of the model's runs.
-    in_a_run = combine(ours, *(read_keys(main.columns[key], any_case=True)[0] for key in repetitions))
+    runs = [read_keys(main.columns[key], any_case=True)[0] for key in repetitions]
+    if card.task == "scores":
+        # The samples of an item are left out together, so any pairing of them serves.
+        samples = np.concatenate([occurrence(combine(ours, *runs)), occurrence(theirs)])
+        ours, theirs = np.split(combine(np.concatenate([ours, theirs]), samples), [len(ours)])
+    in_a_run = combine(ours, *runs)
     row_of = np.full(max(ours.max(), theirs.max()) + 2, NONE)
     row_of[theirs] = np.arange(len(theirs))
     match = np.where(no_id[0], NONE, row_of[ours])

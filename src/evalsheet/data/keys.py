@@ -23,7 +23,7 @@ def read_keys(*columns: pa.ChunkedArray, any_case: bool = False, blanks: tuple[s
     names = encoded.dictionary
     # Where values repeat, codes decide which rows are left out together, so they must not follow the file's order.
     codes = np.asarray(pc.rank(names)).astype(np.int64) - 1 if len(names) < len(text) else np.arange(len(names))
-    codes[np.asarray(pc.is_in(pc.utf8_lower(names), pa.array(blanks)))] = NONE
+    codes[np.asarray(pc.is_in(pc.utf8_lower(names), pa.array(blanks, pa.string())))] = NONE
     return np.split(codes[np.asarray(encoded.indices)], np.cumsum([len(values) for values in columns])[:-1])
 
 
@@ -39,6 +39,14 @@ def set_apart(codes: Ints) -> Ints:
     """Give each blank a code of its own."""
     blank = codes == NONE
     return np.where(blank, codes.max() + blank.cumsum(), codes)
+
+
+def occurrence(codes: Ints) -> Ints:
+    """How many earlier rows have each row's code."""
+    order = np.argsort(codes, kind="stable")
+    earlier = np.empty(len(codes), np.int64)
+    earlier[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
+    return earlier
 
 
 def repeats(codes: Ints) -> bool:

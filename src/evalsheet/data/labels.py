@@ -15,6 +15,8 @@ from evalsheet.text import tidy
 YES_OR_NO = dict.fromkeys(("1", "true", "yes", "pass", "passed"), True) | dict.fromkeys(
     ("0", "false", "no", "fail", "failed"), False
 )
+YES, NO = "1", "0"
+_SYNONYMS = {"true": YES, "yes": YES, "false": NO, "no": NO}
 _WHOLE_FLOAT = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{1,2}|([01])[.,]0+(?:[eE]\+?0+)?")
 
 
@@ -40,6 +42,12 @@ def spell(label: str) -> str:
     label = tidy(label)
     whole = _WHOLE_FLOAT.fullmatch(label)
     return whole[1] or whole[2] if whole else label
+
+
+def meaning(label: str) -> str:
+    """What the spellings of one label have in common: `TRUE`, `yes` and `1.0` are all `1`."""
+    key = spell(label).casefold()
+    return _SYNONYMS.get(key, key)
 
 
 def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:

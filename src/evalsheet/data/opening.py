@@ -1,25 +1,31 @@
 """From a source to its columns: read it, keep the rows that the card asks for, and give each its role."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
 from evalsheet.card.load import CardSource
+from evalsheet.card.protocol import File
 from evalsheet.card.schema import Card
 from evalsheet.data.columns import Columns
-from evalsheet.data.labels import as_text, spell
+from evalsheet.data.keys import combine, read_keys
+from evalsheet.data.labels import as_text, meaning
 from evalsheet.data.read import read_table
 from evalsheet.data.splits import read_shift, read_split
-from evalsheet.data.table import Table
+from evalsheet.data.table import Table, Wanted, Worthwhile
 from evalsheet.data.timeline import could_be_time
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
+from evalsheet.text import fold
 from evalsheet.wording.phrases import listing
 
 if TYPE_CHECKING:
     import pandas as pd
 
-HARNESS_COLUMNS = ("filter", "doc_id")
+HARNESS_COLUMNS = ("filter", "doc_id", "doc_hash")
 
 
 def open_predictions(predictions: "str | PathLike[str] | pd.DataFrame", card: Card, source: CardSource) -> Columns:
@@ -27,12 +33,13 @@ def open_predictions(predictions: "str | PathLike[str] | pd.DataFrame", card: Ca
         return name in HARNESS_COLUMNS or (not card.time and could_be_time(name, values))
 
     whole = read_table(predictions, card.columns(), also)
-    columns = Columns(selected(whole, card), card, source)
+    columns = Columns(selected(whole, card, every_value=True), card, source)
     columns.inputs["predictions"] = whole
     if card.where:
         rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
     _refuse_mixed_filters(columns.table, card)
+    _refuse_mixed_items(columns.table, card)
     if card.split:
         read_split(columns, card.split)
     if card.shift:
@@ -40,25 +47,59 @@ def open_predictions(predictions: "str | PathLike[str] | pd.DataFrame", card: Ca
     return columns
 
 
-def selected(table: Table, card: Card) -> Table:
+def open_other(
+    columns: Columns,
+    role: str,
+    file: File,
+    wanted: Wanted,
+    shared: Iterable[str | None] = (),
+    also: Worthwhile | None = None,
+) -> Table:
+    """Another file of the card's. Where it has them, the `shared` columns and those of `where` are read too."""
+    spelling = {fold(name): name for name in (*shared, *columns.card.where) if name}
+    assert file.file
+    table = columns.inputs[role] = read_table(
+        columns.source.folder / file.file,
+        wanted,
+        lambda name, values: fold(name) in spelling or bool(also and also(name, values)),
+    )
+    spelt = {name if name in wanted else spelling.get(fold(name), name): each for name, each in table.columns.items()}
+    return selected(replace(table, columns=spelt), columns.card, every_value=False)
+
+
+def selected(table: Table, card: Card, *, every_value: bool) -> Table:
     """The rows that meet the card's `where`, in those of its columns that the table has."""
     for name, values in card.where.items():
         if name in table.columns:
             encoded = as_text(table.columns[name]).combine_chunks().dictionary_encode()
-            names, wanted = encoded.dictionary.to_pylist(), {spell(value).casefold() for value in values}
-            chosen = np.array([spell(each).casefold() in wanted for each in names])
-            if not chosen.any():
-                cause = f"no row has {quote_all(values)}, which `where` asks for."
-                raise InputError(
-                    Problem(f"{table.name}, column {quote(name)}", cause, suggest("".join(values[:1]), names[:1000]))
-                )
-            table = table.take(np.flatnonzero(chosen[np.asarray(encoded.indices)]))
+            names = encoded.dictionary.to_pylist()
+            found, wanted = read_keys(*map(_comparable, (names, values)), any_case=True, blanks=())
+            absent = [value for value, code in zip(values, wanted, strict=True) if code not in found]
+            if len(absent) == len(values) or (absent and every_value):
+                cause = f"no row has {quote_all(absent)}, which `where` asks for."
+                fix = suggest("".join(absent[:1]), names[:1000])
+                raise InputError(Problem(f"{table.name}, column {quote(name)}", cause, fix))
+            table = table.take(np.flatnonzero(np.isin(found, wanted)[np.asarray(encoded.indices)]))
     return table
+
+
+def _comparable(names: list[str]) -> pa.ChunkedArray:
+    return pa.chunked_array([[meaning(name) for name in names]], pa.string())
+
+
+def _refuse_mixed_items(table: Table, card: Card) -> None:
+    """The harness numbers each task's items from 0, so files that were joined together repeat their ids."""
+    for name in table.columns:
+        if card.id == "doc_id" and (name == "doc_hash" or name.startswith("doc.")):
+            ids, values = (read_keys(table.columns[each], blanks=())[0] for each in (card.id, name))
+            if combine(ids, values).max() > ids.max():
+                cause = f"rows with one id differ in {quote(name)}, so they are not samples of one item."
+                raise InputError(Problem(f"{table.name}, column 'doc_id'", cause, "Use `id: doc_hash`, or no `id`."))
 
 
 def _refuse_mixed_filters(table: Table, card: Card) -> None:
     """lm-evaluation-harness writes each item once for each way of reading its answer, and their mean is no score."""
-    if card.columns().get("filter") not in (None, "where") or not set(HARNESS_COLUMNS) <= set(table.columns):
+    if card.columns().get("filter") not in (None, "where") or not {"filter", "doc_id"} <= set(table.columns):
         return
     if len(filters := as_text(table.columns["filter"]).unique().to_pylist()) > 1:
         cause = f"each item is scored under {len(filters)} filters, {quote_all(filters)}."

@@ -5,34 +5,51 @@ import numpy as np
 from evalsheet.arrays import Bools, Floats, Ints
 
 MOST_STEPS = 2**31
+_IN_DAYS, _IN_MONTHS, _IN_NUMBERS = (7, 1), (12,), (100, 10)
+"""The cycles in which some times may never occur: weekends, nights, a closed season, or 201813 to 201900."""
 
 
-def count_steps(series: Ints, times: Floats, *, is_date: bool) -> Ints:
+def count_steps(series: Ints, times: Floats, season: int, *, is_date: bool) -> Ints:
     """Each row's step since its series began. Times that keep to no calendar are simply counted."""
     order = np.lexsort((times, series))
     series, times = series[order], times[order]
     within = series[1:] == series[:-1]
-    gaps = np.diff(_on_its_calendar(times, within) if is_date else times) * within
+    times, cycles = _on_its_calendar(times, within, season) if is_date else (times, _IN_NUMBERS)
+    gaps = np.diff(times) * within
     unit = gaps.min(where=gaps > 0, initial=np.inf)
     moves = gaps / unit
-    if (
-        not np.allclose(moves, moves.round(), rtol=1e-4, atol=0)
-        or moves.sum() > MOST_STEPS
-        or np.median(moves[moves > 0] if moves.any() else 1) > 3
-    ):
+    if not _are_whole(moves) or moves.sum() > MOST_STEPS or np.median(moves[moves > 0] if moves.any() else 1) > 3:
         moves = (gaps > 0).astype(float)
+    elif moves.max(initial=0) > 1.5:
+        lengths = [round(cycle / unit) for cycle in cycles if cycle > unit and _are_whole(np.array(cycle / unit))]
+        # A season of 7 days or 24 hours counts the closed times too.
+        if not (is_date and any(season % length == 0 for length in lengths)):
+            moves = np.diff(_open_times(((times - times.min()) / unit).round(), lengths)) * within
     running = np.append(0, moves.round().cumsum()).astype(np.int64)
     steps = np.empty(len(order), np.int64)
     steps[order] = running - np.maximum.accumulate(running * np.append(True, ~within))
     return steps
 
 
-def _on_its_calendar(days: Floats, within: Bools) -> Floats:
+def _are_whole(values: Floats) -> bool:
+    return np.allclose(values, values.round(), rtol=1e-4, atol=0)
+
+
+def _on_its_calendar(days: Floats, within: Bools, season: int) -> tuple[Floats, tuple[int, ...]]:
     """In months if no two are closer, and in working days if none falls on a weekend."""
     gaps, dates = np.diff(days)[within], days.astype(np.int64).astype("datetime64[D]")
     least = gaps.min(where=gaps > 0, initial=np.inf)
     if least >= 28 and (gaps % 7).any():
-        return dates.astype("datetime64[M]").astype(float)
-    if least == 1 and np.is_busday(dates).all():
-        return np.busday_count(dates.min(), dates).astype(float)
-    return days
+        return dates.astype("datetime64[M]").astype(float), _IN_MONTHS
+    if least == 1 and season % 7 and np.is_busday(dates).all():
+        return np.busday_count(dates.min(), dates).astype(float), (5,)
+    return days, _IN_DAYS
+
+
+def _open_times(places: Floats, cycles: list[int]) -> Floats:
+    """Renumbered without the part of a cycle that never occurs. One short gap is only missing data."""
+    for cycle in cycles:
+        slots = np.unique(places % cycle)
+        if len(slots) < cycle and places.max() >= (cycle if len(slots) <= 0.6 * cycle else 2 * cycle):
+            return np.asarray(places // cycle * len(slots) + np.searchsorted(slots, places % cycle))
+    return places

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalsheet.arrays import Floats, Ints
+from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.data.columns import Columns
 from evalsheet.data.dates import look_like_dates, read_dates
 from evalsheet.data.labels import as_text, is_blank
@@ -48,9 +48,12 @@ def read_timelines(columns: Columns) -> list[Timeline]:
     card = columns.card
     if name := card.time_column:
         return [read_time(columns, name)]
-    if card.time:
-        return []
-    named = card.columns()
+    return [] if card.time else undeclared_timelines(columns, columns.scored)
+
+
+def undeclared_timelines(columns: Columns, rows: Bools) -> list[Timeline]:
+    """Each reading of each column that dates nearly all of these rows."""
+    named = columns.card.columns()
     others = [name for name in columns.table.columns if named.get(name) in (None, "id", "groups", "fold", "cluster")]
     readings = (
         reading
@@ -58,7 +61,7 @@ def read_timelines(columns: Columns) -> list[Timeline]:
         if could_be_time(name, _first_values(columns.table.columns[name]))
         for reading in _readings(columns, name)
     )
-    return [reading for reading in readings if np.isnan(reading.values[columns.scored]).mean() <= MOST_UNDATED]
+    return [reading for reading in readings if np.isnan(reading.values[rows]).mean() <= MOST_UNDATED]
 
 
 def times_in(columns: Columns, name: str) -> Timeline:

@@ -41,7 +41,7 @@ PERPLEXITY = _mean(
     "perplexity", formula=_perplexity, label="Perplexity", plain="Choices it hesitates between", family="Fit",
     meaning="On average the model is as unsure of each token as if it were choosing among this many equally likely "
     "ones. Lower is better.",
-    better="lower", unit="number", bounds=(1, inf), undefined="it is too large to hold",
+    better="lower", unit="number", bounds=(1, inf), undefined="it is too large to hold", exponential=True,
 )  # fmt: skip
 BITS_PER_BYTE = _mean(
     "bits_per_byte", formula=lambda tally: tally.mean / log(2), label="Bits per byte", family="Fit",

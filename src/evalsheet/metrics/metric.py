@@ -28,6 +28,8 @@ class Metric(Generic[Tally]):
     bounds: tuple[float, float] = (0.0, 1.0)
     undefined: str = "there are no rows"
     """Why the formula can give NaN."""
+    exponential: bool = False
+    """Whether two models' values can lie orders of magnitude apart."""
 
 
 def restated(metric: Metric[Any], formula: Callable[[Any], Floats], **changes: Any) -> Metric[Any]:

@@ -41,17 +41,11 @@ def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
     series, live = np.maximum(series, 0), columns.scored & ~columns.dropped
     size = int(series.max()) + 1
 
-    step, history = _steps(series, timeline, ahead, past, size)
-    given = len(history.step) if history else 0
-    first = _least(series[live], step[live], size)
-    if history:
-        history = _before_the_test(
-            columns,
-            history,
-            Observed(series, step, truth).take(np.flatnonzero(live)),
-            first,
-            bool(timeline and past and past.timeline),
-        )
+    step, given = _steps(series, timeline, ahead, past, card.season)
+    first, history = _least(series[live], step[live], size), None
+    if given:
+        test = Observed(series, step, truth).take(np.flatnonzero(live))
+        history = _before_the_test(columns, given, test, first, bool(timeline))
         last = -_least(history.series, -history.step, size)
         columns.reject(
             card.series or card.truth,
@@ -59,12 +53,17 @@ def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
             "the series of {} has no history before its forecasts",
             "Give the values that the model was trained on.",
         )
-        if not (timeline and past and past.timeline):
-            step = np.where(live, last[series] + (step if not timeline else step - first[series] + 1), 0)
+        if not timeline:
+            step = np.where(live, last[series] + step, 0)
         scale, root_scale = (by_series[series] for by_series in scales(history, card.season, size))
     else:
         last = first - 1
-    horizon = np.where(live, step - last[series], 1) if ahead is None else ahead
+    origin = last[series]
+    if card.fold:
+        # Each fold's origin is as far before its first forecast as the earliest fold's is.
+        folds = combine(series, read_keys(columns.table.columns[card.fold], any_case=True)[0])
+        origin = origin + _least(folds[live], step[live], int(folds.max()) + 1)[folds] - first[series]
+    horizon = np.where(live, step - origin, 1) if ahead is None else ahead
     _refuse_repeats(card, columns, live, series, step, horizon)
     columns.raise_problems()
 
@@ -75,11 +74,15 @@ def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
     def alike(other: Regressor) -> Forecaster:
         return replace(model, prediction=other.prediction, ends=ends[:0], levels=())
 
-    rule, values = _simple_forecast(card, model, history, live)
+    rule, values = _simple_forecast(card, model, given if timeline else history, live)
     baseline = alike(read.baseline) if read.baseline else None
     models = Models(model, baseline, {name: alike(rival) for name, rival in read.rivals.items()})
     return Forecasts(
-        models, alike(Regressor(truth, values)), rule, history, bool(history and given > len(history.step))
+        models,
+        alike(Regressor(truth, values)),
+        rule,
+        history,
+        bool(given and history and len(given.step) > len(history.step)),
     )
 
 
@@ -103,27 +106,21 @@ def _least(codes: Ints, values: Ints, size: int) -> Ints:
 
 
 def _steps(
-    series: Ints, timeline: Timeline | None, ahead: Ints | None, past: Past | None, size: int
+    series: Ints, timeline: Timeline | None, ahead: Ints | None, past: Past | None, season: int
 ) -> tuple[Ints, Observed | None]:
-    """The forecasts' steps and the history's. They share a count only when both files have times."""
-    if timeline:
-        times = np.nan_to_num(timeline.values, nan=float(np.nanmax(timeline.values)))
-        if past and past.timeline:
-            both = count_steps(
-                np.append(past.series, series), np.append(past.timeline.values, times), is_date=timeline.is_date
-            )
-            return both[len(past.series) :], Observed(past.series, both[: len(past.series)], past.values)
-        ahead = count_steps(series, times, is_date=timeline.is_date)
-    assert ahead is not None
+    """The forecasts' steps and the history's. They share a count only when the forecasts have times."""
+    if not timeline:
+        assert ahead is not None
+        if not past:
+            return ahead, None
+        steps = count_steps(past.series, past.timeline.values, season, is_date=past.timeline.is_date)
+        return ahead, Observed(past.series, steps, past.values)
+    times = np.nan_to_num(timeline.values, nan=float(np.nanmax(timeline.values)))
     if not past:
-        return ahead, None
-    if past.timeline:
-        return ahead, Observed(
-            past.series, count_steps(past.series, past.timeline.values, is_date=past.timeline.is_date), past.values
-        )
-    order = np.argsort(past.series, kind="stable")
-    steps = np.arange(len(order)) - np.searchsorted(past.series[order], past.series[order])
-    return ahead, Observed(past.series[order], steps, past.values[order])
+        return count_steps(series, times, season, is_date=timeline.is_date), None
+    series, times = np.append(past.series, series), np.append(past.timeline.values, times)
+    before, after = np.split(count_steps(series, times, season, is_date=timeline.is_date), [len(past.series)])
+    return after, Observed(past.series, before, past.values)
 
 
 def _before_the_test(columns: Columns, history: Observed, test: Observed, first: Ints, in_step: bool) -> Observed:

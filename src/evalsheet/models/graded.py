@@ -10,7 +10,7 @@ from evalsheet.arrays import Floats, Ints
 from evalsheet.card.generative import ScoresCard
 from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
-from evalsheet.data.keys import read_keys, set_apart
+from evalsheet.data.keys import combine, read_keys, set_apart
 from evalsheet.data.labels import YES_OR_NO, as_text, spell
 from evalsheet.data.numbers import BLANKS
 from evalsheet.errors import quote_all
@@ -74,6 +74,10 @@ def read_graded(card: ScoresCard, columns: Columns) -> Models[Graded]:
         metric = replace(metric, unit="index", bounds=(0, 1))
     metric = replace(metric, better=card.better)
     items = set_apart(read_keys(columns.table.columns[card.id])[0]) if card.id else None
+    if items is not None:
+        # Another run or fold is another trained model, and not another try.
+        repetitions = (columns.table.columns[name] for name in (card.run, card.fold) if name)
+        items = combine(items, *(read_keys(values, any_case=True)[0] for values in repetitions))
     read = {key: Graded(values, items, metric, is_pass_or_fail) for key, values in scores.items()}
     return Models.named(read)
 

@@ -1,5 +1,6 @@
 """A behavioural test suite (Ribeiro et al., 2020): each case's verdict, as given or judged from the predictions."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from evalsheet.card.suite import Outputs
 from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
 from evalsheet.data.labels import YES_OR_NO, Labels
+from evalsheet.data.numbers import BLANKS
 from evalsheet.metrics.generative import FAILURE_RATE
 from evalsheet.models.model import Distribution, Models, PerRow, Skill
 from evalsheet.samples.means import hits
@@ -78,19 +80,25 @@ def _required(columns: Columns, name: str) -> Labels:
     return labels
 
 
-def _texts(columns: Columns, name: str | None) -> NDArray[Any]:
+def _texts(columns: Columns, name: str | None, blanks: Collection[str] = BLANKS) -> NDArray[Any]:
     """Labels as they are compared, with "" for a blank."""
     if not name:
         return np.full(len(columns.table), "")
     labels = columns.labels(name, _NAMES, most=len(columns.table))
     folded = (label.casefold() for label in labels.names)
-    return np.array([str(YES_OR_NO.get(label, "" if label == "nan" else label)) for label in folded], object)[
-        labels.codes
-    ]
+    texts = [str(YES_OR_NO.get(label, "" if label in blanks else label)) for label in folded]
+    return np.array(texts, object)[labels.codes]
+
+
+def _blank_labels(card: BehaviourCard, suite: Columns) -> set[str]:
+    """“None” is a label if the model gives it where a label is tested."""
+    said = _texts(suite, card.prediction, ())[_texts(suite, card.direction) == ""]
+    return set(BLANKS) - ({"none"} & set(said))
 
 
 def _types_by_what_is_filled(card: BehaviourCard, columns: Columns) -> Labels:
-    expected, direction = (_texts(columns, name) != "" for name in (card.expected, card.direction))
+    expected = _texts(columns, card.expected, _blank_labels(card, columns)) != ""
+    direction = _texts(columns, card.direction) != ""
     fix = "Leave one of them blank, or name a `type` column."
     columns.reject(
         card.direction or "", expected & direction, "this row has both a direction and an expected label", fix
@@ -113,12 +121,13 @@ def _failures(card: BehaviourCard, suite: Columns, columns: Columns, outputs: Ou
         else:
             suite.reject(place, rows, f"this test needs a column under `{key}`", f"Add `{key}` to the card.")
 
-    said, failed = _texts(columns, outputs.prediction), np.zeros(len(kind), bool)
+    blanks = _blank_labels(card, suite)
+    said, failed = _texts(columns, outputs.prediction, blanks), np.zeros(len(kind), bool)
     for code, source, name, key in (
         (MINIMUM, suite, card.expected, "expected"),
         (INVARIANCE, columns, outputs.original, "original"),
     ):
-        wanted = _texts(source, name)
+        wanted = _texts(source, name, blanks)
         needs(source, name, key, kind == code, wanted == "")
         needs(columns, outputs.prediction, "prediction", kind == code, said == "")
         failed |= (kind == code) & (said != wanted)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from math import hypot, isfinite, sqrt
+from math import hypot, inf, isfinite, sqrt
 from typing import Any, Generic
 
 import numpy as np
@@ -18,6 +18,7 @@ from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
 from evalsheet.stats.jackknife import NO_VARIATION, jackknife
 from evalsheet.stats.rates import wilson
+from evalsheet.stats.scales import Bounds
 from evalsheet.stats.unpaired import t_test
 
 # Weighted intervals lean on a few rows' weights standing for all; with fewer effective rows that is unsafe.
@@ -148,9 +149,15 @@ class Sample(ABC, Generic[Tally]):
             return bootstrap_difference(value, draws, self.level, other.exact_p_value)
         if other._as_if_independent(metric).method == BY_CONSTRUCTION:
             return self._against(metric, other.value(metric))
-        return jackknife(
-            value, subtract(self._without(metric, units), other._without(metric, units)), self.level, null=0
-        )
+        left_out = subtract(self._without(metric, units), other._without(metric, units))
+        return jackknife(value, left_out, self.level, self._scale_of_difference(metric, other), null=0)
+
+    def _scale_of_difference(self, metric: Metric[Tally], other: "Sample[Tally]") -> Bounds:
+        """Where one value can dwarf the other, the difference varies as the larger does: on a log scale."""
+        if not metric.exponential:
+            return UNBOUNDED
+        ours, theirs = self.value(metric), other.value(metric)
+        return (-inf, ours) if ours < theirs else (-theirs, inf)
 
     def _against(self, metric: Metric[Tally], fixed: float) -> Interval:
         """Against a fixed number, the difference must agree with the estimate's own interval."""
@@ -188,7 +195,8 @@ class Sample(ABC, Generic[Tally]):
             fixed = other.value(metric)
             return self._widen(metric, own.shifted(fixed), ties, null=fixed).shifted(-fixed)
         left_out = subtract(self._without(metric, ties.units), other._without(metric, ties.units))
-        return widen(own, self.minus(metric, other), left_out, ties, self.level, UNBOUNDED, null=0)
+        scale = self._scale_of_difference(metric, other)
+        return widen(own, self.minus(metric, other), left_out, ties, self.level, scale, null=0)
 
     def _widen_gap(
         self, metric: Metric[Tally], rest: "Sample[Tally]", own: Interval, mine: Ties, theirs: Ties

@@ -21,7 +21,9 @@ def multiclass_summary(results: Results) -> Summary:
         "in the right class": (right, "good"),
         "in a wrong one": (1 - right, "bad"),
     }
-    detail = f"Each is in one of {in_words(len(setup.classes))} classes, by “{results.card['truth']}”."
+    present = sum(rows > 0 for rows in results.series["class_sizes"].numbers("rows"))
+    classes = f"one of {in_words(present)} classes" if present > 1 else "the same class"
+    detail = f"Each is in {classes}, by “{results.card['truth']}”."
     weakest = weakest_class(results, "class")
     return summarise(
         results, f"{opening} {weakest}".strip(), detail, out_of_every(setup.cases, parts, commonest_mistake(results))

@@ -8,14 +8,13 @@ from evalsheet.wording.summary import summarise
 
 
 def forecast_summary(results: Results) -> Summary:
-    facts, smape = results.series["by_series"].facts, results.estimate("smape")
-    assert smape
+    facts, mape = results.series["by_series"].facts, results.estimate("mape")
     count, opening, breakdown = int(facts["series"]), average_miss(results), None
-    if count > 1:
+    if count > 1 and mape and mape.value:
         # Series differ in size and unit, so their mean miss would say little.
-        opening = (
-            f"The forecasts miss by about {quantity(results, smape, bare=True)} on average{likely(results, smape)}."
-        )
+        share = quantity(results, mape, bare=True)
+        opening = f"The forecasts miss by {share} of the true value on average{likely(results, mape)}."
+    if count > 1:
         parts: dict[str, tuple[float, Style]] = {
             "beat the baseline": (facts["better"], "good"),
             "match it": (count - facts["better"] - facts["worse"], "fair"),

@@ -99,7 +99,9 @@ def _held_out(results: Results) -> str:
     if later and later.holds is False:
         return "The model was trained on later rows."
     if results.card.get("history"):
-        return "They come after the training history."
+        return (
+            "They come after the training history." if results.card["time"] else "The training history is given apart."
+        )
     if not results.card["split"]:
         return "The rows are pooled over the folds of a cross-validation."
     timing = (

@@ -47,7 +47,8 @@ def _measures_table(results: Results, groups: list[Group]) -> Table:
     for (key, measure), level in product(results.measures.items(), [0, *(ranges.numbers("level") if ranges else [])]):
         at: Setting = {"level": level} if level else {}
         estimates = [results.estimate(key, slice=group.slice, at=at) for group in groups]
-        if any(estimates):
+        # An attached suite's slices are of its own rows, even where a column has the name of a group.
+        if any(estimates) and not (key == "failure_rate" and results.card["behaviour"]):
             is_count = measure.unit == "count"
             label = measure_cell(results, key, f"claimed {setting(100 * level)}%" if at else "")
             rows.append(Row([label, *(cell(results, e, bare=is_count) for e in estimates)]))

@@ -74,7 +74,9 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
     if setup.classes and "macro_f1" in setup.metrics:
         absent = [name for name in setup.classes if results.value("f1", at={"class": name}) is None]
         skipped = f" Left out, as neither true nor predicted: {quote_all(absent)}." if absent else ""
-        covered = f"They cover {len(setup.classes) - len(absent):,} of the {len(setup.classes):,} classes."
+        covered = f"They cover {len(setup.classes) - len(absent):,} of the {len(setup.classes):,} classes." * (
+            len(setup.classes) > 1
+        )
         yield "Macro means", f"{covered}{skipped} A class that is only true, or only predicted, scores 0."
     if setup.positive:
         score = f" The score is a {card['score_type']}, and higher means more likely positive." if card["score"] else ""

@@ -153,7 +153,7 @@ def _in_groups(results: Results) -> Iterator[Block]:
         yield Text(f"{opening} none.")
     shown = behind[: min(MOST_GROUPS, max(clear, 5))]
     rows = [
-        Row([Cell(group_phrase(d.slice), f"{d.n:,} rows"), Cell(d.against, style="word wrap"),
+        Row([Cell(group_phrase(d.slice), count(d.n, "row")), Cell(d.against, style="word wrap"),
              replace(measure_cell(results, d.metric), style="word wrap"), *_sides(results, d), verdict_cell(d)])
         for d in shown
     ]  # fmt: skip

@@ -11,7 +11,7 @@ from evalsheet.report.figures.curves import other_lines, quantile_chart, with_ba
 from evalsheet.report.theme import ACCENT, TINT
 from evalsheet.results import Results
 from evalsheet.wording.generative import FIT_NOT_USE
-from evalsheet.wording.numbers import number, setting
+from evalsheet.wording.numbers import count, number, setting
 from evalsheet.wording.phrases import lower, quantity, stated
 
 MOST_RIVALS = 3
@@ -40,7 +40,7 @@ def items(results: Results) -> Section | None:
         caption += " Those between the ends go well on some tries and badly on others."
         blocks.append(
             Text(
-                f"The rows are samples of {spread.facts['items']:,.0f} items. Samples of one item are not "
+                f"The rows are samples of {count(spread.facts['items'], 'item')}. Samples of one item are not "
                 "independent, so the intervals treat each item as one unit."
             )
         )
