@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support import BINARY, METRICS, binary, scored
+from support import BINARY, METRICS, ROOT, binary, scored
 
 from evalsheet import OutputError, evaluate
 
@@ -133,3 +133,25 @@ def test_the_python_api_leaves_its_inputs_alone_and_shows_its_results():
     assert results.to_frame().query("metric == 'roc_auc' and model == 'model'").value.item() == results.value("roc_auc")
     assert results._repr_html_().startswith("<iframe")
     assert results.summary.verdict in repr(results)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal.")
+def test_progress_shows_on_a_terminal_and_not_in_a_pipe(tmp_path):
+    card = ROOT / "examples/diabetes-progression/card.yaml"
+    arguments = [sys.executable, "-m", "evalsheet", "report", card, "--out", tmp_path, "--format", "json"]
+    assert subprocess.run(arguments, capture_output=True, check=True).stderr == b""
+    screen, terminal = os.openpty()
+    subprocess.run(arguments, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    shown = os.read(screen, 10_000)
+    assert b"Reading predictions.csv" in shown
+    assert shown.endswith(b" \r")
+
+
+def test_every_command_has_an_example_and_the_shell_can_complete_its_name(command):
+    for name in ("init", "report", "render", "verify", "index", "schema", "metrics"):
+        assert f"  evalsheet {name} " in command(name, "--help").stdout
+    asked = {"_EVALSHEET_COMPLETE": "complete_bash", "COMP_WORDS": "evalsheet re", "COMP_CWORD": "1"}
+    answer = subprocess.run(
+        [sys.executable, "-m", "evalsheet"], env=os.environ | asked, capture_output=True, check=False
+    )
+    assert answer.stdout.split() == [b"report", b"render"]

@@ -2,7 +2,7 @@
 
 import gc
 import json
-import sys
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +15,7 @@ from evalsheet.archive.stored import NOT_OURS, load
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
 from evalsheet.results import FORMATS
-from evalsheet.text import printable
+from evalsheet.terminal import say, showing_progress
 from evalsheet.version import __version__
 from evalsheet.wording.gates import status_word
 
@@ -38,7 +38,13 @@ def main(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Turn a file of predictions and a model card into an evaluation report."""
+    """Turn a file of predictions and a model card into an evaluation report.
+
+    \b
+    Start with:
+      evalsheet init predictions.csv
+      evalsheet report card.yaml
+    """
     # Imports and page layout make millions of long-lived objects; looking for garbage less often saves a sixth.
     gc.set_threshold(100_000)
 
@@ -47,6 +53,32 @@ Out = Annotated[
     Path | None, typer.Option(help="The folder to write to.", show_default="reports/NAME-VERSION-FINGERPRINT")
 ]
 Formats = Annotated[str, typer.Option("--format", help=f"Which files to write, from {','.join(FILE_NAMES)}.")]
+
+
+@app.command()
+def init(
+    predictions: Annotated[Path, typer.Argument(help="A file of predictions.")],
+    out: Annotated[Path, typer.Option(help="The card to write. It must not exist.")] = Path("card.yaml"),
+    task: Annotated[str | None, typer.Option(help="The task, if the guess is wrong.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet of an xlsx workbook.")] = None,
+) -> None:
+    """Write a commented card, with its guesses marked.
+
+    \b
+    Examples:
+      evalsheet init predictions.csv
+      evalsheet init results.xlsx --sheet March --task regression --out march.yaml
+    """
+    from evalsheet.starter.card import write_card
+
+    with _exit_codes():
+        guessed, fault = write_card(predictions, out, task and task.lower(), sheet)
+    say(
+        f"Wrote {out}, for a {guessed} task. Check its guesses, and then run:\n  evalsheet report "
+        f"{shlex.quote(str(out))}"
+    )
+    if fault:
+        say(f"It will not run until this is put right:\n{fault}", err=True)
 
 
 @app.command()
@@ -66,9 +98,9 @@ def report(
     with _exit_codes():
         wanted = parse_formats(formats)
         results = evaluate(card, predictions)
-        _say(results.summary.verdict)
+        say(results.summary.verdict)
         for gate in results.gates:
-            _say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
+            say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
         _wrote(results.write(out, wanted))
     if results.blocked:
         raise typer.Exit(BLOCKED)
@@ -116,11 +148,11 @@ def verify(
         if inputs and not faults:
             faults = check_inputs(path, inputs, predictions)
     if faults:
-        _say("\n".join(faults), err=True)
+        say("\n".join(faults), err=True)
         raise typer.Exit(MISMATCH)
-    _say(f"These match the manifest: {', '.join(checked)}.")
+    say(f"These match the manifest: {', '.join(checked)}.")
     if inputs:
-        _say("The inputs have the recorded hashes, and give the same numbers again.")
+        say("The inputs have the recorded hashes, and give the same numbers again.")
 
 
 @app.command()
@@ -139,41 +171,46 @@ def index(archive: Annotated[Path, typer.Argument(help="The folder that holds th
 
 @app.command()
 def schema(name: Annotated[Literal["card", "results"], typer.Argument(help="Which one.")]) -> None:
-    """Print the JSON Schema of the card, for an editor, or of results.json."""
+    """Print the JSON Schema of the card, for an editor, or of results.json.
+
+    \b
+    Example:
+      evalsheet schema card > card.schema.json
+    """
     from evalsheet.schemas import card_schema, results_schema
 
-    _say(json.dumps(card_schema() if name == "card" else results_schema(), indent=1))
+    say(json.dumps(card_schema() if name == "card" else results_schema(), indent=1))
 
 
 @app.command()
 def metrics(task: Annotated[str | None, typer.Argument(help="Only this task's metrics.")] = None) -> None:
-    """List the metric keys, which way is better, and what each means."""
+    """List the metric keys, which way is better, and what each means.
+
+    \b
+    Example:
+      evalsheet metrics binary
+    """
     from evalsheet.tasks import TASKS
 
     with _exit_codes():
         if task and task not in TASKS:
             raise InputError(Problem("TASK", f"there is no task {quote(task)}.", suggest(task, TASKS)))
     for name in [task] if task else TASKS:
-        _say(name)
+        say(name)
         for metric in TASKS[name].metrics:
-            _say(f"  {metric.key:<26}{metric.better or '':<13}{metric.meaning}")
+            say(f"  {metric.key:<26}{metric.better or '':<13}{metric.meaning}")
 
 
 @contextmanager
 def _exit_codes() -> Iterator[None]:
     try:
-        yield
+        with showing_progress():
+            yield
     except (InputError, OutputError) as error:
-        _say(str(error), err=True)
+        say(str(error), err=True)
         raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else CANNOT_WRITE) from None
 
 
 def _wrote(paths: list[Path]) -> None:
     for path in paths:
-        _say(f"Wrote {path}")
-
-
-def _say(text: str, *, err: bool = False) -> None:
-    # A pipe on Windows cannot encode every name, and that is no reason to fail a finished run.
-    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    typer.echo(printable(text).encode(encoding, "replace").decode(encoding), err=err)
+        say(f"Wrote {path}")

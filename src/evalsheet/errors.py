@@ -44,7 +44,8 @@ def quote_all(texts: Iterable[object], most: int = 12) -> str:
 
 def suggest(word: str, options: Iterable[str]) -> str:
     """The fix for a name that does not exist: its nearest match, or else the choices."""
-    spellings = {option.casefold(): option for option in options}
+    if not (spellings := {option.casefold(): option for option in options}):
+        return "Check that this is the right file."
     nearest = difflib.get_close_matches(word.casefold(), spellings, n=1)
     return (
         f"Did you mean {quote(spellings[nearest[0]])}?"

@@ -1,5 +1,6 @@
 """The one place that knows the order of the work."""
 
+import logging
 from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 CardInput = str | PathLike[str] | Mapping[str, Any]
 Kind = TypeVar("Kind", bound=Record)
+_log = logging.getLogger(__name__)
 
 
 def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results:
@@ -54,7 +56,11 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
 
     task = TASKS[checked.task]
     suite = _attached_suite(checked, source, columns) if checked.behaviour else []
-    records = [*(record for analysis in analyses(task) for record in analysis(study)), *suite]
+    records: list[Record] = []
+    for step, analysis in enumerate(analyses(task), 1):
+        _log.info("Analysing %s rows: step %d of %d", f"{study.rows.n:,}", step, len(analyses(task)))
+        records += analysis(study)
+    records += suite
     # One column can be both a group and a fold or a period, and its slices are then measured twice.
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
     metrics = {metric.key: metric for metric in (*task.metrics, *TASKS["behaviour"].metrics, *study.scorecard)}
@@ -93,6 +99,7 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
     from evalsheet.tasks import TASKS
 
     columns = open_predictions(predictions, card, source)
+    _log.info("Checking %s rows", f"{len(columns.table):,}")
     study = TASKS[card.task].prepare(card, columns)
     fix = "Give a `threshold` to whichever has ranking scores, so that both make decisions."
     if apart := [name for name in study.rivals if not study.judges(name)]:

@@ -109,3 +109,13 @@ def test_arguments_in_the_wrong_order():
 def test_a_headline_must_be_a_metric_that_the_input_supports():
     assert "Did you mean 'recall'" in refusal(BINARY | {"headline": "recal"}, scored())
     assert "'brier' is not a metric" in refusal(BINARY | {"headline": "brier", "score_type": "ranking"}, scored())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["ethics: &a " + "x" * 500_000 + "\nfactors: [" + "*a," * 9 + "]", "ethics: [" + "a," * 110_000 + "]"],
+    ids=len,
+)
+def test_a_card_past_its_limits_is_refused(text, tmp_path):
+    (tmp_path / "card.yaml").write_text(f"name: A\ntask: binary\ntruth: y\nscore: p\n{text}")
+    assert "the limit of 50,000 values" in refusal(tmp_path / "card.yaml")

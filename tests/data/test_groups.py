@@ -68,5 +68,6 @@ def test_a_grouping_listed_twice_is_scored_once():
 
 def test_an_id_given_as_a_group_is_explained():
     frame = measured(6000).assign(g=range(6000))
-    assert "An id belongs under `id`" in refusal(REGRESSION | {"groups": ["g"]}, frame)
-    assert "Subgroups by g" in [skipped.topic for skipped in regression(frame[:500], groups=["g"]).skipped]
+    assert "belongs under `id`" in refusal(REGRESSION | {"groups": ["g"]}, frame)
+    in_pairs = frame[:500].assign(g=lambda f: f.g // 2)
+    assert "Subgroups by g" in [skipped.topic for skipped in regression(in_pairs, groups=["g"]).skipped]

@@ -129,7 +129,7 @@ def test_a_broken_file_is_refused_with_its_line_and_cause(save, fault):
 def test_files_that_are_not_there_or_not_what_they_claim(save, tmp_path):
     assert "cannot be read" in refusal(CARD, tmp_path / "absent.csv")
     assert "not a whole Parquet file" in refusal(CARD, save(CLEAN, "p.parquet"))
-    assert "CSV, Parquet or JSON Lines" in refusal(CARD, save(CLEAN, "p.xlsx"))
+    assert "not a whole xlsx" in refusal(CARD, save(CLEAN, "p.xlsx"))
     assert "DataFrame" in refusal(CARD, [1, 2])
 
 

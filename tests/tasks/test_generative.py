@@ -105,7 +105,7 @@ def test_two_filters_are_never_averaged_and_a_broken_line_is_named(harness):
     assert "where: {filter: strict-match}" in refusal(card | {"where": {}})
     assert "Did you mean 'doc.meta.subject'?" in refusal(card | {"groups": ["doc.subject"]})
     harness["predictions"].write_bytes(harness["predictions"].read_bytes()[:-20])
-    assert "line 80: this is not a JSON object" in refusal(card)
+    assert "line 80: this is not a whole JSON object" in refusal(card)
 
 
 def documents(rows=300):

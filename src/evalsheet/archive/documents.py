@@ -1,5 +1,6 @@
 """Each format's file, from the results alone."""
 
+import logging
 from collections.abc import Iterable
 from functools import cache
 
@@ -16,6 +17,7 @@ FILE_NAMES = {
     "xlsx": "results.xlsx",
     "brief": "brief.pdf",
 }
+_log = logging.getLogger(__name__)
 
 
 def parse_formats(formats: Iterable[str] | str) -> list[str]:
@@ -38,30 +40,36 @@ def render_files(results: Results, formats: list[str]) -> tuple[dict[str, bytes]
     """The files by name, and why any could not be made. Each format imports only what it needs."""
 
     @cache
-    def html(*, brief: bool = False) -> str:
+    def html(*, brief: bool) -> str:
         from evalsheet.report.html import render_html
 
         return render_html(results, brief=brief)
 
     def render(name: str) -> bytes | str:
         if name in ("json", "html"):
-            return results.to_json() if name == "json" else html()
+            return results.to_json() if name == "json" else html(brief=False)
         from evalsheet.report.exports import hub, markdown, workbook
         from evalsheet.report.pdf import render_pdf
 
-        if name == "pdf":
-            return render_pdf(html(), results.provenance, attachments(results))
-        if name == "brief":
-            return render_pdf(html(brief=True), results.provenance, one_page=True)
+        if name in ("pdf", "brief"):
+            from evalsheet.report.fonts import fonts_of
+
+            page, is_brief = fonts_of(results).drawable(html(brief=name == "brief")), name == "brief"
+            return render_pdf(page, results.provenance, None if is_brief else attachments(results), one_page=is_brief)
         if name == "xlsx":
             return workbook.render_workbook(results)
         return markdown.render_markdown(results) if name == "md" else hub.render_hub_card(results)
 
     files, failure = {}, None
     for name in formats:
+        _log.info("Making %s", FILE_NAMES[name])
         try:
             content = render(name)
             files[FILE_NAMES[name]] = content.encode() if isinstance(content, str) else content
         except OutputError as error:
             failure = error
+    if {"html", "pdf", "brief"} & set(formats):
+        from evalsheet.report.fonts import fonts_of, report_missing
+
+        report_missing(fonts_of(results))
     return files, failure

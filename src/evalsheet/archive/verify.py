@@ -12,6 +12,7 @@ from evalsheet.archive.documents import FILE_NAMES, attachments
 from evalsheet.archive.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.archive.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
 from evalsheet.card.load import load_card
+from evalsheet.data.parts import sha256_of
 from evalsheet.errors import InputError, Problem
 from evalsheet.pipeline import evaluate
 from evalsheet.provenance import fingerprint
@@ -89,11 +90,9 @@ def check_inputs(path: Path, card_path: Path, predictions: Path | None) -> list[
     }
     faults = []
     for role, item in recorded.items():
-        if role not in paths or not paths[role].is_file():
+        if role not in paths or not paths[role].exists():
             faults.append(f"The {role} file, {paths.get(role, item.name)}, is missing.")
-        elif sha256(data := read_bytes(paths[role])) != item.sha256 and (
-            role != "card" or data != attachments(stored)[CARD]
-        ):
+        elif (digest := sha256_of(paths[role])) != item.sha256 and digest != sha256(attachments(stored)[CARD]):
             faults.append(f"{paths[role]} is not the {role} file that the report was made from: its SHA-256 differs.")
     return faults or _recomputed(stored, evaluate(card_path, predictions))
 

@@ -15,17 +15,15 @@ MOST_CLASSES = 20_000
 
 def _by_class(value: Any) -> Any:
     """A pattern is kept under the name `*`, and a listed column is named for its class."""
-    if isinstance(value, str) and value.count("*") != 1:
-        raise ValueError(f"{value!r} is not a pattern", "Write one such as prob_*, or list the columns.")
-    if isinstance(value, list | tuple) and len(set(map(str, value))) < len(value):
-        raise ValueError("a column is listed twice", "List each once.")
-    return (
-        {"*": value}
-        if isinstance(value, str)
-        else {str(v): v for v in value}
-        if isinstance(value, list | tuple)
-        else value
-    )
+    if isinstance(value, str):
+        if value.count("*") > 1:
+            raise ValueError(f"{value!r} is not a pattern", "Write one such as prob_*, or list the columns.")
+        return {"*": value if "*" in value else f"{value}.*"}
+    if isinstance(value, list | tuple):
+        if len(set(map(str, value))) < len(value):
+            raise ValueError("a column is listed twice", "List each once.")
+        return {str(column): column for column in value}
+    return value
 
 
 ByClass = Annotated[

@@ -9,6 +9,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from evalsheet.text import printable, tidy
 
+MOST_NAME_LENGTH = 1_000
+
 
 class Part(BaseModel):
     """A mapping in the card. Where `shorthand` names a key, a lone value stands for that key."""
@@ -30,6 +32,11 @@ class Part(BaseModel):
 
 class Pattern(str):
     """A column's name with one `*`, which stands for the name of a class."""
+
+    @property
+    def list_column(self) -> str | None:
+        """`probs.*` reaches into the column `probs`, where that holds lists or mappings."""
+        return self[:-2] if self.endswith(".*") else None
 
     def part_of(self, name: str) -> str | None:
         before, after = (re.escape(tidy(side)) for side in self.split("*"))

@@ -93,6 +93,10 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
         return source.problem(
             keys, f"`{name}` is missing, or is not a pair.", "List two: the model's first, then the other side's."
         )
+    if kind in ("too_long", "string_too_long") and "Tuple" not in fault["msg"]:
+        return source.problem(
+            keys, f"`{name}` is longer than the limit of {fault['ctx']['max_length']:,}.", "Shorten it."
+        )
     if kind == "missing":
         return source.problem(keys, f"the key `{name}` is missing or blank.", f"Give `{name}` a value.")
     if kind == "value_error":

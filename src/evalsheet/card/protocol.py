@@ -44,6 +44,7 @@ class File(Part):
     """Another file than the predictions."""
 
     file: Text | None = None
+    sheet: Text | None = None
 
 
 class Rival(File):
@@ -53,7 +54,7 @@ class Rival(File):
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
-        if not any(value for key, value in self if key not in ("id", "score_type", "threshold")):
+        if not any(value for key, value in self if key not in ("id", "sheet", "score_type", "threshold")):
             raise ValueError("this rival has no predictions", "Give it a `column`, a `file` or both.")
         return self
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from evalsheet.card.fields import AnyCase, Part, Prose, Text, as_list
+from evalsheet.card.fields import MOST_NAME_LENGTH, AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.gates import Gate
 from evalsheet.card.prose import Approval, Data, Hub, Model, Risk, Use
 from evalsheet.card.protocol import Names, Protocol, Rival, Shift, Split, Time, rivals
@@ -59,9 +59,10 @@ def refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
 
 
 class Card(Part):
-    name: Text
+    name: Annotated[Text, Field(max_length=MOST_NAME_LENGTH)]
     task: Annotated[str, AnyCase]
     predictions: Text | None = None
+    sheet: Text | None = None
     unit: Text | None = None
     id: Text | None = None
     weight: Text | None = None
@@ -116,6 +117,13 @@ class Card(Part):
             if not rival.file and fold(rival.column or "") == fold(self.truth_column or "") != "":
                 fix = "Name the column that the rival wrote."
                 raise ValueError(f"{self.truth_column!r} is both the truth and a rival", fix, "compare", name)
+        return self
+
+    @model_validator(mode="after")
+    def _ids_stay_out(self) -> Self:
+        if self.id and fold(self.id) in [fold(part.column) for grouping in self.groupings for part in grouping]:
+            fix = "Group by a column that many cases share, such as a region."
+            raise ValueError(f"{self.id!r} is the id, and a report names no single case", fix, "groups")
         return self
 
     @property

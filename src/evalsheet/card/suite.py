@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from evalsheet.card.fields import Part, Text
+from evalsheet.card.protocol import File
 
 SUITE_SLICES = ("capability", "test", "type")
 OUTPUTS = ("passed", "prediction", "original", "score", "original_score")
@@ -46,6 +47,6 @@ class Suite(Outputs):
         return self
 
 
-class AttachedSuite(Suite):
+class AttachedSuite(Suite, File):
     file: Text
     cluster: Text | None = None

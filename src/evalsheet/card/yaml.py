@@ -3,27 +3,47 @@
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import Composer, ComposerError
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
 
 from evalsheet.errors import InputError, Problem, quote
 
 KeyPath = tuple[str | int, ...]
-MOST_VALUES = 20_000
+MOST_VALUES = 50_000
+MOST_CHARACTERS = 2_000_000
 MOST_DEPTH = 20
+
+
+class _CountingComposer(Composer):
+    """Stops early, where parsing a megabyte of tiny values would take ten seconds."""
+
+    nodes = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.nodes += 1
+        if self.nodes > 2 * MOST_VALUES:
+            raise ComposerError(problem=f"it holds more than the limit of {MOST_VALUES:,} values")
+        return super().compose_node(parent, index)
 
 
 def parse(text: str, name: str) -> tuple[Any, dict[KeyPath, int]]:
     lines: dict[KeyPath, int] = {}
+    characters = 0
 
     def refuse(node: Node, cause: str, fix: str) -> InputError:
         return InputError(Problem(f"{name}, line {node.start_mark.line + 1}", cause, fix))
 
     def convert(node: Node, path: KeyPath) -> Any:
+        nonlocal characters
         lines.setdefault(path, node.start_mark.line + 1)
+        characters += len(node.value) + len(str(path[-1:]))
         # Aliases are counted as they expand, since a few hundred bytes of them can stand for gigabytes.
-        if len(lines) > MOST_VALUES or len(path) > MOST_DEPTH:
-            cause = f"the card expands past {MOST_VALUES:,} values or {MOST_DEPTH} levels."
+        if len(lines) > MOST_VALUES or len(path) > MOST_DEPTH or characters > MOST_CHARACTERS:
+            cause = (
+                f"the card expands past the limit of {MOST_VALUES:,} values, {MOST_DEPTH} levels or "
+                f"{MOST_CHARACTERS:,} characters."
+            )
             raise refuse(node, cause, "Remove the nested lists or aliases.")
         if isinstance(node, SequenceNode):
             return [convert(item, (*path, position)) for position, item in enumerate(node.value)]
@@ -40,8 +60,10 @@ def parse(text: str, name: str) -> tuple[Any, dict[KeyPath, int]]:
             mapping[key.value] = convert(value, (*path, key.value))
         return mapping
 
+    yaml = YAML(typ="base", pure=True)
+    yaml.Composer = _CountingComposer
     try:
-        root = YAML(typ="base").compose(text)
+        root = yaml.compose(text)
     except (YAMLError, RecursionError) as error:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "it nests too deeply")

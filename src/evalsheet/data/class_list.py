@@ -60,6 +60,8 @@ def read_classes(columns: Columns, name: str, classes: list[str]) -> Ints:
     places = np.array(places_in(classes, labels))
     blank = (places < 0) & [label.casefold() in BLANKS for label in labels]
     fix = "Every class needs its place in `scores` or `classes`. A mapping, {class: column}, binds other names."
+    if columns.table.lists:
+        fix = "Name every class under `classes`, in the order of the scores in each list."
     columns.reject(name, ((places < 0) & ~blank)[codes], f"{{}} is not one of the classes {quote_all(classes, 8)}", fix)
     columns.require(name, blank[codes])
     return np.asarray(np.maximum(places, 0)[codes])

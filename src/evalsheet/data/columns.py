@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalsheet.arrays import Bools, Floats
-from evalsheet.card.fields import Pattern
+from evalsheet.card.fields import MOST_NAME_LENGTH, Pattern
 from evalsheet.card.load import CardSource
 from evalsheet.card.schema import Card
 from evalsheet.data.labels import YES_OR_NO, Labels, as_text, parse_labels
@@ -111,6 +111,17 @@ class Columns:
             fix = "Write them alike: with the same decimal mark, and with percent signs in both or in neither."
             self.problems.append(Problem(f"{self.table.name}, columns {quote_all(numbers)}", cause, fix))
 
+    def refuse_totals(self, name: str, *numeric: Floats) -> None:
+        """A last row that is the sum of the others in every one of these columns, whatever its label."""
+        last = len(self.table) - 1
+        if all(np.isclose(v[last], np.nansum(v[:last]), 1e-5, 0) and np.count_nonzero(v[:last]) > 4 for v in numeric):
+            # Values of both signs can sum to one of themselves by chance.
+            is_total = all(abs(v[last]) > np.nanmax(np.abs(v[:last])) for v in numeric) or (
+                len(numeric) > 1 and last > 9
+            )
+            cause, fix = "{} is the total of the rows above", "Remove the totals row."
+            self.reject(name, (np.arange(last + 1) == last) & is_total, cause, fix)
+
     def require_same_truth(self, differs: Bools) -> None:
         """For a rival's file that repeats the truth. If that differs, the ids do not name the same cases."""
         cause = "the truth here, {}, is not the truth that the predictions give for this id"
@@ -120,15 +131,19 @@ class Columns:
     def distinct(self, name: str) -> int:
         return int(pc.count_distinct(self.table.columns[name]).as_py())
 
-    def labels(self, name: str, fix: str, most: int = MOST_LEVELS) -> Labels:
+    def labels(self, name: str, fix: str) -> Labels:
         """The column as names. `fix` says what to do when it holds far too many to be names."""
-        return parse_labels(self.encoded(name, fix, most))
+        return parse_labels(self.encoded(name, fix, MOST_LEVELS))
 
     def encoded(self, name: str, fix: str, most: int) -> pa.DictionaryArray:
         encoded = as_text(self.table.columns[name]).combine_chunks().dictionary_encode()
         if len(encoded.dictionary) > most:
             cause = f"it has {len(encoded.dictionary):,} different values; the limit is {most:,}."
             raise InputError(*self.problems, Problem(f"{self.table.name}, column {quote(name)}", cause, fix))
+        if (too_long := np.asarray(pc.utf8_length(encoded.dictionary)) > MOST_NAME_LENGTH).any():
+            cause = f"{{}} is too long for a name; the limit is {MOST_NAME_LENGTH:,} characters"
+            self.reject(name, too_long[np.asarray(encoded.indices)], cause, "Check the column, and its quotes.")
+            self.raise_problems()
         return encoded
 
     def require(self, name: str, blank: Bools) -> None:

@@ -13,7 +13,7 @@ from evalsheet.data.keys import NONE, read_keys, repeats
 from evalsheet.data.labels import Labels
 from evalsheet.data.order import canonical_order
 from evalsheet.data.timeline import Timeline, read_timelines
-from evalsheet.errors import InputError, Problem
+from evalsheet.errors import InputError, Problem, quote
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,11 @@ def _read_weights(columns: Columns, name: str) -> Floats:
 def _read_group(columns: Columns, name: str) -> Labels:
     if edges := columns.card.bins.get(name):
         return name_blanks(bin_numbers(columns.numbers(name, required=False), edges))
-    labels = columns.labels(name, "An id belongs under `id`. Group a number with {column: ..., bins: [...]}.")
+    fix = f"If it is an id, it belongs under `id`. If it is a number, group it with {{column: {name}, bins: [...]}}."
+    labels = columns.labels(name, fix)
+    if len(labels.names) >= max(20, 0.95 * len(labels.codes)):
+        cause = "nearly every row has a value of its own, as in an id, so it makes no groups."
+        columns.problems.append(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))
     if labels.merged:
         columns.notes.append(f"In “{name}”, names that differ only by letter case or spacing were merged.")
     return name_blanks(labels)

@@ -1,25 +1,23 @@
 """CSV and its relatives, as people save them."""
 
 import csv
-import hashlib
 import io
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from evalsheet.card.fields import Pattern
-from evalsheet.data.table import GLIMPSE_ROWS, Table, Wanted, Worthwhile, find_columns, find_extras
+from evalsheet.data.layout import HEADER_SEARCH_ROWS, ROWS_UNDER_A_HEADER, header_score, totals_error, totals_label
+from evalsheet.data.source import Source
+from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, Wanted, choose_columns
 from evalsheet.errors import InputError, Problem
-from evalsheet.text import decode, fold, read_bytes
+from evalsheet.text import decode
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
-HEADER_SEARCH_LINES = 100
 MOST_CELL_LENGTH = 10_000_000
 
 
@@ -31,7 +29,7 @@ class Header(NamedTuple):
     @property
     def width(self) -> int:
         """Without any trailing separators."""
-        return max(position for position, column in enumerate(self.names) if column.strip()) + 1
+        return max((position for position, column in enumerate(self.names) if column.strip()), default=0) + 1
 
 
 class Body(NamedTuple):
@@ -40,43 +38,51 @@ class Body(NamedTuple):
     empty_rows: int = 0
 
 
-def read_delimited(path: Path, wanted: Wanted, also: Worthwhile) -> Table:
-    name, data = str(path), read_bytes(path)
-    text, encoding = decode(data, name)
+def read_delimited(source: Source, request: Request) -> Table:
+    name, (text, encoding) = source.name, decode(source.data, source.name)
     if not text or text.isspace():
         raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
     content = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\n")
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_LENGTH))
-    header = _find_header(content, wanted)
-    positions = find_columns(header.names, wanted, f"{name}, line {header.last_line}")
-    positions |= find_extras(header.names, enumerate(_glimpse(content, header)), positions, also)
+    header = _find_header(content, request.wanted)
+    glimpses = enumerate(_glimpse(content, header))
+    positions = choose_columns(header.names, glimpses, request, f"{name}, line {header.last_line}")
+    _refuse_totals(content, header, name)
     body = _read_regular(content, header, positions) or _read_irregular(content, header, positions, name)
     form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
     if body.empty_rows:
         form += f", passing over {body.empty_rows:,} empty row{'s' * (body.empty_rows > 1)}"
-    return Table(name, body.columns, hashlib.sha256(data).hexdigest(), form, body.lines, header.delimiter)
+    return Table(name, body.columns, source.sha256, form, body.lines, header.delimiter)
 
 
 def _find_header(content: bytes, wanted: Wanted) -> Header:
     """The first line that holds the most of the card's columns, under any delimiter."""
-    lines = [line.decode() for line in islice(io.BytesIO(content), HEADER_SEARCH_LINES)]
-    patterns = [column for column in wanted if isinstance(column, Pattern)]
-    sought = {fold(column) for column in wanted if column not in patterns}
-    best, best_score = Header([], ",", 1), (0, False)
+    lines = [line.decode() for line in islice(io.BytesIO(content), HEADER_SEARCH_ROWS)]
+    best, best_score = Header([], ",", 1), (-1, False, False)
     for start in range(len(lines)):
         for delimiter in DELIMITERS:
             reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-            try:
-                names = next(reader)
-            except csv.Error:
-                continue
-            matched = sum(len(names) > 1 and any(map(pattern.part_of, names)) for pattern in patterns)
-            score = len(sought.intersection(map(fold, names))) + matched, sum(map(bool, names)) > 1
-            if score > best_score or not best.names:
-                best, best_score = Header(names, delimiter, start + reader.line_num), score
-        if best_score[0] == len(sought) + len(patterns):
+            with suppress(csv.Error):
+                header = Header(next(reader), delimiter, start + reader.line_num)
+                below: list[list[str]] = []
+                with suppress(csv.Error):
+                    below.extend(islice(reader, ROWS_UNDER_A_HEADER))
+                if (score := header_score(header.names, below, wanted)) > best_score:
+                    best, best_score = header, score
+        if best_score[0] == len(wanted) and (len(wanted) > 1 or best_score[1]):
             break
     return best
+
+
+def _refuse_totals(content: bytes, header: Header, name: str) -> None:
+    tail = content[-10_000:]
+    start = content.rfind(b"\n", 0, len(content) - len(tail) + len(tail.rstrip(b'\n\t ,;|"')))
+    last = content[start + 1 : start + 200].decode(errors="ignore").split("\n")[0]
+    if label := totals_label(last.replace('"', "").split(header.delimiter)):
+        above = content[:start].split(b"\n", header.last_line)
+        if len(above) > header.last_line and label.encode() not in above[-1]:
+            line = content.count(b"\n", 0, start) + 2
+            raise totals_error(f"{name}, line {line}", label)
 
 
 def _glimpse(content: bytes, header: Header) -> list[list[str]]:
@@ -141,8 +147,10 @@ def _read_irregular(content: bytes, header: Header, positions: dict[str, int], n
             line = header.last_line + reader.line_num + 1
             if len(problems) == 5:
                 break
-    except csv.Error:
+    except csv.Error as error:
         cause = "a quote opens in this row and is not closed where its value ends."
+        if "field limit" in str(error):
+            cause = f"a cell runs past the limit of {MOST_CELL_LENGTH:,} characters, as when a quote is not closed."
         problems.append(Problem(f"{name}, line {line}", cause, 'Close it. Inside quotes, write a quote as "".'))
     if problems:
         raise InputError(*problems)

@@ -16,7 +16,7 @@ from evalsheet.data.keys import combine, read_keys
 from evalsheet.data.labels import as_text, meaning
 from evalsheet.data.read import read_table
 from evalsheet.data.splits import read_shift, read_split
-from evalsheet.data.table import Table, Wanted, Worthwhile
+from evalsheet.data.table import Request, Table, Wanted, Worthwhile
 from evalsheet.data.timeline import could_be_time
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.text import fold
@@ -32,7 +32,7 @@ def open_predictions(predictions: "str | PathLike[str] | pd.DataFrame", card: Ca
     def also(name: str, values: list[str]) -> bool:
         return name in HARNESS_COLUMNS or (not card.time and could_be_time(name, values))
 
-    whole = read_table(predictions, card.columns(), also)
+    whole = read_table(predictions, Request(card.columns(), also, card.sheet))
     columns = Columns(selected(whole, card, every_value=True), card, source)
     columns.inputs["predictions"] = whole
     if card.where:
@@ -58,11 +58,8 @@ def open_other(
     """Another file of the card's. Where it has them, the `shared` columns and those of `where` are read too."""
     spelling = {fold(name): name for name in (*shared, *columns.card.where) if name}
     assert file.file
-    table = columns.inputs[role] = read_table(
-        columns.source.folder / file.file,
-        wanted,
-        lambda name, values: fold(name) in spelling or bool(also and also(name, values)),
-    )
+    request = Request(wanted, lambda name, top: fold(name) in spelling or bool(also and also(name, top)), file.sheet)
+    table = columns.inputs[role] = read_table(columns.source.folder / file.file, request)
     spelt = {name if name in wanted else spelling.get(fold(name), name): each for name, each in table.columns.items()}
     return selected(replace(table, columns=spelt), columns.card, every_value=False)
 

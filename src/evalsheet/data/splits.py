@@ -7,7 +7,7 @@ from evalsheet.data.columns import SHIFTED, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.data.labels import spell
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 
-_USUAL = {
+USUAL_NAMES = {
     TEST: ("test", "testing", "holdout", "hold-out", "held-out", "held out"),
     TRAINING: ("train", "training"),
     VALIDATION: ("validation", "validate", "valid", "val", "dev", "tune", "tuning", "calibration"),
@@ -19,7 +19,7 @@ def read_split(columns: Columns, split: Split) -> None:
     fix = f"Name the parts, as in `split: {{column: {split.column}, train: fit, validation: tune, test: final}}`."
     labels = columns.labels(split.column, f"{fix} The folds of a cross-validation go under `fold`.")
     own = {TEST: split.test, TRAINING: split.train, VALIDATION: split.validation}
-    usual = {role: names for role, names in _USUAL.items() if not own[role]}
+    usual = {role: names for role, names in USUAL_NAMES.items() if not own[role]}
     role_of = {spell(name).casefold(): role for named in (usual, own) for role in named for name in named[role]}
     roles = [role_of.get(name.casefold()) for name in labels.names]
     unknown = [bool(name) and role is None for name, role in zip(labels.names, roles, strict=True)]

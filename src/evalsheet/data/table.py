@@ -20,6 +20,13 @@ GLIMPSE_ROWS = 50
 
 
 @dataclass(frozen=True)
+class Request:
+    wanted: Wanted
+    also: Worthwhile = lambda *_: False
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
 class Table:
     name: str
     columns: dict[str, pa.ChunkedArray]
@@ -28,9 +35,11 @@ class Table:
     lines: Sequence[int] | None = None
     delimiter: str | None = None
     line_word: str = "line"
+    lists: tuple[str, ...] = ()
+    """The patterns whose columns were places in a list."""
 
     def __len__(self) -> int:
-        return len(next(iter(self.columns.values())))
+        return len(next(iter(self.columns.values()), ()))
 
     def take(self, rows: Ints) -> "Table":
         """These rows, which still know their lines. A row of -1 is blank."""
@@ -50,7 +59,20 @@ def matching(pattern: Pattern, names: Iterable[str], wanted: Wanted) -> dict[str
     return {part: name for name in free if (part := pattern.part_of(name))}
 
 
-def find_columns(header: Sequence[str], wanted: Wanted, place: str) -> dict[str, int]:
+def choose_columns(
+    header: Sequence[str], glimpses: Iterable[tuple[int, list[str]]], request: Request, place: str
+) -> dict[str, int]:
+    """The positions of the wanted columns, and of any other that its first values show to be worth reading."""
+    positions = _find_columns(header, request.wanted, place)
+    used = set(positions.values())
+    for position, values in glimpses:
+        name = tidy(header[position]) or f"column {position + 1}"
+        if position not in used and name not in positions and request.also(name, values):
+            positions[name] = position
+    return positions
+
+
+def _find_columns(header: Sequence[str], wanted: Wanted, place: str) -> dict[str, int]:
     """Each wanted column's position. An exact spelling wins; otherwise case and spacing are ignored."""
     spelt, alike = defaultdict(list), defaultdict(list)
     for position, name in enumerate(header):
@@ -58,8 +80,12 @@ def find_columns(header: Sequence[str], wanted: Wanted, place: str) -> dict[str,
         alike[fold(name)].append(position)
     positions, problems = {}, []
     for asked, key in wanted.items():
-        found = matching(asked, header, wanted).values() if isinstance(asked, Pattern) else ()
-        for column in found or [asked]:
+        found = [asked]
+        if isinstance(asked, Pattern):
+            whole = asked.list_column
+            by_class = () if whole and alike[fold(whole)] else matching(asked, header, wanted).values()
+            found = [*by_class] or [whole or asked]
+        for column in found:
             if len(matches := spelt.get(column) or alike[fold(column)]) == 1:
                 positions[column] = matches[0]
             elif matches:
@@ -71,12 +97,3 @@ def find_columns(header: Sequence[str], wanted: Wanted, place: str) -> dict[str,
     if problems:
         raise InputError(*problems)
     return positions
-
-
-def find_extras(
-    header: Sequence[str], glimpses: Iterable[tuple[int, list[str]]], taken: Mapping[str, int], also: Worthwhile
-) -> dict[str, int]:
-    """The other columns that are worth reading, from each position's first values."""
-    used = set(taken.values())
-    named = ((tidy(header[i]) or f"column {i + 1}", i, values) for i, values in glimpses if i not in used)
-    return {name: position for name, position, values in named if name not in taken and also(name, values)}

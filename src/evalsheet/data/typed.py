@@ -2,60 +2,73 @@
 
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
-from pathlib import Path
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.csv as arrow_csv
+import pyarrow.compute as pc
 
-from evalsheet.data.table import GLIMPSE_ROWS, Table, Wanted, Worthwhile, find_columns, find_extras
+from evalsheet.data.source import Source, limit_expansion
+from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, choose_columns
 from evalsheet.errors import InputError, Problem, quote
-from evalsheet.text import printable, read_bytes
+from evalsheet.text import printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FRAME = "the DataFrame"
+PARQUET_MARK, PARQUET_SUFFIXES = b"PAR1", {".parquet", ".pq"}
 
 
-def read_parquet(path: Path, wanted: Wanted, also: Worthwhile) -> Table:
+def read_parquet(source: Source, request: Request, partition: Mapping[str, str] = {}) -> Table:
+    """`partition` has further columns, each with one value throughout."""
     import pyarrow.parquet as pq
 
-    name, data = str(path), read_bytes(path)
-    columns = {}
     try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-        header = file.schema_arrow.names
-        positions = find_columns(header, wanted, name)
-        for column, position in (positions | find_extras(header, _glimpse(file), positions, also)).items():
-            field = file.schema_arrow.field(position)
-            if _is_encoded(field.type) or b"ARROW:extension:name" in (field.metadata or {}):
-                import pandas as pd
-
-                values = _as_printed(pd.read_parquet(io.BytesIO(data), columns=[field.name]).reset_index()[field.name])
-            else:
-                values = file.read([field.name])[field.name]
-            columns[column] = _plain(values, column, name)
+        file = pq.ParquetFile(pa.BufferReader(source.data), page_checksum_verification=True)
+        own, rows = file.schema_arrow.names, file.metadata.num_rows
+        limit_expansion(source.name, 8 * rows, len(source.data))
+        header = own + [name for name in partition if name not in own]
+        glimpses = chain(_glimpse(file), ((i, [partition[header[i]]]) for i in range(len(own), len(header))))
+        columns = {
+            column: _plain(_stored(source, file, position), column, source.name)
+            if position < len(own)
+            else pa.chunked_array([pa.repeat(partition[header[position]], rows)])
+            for column, position in choose_columns(header, glimpses, request, source.name).items()
+        }
     except (pa.ArrowException, OSError):
-        raise InputError(Problem(name, "this is not a whole Parquet file.", "Export it again.")) from None
-    return Table(name, columns, hashlib.sha256(data).hexdigest(), "a Parquet file")
+        raise InputError(Problem(source.name, "this is not a whole Parquet file.", "Export it again.")) from None
+    return Table(source.name, columns, source.sha256, "a Parquet file")
+
+
+def _stored(source: Source, file: Any, position: int) -> pa.ChunkedArray:
+    field = file.schema_arrow.field(position)
+    if _is_encoded(field.type) or b"ARROW:extension:name" in (field.metadata or {}):
+        import pandas as pd
+
+        return _as_printed(pd.read_parquet(io.BytesIO(source.data), columns=[field.name]).reset_index()[field.name])
+    return file.read([field.name])[field.name]
 
 
 def _glimpse(file: Any) -> Iterator[tuple[int, list[str]]]:
-    """The first values of each column that holds single values. Those of floats say nothing that is needed."""
+    """The first values of each column. Those of floats say nothing that is needed, and one list speaks for all."""
     for position, field in enumerate(file.schema_arrow):
         if pa.types.is_floating(field.type):
             yield position, []
-        elif not pa.types.is_nested(field.type):
-            for batch in islice(file.iter_batches(GLIMPSE_ROWS, columns=[field.name]), 1):
-                with suppress(pa.ArrowException):
-                    yield position, batch[0].cast(pa.string()).fill_null("").to_pylist()
+            continue
+        for batch in islice(file.iter_batches(GLIMPSE_ROWS, columns=[field.name]), 1):
+            with suppress(pa.ArrowException):
+                is_nested = pa.types.is_nested(field.type)
+                texts = (
+                    [str(batch[0][0].as_py())] if is_nested else batch[0].cast(pa.string()).fill_null("").to_pylist()
+                )
+                yield position, texts
 
 
-def read_frame(frame: "pd.DataFrame", wanted: Wanted, also: Worthwhile) -> Table:
+def read_frame(frame: "pd.DataFrame", request: Request) -> Table:
     import pandas as pd
 
     if not isinstance(frame, pd.DataFrame):
@@ -63,15 +76,28 @@ def read_frame(frame: "pd.DataFrame", wanted: Wanted, also: Worthwhile) -> Table
         raise InputError(Problem("the predictions", cause, "Pass a path or a pandas DataFrame."))
     header = [str(name) for name in frame.columns]
     header += ["" if name is None or str(name) in header else str(name) for name in frame.index.names]
-    positions, top = find_columns(header, wanted, FRAME), frame.head(GLIMPSE_ROWS)
+    top = frame.head(GLIMPSE_ROWS)
     glimpses = ((i, [str(value) for value in _series(top, i).dropna()]) for i in range(len(header)))
-    positions |= find_extras(header, glimpses, positions, also)
+    positions = choose_columns(header, glimpses, request, FRAME)
     columns = {name: _plain(_to_arrow(_series(frame, position)), name, FRAME) for name, position in positions.items()}
-    text = io.BytesIO()
-    arrow_csv.write_csv(pa.table(columns), text)
-    return Table(
-        FRAME, columns, hashlib.sha256(text.getbuffer()).hexdigest(), "a table, whose hash covers the columns used"
-    )
+    return Table(FRAME, columns, _hash(columns), "a table, whose hash covers the columns used")
+
+
+def _hash(columns: dict[str, pa.ChunkedArray]) -> str:
+    """Of the values alone, however they lie in memory."""
+    digest, waiting = hashlib.sha256(), list(columns.items())
+    for name, values in waiting:
+        digest.update(f"{name!r} {len(values)} {values.type}".encode())
+        if pa.types.is_struct(values.type):
+            waiting += [(name, part) for part in values.flatten()]
+        elif pa.types.is_nested(values.type):
+            waiting += [(name, pc.list_value_length(values)), (name, pc.list_flatten(values))]
+        elif values.type == pa.string():
+            encoded = values.fill_null("").combine_chunks().dictionary_encode()
+            digest.update(repr(encoded.dictionary.to_pylist()).encode() + np.asarray(encoded.indices).tobytes())
+        else:
+            digest.update(np.ascontiguousarray(values).data)
+    return digest.hexdigest()
 
 
 def _series(frame: "pd.DataFrame", position: int) -> "pd.Series[Any]":
@@ -102,11 +128,16 @@ def _as_printed(series: "pd.Series[Any]") -> pa.ChunkedArray:
 
 
 def _plain(values: pa.ChunkedArray, column: str, source: str) -> pa.ChunkedArray:
-    """Integers, doubles or text. Numbers stay numbers, out of the reach of any decimal mark."""
+    """Integers, doubles or text, or lists or mappings of those. Numbers stay out of the reach of any decimal mark."""
     kind = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
     try:
         if kind == pa.float64() or pa.types.is_integer(kind):
             return values.cast(kind)
+        if pa.types.is_struct(kind):
+            parts = [_plain(part, column, source).combine_chunks() for part in values.flatten()]
+            return pa.chunked_array([pa.StructArray.from_arrays(parts, [field.name for field in kind])])
+        if pa.types.is_nested(kind):
+            return values.cast(pa.large_list(pa.float64()))
         text = values.cast(pa.string())
         # By way of text, a float32 0.7 stays 0.7.
         return text.cast(pa.float64()) if pa.types.is_floating(kind) or pa.types.is_decimal(kind) else text

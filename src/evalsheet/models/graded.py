@@ -87,7 +87,9 @@ def _read_scores(card: ScoresCard, columns: Columns, name: str) -> Floats:
     first = as_text(columns.table.columns[name]).unique()[:50].to_pylist()
     if not meanings and not any(label.strip().casefold() in YES_OR_NO.keys() - {"0", "1"} for label in first):
         columns.settle_decimal([name])
-        return columns.numbers(name, hint="`values`, such as {C: 1, I: 0}, gives words their scores.")
+        scores = columns.numbers(name, hint="`values`, such as {C: 1, I: 0}, gives words their scores.")
+        columns.refuse_totals(name, scores)
+        return scores
     labels = columns.labels(name, "`values` is for a short list of grades. Leave it out for numbers.")
     known = ({word: float(value) for word, value in YES_OR_NO.items()} if not meanings else {}) | meanings
     values = np.array([known.get(label.casefold(), np.nan) for label in labels.names])[labels.codes]

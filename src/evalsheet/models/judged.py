@@ -23,7 +23,7 @@ from evalsheet.stats.logistic import fit_line
 from evalsheet.wording.numbers import percent
 
 STEADY_PAIRS = 50
-_TIES = ("tie", "draw", "equal", "both", "same", "tie (bothbad)")
+TIES = ("tie", "draw", "equal", "both", "same", "tie (bothbad)")
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def _read(card: PairwiseCard, columns: Columns, outputs: JudgedRival, human: Flo
 
 def _verdicts(card: PairwiseCard, columns: Columns, name: str, *, required: bool = True) -> Floats:
     fix = "A verdict names the winning answer, as `sides` spells it. List other words for a tie under `tie`."
-    named = {**dict.fromkeys((*_TIES, *card.tie), 0.5), card.sides[0]: 1, card.sides[1]: 0}
+    named = {**dict.fromkeys((*TIES, *card.tie), 0.5), card.sides[0]: 1, card.sides[1]: 0}
     meanings, labels = {spell(word).casefold(): value for word, value in named.items()}, columns.labels(name, fix)
     values = np.array([meanings.get(label.casefold(), np.nan) for label in labels.names], float)[labels.codes]
     blank = np.isnan(values) & labels.where([label.casefold() in BLANKS for label in labels.names])

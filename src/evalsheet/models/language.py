@@ -53,6 +53,8 @@ def read_language_models(card: PerplexityCard, columns: Columns) -> Models[Langu
         _size(columns, card.tokens),
         _size(columns, card.bytes) if card.bytes else None,
     )
+    assert model.tokens is not None
+    columns.refuse_totals(card.logprob, model.surprise, model.tokens)
     read = {"model": model}
     if card.baseline.column:
         read["baseline"] = replace(model, surprise=_surprise(columns, card.baseline.column))

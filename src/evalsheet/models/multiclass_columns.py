@@ -55,7 +55,13 @@ def _read(
     by_class = columns.by_class(outputs.scores or {})
     # A list of columns that are not named for the listed classes is in their order.
     is_list = all(name == column for name, column in (outputs.scores or {}).items())
-    if is_list and len(by_class) == len(card.classes) and max(places_in(names, list(by_class)), default=0) < 0:
+    is_in_order = is_list and max(places_in(names, list(by_class)), default=0) < 0
+    if card.classes and (outputs.scores or {}).get("*") in columns.table.lists:
+        is_in_order = True
+        if len(by_class) != len(names):
+            cause = f"there are {len(names):,} classes, and each list holds {len(by_class):,} scores."
+            raise InputError(columns.source.problem(("classes",), cause, "Name every class, in the lists' order."))
+    if is_in_order and len(by_class) == len(card.classes):
         by_class = dict(zip(names, by_class.values(), strict=False))
     ordered = in_class_order(columns, by_class, names, key) if by_class else []
     columns.settle_decimal([*ordered, outputs.confidence])

@@ -26,7 +26,7 @@ def read_regressors(card: RegressionCard, columns: Columns, also: Iterable[str |
         fix = "List each interval's columns as [low, high]."
         columns.reject(low, values[low] > values[high], "the interval's low end, {}, is above its high end", fix)
     columns.require_same_scale({name: values[name] for name in (card.truth, card.prediction)})
-    _refuse_totals_row(columns, card.truth, truth, values[card.prediction])
+    columns.refuse_totals(card.truth, truth, values[card.prediction])
 
     ranges = {level: (values[low], values[high]) for level, (low, high) in sorted(card.prediction_intervals.items())}
     others = {
@@ -45,10 +45,3 @@ def _from_own_file(columns: Columns, name: str, truth: Floats) -> Floats:
         slack = 0.05 * np.nanstd(truth) + 1e-6 * np.abs(truth)
         columns.require_same_truth(np.abs(columns.numbers(truth_name, required=False) - truth) > slack)
     return columns.numbers(name)
-
-
-def _refuse_totals_row(columns: Columns, name: str, *numeric: Floats) -> None:
-    """A spreadsheet's totals would pass for one more row, with its label in a column that is never read."""
-    last = len(columns.table) - 1
-    if last >= 10 and all(v[last] != 0 and np.isclose(v[last], np.nansum(v[:last]), 1e-5, 0) for v in numeric):
-        columns.reject(name, np.arange(last + 1) == last, "{} is the total of the rows above", "Remove the totals row.")

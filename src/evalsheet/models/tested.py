@@ -12,7 +12,7 @@ from evalsheet.card.behaviour import BehaviourCard
 from evalsheet.card.suite import Outputs
 from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
-from evalsheet.data.labels import YES_OR_NO, Labels
+from evalsheet.data.labels import YES_OR_NO, Labels, as_text, parse_labels
 from evalsheet.data.numbers import BLANKS
 from evalsheet.metrics.generative import FAILURE_RATE
 from evalsheet.models.model import Distribution, Models, PerRow, Skill
@@ -84,7 +84,7 @@ def _texts(columns: Columns, name: str | None, blanks: Collection[str] = BLANKS)
     """Labels as they are compared, with "" for a blank."""
     if not name:
         return np.full(len(columns.table), "")
-    labels = columns.labels(name, _NAMES, most=len(columns.table))
+    labels = parse_labels(as_text(columns.table.columns[name]).combine_chunks().dictionary_encode())
     folded = (label.casefold() for label in labels.names)
     texts = [str(YES_OR_NO.get(label, "" if label in blanks else label)) for label in folded]
     return np.array(texts, object)[labels.codes]

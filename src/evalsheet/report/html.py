@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from evalsheet.report import theme
 from evalsheet.report.figures.canvas import house_style
+from evalsheet.report.fonts import fonts_of
 from evalsheet.report.sections import SECTIONS
 from evalsheet.report.sections.front import front_page
 from evalsheet.results import Results
@@ -23,7 +24,7 @@ _MARKDOWN.validateLink = lambda url: url.lower().startswith(("https://", "http:/
 
 def render_html(results: Results, *, brief: bool = False) -> str:
     """The `brief` is page one alone."""
-    with house_style():
+    with house_style(fonts_of(results)):
         sections = [] if brief else [section for build in SECTIONS if (section := build(results))]
     page = {"title": title_of(results), "date": date_of(results), "front": front_page(results), "sections": sections}
     return fill("report.html.j2", results=results, **page)

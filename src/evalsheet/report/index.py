@@ -9,6 +9,7 @@ from urllib.parse import quote
 from evalsheet.report.blocks import Cell, Figure, Figures
 from evalsheet.report.cells import cell
 from evalsheet.report.figures.canvas import BASELINE, chart, ends, finish, house_style, shorten, ticks
+from evalsheet.report.fonts import fonts_for
 from evalsheet.report.html import fill
 from evalsheet.report.theme import ACCENT, INK
 from evalsheet.results import Results
@@ -51,7 +52,7 @@ def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
         entries, key=lambda entry: (datetime.fromisoformat(entry.results.provenance.created), _natural(entry.version))
     ):
         by_name[entry.results.card["name"]].append(entry)
-    with house_style():
+    with house_style(fonts_for("".join(f"{entry.version}{entry.results.setup.unit}" for entry in entries))):
         models = [_model(name, by_name[name]) for name in sorted(by_name, key=str.casefold)]
     return fill("index.html.j2", mark=MARK, models=models, unread=unread, count=len(entries))
 

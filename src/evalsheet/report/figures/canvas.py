@@ -2,9 +2,9 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import matplotlib as mpl
@@ -12,11 +12,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from evalsheet.report.theme import ACCENT, FONT, FONT_FILES, GREY, INK, MUTED, OTHER_MODELS, RULE
+from evalsheet.report.fonts import Fonts
+from evalsheet.report.theme import ACCENT, GREY, INK, MUTED, OTHER_MODELS, RULE
 from evalsheet.results import Measured, Series
 
 WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
@@ -40,10 +40,6 @@ OTHER_MARKS: list[dict[str, Any]] = [
     {"color": colour, "marker": marker, "markersize": 3.6, "markerfacecolor": "none", "linestyle": "", "clip_on": False}
     for colour, marker in zip(OTHER_MODELS, "s^vp", strict=True)
 ]
-_OTHER_SCRIPTS = (
-    "DejaVu Sans", "Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Hiragino Sans", "Microsoft YaHei",
-    "Malgun Gothic", "Noto Sans Devanagari", "Noto Sans Thai", "Nirmala UI", "Arial Unicode MS",
-)  # fmt: skip
 _COORDINATES = re.compile(r' [dxy]="[^"]*"|translate\([^)]*\)')
 _EXTRA_DECIMALS = re.compile(r"(?<=\.\d\d)\d+")
 _STYLE = {
@@ -70,20 +66,14 @@ _STYLE = {
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
+def house_style(fonts: Fonts) -> Iterator[None]:
     """Starts from matplotlib's defaults, so that a user's matplotlibrc cannot restyle a report."""
     defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
-    settings: dict[Any, Any] = defaults | _STYLE | {"font.family": _font_families()}
-    with mpl.rc_context(settings):
+    settings: dict[Any, Any] = defaults | _STYLE | {"font.family": fonts.families}
+    with mpl.rc_context(settings), warnings.catch_warnings():
+        # Missing characters are reported once, and not for each chart.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
-
-
-@cache
-def _font_families() -> list[str]:
-    for path in FONT_FILES.values():
-        fontManager.addfont(path)
-    installed = set(fontManager.get_font_names())
-    return [FONT, *(family for family in _OTHER_SCRIPTS if family in installed)]
 
 
 def place(figure: Figure, left: float, bottom: float, right: float, top: float) -> Axes:

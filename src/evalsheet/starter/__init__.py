@@ -1,0 +1,1 @@
+"""`evalsheet init`: a first card, guessed from a file of predictions."""

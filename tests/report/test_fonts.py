@@ -1,0 +1,34 @@
+import io
+import logging
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from support import binary, scored
+
+from evalsheet.report.fonts import fonts_for
+
+UNASSIGNED = "\U0003fffd"
+
+
+def named(*names):
+    return binary(scored().assign(g=np.resize(names, 300)), groups=["g"])
+
+
+@pytest.mark.parametrize("name", ["القاهرة", "東京"])
+def test_another_script_is_drawn_by_an_installed_font(name, tmp_path, caplog):
+    if fonts_for(name).missing:
+        pytest.skip("No installed font has this script.")
+    html, pdf = named(name, "Paris").write(tmp_path, "html,pdf")
+    assert not [record for record in caplog.records if record.levelno >= logging.WARNING and "font" in record.message]
+    assert "LastResort" not in html.read_text("utf-8")
+    assert "□" not in "".join(page.extract_text() for page in PdfReader(pdf).pages)
+
+
+def test_a_missing_font_is_reported_once_and_loses_nothing(tmp_path, caplog):
+    results = named(f"a{UNASSIGNED}", "Paris")
+    html, pdf = results.write(tmp_path, "html,pdf")
+    assert [record.message.count("U+3FFFD") for record in caplog.records if "evalsheet" in record.name] == [1]
+    assert ".notdef" not in caplog.text
+    assert UNASSIGNED in html.read_text("utf-8")
+    assert UNASSIGNED.encode() in PdfReader(io.BytesIO(pdf.read_bytes())).attachments["results.json"][0]
