@@ -89,3 +89,13 @@ def test_it_never_overwrites_and_says_what_it_cannot_guess(command, tmp_path):
     assert "line 7" in command("init", "rows.csv").stderr
     Path("card.yaml").write_text("mine")
     assert (command("init", "rows.csv").exit_code, Path("card.yaml").read_text()) == (1, "mine")
+
+
+def test_the_score_is_the_positive_classs_and_a_harness_file_is_already_graded(guessed):
+    frame = scored()
+    assert (
+        guessed(pd.DataFrame({"y_test": frame.y, "prob_0": 1 - frame.p, "prob_1": frame.p})).card["score"] == "prob_1"
+    )
+    Path("card.yaml").unlink()
+    harness = pd.DataFrame({"doc_id": range(300), "doc.answer": frame.g, "target": frame.g, "exact_match": frame.y})
+    assert guessed(harness).card["score"] == "exact_match"

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -162,3 +164,10 @@ def test_the_report_is_always_written_and_exit_3_blocks(command, tmp_path, gate,
 def test_page_one_keeps_the_gates_that_block():
     html = render_html(labelled(FRAME, gates=[*(f"recall >= 0.{n}" for n in range(10, 30)), "precision >= 0.99"]))
     assert "Precision at least 99%" in Page(html).text.split("Contents")[0]
+
+
+@pytest.mark.parametrize(
+    "gate", ["brier <= 20", "fp <= 10%", {"metric": "roc_auc", "no_worse_than": "baseline", "margin": 1}]
+)
+def test_a_gate_in_the_wrong_units_is_bad_input(gate):
+    assert re.search("always lies|not a share|whole of", refusal(BINARY | {"gates": [gate]}, scored()))

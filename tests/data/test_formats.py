@@ -151,7 +151,7 @@ def test_a_broken_file_is_refused_with_its_cause(name, data, cause, tmp_path):
 def test_a_totals_row_is_refused_in_any_task_and_a_series_named_total_is_not(tmp_path):
     grades = [1, 0, 1, 1, 0, 1, 1, 1]
     card = {"name": "Test", "task": "scores", "score": "s"}
-    assert "total of the rows above" in refusal(card, pd.DataFrame({"s": [*grades, sum(grades)]}))
+    assert "total of other rows" in refusal(card, pd.DataFrame({"s": [*grades, sum(grades)]}))
     frame = measured(40).assign(shop=["North", "Total"] * 20)[["shop", "y", "p"]]
     frame.to_csv(tmp_path / "a.csv", index=False)
     assert evaluate(REGRESSION, tmp_path / "a.csv").setup.n == 40
@@ -182,3 +182,44 @@ def test_names_have_a_limit_and_ids_are_not_groups():
     assert "too long for a name" in refusal(BINARY | {"groups": "g"}, frame.assign(g="x" * 1001))
     assert "belongs under `id`" in refusal(BINARY | {"groups": "case"}, frame)
     assert "is the id" in refusal(BINARY | {"groups": "g", "id": "g"}, frame)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["[{}; {}; {}]", "[np.float64({}), np.float64({}), np.float64({})]", "tensor([{}, {}, {}], device='cuda:0')"],
+)
+def test_a_printed_list_is_read_whatever_printed_it(form):
+    cells = [form.format(*row).replace(*(".,", "..")[";" not in form]) for row in CHANCES]
+    frame = pd.DataFrame({"y": CHANCES.argmax(1), "probs": cells})
+    results = evaluate(CLASSES | {"scores": "probs", "score_type": "logit"}, frame)
+    assert (results.setup.classes, results.value("accuracy")) == (["0", "1", "2"], 1)
+
+
+def test_a_number_typed_as_text_does_not_change_the_real_numbers_beside_it(tmp_path):
+    frame = pd.DataFrame({"y": [1.43, 2.25, 1.5], "p": [1.43, 2.25, "1,500"]})
+    frame.to_excel(path := tmp_path / "a.xlsx", index=False)
+    assert "thousands or decimals" in refusal(REGRESSION, path)
+    assert evaluate(REGRESSION | {"decimal": "comma"}, path).value("mae") == 0
+
+
+def test_a_total_is_refused_wherever_it_stands_and_so_is_a_subtotal():
+    frame = measured(40)[["y", "p"]]
+    for rows in ([frame.sum().to_frame().T, frame], [frame[:20], frame[:20].sum().to_frame().T, frame[20:]]):
+        assert "total of other rows" in refusal(REGRESSION, pd.concat(rows))
+
+
+def test_gzipped_parts_count(tmp_path):
+    as_parts(scored(), tmp_path / "parts")
+    (tmp_path / "parts/more.parquet.gz").write_bytes(gzip.compress(scored(50).to_parquet()))
+    assert evaluate(BINARY, tmp_path / "parts").setup.n == 350
+
+
+def test_a_header_merged_over_two_rows_and_formulas_with_no_values(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["y", "p", "twice"], [], [1, 0.9, "=2*B3"], [0, 0.2, "=2*B4"]):
+        book.active.append(row)
+    for column in "ABC":
+        book.active.merge_cells(f"{column}1:{column}2")
+    book.save(tmp_path / "a.xlsx")
+    assert evaluate(BINARY, tmp_path / "a.xlsx").setup.n == 2
+    assert "formulas" in refusal(BINARY | {"score": "twice"}, tmp_path / "a.xlsx")

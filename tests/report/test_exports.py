@@ -125,3 +125,10 @@ def test_the_brief_is_page_one_alone_however_much_it_holds(results):
         text = " ".join(page.extract_text().split())
         assert all(words in text for words in ("Release checks", "Needs attention", results.provenance.fingerprint))
         assert "Evidence" not in text
+
+
+def test_code_in_the_cards_prose_reaches_the_hub_unchanged_and_an_open_fence_is_contained(tmp_path):
+    results = binary(scored(), limitations="Use when `age < 65`, not <b>after</b>.", ethics="```\nleft open")
+    text = results.write(tmp_path, "hf")[0].read_text("utf-8")
+    assert "Use when `age < 65`, not \\<b>" in text
+    assert "\n```" not in text

@@ -47,6 +47,8 @@ def _setting(results: Results, gate: Condition) -> Setting:
     if not (settings := [e.at for e in own if e.metric == gate.metric]):
         cause = f"a gate is on {quote(gate.metric)}, which this task, card and file do not give."
         raise UnusableGateError(cause, suggest(gate.metric, {estimate.metric: 0 for estimate in own}))
+    if gate.setting == {"threshold": results.setup.threshold} and {} in settings and not results.card.get("prediction"):
+        return {}
     if gate.setting in settings or (not gate.setting and len(settings) == 1):
         return gate.setting if gate.setting in settings else settings[0]
     options = quote_all((", ".join(f"{key}: {value}" for key, value in at.items()) for at in settings if at), 8)
@@ -95,5 +97,6 @@ def _measured(study: Study[Any, Any], gate: Condition, slice: Slice, rows: Rows)
 def _refuse(gate: Condition, where: str) -> Measured:
     compared = f" against {quote(gate.against)}" if gate.against else ""
     raise UnusableGateError(
-        f"{gate.metric} is not given{compared}{where}.", "Choose another metric, or give it a bound."
+        f"{gate.metric} is not given{compared}{where}.",
+        "Remove `at`." if gate.setting else "Choose another metric, or give it a bound.",
     )

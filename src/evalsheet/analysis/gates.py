@@ -8,9 +8,11 @@ from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.card.load import CardSource
 from evalsheet.errors import InputError, quote
+from evalsheet.metrics.metric import UNBOUNDED
 from evalsheet.results import POOL, Gate, Measure, Measured, Results, Status
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.power import round_up, rows_to_settle
+from evalsheet.stats.scales import Bounds
 from evalsheet.wording.gates import gate_rule, gate_title, more_rows, observed
 
 
@@ -42,10 +44,12 @@ class Range(NamedTuple):
 
 def judge_gates(study: Study[Any, Any], results: Results, source: CardSource) -> list[Gate]:
     gates, problems = [], []
+    ranges = {key: (0.0, 1.0) if measure.unit == "share" else UNBOUNDED for key, measure in results.measures.items()}
+    ranges |= {metric.key: metric.bounds for metric in study.scorecard}
     for position, condition in enumerate(study.card.gates):
         try:
             evidence = gather(study, results, condition)
-            passing = _passing(condition, results.measures[condition.metric])
+            passing = _passing(condition, results.measures[condition.metric], ranges[condition.metric])
         except UnusableGateError as error:
             problems.append(source.problem(("gates", position), *error.args))
         else:
@@ -55,21 +59,24 @@ def judge_gates(study: Study[Any, Any], results: Results, source: CardSource) ->
     return gates
 
 
-def _passing(condition: Condition, measure: Measure) -> Range:
+def _passing(condition: Condition, measure: Measure, possible: Bounds) -> Range:
+    """A gate that no value could fail, or pass, is a slip of units."""
+    least, most = possible
+    if (condition.rule or "").strip().endswith("%") and measure.unit not in ("share", "index", "percent"):
+        raise UnusableGateError(f"{measure.key} is not a share.", "Give the bound in its own units, with no % sign.")
     if not condition.against:
         bounds = condition.lowest, condition.highest
-        if measure.unit == "share" and any(bound is not None and abs(bound) > 1 for bound in bounds):
-            raise UnusableGateError(f"{measure.key} is a share, and this bound is outside 0 to 1.", "Write 70% as 0.7.")
+        if any(bound is not None and not least <= bound <= most for bound in bounds):
+            cause = f"this bound is outside {least:g} to {most:g}, where {measure.key} always lies."
+            raise UnusableGateError(cause, "Write 70% as 0.7.")
         low, high = (default if bound is None else bound for bound, default in zip(bounds, (-inf, inf), strict=True))
         return Range(low, high, condition.above is not None, condition.below is not None)
     if measure.better not in ("higher", "lower"):
         raise UnusableGateError(
             f"{quote(measure.key)} is not better for being higher or lower.", "Give it bounds instead."
         )
-    if measure.unit == "share" and condition.margin >= 1:
-        raise UnusableGateError(
-            f"{measure.key} is a share, and this margin is the whole of it.", "Write 1 point as 0.01."
-        )
+    if condition.margin >= min(most - least, most if most > 0 else inf):
+        raise UnusableGateError(f"this margin is the whole of {measure.key}'s range.", "Write 1 point as 0.01.")
     lead, is_strict = condition.margin if condition.beats else -condition.margin, bool(condition.beats)
     return Range(lead, inf, is_strict) if measure.better == "higher" else Range(-inf, -lead, False, is_strict)
 

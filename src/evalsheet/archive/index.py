@@ -18,7 +18,7 @@ def write_index(archive: Path) -> Path:
     entries, unread = [], []
     for root, folders, names in os.walk(archive):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        if RESULTS in names or {PDF, MANIFEST} <= set(names):
+        if {RESULTS, PDF} & set(names) or {FILE_NAMES["html"], MANIFEST} <= set(names):
             folder = Path(root)
             place = folder.relative_to(archive).as_posix()
             try:

@@ -21,7 +21,9 @@ def load(source: str | PathLike[str]) -> Results:
     """Read stored results, from results.json, a report's PDF, or the folder that holds either."""
     path = Path(source)
     if path.is_dir():
-        path /= RESULTS if (path / RESULTS).exists() or not (path / PDF).exists() else PDF
+        if not (found := next((name for name in (RESULTS, PDF) if (path / name).exists()), None)):
+            raise InputError(Problem(str(path), f"it holds no {RESULTS} and no {PDF}.", NOT_OURS))
+        path /= found
     data = read_bytes(path)
     if data.startswith(b"%PDF") and not (data := attached(data).get(RESULTS, b"")):
         raise InputError(Problem(str(path), "this PDF has no results.json attached, or is damaged.", NOT_OURS))

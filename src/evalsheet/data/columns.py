@@ -112,15 +112,17 @@ class Columns:
             self.problems.append(Problem(f"{self.table.name}, columns {quote_all(numbers)}", cause, fix))
 
     def refuse_totals(self, name: str, *numeric: Floats) -> None:
-        """A last row that is the sum of the others in every one of these columns, whatever its label."""
-        last = len(self.table) - 1
-        if all(np.isclose(v[last], np.nansum(v[:last]), 1e-5, 0) and np.count_nonzero(v[:last]) > 4 for v in numeric):
-            # Values of both signs can sum to one of themselves by chance.
-            is_total = all(abs(v[last]) > np.nanmax(np.abs(v[:last])) for v in numeric) or (
-                len(numeric) > 1 and last > 9
-            )
-            cause, fix = "{} is the total of the rows above", "Remove the totals row."
-            self.reject(name, (np.arange(last + 1) == last) & is_total, cause, fix)
+        """A row, whatever its label, that is the sum of the others or of a run above it, in all of these columns."""
+        filled = np.nan_to_num(np.stack(numeric))
+        row = int(np.argmax(np.abs(filled[0])))
+        totals, rest = filled[:, row, None], np.delete(filled, row, 1)
+        sums = rest.sum(1, keepdims=True)
+        # Small whole numbers can sum to another by chance.
+        if len(numeric) > 1 and ((totals % 1).any() or np.abs(totals).min() > 100):
+            sums = np.hstack([sums, rest[:, :row][:, ::-1].cumsum(1)[:, 4:]])
+        if np.count_nonzero(rest[0]) > 4 and totals.all() and np.isclose(sums, totals, 1e-6, 0).all(0).any():
+            is_total = np.arange(len(self.table)) == row
+            self.reject(name, is_total, "{} is the total of other rows", "Remove every totals row.")
 
     def require_same_truth(self, differs: Bools) -> None:
         """For a rival's file that repeats the truth. If that differs, the ids do not name the same cases."""

@@ -10,7 +10,7 @@ from evalsheet.text import fold
 
 HEADER_SEARCH_ROWS = 100
 ROWS_UNDER_A_HEADER = 10
-_TOTALS = re.compile(r"((grand |sub)?totals?|sum|mean|average|summe|gesamt|totale|totaal|合計|合计|总计):?")
+_TOTALS = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg|overall|summe|gesamt|totale|totaal|合計|合计|总计):?")
 Row = Sequence[str]
 
 
@@ -35,7 +35,7 @@ def header_score(row: Row, below: Sequence[Row], wanted: Wanted) -> tuple[int, b
 
 def totals_label(last: Row) -> str | None:
     """It is often in a column that is never read, so the row would pass for data."""
-    label = next(filter(None, map(str.strip, last)), "")
+    label = next((cell for cell in map(str.strip, last[:2]) if cell and not cell.isdigit()), "")
     return label if _TOTALS.fullmatch(fold(label)) else None
 
 

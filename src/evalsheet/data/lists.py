@@ -26,9 +26,7 @@ def spread(table: Table, name: str) -> Table:
 
 def _by_place(table: Table, name: str, values: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
     if not pa.types.is_nested(values.type):
-        # As Python, NumPy, PyTorch or a database prints a list.
-        text = pc.utf8_trim(pc.replace_substring_regex(values.cast(pa.string()), r"^\w+\(", ""), "[](){} \n")
-        values = pc.split_pattern_regex(pc.if_else(is_blank(values), None, text), r"[,;]?\s+|[,;]")
+        values = _split(values)
     lengths = np.asarray(pc.list_value_length(values).fill_null(0))
     size = int(np.argmax(np.bincount(lengths, lengths > 0)))
     odd = np.flatnonzero((lengths != size) & (lengths > 0))
@@ -46,3 +44,11 @@ def _by_place(table: Table, name: str, values: pa.ChunkedArray) -> dict[str, pa.
     return {
         str(place): pa.chunked_array([flat.take(pa.array(starts + place, mask=lengths == 0))]) for place in range(size)
     }
+
+
+def _split(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """As Python, NumPy, PyTorch or a database prints a list. A comma is a separator only if nothing else is."""
+    text = pc.replace_substring_regex(values.cast(pa.string()), r"(?s)^\w+\(\[(.*)\].*$", r"\1")
+    text = pc.utf8_trim(pc.replace_substring_regex(text, r"np\.\w+\(([^)]*)\)", r"\1"), "[](){} \n")
+    found = (each for each in (r"\s*;\s*", r"\s*,?\s+") if pc.any(pc.match_substring_regex(text, each)).as_py())
+    return pc.split_pattern_regex(pc.if_else(is_blank(values), None, text), next(found, ","))

@@ -1,6 +1,7 @@
 """A folder of Parquet parts, as Spark, Dask or DuckDB writes one."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote
@@ -45,12 +46,15 @@ def _find_parts(folder: Path) -> list[Path]:
     if (folder / "_delta_log").exists():
         cause = "this is a Delta table, whose folder also keeps rows that were deleted or replaced."
         raise InputError(Problem(str(folder), cause, "Export its current rows as Parquet."))
+    everything = (Path(root, name) for root, _, names in os.walk(folder, followlinks=True) for name in names)
     paths = [
         path
-        for path in sorted(folder.rglob("*"), key=Path.as_posix)
-        if path.is_file()
-        and not any(name.startswith((".", "_")) and "=" not in name for name in path.relative_to(folder).parts)
-        and (path.suffix.lower() in PARQUET_SUFFIXES or read_bytes(path, len(PARQUET_MARK)) == PARQUET_MARK)
+        for path in sorted(everything, key=Path.as_posix)
+        if not any(name.startswith((".", "_")) and "=" not in name for name in path.relative_to(folder).parts)
+        and (
+            Path(path.name.lower().removesuffix(".gz")).suffix in PARQUET_SUFFIXES
+            or read_bytes(path, len(PARQUET_MARK)) == PARQUET_MARK
+        )
     ]
     if not paths:
         raise InputError(Problem(str(folder), "this is a folder, with no Parquet file in it.", "Name the file itself."))

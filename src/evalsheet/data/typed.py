@@ -133,6 +133,8 @@ def _plain(values: pa.ChunkedArray, column: str, source: str) -> pa.ChunkedArray
     try:
         if kind == pa.float64() or pa.types.is_integer(kind):
             return values.cast(kind)
+        if pa.types.is_map(kind):
+            return _plain(pa.chunked_array([[row and dict(row) for row in values.to_pylist()]]), column, source)
         if pa.types.is_struct(kind):
             parts = [_plain(part, column, source).combine_chunks() for part in values.flatten()]
             return pa.chunked_array([pa.StructArray.from_arrays(parts, [field.name for field in kind])])

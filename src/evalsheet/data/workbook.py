@@ -4,6 +4,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
@@ -36,7 +37,9 @@ def read_workbook(source: Source, request: Request) -> Table:
     except (BadZipFile, CalamineError, zlib.error, EOFError, RuntimeError, ValueError):
         fix = "Save it again as xlsx, with no password. If it is a zip file of something else, unpack it."
         raise InputError(Problem(source.name, "this is not a whole xlsx workbook.", fix)) from None
-    place, below = f"{source.name}, sheet {quote(sheet.name)}", range(sheet.header + 1, len(sheet.rows))
+    place = f"{source.name}, sheet {quote(sheet.name)}"
+    # A header may be merged over several rows.
+    below = dropwhile(lambda i: sheet.rows[i] == sheet.rows[sheet.header], range(sheet.header + 1, len(sheet.rows)))
     kept = [i for i in below if any(cell != "" and str(cell).strip() for cell in sheet.rows[i])]
     rows = [sheet.rows[i] for i in kept]
     header, glimpses = _texts(sheet.rows[sheet.header]), map(_texts, zip(*rows[:GLIMPSE_ROWS], strict=True))
@@ -46,6 +49,10 @@ def read_workbook(source: Source, request: Request) -> Table:
     columns = {
         name: as_column([None if (cell := row[i]) == "" else cell for row in rows]) for name, i in positions.items()
     }
+    for name, key in request.wanted.items():
+        if rows and key != "groups" and name in columns and columns[name].null_count == len(rows):
+            fix = "If it holds formulas, open the workbook and save it, so that their values are stored."
+            raise InputError(Problem(f"{place}, column {quote(name)}", "it has no values.", fix))
     form = f"the sheet “{tidy(sheet.name)}” of a workbook, with its header in row {sheet.header + 1}"
     return Table(source.name, columns, source.sha256, form, [i + 1 for i in kept], line_word="row")
 

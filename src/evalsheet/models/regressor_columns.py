@@ -26,7 +26,9 @@ def read_regressors(card: RegressionCard, columns: Columns, also: Iterable[str |
         fix = "List each interval's columns as [low, high]."
         columns.reject(low, values[low] > values[high], "the interval's low end, {}, is above its high end", fix)
     columns.require_same_scale({name: values[name] for name in (card.truth, card.prediction)})
-    columns.refuse_totals(card.truth, truth, values[card.prediction])
+    # One series of a forecast may well be the sum of the others.
+    if "series" not in card.model_fields_set:
+        columns.refuse_totals(card.truth, truth, values[card.prediction])
 
     ranges = {level: (values[low], values[high]) for level, (low, high) in sorted(card.prediction_intervals.items())}
     others = {

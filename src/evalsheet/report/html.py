@@ -16,10 +16,11 @@ from evalsheet.report.fonts import fonts_of
 from evalsheet.report.sections import SECTIONS
 from evalsheet.report.sections.front import front_page
 from evalsheet.results import Results
+from evalsheet.wording.markup import LINK_SCHEMES
 from evalsheet.wording.phrases import date_of, title_of
 
 _MARKDOWN = MarkdownIt("js-default").disable("image")
-_MARKDOWN.validateLink = lambda url: url.lower().startswith(("https://", "http://", "mailto:"))  # type: ignore[method-assign]
+_MARKDOWN.validateLink = lambda url: url.lower().startswith(LINK_SCHEMES)  # type: ignore[method-assign]
 
 
 def render_html(results: Results, *, brief: bool = False) -> str:

@@ -21,12 +21,14 @@ def as_forecast(guess: Guess, file: Survey) -> Guess | None:
     if not order:
         return None
     labels = [column for column in others.columns if column not in order.values() and not column.has_fractions]
-    for series in (None, *sorted(labels, key=lambda column: not column.is_named("series id store item sku"))):
+    for series in (None, *sorted(labels, key=lambda column: not column.is_named("series id uniqueid store item sku"))):
         roles = order | ({"series": series} if series else {})
         places = list(zip(*(column.labels for column in roles.values()), strict=True))
         if len(set(places)) == len(places) and not (series and series.is_distinct):
             keys = guess.keys | {"task": "forecast"} | {key: column.name for key, column in roles.items()}
-            is_named = bool(horizon) or any(column.is_named("forecast yhat") for column in guess.columns)
+            is_named = bool(horizon or file.exactly("ds")) or any(
+                column.is_named("forecast yhat") for column in guess.columns
+            )
             return Guess(guess.strength + (0.1 if is_named else -0.1), keys, [*guess.columns, *roles.values()])
     return None
 
@@ -36,7 +38,9 @@ def guess_roles(guess: Guess, file: Survey, rivals: list[str]) -> dict[str, Any]
     parts = {name for names in USUAL_NAMES.values() for name in names}
     tests = {
         "split": lambda c: c.levels <= parts and not c.levels.isdisjoint(USUAL_NAMES[TEST]),
-        "fold": lambda c: c.is_named("fold folds resample") and len(c.levels) > 1,
+        "fold": lambda c: (
+            len(c.levels) > 1 and (c.is_named("fold folds kfold resample") or min(c.levels).startswith("fold"))
+        ),
         "run": lambda c: c.is_named("seed run") and 1 < len(c.levels) <= 50,
         # A column named only "weight" may be in kilograms.
         "weight": lambda c: c.is_named("sampleweight sampleweights samplingweight surveyweight"),

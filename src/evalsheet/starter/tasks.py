@@ -11,13 +11,14 @@ from evalsheet.models.judged import TIES
 from evalsheet.starter.survey import Column, Survey, families
 
 TRUTH = "true truth actual actuals observed obs gold target outcome groundtruth ytrue ytest"
-MAYBE_TRUTH = "y label labels class"
+MAYBE_TRUTH = "y label labels class rating"
 PREDICTION = (
-    "pred preds predicted prediction predictions hat yhat ypred forecast estimate fitted score scores prob proba "
+    "pred preds predict est predicted prediction predictions hat yhat ypred forecast estimate fitted score scores "
+    "prob proba "
     "probs probability probabilities p logit logits risk output"
 )
 GRADE = "correct pass passed acc accuracy match grade reward success"
-NEITHER = "id fold seed epoch low high lo hi lower upper"
+NEITHER = "truepositive truenegative id fold seed epoch low high lo hi lower upper"
 MOST_COLUMNS = 60
 LEAST_LINK = 0.15
 
@@ -45,7 +46,8 @@ def _guess(strength: float, task: str, others: dict[str, Any] | None = None, **r
 
 def _as_truth(column: Column) -> float:
     if column.is_named(TRUTH):
-        return 2
+        # Beside an actual, a target is a goal.
+        return 2 - 0.4 * column.is_named("target")
     return -2 if column.is_named(PREDICTION) else 1.5 * column.is_named(MAYBE_TRUTH)
 
 
@@ -91,25 +93,29 @@ def _pairwise(file: Survey) -> Iterator[Guess]:
 
 
 def _multilabel(file: Survey) -> Iterator[Guess]:
-    flags = families(column for column in file.columns if column.is_yes_or_no)
-    chances = families(column for column in file.columns if column.is_probability)
-    for key, outputs in (("scores", chances), ("prediction", flags)):
-        for truth, true in flags.items():
-            for pattern, said in outputs.items():
-                if set(true) == set(said) and set(true.values()).isdisjoint(said.values()):
-                    strength = 5 + (key == "scores") + min(map(_as_truth, true.values())) / 2
-                    # `y_true` and `y_pred` are not two labels.
-                    is_marked = key == "scores" or all(_as_prediction(column) > 0 for column in said.values())
-                    if is_marked and not any(part in f"{TRUTH} {PREDICTION}".split() for part in true):
-                        keys = {"task": "multilabel", "truth": truth, key: pattern}
-                        yield Guess(strength, keys, [*true.values(), *said.values()])
+    yes_or_no = [column for column in file.columns if column.is_yes_or_no]
+    flags, bare = families(yes_or_no), {column.name.casefold(): column for column in yes_or_no}
+    given = {pattern: by for pattern, by in flags.items() if all(_as_prediction(c) > 0 for c in by.values())}
+    for key, outputs in (("scores", families(c for c in file.columns if c.is_probability)), ("prediction", given)):
+        # `y_true` and `y_pred` are not two labels.
+        for pattern, said in ((p, by) for p, by in outputs.items() if set(by).isdisjoint(PREDICTION.split())):
+            options: list[tuple[Any, list[Column]]] = [
+                (truth, [*by.values()]) for truth, by in flags.items() if set(by) == set(said) and truth != pattern
+            ]
+            if set(said) <= set(bare):
+                options.append(([bare[label].name for label in said], [bare[label] for label in said]))
+            for truth, columns in options:
+                strength = 5 + (key == "scores") + min(map(_as_truth, columns)) / 2
+                yield Guess(strength, {"task": "multilabel", "truth": truth, key: pattern}, [*columns, *said.values()])
 
 
 def _class_scores(file: Survey) -> Iterator[Guess]:
     numeric = [column for column in file.columns if column.numbers is not None]
     patterns = families(numeric)
-    for truth in (column for column in file.columns if not column.has_fractions and len(column.levels) > 2):
+    for truth in (column for column in file.columns if not column.has_fractions and len(column.levels) > 1):
         options: list[tuple[Any, list[Column]]] = [(name, []) for name in file.lists if not truth.is_distinct]
+        if len(truth.levels) == 2 and not options:
+            continue
         options += [(pattern, [*by.values()]) for pattern, by in patterns.items() if truth.levels <= set(by)]
         if len(named := [c for c in numeric if c.name.casefold() in truth.spellings]) == len(truth.levels):
             # A class can have a column and no case.
@@ -126,6 +132,10 @@ def _class_scores(file: Survey) -> Iterator[Guess]:
                 keys["classes"] = sorted(truth.spellings.values())
             if "logit" in str(scores).lower() or any((np.abs(_numbers(c) - 0.5) > 0.501).any() for c in columns):
                 keys["score_type"] = "logit"
+            # Named here, a column of labels such as `pred_class` is no longer taken for one class's scores.
+            labels = (c for c in file.columns if c.numbers is None and c.levels <= truth.levels and c is not truth)
+            if said := next((column for column in labels if _as_prediction(column) > 0), None):
+                keys["prediction"], columns = said.name, [*columns, said]
             yield Guess((2 if is_list else 4) + _as_truth(truth), keys, [truth, *columns])
 
 
@@ -155,7 +165,10 @@ def _by_score(file: Survey, truth: Column, score: Column) -> Iterator[tuple[floa
     said = next(
         (c for c in file.columns if c.levels == truth.levels and c is not truth and _as_prediction(c) > 0), None
     )
-    yield max(links.values()), _guess(score.is_probability, "binary", keys, truth=truth, score=score, prediction=said)
+    yield (
+        links["1"] if truth.is_yes_or_no else max(links.values()),
+        _guess(score.is_probability, "binary", keys, truth=truth, score=score, prediction=said),
+    )
 
 
 def _by_label(file: Survey, truth: Column, said: Column) -> Iterator[tuple[float, Guess]]:
@@ -197,6 +210,8 @@ def _grades(file: Survey) -> Iterator[Guess]:
             yield _guess(2.5, "scores", {"values": {"C": 1, "P": 0.5, "I": 0}}, score=column)
         elif column.is_yes_or_no or column.numbers is not None or column.levels == {"pass", "fail"}:
             strength = 2.5 if column.is_named(GRADE) else 1.1 if column.is_named("score rating") else 0
+            # lm-evaluation-harness has graded each item already, beside much else that looks like an answer.
+            strength += 7 * (bool(file.exactly("doc_id")) and column.is_named(GRADE) and "." not in column.name)
             if strength or column.is_yes_or_no:
                 yield _guess(strength, "scores", score=column)
 

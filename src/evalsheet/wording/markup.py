@@ -2,6 +2,7 @@
 
 import re
 
+LINK_SCHEMES = ("https://", "http://", "mailto:")
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~#$&!]|(?<=^\d)\.(?= )|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
 
 

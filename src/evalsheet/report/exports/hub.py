@@ -3,11 +3,13 @@
 import re
 from typing import Any
 
+from markdown_it import MarkdownIt
+
 from evalsheet.report.exports.markdown import summary_blocks
 from evalsheet.report.exports.yaml import to_yaml
 from evalsheet.report.sections.card import card_parts, undocumented
 from evalsheet.results import Results
-from evalsheet.wording.markup import as_markdown
+from evalsheet.wording.markup import LINK_SCHEMES, as_markdown
 from evalsheet.wording.phrases import title_of
 
 _HUB_TASKS = {
@@ -22,6 +24,7 @@ _LICENCES = (
     "mit", "apache-2.0", "bsd-2-clause", "bsd-3-clause", "gpl-2.0", "gpl-3.0", "lgpl-3.0", "agpl-3.0", "mpl-2.0",
     "cc0-1.0", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "cc-by-nc-sa-4.0", "openrail", "unlicense",
 )  # fmt: skip
+_CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.S)
 _HTML_OR_IMAGE = re.compile(r"(\\*)(<|!(?=\[)|\](?=[(:]\s*+(?!https?://|mailto:)))")
 
 
@@ -57,5 +60,19 @@ def _metadata(results: Results) -> dict[str, Any]:
 
 
 def _as_prose(markdown: str) -> str:
-    """Raw HTML, images and odd links stay text, as they do in the report."""
-    return _HTML_OR_IMAGE.sub(lambda found: found[1] + "\\" * (len(found[1]) % 2 == 0) + found[2], markdown)
+    """Raw HTML, images and odd links stay text, as they do in the report. Code is text already."""
+
+    def escaped(text: str) -> str:
+        return _HTML_OR_IMAGE.sub(lambda found: found[1] + "\\" * (len(found[1]) % 2 == 0) + found[2], text)
+
+    around_code = "".join(part if i % 2 else escaped(part) for i, part in enumerate(_CODE.split(markdown)))
+    return next((text for text in (around_code, escaped(markdown)) if _is_contained(text)), as_markdown(markdown))
+
+
+def _is_contained(markdown: str) -> bool:
+    """Whether it holds no markup of those kinds, and leaves no block open over what follows."""
+    blocks = MarkdownIt().parse(f"{markdown}\n\n---")
+    tokens = [token for block in blocks for token in (block, *(block.children or []))]
+    links = [str(token.attrs["href"]) for token in tokens if token.type == "link_open"]
+    has_markup = any(token.type in ("html_block", "html_inline", "image") for token in tokens)
+    return blocks[-1].type == "hr" and not has_markup and all(link.startswith(LINK_SCHEMES) for link in links)
