@@ -99,12 +99,12 @@ def documents(layout: Layout) -> dict:
     winner_swapped="q",
     human="y",
     lengths=["a", "b"],
-    compare=["old"],
+    compare={"old": {"column": "old", "winner_swapped": "old_q"}},
 )
 def verdicts(layout: Layout) -> dict:
     merit, lengths = 0.3 + layout.noise(), np.exp([5.2 + 0.4 * layout.noise(), 5 + 0.4 * layout.noise()]).round()
     judged = merit + 0.8 * np.log(lengths[0] / lengths[1])
-    leads = {"p": judged + 0.3, "q": judged - 0.3, "y": merit, "old": merit - 0.2}
+    leads = {"p": judged + 0.3, "q": judged - 0.3, "y": merit, "old": merit + 0.1, "old_q": merit - 0.5}
     columns = {name: np.digitize(lead + 0.5 * layout.noise(), [-0.2, 0.2]) - 1 for name, lead in leads.items()}
     return columns | {"a": lengths[0], "b": lengths[1]}
 

@@ -1,19 +1,23 @@
 """Made-up predictions, and short ways to evaluate them."""
 
+import io
 from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 from scipy.signal import lfilter
 from scipy.special import expit
 
 from evalsheet import InputError, evaluate
+from evalsheet.report.pdf import render_pdf
 from evalsheet.tasks import TASKS
 
 METRICS = {metric.key: metric for task in reversed(TASKS.values()) for metric in task.metrics}
 ROOT = Path(__file__).parents[1]
+EXAMPLES = sorted(path.parent.name for path in (ROOT / "examples").glob("*/card.yaml"))
 BINARY = {"name": "Test", "task": "binary", "truth": "y", "score": "p"}
 LABELS = {"name": "Test", "task": "binary", "truth": "y", "prediction": "said"}
 REGRESSION = {"name": "Test", "task": "regression", "truth": "y", "prediction": "p"}
@@ -112,6 +116,11 @@ def refusal(card, predictions=None):
     with pytest.raises(InputError) as caught:
         evaluate(card, predictions)
     return str(caught.value)
+
+
+def pdf_pages(html):
+    pdf = render_pdf(html, binary(scored(9)).provenance)
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
 
 
 class Page(HTMLParser):

@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,14 +13,17 @@ from typing import get_args
 import pytest
 from pydantic import BaseModel
 from ruamel.yaml import YAML
-from support import METRICS, ROOT
+from support import EXAMPLES, METRICS, ROOT
+from typer.main import get_command
 
 from evalsheet import Results, evaluate
 from evalsheet.card.tasks import CARDS
+from evalsheet.cli import app
 from evalsheet.report.html import render_html
+from evalsheet.results import SECTION_IDS
+from scripts.reference import refreshed
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-EXAMPLES = sorted(path.parent.name for path in (ROOT / "examples").glob("*/card.yaml"))
 
 
 def read(path):
@@ -54,14 +58,39 @@ def test_the_cards_run(card, tmp_path):
     example = next(name for name in EXAMPLES if read(f"examples/{name}/card.yaml").startswith(title))
     folder = shutil.copytree(ROOT / "examples" / example, tmp_path / example)
     (folder / "card.yaml").write_text(card, encoding="utf-8")
+    shutil.copy(ROOT / "docs/page-one.png", folder / "logo.png")
     results = evaluate(folder / "card.yaml")
     assert results.estimate(results.setup.headline).low is not None
 
 
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda _: "code")
 def test_the_code_runs(code, beside_the_loans):
+    if "import torch" in code:
+        pytest.importorskip("torch", reason="Too large to install for one example.")
     exec(code, {})
     assert (beside_the_loans / "report/results.json").exists()
+
+
+@pytest.mark.parametrize(
+    "script", [block for block in blocks("sh") if block.startswith("evalsheet")], ids=lambda _: "sh"
+)
+def test_the_commands_run(script, beside_the_loans, command):
+    if "evalsheet init" in script:
+        Path("card.yaml").unlink()
+    Path("house").mkdir()
+    Path("house/extra.css").write_text(blocks("css")[0], "utf-8")
+    for line in script.splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        assert (program, command(*arguments).exit_code) == ("evalsheet", 0), line
+    assert list(Path().rglob("report.html"))
+
+
+def test_the_synopses_name_each_commands_options():
+    manual = " ".join(map(read, PAGES))
+    for name, each in get_command(app).commands.items():
+        for option in (parameter.opts[0] for parameter in each.params if parameter.opts[0].startswith("--")):
+            assert any(option in line for page in PAGES for line in re.findall(f"evalsheet {name} .*", read(page)))
+        assert f"evalsheet {name}" in manual
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="The recipe is for a shell.")
@@ -83,6 +112,13 @@ def test_the_ci_recipe_posts_the_summary_and_passes_on_the_exit_code(beside_the_
     assert "Release check" in (beside_the_loans / "posted.md").read_text("utf-8")
 
 
+def test_the_references_are_those_that_the_code_gives():
+    for page in PAGES[1:]:
+        assert refreshed(read(page), len(page.relative_to(ROOT / "docs").parents) - 1) == read(page), page.name
+    stale = read("docs/card.md").replace("| `min_group` | `10` |", "| `min_group` | `11` |")
+    assert stale != refreshed(stale, 0)
+
+
 def test_every_key_metric_and_finding_is_documented():
     findings = {
         code
@@ -94,11 +130,13 @@ def test_every_key_metric_and_finding_is_documented():
         (card_keys, "card"),
         (set(METRICS), "metrics"),
         (findings, "findings"),
+        ({name.split("-")[-1] for name in SECTION_IDS}, "customising"),
         (set(Results.model_fields), "usage"),
     ):
         pages = [
             ROOT / f"docs/{page}.md",
             ROOT / "docs/release.md",
+            ROOT / "docs/customising.md",
             *((ROOT / "docs/tasks").glob("*.md") if page in ("card", "metrics") else ()),
         ]
         in_code = " ".join(re.findall(r"`([^`\n]+)`", " ".join(map(read, pages))))
@@ -108,7 +146,7 @@ def test_every_key_metric_and_finding_is_documented():
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\(([^)#]+)", read(page)):
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", read(page)):
             assert (page.parent / target).exists(), (page.name, target)
 
 

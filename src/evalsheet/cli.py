@@ -53,6 +53,9 @@ Out = Annotated[
     Path | None, typer.Option(help="The folder to write to.", show_default="reports/NAME-VERSION-FINGERPRINT")
 ]
 Formats = Annotated[str, typer.Option("--format", help=f"Which files to write, from {','.join(FILE_NAMES)}.")]
+Templates = Annotated[
+    Path | None, typer.Option(exists=True, file_okay=False, help="A folder of templates that replace the report's own.")
+]
 
 
 @app.command()
@@ -87,6 +90,7 @@ def report(
     predictions: Annotated[Path | None, typer.Argument(help="A file of predictions, in place of the card's.")] = None,
     out: Out = None,
     formats: Formats = USUAL_FORMATS,
+    templates: Templates = None,
 ) -> None:
     """Evaluate a model, and write its report. Exits 3 if a gate failed or is inconclusive.
 
@@ -101,7 +105,7 @@ def report(
         say(results.summary.verdict)
         for gate in results.gates:
             say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
-        _wrote(results.write(out, wanted))
+        _wrote(results.write(out, wanted, templates))
     if results.blocked:
         raise typer.Exit(BLOCKED)
 
@@ -111,6 +115,7 @@ def render(
     results: Annotated[Path, typer.Argument(help="A results.json, a report's PDF, or the folder of either.")],
     out: Out = None,
     formats: Formats = USUAL_FORMATS,
+    templates: Templates = None,
 ) -> None:
     """Rebuild a report's documents from its results, without the predictions.
 
@@ -121,7 +126,9 @@ def render(
     with _exit_codes():
         wanted, stored = parse_formats(formats), load(results)
         try:
-            _wrote(stored.write(out, wanted))
+            _wrote(stored.write(out, wanted, templates))
+        except InputError:
+            raise
         except (LookupError, AssertionError, TypeError, ValueError) as error:
             raise InputError(Problem(str(results), "its records do not fit together.", NOT_OURS)) from error
 

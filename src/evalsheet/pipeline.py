@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from evalsheet.card.behaviour import BehaviourCard
 from evalsheet.card.load import CardSource, load_card
+from evalsheet.card.logo import read_logo
 from evalsheet.card.schema import Card
 from evalsheet.errors import InputError, quote
 from evalsheet.results import (
@@ -46,6 +47,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     and takes the place of the card's own `predictions`. Raises InputError if either cannot be used.
     """
     checked, source = load_card(card)
+    logo = read_logo(source.folder / checked.report.logo) if checked.report.logo else None
     study, columns = prepare(checked, source, predictions)
 
     from evalsheet.analysis.findings import find
@@ -65,10 +67,9 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
     metrics = {metric.key: metric for metric in (*task.metrics, *TASKS["behaviour"].metrics, *study.scorecard)}
     used = {estimate.metric for estimate in estimates}
+    digests = digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
     results = Results(
-        provenance=describe_origin(
-            checked, source, columns.inputs, digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
-        ),
+        provenance=describe_origin(checked, source, columns.inputs, digests, logo),
         card=stored_card(checked, columns.table),
         setup=_setup(study, columns.notes),
         measures={key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used},
@@ -82,6 +83,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         slicings={slicing.name: slicing.slices for slicing in _only(Slicing, records)},
         series={series.key: series for series in _only(Series, records)},
         skipped=_only(Skipped, records),
+        logo=logo.address if logo else None,
     )
     results = results.model_copy(update={"findings": find(results), "gates": judge_gates(study, results, source)})
     return results.model_copy(update={"summary": task.summarise(results)})

@@ -10,6 +10,7 @@ from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 from evalsheet.card.load import CardSource
+from evalsheet.card.logo import Logo
 from evalsheet.card.schema import Card
 from evalsheet.errors import InputError, Problem
 from evalsheet.results import Input, Provenance
@@ -27,14 +28,19 @@ def stored_card(card: Card, table: "Table") -> dict[str, Any]:
     stored: dict[str, Any] = card.model_dump(mode="json") | {"predictions": _file_name(table.name)}
     for part in filter(None, [*stored["compare"].values(), stored["behaviour"], stored.get("history")]):
         part["file"] = part["file"] and _file_name(part["file"])
+    stored["report"]["logo"] = card.report.logo and _file_name(card.report.logo)
     return stored
 
 
-def describe_origin(card: Card, source: CardSource, tables: dict[str, "Table"], rows: dict[str, str]) -> Provenance:
+def describe_origin(
+    card: Card, source: CardSource, tables: dict[str, "Table"], rows: dict[str, str], logo: Logo | None
+) -> Provenance:
     inputs = [
         Input(role=role, name=_file_name(each.name), sha256=each.sha256, rows=len(each), form=each.form)
         for role, each in tables.items()
     ]
+    if logo and card.report.logo:
+        inputs.append(Input(role="logo", name=_file_name(card.report.logo), sha256=logo.sha256))
     if source.path and source.sha256:
         inputs.append(Input(role="card", name=_file_name(source.path.name), sha256=source.sha256))
     return Provenance(

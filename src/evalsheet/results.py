@@ -18,6 +18,12 @@ FORMATS = ("html", "pdf", "json")
 POOL = "(small groups)"
 CROSS_FITTED = "model+cross-fitted"
 RECALIBRATIONS = ("model+temperature", "model+platt", "model+isotonic")
+SECTION_IDS = (
+    "gates", "findings", "measures", "comparison", "classes", "forecasts", "items", "documents", "judge", "thresholds",
+    "ranking", "calibration", "base-rates", "errors", "prediction-intervals", "subgroups", "shift", "behaviour",
+    "periods", "folds", "runs", "protocol", "card", "methods", "not-assessed", "provenance", "glossary", "by-group",
+)  # fmt: skip
+"""The report's sections, in their usual order."""
 
 Slice = dict[str, str]
 Setting = dict[str, float | str]
@@ -317,6 +323,7 @@ class Results(Record):
     slicings: dict[str, list[Slice]] = {}
     series: dict[str, Series]
     skipped: list[Skipped]
+    logo: Annotated[str, Field(pattern=r"^data:image/(png|svg\+xml);base64,[A-Za-z0-9+/=]+$")] | None = None
 
     @property
     def blocked(self) -> bool:
@@ -354,11 +361,19 @@ class Results(Record):
     def check(self, key: str) -> Check | None:
         return next((check for check in self.checks if check.key == key), None)
 
-    def write(self, dir: str | PathLike[str] | None = None, formats: Iterable[str] | str = FORMATS) -> list[Path]:
-        """Write the documents, by default to reports/<name>-<version>-<fingerprint>/, and return their paths."""
+    def write(
+        self,
+        dir: str | PathLike[str] | None = None,
+        formats: Iterable[str] | str = FORMATS,
+        templates: str | PathLike[str] | None = None,
+    ) -> list[Path]:
+        """Write the documents, by default to reports/<name>-<version>-<fingerprint>/, and return their paths.
+
+        `templates` is a folder whose files take the place of the report's own of the same names.
+        """
         from evalsheet.archive.folder import write_folder
 
-        return write_folder(self, dir, formats)
+        return write_folder(self, dir, formats, None if templates is None else Path(templates))
 
     def to_frame(self) -> "pd.DataFrame":
         """The estimates, one to a row."""

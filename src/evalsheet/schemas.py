@@ -1,10 +1,12 @@
 """JSON Schemas: of results.json, and of the card as people write it, for editors."""
 
+import re
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
+from evalsheet.card.reference import descriptions
 from evalsheet.card.tasks import CARDS
 from evalsheet.results import FORMAT_VERSION, Results
 
@@ -44,6 +46,8 @@ class _AsWritten(GenerateJsonSchema):
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
         mapping, part = super().model_schema(schema), schema["cls"]
+        for key, text in descriptions(part).items():
+            mapping["properties"][key]["description"] = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", text)
         forms = [mapping["properties"][part.shorthand]] if part.shorthand else []
         forms = [{key: value for key, value in form.items() if key not in ("default", "title")} for form in forms]
         return {"anyOf": [mapping, *forms, *part.other_forms]} if forms or part.other_forms else mapping

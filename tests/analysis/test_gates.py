@@ -145,7 +145,7 @@ def test_a_gate_that_cannot_be_judged_is_bad_input(gate, words):
         ("recall >= 0.5", 0, "It passes its release check"),
         ("recall >= 0.75", 3, "not cleared for release"),
         ("recall >= 0.9", 3, "its release check failed"),
-        ("{rule: recall >= 0.9, severity: warn}", 0, "Nothing blocks its release"),
+        ("{rule: recall >= 0.9, severity: warn}", 0, "but that only warns"),
     ],
 )
 def test_the_report_is_always_written_and_exit_3_blocks(command, tmp_path, gate, code, words):
@@ -158,12 +158,12 @@ def test_the_report_is_always_written_and_exit_3_blocks(command, tmp_path, gate,
     assert result.exit_code == code
     assert words in result.stdout
     assert words in page_one
-    assert "Recall at least" in page_one
+    assert "caught (recall): at least" in page_one
 
 
 def test_page_one_keeps_the_gates_that_block():
     html = render_html(labelled(FRAME, gates=[*(f"recall >= 0.{n}" for n in range(10, 30)), "precision >= 0.99"]))
-    assert "Precision at least 99%" in Page(html).text.split("Contents")[0]
+    assert "(precision): at least 99%" in Page(html).text.split("Contents")[0]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import io
 import re
 from urllib.parse import unquote
 from xml.etree import ElementTree
@@ -6,12 +5,10 @@ from xml.etree import ElementTree
 import matplotlib as mpl
 import numpy as np
 import pytest
-from pypdf import PdfReader
-from support import COSTS, Page, binary, from_counts, labelled, measured, regression, scored
+from support import COSTS, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
 
 from evalsheet import Results
 from evalsheet.report.html import render_html
-from evalsheet.report.pdf import render_pdf
 
 FULL = {"threshold": {"value": 0.3, "costs": COSTS}, "prevalence": [0.01], "groups": ["g"]}
 MARKUP = ["<script>alert(1)</script>", "$10-$20", "_other", "{{ 7*7 }}", "a\x07b", "--> & \"'"]
@@ -23,11 +20,6 @@ def page(results):
 
 def figure_titles(html):
     return re.findall(r"Figure \d+</span> ([^<]+)", html)
-
-
-def pdf_pages(html):
-    pdf = render_pdf(html, binary(scored(9)).provenance)
-    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +35,14 @@ def full_html(full):
 def test_a_binary_report_has_every_figure(full_html):
     assert figure_titles(full_html) == [
         "Confusion matrix", "Rates against the threshold", "Cost against the threshold", "Decision curve", "ROC curve",
-        "Precision against recall", "Scores by outcome", "Reliability", "Rows in each bin",
-        "Reliability, before and after", "Precision against the base rate", "Results by g",
+        "Precision against recall", "Scores by outcome", "Reliability",
+        "Reliability, after recalibration", "Precision against the base rate", "Results by g",
     ]  # fmt: skip
+
+
+def test_the_bins_sizes_are_drawn_only_when_they_are_uneven(full_html):
+    assert re.search(r"Each bin holds 9\d to 10\d rows", full_html)
+    assert "Rows in each bin" in figure_titles(render_html(binary(scored(), calibration={"strategy": "uniform"})))
 
 
 def test_rare_positives_put_precision_and_recall_first():
@@ -92,7 +89,7 @@ def test_page_one_stands_alone(full, full_html):
         "Needs attention",
     ):
         assert words.replace(" ", "") in first.replace(" ", "")
-    assert "Contents" in second
+    assert "Contents" in first + second
     assert all(full.provenance.fingerprint in text for text in (first, second, *others))
     assert len(others) <= 11
 

@@ -85,7 +85,7 @@ def test_provenance_is_in_the_report_and_the_json(results):
 def test_the_markdown_summary_has_the_verdict_and_gates_with_user_text_as_text(results):
     page = rendered(export(results, "md").decode())
     assert results.summary.verdict in page.text
-    assert f"{HOSTILE[2]}: 0%" in page.text
+    assert f"“{HOSTILE[2]}”: 0%" in page.text
     assert {"img", "a"}.isdisjoint(tag for tag, _ in page.tags)
     assert sum(tag == "td" for tag, _ in page.tags) == 2 * 3 + 4 * 4
 

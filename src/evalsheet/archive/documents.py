@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from evalsheet.archive.manifest import CARD, MANIFEST, Manifest
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
@@ -36,14 +37,16 @@ def attachments(results: Results) -> dict[str, bytes]:
     return files | {MANIFEST: Manifest.of(results, files).to_json()}
 
 
-def render_files(results: Results, formats: list[str]) -> tuple[dict[str, bytes], OutputError | None]:
+def render_files(
+    results: Results, formats: list[str], templates: Path | None = None
+) -> tuple[dict[str, bytes], OutputError | None]:
     """The files by name, and why any could not be made. Each format imports only what it needs."""
 
     @cache
     def html(*, brief: bool) -> str:
         from evalsheet.report.html import render_html
 
-        return render_html(results, brief=brief)
+        return render_html(results, brief=brief, templates=templates)
 
     def render(name: str) -> bytes | str:
         if name in ("json", "html"):

@@ -30,9 +30,11 @@ def default_folder(results: Results) -> Path:
     return Path("reports", "-".join(filter(None, [*parts, results.provenance.fingerprint])))
 
 
-def write_folder(results: Results, folder: str | PathLike[str] | None, formats: Iterable[str] | str) -> list[Path]:
+def write_folder(
+    results: Results, folder: str | PathLike[str] | None, formats: Iterable[str] | str, templates: Path | None = None
+) -> list[Path]:
     folder = default_folder(results) if folder is None else Path(folder)
-    files, failure = render_files(results, parse_formats(formats))
+    files, failure = render_files(results, parse_formats(formats), templates)
     if files:
         with _reporting(folder):
             manifest = Manifest.of(results, files)

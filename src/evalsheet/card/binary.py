@@ -52,10 +52,17 @@ class Target(Part):
 class Threshold(Part):
     shorthand = "value"
     value: Cut | None = None
+    """The operating threshold."""
     chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
+    """`training`, `validation`, `test` or `policy`. The report repeats it, and `test` is a finding."""
     table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
+    """The thresholds to tabulate. The default is a round grid over the scores, plus the cheapest threshold."""
     costs: Costs | None = None
+    """`{miss: 5, false_alarm: 1}`, in any one currency. Adds cost per 1,000 cases. With validation rows and no `value`
+    or `prediction`, it implies `target: cost`."""
     target: Target | None = None
+    """In place of a value, [choose one](protocol.md#choosing-a-threshold): `cost`, `f1`, `{recall: 0.9}` or
+    `{precision: 0.5}`."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -69,7 +76,9 @@ class Threshold(Part):
 class Calibration(Part):
     shorthand = "bins"
     bins: Annotated[int, Field(ge=1, le=100)] = 10
+    """Up to 100. Each holds its upper edge."""
     strategy: Annotated[Literal["quantile", "uniform"], AnyCase] = "quantile"
+    """Or `uniform`."""
 
 
 class OwnScale(Part):
@@ -89,15 +98,25 @@ class BinaryRival(OwnScale, Rival):
 
 class BinaryCard(Card):
     truth: Text
+    """The column of true labels."""
     score: Text | None = None
+    """A column in which higher means more likely positive. It is never flipped."""
     prediction: Text | None = None
+    """A column of predicted labels. They make the decisions unless `threshold` has a value."""
     positive: Text | None = None
+    """The positive label. Needed unless the labels are 0/1, true/false or yes/no."""
     event: Text | None = None
+    """A word to put before "cases" in place of "positive", such as `default`."""
     score_type: ScoreType = "probability"
+    """Or `logit`, or `ranking` for any other scale. Ranking scores get no calibration."""
     threshold: Threshold = Threshold()
+    """A number, or a mapping. The default is a probability of 0.5. Ranking scores have no default, only the table."""
     prevalence: Annotated[list[BaseRate], BeforeValidator(as_list), Field(max_length=20)] = []
+    """Base rates expected in use, such as `[0.001, 0.01]`. Precision is given at each."""
     beta: Annotated[float, Field(gt=0, le=100)] | None = None
+    """Adds `f_beta`. 2 favours recall, and 0.5 precision."""
     calibration: Calibration = Calibration()
+    """The bins of the reliability diagram."""
     baseline: BinaryBaseline = BinaryBaseline()
     compare: Annotated[Mapping[Text, BinaryRival], rivals(BinaryRival)] = {}
 

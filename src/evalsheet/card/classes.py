@@ -76,14 +76,25 @@ class Cutoffs(Part):
 
 class MulticlassCard(Card):
     truth: Text
+    """The column of true classes."""
     scores: ByClass | None = None
+    """A column for each class: a pattern such as `prob_*`, whose `*` is the class; a list of columns named for their
+    classes; or `{class: column}`. Or one column that holds [a list for each row](predictions.md#lists-of-scores)."""
     prediction: Text | None = None
+    """A column of predicted classes."""
     confidence: Text | None = None
+    """Beside `prediction`, the probability that it is right."""
     classes: Annotated[list[Text], Field(max_length=MOST_CLASSES)] = []
+    """The classes, in order. A list of `scores` that are not named for them is taken in this order."""
     score_type: ScoreType = "probability"
+    """Or `logit`, or `ranking`. A row's probabilities must sum to about 1, and are not rescaled."""
     k: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list), Field(max_length=20)] = []
+    """Which top-k accuracies to give, in place of those that suit the number of classes. The largest is given in every
+    slice."""
     threshold: Cutoffs = Cutoffs()
+    """The cut-offs on confidence to tabulate, in place of a round grid."""
     calibration: Calibration = Calibration()
+    """The bins of the reliability diagram."""
     baseline: ColumnBaseline = ColumnBaseline()
     compare: Annotated[Mapping[Text, MulticlassRival], rivals(MulticlassRival)] = {}
 
@@ -117,9 +128,14 @@ class LabelThresholds(Part):
     shorthand = "value"
     other_forms = [{"type": "object", "additionalProperties": {"type": "number"}}]
     value: Cut | None = None
+    """For every label that has none of its own."""
     per_label: dict[Text, Cut] = {}
+    """`{label: number}`."""
     target: Target | None = None
+    """Choose the other labels' thresholds, each on the validation rows: `f1`, `{recall: 0.9}` or `{precision: 0.5}`. It
+    needs those rows."""
     table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
+    """The common thresholds to tabulate."""
 
     @model_validator(mode="before")
     @classmethod
@@ -149,11 +165,17 @@ class MultilabelRival(ClassRival):
 
 class MultilabelCard(Card):
     truth: ByClass
+    """A yes-or-no column for each label: a pattern whose `*` is the label, or `{label: column}`."""
     scores: ByClass | None = None
+    """The same, for scores."""
     prediction: ByClass | None = None
+    """The same, for given labels. Give this, `scores` or both."""
     score_type: ScoreType = "probability"
+    """Or `logit`, or `ranking`, which has no default threshold."""
     threshold: LabelThresholds = LabelThresholds()
+    """One number, `{label: number}`, or a mapping. The default is a probability of 0.5."""
     calibration: Calibration = Calibration()
+    """The bins of the reliability diagram."""
     compare: Annotated[Mapping[Text, MultilabelRival], rivals(MultilabelRival)] = {}
 
     @model_validator(mode="after")

@@ -13,9 +13,13 @@ from evalsheet.text import fold
 
 class ScoresCard(Card):
     score: Text
+    """A column of numbers, or of true and false, yes and no, or pass and fail."""
     values: dict[Text, float] = {}
+    """The score for each other grade, such as `{C: 1, I: 0}`."""
     better: Annotated[Literal["higher", "lower"], AnyCase] = "higher"
+    """Or `lower`, as for toxicity."""
     k: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list), Field(max_length=20)] = []
+    """The tries for pass@k, in place of a range up to the fewest samples. The largest is given in every slice."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -36,8 +40,11 @@ class LanguageRival(Rival):
 
 class PerplexityCard(Card):
     logprob: Text
+    """The column with the natural log of the probability, summed over the document."""
     tokens: Text
+    """How many tokens that covers."""
     bytes: Text | None = None
+    """The size of the text."""
     compare: Annotated[Mapping[Text, LanguageRival], rivals(LanguageRival)] = {}
 
     @model_validator(mode="after")
@@ -69,11 +76,17 @@ class JudgedRival(Rival):
 
 class PairwiseCard(Card):
     sides: tuple[Text, Text]
+    """How the verdicts name the model's answer, and then the other side's. They name the answer, never its position."""
     winner: Text
+    """The column of verdicts with the model's answer shown first."""
     winner_swapped: Text | None = None
+    """The verdicts with it shown second."""
     human: Text | None = None
+    """A person's verdicts. They may be blank on some rows."""
     lengths: tuple[Text, Text] | None = None
+    """The columns of the model's length, and of the other side's."""
     tie: Names = []
+    """Other words for a tie than tie, draw, equal, both and same."""
     compare: Annotated[Mapping[Text, JudgedRival], rivals(JudgedRival)] = {}
 
     @model_validator(mode="after")

@@ -12,8 +12,11 @@ from evalsheet.card.schema import Card, refuse_truth_as_prediction
 
 class RegressionCard(Card):
     truth: Text
+    """The column of true values."""
     prediction: Text
+    """The column of predicted values."""
     prediction_intervals: dict[BaseRate, tuple[Text, Text]] = {}
+    """Levels and their columns: `{0.8: [low, high]}`. Adds `interval_coverage`."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -40,11 +43,20 @@ class History(File):
 
 class ForecastCard(RegressionCard):
     series: Text | None = None
+    """The column that names each row's series, if there are several."""
     horizon: Text | None = None
+    """The column of steps ahead, from 1. Give this, or `time` for the [date](predictions.md#dates) that is forecast.
+    Give both for forecasts from several origins."""
     season: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+    """The steps in a season, such as 12 for months."""
     history: History | None = None
+    """The training values, if they are not the training rows of a `split`: a `file`, with `value`, `time` and `series`
+    columns that default to the card's own. With no time named, a column of dates gives the order, or else the file's
+    own order does."""
     scale: Text | None = None
+    """In place of a history, a column with each series' mean absolute change over a season."""
     show_series: bool = True
+    """`false` names and draws no series."""
 
     @model_validator(mode="after")
     def _has_an_order(self) -> Self:

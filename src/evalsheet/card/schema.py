@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from evalsheet.card.appearance import Appearance
 from evalsheet.card.fields import MOST_NAME_LENGTH, AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.gates import Gate
 from evalsheet.card.prose import Approval, Data, Hub, Model, Risk, Use
@@ -49,8 +50,11 @@ class Baseline(Part):
 class Intervals(Part):
     shorthand = "level"
     level: Annotated[float, Field(ge=0.5, le=0.99)] = 0.95
+    """From 0.5 to 0.99."""
     seed: Annotated[int, Field(ge=0)] = 0
+    """For every random draw."""
     rates: Annotated[Literal["wilson", "exact"], AnyCase] = "wilson"
+    """`exact` gives Clopper-Pearson."""
 
 
 def refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
@@ -60,42 +64,90 @@ def refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
 
 class Card(Part):
     name: Annotated[Text, Field(max_length=MOST_NAME_LENGTH)]
+    """The report's title."""
     task: Annotated[str, AnyCase]
+    """[`binary`](tasks/binary.md), [`multiclass`](tasks/multiclass.md), [`multilabel`](tasks/multilabel.md),
+    [`regression`](tasks/regression.md), [`forecast`](tasks/forecast.md), [`scores`, `perplexity`,
+    `pairwise`](tasks/generative.md) or [`behaviour`](tasks/behaviour.md). Its page has its own keys."""
     predictions: Text | None = None
+    """The file, relative to the card. The command line or the API can give it instead."""
     sheet: Text | None = None
+    """The sheet of [a workbook](predictions.md#workbooks), if several have the card's columns."""
     unit: Text | None = None
+    """What the rows are, in the plural, such as `loans`; or the unit of a numeric truth, such as `kWh`."""
     id: Text | None = None
+    """A column that names each case. It joins rivals' files and finds leaks, and rows that share one are a cluster. Its
+    values appear in no report."""
     weight: Text | None = None
+    """A column of [sampling weights](methods.md#weights), zero or more."""
     groups: Annotated[list[Grouping], BeforeValidator(as_list)] = []
+    """Columns to [break the results down by](card.md#groups)."""
     min_group: Annotated[int, Field(ge=1)] = 10
+    """Smaller groups are [pooled and not named](methods.md#what-a-report-reveals)."""
     headline: Headline | None = None
+    """The metric that the verdict rests on, in place of the task's usual one: `recall`, or `{metric: recall, why:
+    ...}`."""
     baseline: Baseline = Baseline()
+    """In place of the [best constant](metrics.md#baselines): `{value: 0.14}`, the training base rate or mean; or
+    `{column: old_rule}`."""
     compare: Annotated[Mapping[Text, Rival], rivals(Rival)] = {}
+    """[Rival models](protocol.md#rivals) by name, each a column or a mapping."""
     cluster: Text | None = None
+    """A column whose rows [are not independent](protocol.md#dependent-rows), such as a patient."""
     time: Time | None = None
+    """A column of dates or numbered steps. Without it, dates that the errors follow are detected, which `none` turns
+    off. `{column: day, order: day_first}` or `month_first` or `year_first` settles 03/04/2024."""
     split: Split | None = None
+    """A column that marks [each row's part](protocol.md#splits). `{column: ..., train: ..., validation: ..., test:
+    ...}` names the values."""
     refit: bool = False
+    """The model was refitted on the validation rows."""
     fold: Text | None = None
+    """A column of [cross-validation folds](protocol.md#folds-and-runs)."""
     run: Text | None = None
+    """A column of [training runs](protocol.md#folds-and-runs), such as seeds."""
     protocol: Protocol = Protocol()
+    """For the [checklist](protocol.md#the-checklist): `preprocessing_fitted_on` (`training` or `all`),
+    `settings_chosen_on` (`training`, `validation` or `test`), and the number of `runs`."""
     shift: Shift | None = None
+    """`{column: site, reference: home}` sets [other test sets](protocol.md#distribution-shift) against the
+    reference."""
     behaviour: AttachedSuite | None = None
+    """A [suite of behavioural tests](tasks/behaviour.md) in a second file."""
     where: dict[Text, Names] = {}
+    """Use only some rows: `{filter: strict-match}`, or a list of values. It applies to rivals' files and a history
+    too."""
     gates: Annotated[list[Gate], BeforeValidator(as_list), Field(max_length=100)] = []
+    """[Conditions for a release](release.md#gates)."""
     intervals: Intervals = Intervals()
+    """How intervals are made."""
     missing: Annotated[Literal["error", "drop"], AnyCase] = "error"
+    """`drop` leaves out rows with a blank truth, prediction, baseline or weight, and counts them."""
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
+    """`point` or `comma`, for [numbers that read both ways](predictions.md#numbers)."""
+    report: Appearance = Appearance()
+    """[The report's logo, colour, paper and sections](customising.md)."""
 
     model: Model = Model()
+    """What the model is."""
     use: Use = Use()
+    """What it is for, and not for."""
     factors: Prose = None
+    """What its results may vary with."""
     data: Data = Data()
+    """The `training` and `evaluation` data, each as a datasheet."""
     risks: Annotated[list[Risk], BeforeValidator(as_list)] = []
+    """A list."""
     ethics: Prose = None
+    """Ethical considerations."""
     limitations: Prose = None
+    """Where it falls short."""
     recommendations: Prose = None
+    """How it should be used."""
     hub: Hub = Hub()
+    """Identifiers for [the `hf` format](release.md#formats)."""
     approvals: Annotated[list[Approval], BeforeValidator(as_list)] = []
+    """A list of who signed it off."""
 
     @field_validator("groups")
     @classmethod
@@ -141,7 +193,8 @@ class Card(Part):
     def files(self) -> dict[str, str]:
         """The other files that it names, by their role."""
         others = {f"rival {name}": rival.file for name, rival in self.compare.items() if rival.file}
-        return others | ({"behavioural tests": self.behaviour.file} if self.behaviour else {})
+        others |= {"behavioural tests": self.behaviour.file} if self.behaviour else {}
+        return others | ({"logo": self.report.logo} if self.report.logo else {})
 
     @property
     def time_column(self) -> str | None:

@@ -15,10 +15,15 @@ class Outputs(Part):
     """What one model did."""
 
     passed: Text | None = None
+    """A column of ready verdicts, in place of the raw predictions."""
     prediction: Text | None = None
+    """The column of predicted labels."""
     original: Text | None = None
+    """The predicted labels for the inputs before the change."""
     score: Text | None = None
+    """The column of scores."""
     original_score: Text | None = None
+    """The scores before the change."""
 
     def output_columns(self) -> dict[str, str]:
         return {column: key for key in OUTPUTS if (column := getattr(self, key))}
@@ -26,12 +31,19 @@ class Outputs(Part):
 
 class Suite(Outputs):
     capability: Text
+    """The column that names what is tested."""
     test: Text
+    """The column that names the test."""
     type: Text | None = None
+    """A column of test types. For raw predictions they are MFT, INV and DIR, or their full names."""
     expected: Text | None = None
+    """The column of expected labels."""
     direction: Text | None = None
+    """The column that says which way the score should move."""
     tolerance: Annotated[float, Field(ge=0)] = 0
+    """How far the score may move the wrong way."""
     acceptable: Annotated[float, Field(ge=0, lt=1)] = 0.1
+    """A test whose failure rate is clearly above this is a finding."""
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:

@@ -110,4 +110,4 @@ def fixed_baselines(scorecard: Scorecard, rule: str, values: dict[Metric[Any], f
 
 
 def column_baselines(column: str, scorecard: Scorecard) -> Baselines:
-    return {metric: Baseline(f"the baseline in column “{column}”", sample) for metric, sample in scorecard.items()}
+    return {metric: Baseline(f"the predictions in column “{column}”", sample) for metric, sample in scorecard.items()}

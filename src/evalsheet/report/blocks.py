@@ -21,8 +21,8 @@ class Heading:
 @dataclass(frozen=True)
 class Facts:
     items: list[tuple[str, str]]
-    style: Literal["plain", "keys", "prose"] = "plain"
-    """In "keys", backticks mark card keys. "prose" is the card's Markdown."""
+    style: Literal["plain", "keys", "prose", "terms"] = "plain"
+    """In "keys", backticks mark card keys. "prose" is the card's Markdown. "terms" are run in, to save room."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Figures:
-    """One wide figure, or narrow ones set two abreast."""
+    """Wide figures, or narrow ones set two abreast."""
 
     items: list[Figure]
 

@@ -16,6 +16,8 @@ from evalsheet.report.theme import FONT, FONT_FILES
 from evalsheet.results import Results
 
 _log = logging.getLogger(__name__)
+# A stand-in font seldom has a bold face, and the nearest weight will do.
+logging.getLogger("matplotlib.font_manager").addFilter(lambda record: "font weight" not in str(record.msg))
 _ASCII = bytes(range(128))
 
 

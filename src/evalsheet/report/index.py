@@ -8,13 +8,14 @@ from urllib.parse import quote
 
 from evalsheet.report.blocks import Cell, Figure, Figures
 from evalsheet.report.cells import cell
-from evalsheet.report.figures.canvas import BASELINE, chart, ends, finish, house_style, shorten, ticks
+from evalsheet.report.figures.canvas import ACCENT, BASELINE, chart, ends, finish, house_style, ticks
 from evalsheet.report.fonts import fonts_for
-from evalsheet.report.html import fill
-from evalsheet.report.theme import ACCENT, INK
+from evalsheet.report.measure import fitted
+from evalsheet.report.templates import fill
+from evalsheet.report.theme import INK, palette
 from evalsheet.results import Results
 from evalsheet.wording.gates import STATUS_WORDS
-from evalsheet.wording.phrases import date_of, label_with_unit
+from evalsheet.wording.phrases import date_of, label_with_unit, stated
 
 MARK = '<meta name="generator" content="evalsheet index">'
 MOST_POINTS = 40
@@ -52,9 +53,9 @@ def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
         entries, key=lambda entry: (datetime.fromisoformat(entry.results.provenance.created), _natural(entry.version))
     ):
         by_name[entry.results.card["name"]].append(entry)
-    with house_style(fonts_for("".join(f"{entry.version}{entry.results.setup.unit}" for entry in entries))):
+    with house_style(fonts_for("".join(f"{entry.version}{entry.results.setup.unit}" for entry in entries)), palette()):
         models = [_model(name, by_name[name]) for name in sorted(by_name, key=str.casefold)]
-    return fill("index.html.j2", mark=MARK, models=models, unread=unread, count=len(entries))
+    return fill("index.html.j2", colours=palette(), mark=MARK, models=models, unread=unread, count=len(entries))
 
 
 def _natural(version: str) -> list[str]:
@@ -116,13 +117,12 @@ def _over_time(entries: list[Entry], sets: list[str]) -> Figures:
         label="Baseline",
         **BASELINE,
     )
-    names = [shorten(entry.version, 12) or entry.results.provenance.created[:10] for entry in entries]
+    names = [fitted(entry.version, 48) or entry.results.provenance.created[:10] for entry in entries]
     every = 1 + len(names) // 9
     axes.set_xticks(range(0, len(names), every), names[::every])
     axes.set_xlim(-0.5, len(names) - 0.5)
     axes.grid(False, axis="x")
     ticks(axes.yaxis, percent=measure.unit == "share")
     caption = "Bars are likely ranges. A line joins neighbours that were scored on the same rows, which share a letter."
-    return Figures(
-        [Figure(f"{measure.label} over time", finish(axes), caption, "The table below gives the values.", wide=True)]
-    )
+    alt = f"The latest of {len(entries)} reports: {stated(latest, measure.key)} The table below gives them all."
+    return Figures([Figure(f"{measure.label} over time", finish(axes), caption, alt, wide=True)])

@@ -8,7 +8,8 @@ from contextlib import redirect_stdout, suppress
 from datetime import datetime
 from typing import Any
 
-from evalsheet.errors import OutputError
+from evalsheet.errors import InputError, OutputError, Problem
+from evalsheet.report.theme import POINTS
 from evalsheet.results import Provenance
 
 INSTALL_PANGO = {
@@ -31,9 +32,14 @@ def render_pdf(
     page = weasyprint.HTML(
         string=html, url_fetcher=weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
     )
-    created, fonts, size = datetime.fromisoformat(origin.created), weasyprint.text.fonts.FontConfiguration(), 9.0
+    created, fonts = datetime.fromisoformat(origin.created), weasyprint.text.fonts.FontConfiguration()
+    size = POINTS["body"]
     options = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "pdf_identifier": origin.fingerprint.encode()}
-    document = page.render(fonts, **options)
+    try:
+        document = page.render(fonts, **options)
+    except weasyprint.urls.FatalURLFetchingError as error:
+        fix = "Embed it as a data: address. For a logo, use `report.logo` in the card."
+        raise InputError(Problem("the templates", f"a report cannot load another file. {error}", fix)) from None
     while one_page and len(document.pages) > 1 and (size := size - 0.5) >= SMALLEST_TYPE:
         smaller = weasyprint.CSS(string=f"html {{ font-size: {size}pt !important }}")
         document = page.render(fonts, stylesheets=[smaller], **options)

@@ -5,7 +5,7 @@ from typing import Any
 
 from evalsheet.results import Difference, Gate, Measured, Results, Status
 from evalsheet.wording.numbers import setting
-from evalsheet.wording.phrases import group_name, in_words, listing, quantity
+from evalsheet.wording.phrases import group_name, in_words, listing, lower, plain, quantity
 
 Keys = dict[str, Any]
 STATUS_WORDS: dict[Status, str] = {"pass": "Passed", "inconclusive": "Inconclusive", "fail": "Failed"}
@@ -29,9 +29,11 @@ def gate_title(results: Results, gate: Keys) -> str:
         return setting(value) + unit.get(measure.unit, "")
 
     parts = [f"{key.replace('_', ' ')} {amount(gate[key])}" for key in _BOUNDS if gate[key] is not None]
-    name = "the {}" if (gate["beats"] or gate["no_worse_than"]) == "baseline" else "“{}”"
-    condition = " and ".join(parts) or _comparison(gate, name, amount(gate["margin"], "\u00a0pts"))
-    return f"{measure.label} {condition}{''.join(_scope(gate))}"
+    other = "the {}" if (gate["beats"] or gate["no_worse_than"]) == "baseline" else "“{}”"
+    condition = " and ".join(parts) or _comparison(gate, other, amount(gate["margin"], "\u00a0pts"))
+    name = plain(results, measure.key)
+    name += f" ({lower(measure.label)})" * (not set(measure.label.casefold().split()) <= set(name.casefold().split()))
+    return f"{name}: {condition}{''.join(_scope(gate))}"
 
 
 def _comparison(gate: Keys, name: str, margin: str) -> str:
@@ -49,9 +51,17 @@ def _scope(gate: Keys) -> Iterator[str]:
 
 
 def observed(results: Results, record: Measured) -> str:
-    where = f"{group_name(record.slice)}: " if record.slice else ""
-    kind = "Gap of " * isinstance(record, Difference)
-    return where + (kind + quantity(results, record) if record.value is not None else "undefined")
+    where = f"Worst is “{group_name(record.slice)}”: " if record.slice else ""
+    if record.value is None:
+        return f"{where}undefined"
+    if not isinstance(record, Difference):
+        return where + quantity(results, record)
+    sides = (
+        results.estimate(record.metric, model=m, slice=record.slice, at=record.at) for m in ("model", record.against)
+    )
+    values = [quantity(results, side, bare=True) for side in sides if side]
+    opening = f"{' against '.join(values)}, a" if len(values) == 2 else "a" if where else "A"
+    return f"{where}{opening} gap of {quantity(results, record)}"
 
 
 def more_rows(record: Measured, more: int | None, *, would_pass: bool) -> str:
@@ -74,15 +84,15 @@ def gates_outcome(gates: list[Gate]) -> str:
         return {0: "", 1: "It passes its release check."}.get(
             len(gates), f"It passes all {in_words(len(gates))} release checks."
         )
+    blocking = any(gate.blocks for gate in gates)
     sizes = {status: sum(gate.status == status for gate in gates) for status in ("fail", "inconclusive")}
     parts = [f"{in_words(sizes['fail'])} failed"] * bool(sizes["fail"])
-    parts += [f"{in_words(sizes['inconclusive'])} {'is' if sizes['inconclusive'] == 1 else 'are'} inconclusive"] * bool(
-        sizes["inconclusive"]
-    )
-    detail = (
-        f"of {in_words(len(gates))} release checks, {listing(parts)}"
-        if len(gates) > 1
-        else f"its release check {parts[0].removeprefix('one ')}"
-    )
-    blocked = any(gate.blocks for gate in gates)
-    return f"It is not cleared for release: {detail}." if blocked else f"Nothing blocks its release, though {detail}."
+    if undecided := sizes["inconclusive"]:
+        parts.append(f"{in_words(undecided)} {'is' if undecided == 1 else 'are'} inconclusive")
+    if len(gates) == 1:
+        detail = f"release check {parts[0].removeprefix('one ')}"
+        return f"It is not cleared for release: its {detail}." if blocking else f"Its {detail}, but that only warns."
+    if blocking:
+        return f"It is not cleared for release: of {in_words(len(gates))} release checks, {listing(parts)}."
+    passes = "It passes every check that can block its release." if any(g.severity == "block" for g in gates) else ""
+    return f"{passes} Of the checks that only warn, {listing(parts)}.".strip()

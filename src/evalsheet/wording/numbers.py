@@ -81,12 +81,12 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
         if own and (wanted := _decimals(own, unit)) is not None:
             decimals += wanted > decimals
             # A baseline that hardly varies would otherwise show digits that nothing else has.
-            if (
-                not is_change
-                and abs(scale * record.value) > 10.0**-wanted
-                and round(scale * record.value, wanted + 1) != scale
-            ):
-                decimals = min(decimals, wanted + 1)
+            if not is_change and record.value:
+                size = abs(scale * record.value)
+                enough = wanted + 1 if size > 10.0**-wanted else 1 - _magnitude(size)
+                while 0 < abs(size - scale) < 10.0**-enough / 2 and enough < decimals:
+                    enough += 1
+                decimals = min(decimals, enough)
     value, low, high = (fixed(scale * x, decimals, signed=is_change) for x in (record.value, record.low, record.high))
     joint = " to " if is_change or record.low < 0 or "e" in low + high else "–"
     return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), record.approximate)

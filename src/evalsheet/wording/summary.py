@@ -51,7 +51,8 @@ def _against_baseline(results: Results) -> Iterator[str]:
 def _against_rivals(results: Results) -> Iterator[str]:
     if phrases := list(standings(results)):
         labels = {lower(results.measures[key].label) for key in results.setup.rivals.values()}
-        opening = f"On {labels.pop()}, it" if len(labels) == 1 else "It"
+        is_headline = set(results.setup.rivals.values()) == {results.setup.headline}
+        opening = f"On {labels.pop()}, it" if len(labels) == 1 and not is_headline else "It"
         in_groups = any(f.code == "worse_than_rival" and f.slice for f in results.findings)
         yield f"{opening} {listing(phrases)}{', but falls behind in some groups' * in_groups}."
 

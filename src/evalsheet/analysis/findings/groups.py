@@ -17,6 +17,8 @@ def subgroup_gap(results: Results) -> Iterator[Finding]:
     weak = [(worse, gaps) for gaps in groups if (worse := [gap for gap in gaps if gap.worse])]
     # An intersection often repeats what one of its columns says, so single columns come first.
     for worse, gaps in sorted(weak, key=lambda pair: (len(pair[0][0].slice), -_strength(pair[0][0]))):
+        # A rate says more to most readers than a score of ranking does.
+        worse.sort(key=lambda gap: results.measures[gap.metric].family == "Ranking")
         # More misses with fewer false alarms is a trade, and telling half of it would mislead.
         traded = [
             gap for gap in gaps if {gap.metric, worse[0].metric} == set(_TRADES) and gap.flagged and not gap.worse

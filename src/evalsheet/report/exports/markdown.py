@@ -18,6 +18,8 @@ def render_markdown(results: Results) -> str:
 
 def summary_blocks(results: Results) -> Iterator[str]:
     summary, origin = results.summary, results.provenance
+    if marking := results.card["report"]["marking"]:
+        yield f"**{as_markdown(marking)}**"
     yield as_markdown(summary.verdict)
     if results.gates:
         rows = ([status_word(gate), gate.title, f"{gate.observed}. {gate.reason}"] for gate in results.gates)
@@ -40,6 +42,8 @@ def summary_blocks(results: Results) -> Iterator[str]:
         f"Ranges are {level} intervals. Made on {date_of(results)} by evalsheet "
         f"{as_markdown(origin.versions['evalsheet'])}, with fingerprint `{origin.fingerprint}`."
     )
+    if footer := results.card["report"]["footer"]:
+        yield as_markdown(footer)
 
 
 def _measure(results: Results, key: str) -> list[str]:

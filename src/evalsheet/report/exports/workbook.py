@@ -62,12 +62,14 @@ def _write(sheet: Any, row: int, column: int, cell: Any, style: Any) -> None:
 def _sheets(results: Results) -> Iterator[tuple[str, Sheet]]:
     summary = results.summary
     answers = {
+        "Marking": results.card["report"]["marking"],
         "Model": title_of(results),
         "Verdict": summary.verdict,
         "Which rows": summary.rows,
         "Which measure": summary.measure,
         "Compared with what": summary.baseline,
         "Caveat": summary.caveat,
+        "Footer": results.card["report"]["footer"],
     }
     yield "Summary", [["Item", "Text"], *(list(pair) for pair in (*answers.items(), *origin_facts(results)) if pair[1])]
     yield "Gates", _listed(results.gates)

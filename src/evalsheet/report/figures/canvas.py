@@ -12,15 +12,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from evalsheet.report.fonts import Fonts
-from evalsheet.report.theme import ACCENT, GREY, INK, MUTED, OTHER_MODELS, RULE
+from evalsheet.report.measure import fitted, text_width
+from evalsheet.report.theme import GREY, INK, MUTED, OTHER_MODELS, POINTS, RULE, Palette
 from evalsheet.results import Measured, Series
 
 WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
-TEXT_SIZE = 7.5
+ACCENT, TINT = "C0", "C1"
+"""The model's colour and its tint, which `house_style` takes from the report's palette."""
 MODEL: dict[str, Any] = {"color": ACCENT, "linewidth": 1.6}
 BASELINE: dict[str, Any] = {"color": GREY, "linewidth": 1.1, "linestyle": (0, (4, 2))}
 OPERATING: dict[str, Any] = {
@@ -43,7 +46,7 @@ OTHER_MARKS: list[dict[str, Any]] = [
 _COORDINATES = re.compile(r' [dxy]="[^"]*"|translate\([^)]*\)')
 _EXTRA_DECIMALS = re.compile(r"(?<=\.\d\d)\d+")
 _STYLE = {
-    "font.size": TEXT_SIZE,
+    "font.size": POINTS["small"],
     "text.color": INK,
     "text.parse_math": False,
     "axes.edgecolor": GREY,
@@ -66,10 +69,11 @@ _STYLE = {
 
 
 @contextmanager
-def house_style(fonts: Fonts) -> Iterator[None]:
+def house_style(fonts: Fonts, colours: Palette) -> Iterator[None]:
     """Starts from matplotlib's defaults, so that a user's matplotlibrc cannot restyle a report."""
     defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
-    settings: dict[Any, Any] = defaults | _STYLE | {"font.family": fonts.families}
+    own = {"font.family": fonts.families, "axes.prop_cycle": cycler(color=[colours.model, colours.tint])}
+    settings: dict[Any, Any] = defaults | _STYLE | own
     with mpl.rc_context(settings), warnings.catch_warnings():
         # Missing characters are reported once, and not for each chart.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
@@ -84,7 +88,7 @@ def place(figure: Figure, left: float, bottom: float, right: float, top: float) 
 
 def chart(x_label: str, y_label: str, *, wide: bool = False, height: float = HEIGHT) -> Axes:
     axes = place(Figure((WIDE if wide else NARROW, height)), 0.6, 0.4, 0.16, 0.26 if wide else 0.4)
-    axes.set(xlabel=shorten(x_label, 55), ylabel=shorten(y_label, 36))
+    axes.set(xlabel=fitted(x_label, 400 if wide else 190), ylabel=fitted(y_label, 72 * (height - 0.3)))
     axes.grid(True)
     for axis in (axes.xaxis, axes.yaxis):
         ticks(axis)
@@ -103,14 +107,14 @@ def compact(value: float) -> str:
     return f"{value / size + 0.0:,.8g}{suffix}".replace("-", "−")
 
 
-def shorten(text: str, most: int) -> str:
-    """Cut in the middle, because long names tend to differ at their ends."""
-    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+def inches(*labels: str, bold: bool = False) -> float:
+    """The width of the widest."""
+    return max(text_width(label, bold=bold) for label in labels) / 72
 
 
 def key_label(name: str) -> str:
     """A user's name in a chart's key, where a leading underscore would hide it."""
-    return " " * name.startswith("_") + shorten(name, 16)
+    return " " * name.startswith("_") + fitted(name, 75)
 
 
 def column(series: Series, name: str) -> NDArray[np.float64]:
@@ -126,7 +130,11 @@ def finish(axes: Axes) -> str:
     """Put the key above the plot, and give the SVG."""
     handles, labels = axes.get_legend_handles_labels()
     if handles:
-        columns = len(labels) if sum(len(label) + 7 for label in labels) < axes.figure.bbox.width / 5.7 else 2
+        columns = (
+            len(labels)
+            if sum(inches(label) + 0.34 for label in labels) < axes.figure.bbox.width / axes.figure.dpi + 0.1
+            else 2
+        )
         style = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1.2, "labelspacing": 0.25, "borderpad": 0}
         axes.figure.legend(handles, labels, loc="upper left", borderaxespad=0.2, ncols=columns, **style)
     return to_svg(axes.figure)

@@ -5,6 +5,7 @@ from matplotlib.figure import Figure as Sheet
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
+    ACCENT,
     BASELINE,
     MODEL,
     OTHER_LINES,
@@ -13,14 +14,15 @@ from evalsheet.report.figures.canvas import (
     column,
     ends,
     finish,
+    inches,
     key_label,
     place,
-    shorten,
     ticks,
     to_svg,
 )
-from evalsheet.report.figures.groups import INCHES_A_LETTER, ROW_HEIGHT
-from evalsheet.report.theme import ACCENT, ALERT, MUTED
+from evalsheet.report.figures.groups import ROW_HEIGHT
+from evalsheet.report.measure import fitted
+from evalsheet.report.theme import ALERT, MUTED
 from evalsheet.results import Difference, Results
 from evalsheet.wording.phrases import label_with_unit, lower, stated
 
@@ -29,9 +31,9 @@ _MARKS = {"better": (ACCENT, "o"), "worse": (ALERT, "X")}
 
 def differences_from_rivals(results: Results, differences: list[Difference], alt: str) -> Figure:
     """All of one metric."""
-    measure, names = results.measures[differences[0].metric], [shorten(d.against, 28) for d in differences]
+    measure, names = results.measures[differences[0].metric], [fitted(d.against, 130) for d in differences]
     sheet = Sheet((WIDE, 0.55 + ROW_HEIGHT * len(names)))
-    axes = place(sheet, 0.3 + 1.2 * INCHES_A_LETTER * max(map(len, names)), 0.42, 0.9, 0.08)
+    axes = place(sheet, 0.2 + inches(*names), 0.42, 0.9, 0.08)
     scale = 100 if measure.unit == "share" else 1
     for row, difference in enumerate(differences):
         low, value, high = ends(difference) * scale

@@ -6,8 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from evalsheet.report.figures.canvas import BASELINE, MODEL, OTHER_LINES, chart, ends, key_label, ticks
-from evalsheet.report.theme import TINT
+from evalsheet.report.figures.canvas import BASELINE, MODEL, OTHER_LINES, TINT, chart, ends, key_label, ticks
 from evalsheet.results import Estimate
 
 

@@ -8,10 +8,12 @@ from matplotlib.patches import Rectangle
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
+    ACCENT,
     BASELINE,
     HEIGHT,
     MODEL,
     NARROW,
+    TINT,
     chart,
     column,
     finish,
@@ -20,7 +22,7 @@ from evalsheet.report.figures.canvas import (
     to_svg,
 )
 from evalsheet.report.figures.ranking import IN_USE, SCORE_LABELS, mark_threshold
-from evalsheet.report.theme import ACCENT, ALERT, ALERT_TINT, MUTED, TINT
+from evalsheet.report.theme import ALERT, ALERT_TINT, MUTED, POINTS
 from evalsheet.results import Results
 from evalsheet.wording.numbers import number, setting, show
 from evalsheet.wording.phrases import stated
@@ -40,12 +42,16 @@ def confusion_matrix(results: Results) -> Figure:
         axes.add_patch(
             Rectangle((x, y), 1, 1, facecolor=TINT if x == y else ALERT_TINT, edgecolor="white", linewidth=3)
         )
-        axes.text(x + 0.5, y + 0.5, value, ha="center", fontsize=min(16, 130 / len(value)), fontweight="bold")
-        axes.text(x + 0.5, y + 0.7, measure.label, ha="center", fontsize=8.5)
+        axes.text(
+            x + 0.5, y + 0.5, value, ha="center", fontsize=min(POINTS["display"], 130 / len(value)), fontweight="bold"
+        )
+        axes.text(x + 0.5, y + 0.7, measure.label, ha="center", fontsize=POINTS["table"])
         described.append(f"{measure.label}: {value}")
     for position, (decision, outcome) in enumerate((("Flagged", "positive"), ("Not flagged", "negative"))):
-        axes.text(position + 0.5, -0.06, decision, ha="center", color=MUTED, fontsize=8.5)
-        axes.text(-0.05, position + 0.5, f"Really\n{outcome}", ha="right", va="center", color=MUTED, fontsize=8.5)
+        axes.text(position + 0.5, -0.06, decision, ha="center", color=MUTED, fontsize=POINTS["table"])
+        axes.text(
+            -0.05, position + 0.5, f"Really\n{outcome}", ha="right", va="center", color=MUTED, fontsize=POINTS["table"]
+        )
     caption = "Each case falls in one box. The top left and the bottom right are the right decisions."
     weighted = " The counts are sums of weights." if results.setup.effective_n else ""
     return Figure("Confusion matrix", to_svg(axes.figure), caption + weighted, "; ".join(described))
@@ -76,7 +82,8 @@ def rates_by_threshold(results: Results) -> Figure:
     ticks(axes.yaxis, percent=True)
     mark_threshold(axes, results.setup.threshold)
     caption = "Moving the threshold to the right raises fewer false alarms, and catches fewer positive cases."
-    alt = "Recall, precision and the false alarm rate at each threshold. The threshold table gives the values."
+    in_use = [stated(results, key) for key in ("recall", "precision") if results.estimate(key)]
+    alt = " ".join(["Recall and false alarms both fall as the threshold rises.", *in_use])
     return Figure("Rates against the threshold", finish(axes), caption, alt)
 
 

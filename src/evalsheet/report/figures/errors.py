@@ -9,8 +9,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import BASELINE, chart, column, finish, ticks
-from evalsheet.report.theme import ACCENT, ALERT, INK, TINT
+from evalsheet.report.figures.canvas import ACCENT, BASELINE, TINT, chart, column, finish, ticks
+from evalsheet.report.theme import ALERT, INK
 from evalsheet.results import Results, Series
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import stated

@@ -3,10 +3,10 @@
 import numpy as np
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import BASELINE, MODEL, chart, column, finish
-from evalsheet.report.theme import INK, RULE, TINT
+from evalsheet.report.figures.canvas import BASELINE, MODEL, TINT, chart, column, finish
+from evalsheet.report.theme import INK, RULE
 from evalsheet.results import Results, Series
-from evalsheet.wording.numbers import setting
+from evalsheet.wording.numbers import number, setting
 
 _ROLES = {"worst": "The worst forecast", "middle": "A typical forecast", "best": "The best forecast"}
 
@@ -32,12 +32,14 @@ def _plot(results: Results, series: Series, title: str) -> Figure:
     axes.plot(steps, truth, color=INK, linewidth=0.9, marker=marker, markersize=2, label="Truth")
     axes.plot(steps, column(series, "baseline"), label="Baseline", **BASELINE)
     axes.plot(steps, forecast, marker=marker, markersize=3, label="Forecast", **MODEL)
-    caption = "Left of the upright line is the end of the history. The nearer the blue line to the black, the better."
-    name = series.labels[0]
+    caption = (
+        "Left of the upright line is the end of the history. The nearer the forecast keeps to the truth, the better."
+    )
+    name, miss = series.labels[0], number(float(np.nanmean(abs(forecast - truth))), 2)
     return Figure(
         f"{title}: {name}",
         finish(axes),
         caption,
-        f"The true values of {name}, with the forecast and the baseline.",
+        f"The truth, the forecast and the baseline for {name}. The forecast misses by {miss} on average.",
         wide=True,
     )

@@ -8,9 +8,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure as Sheet
 from numpy.typing import NDArray
 
-from evalsheet.report.figures.canvas import WIDE, place, shorten, to_svg
-from evalsheet.report.figures.groups import INCHES_A_LETTER
-from evalsheet.report.theme import INK, MUTED, WASH
+from evalsheet.report.figures.canvas import WIDE, inches, place, to_svg
+from evalsheet.report.measure import fitted
+from evalsheet.report.theme import INK, MUTED, POINTS, WASH
 
 CELL_HEIGHT = 0.24
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) - 0.5
@@ -21,9 +21,9 @@ def grid(
     colours: NDArray[np.str_], titles: tuple[str, str],
 ) -> str:  # fmt: skip
     """`shades` run from 0 to 1. `titles` are those of the rows and of the columns."""
-    rows, columns = ([shorten(name, 22) for name in names] for names in (rows, columns))
-    left = 0.35 + 1.1 * INCHES_A_LETTER * max(map(len, rows))
-    width, longest = min(1.4, (WIDE - left - 0.5) / len(columns)), 1.1 * INCHES_A_LETTER * max(map(len, columns))
+    rows, columns = ([fitted(name, 100) for name in names] for names in (rows, columns))
+    left = 0.35 + inches(*rows)
+    width, longest = min(1.4, (WIDE - left - 0.5) / len(columns)), 0.08 + inches(*columns)
     is_slanted = longest > width
     top = 0.42 + 0.72 * longest * is_slanted
     sheet = Sheet((WIDE, top + 0.05 + CELL_HEIGHT * len(rows)))
@@ -43,7 +43,7 @@ def grid(
                 ha="center",
                 va="center",
                 color="white" if shade > 0.6 else INK,
-                fontsize=7 if width > 0.35 else 6,
+                fontsize=POINTS["fine"] * min(1, 0.95 * width / inches(texts[y][x])),
             )
     axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
     axes.xaxis.tick_top()

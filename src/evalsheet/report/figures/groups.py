@@ -9,15 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import BASELINE, WIDE, ends, place, shorten, ticks, to_svg
+from evalsheet.report.figures.canvas import ACCENT, BASELINE, WIDE, ends, inches, place, ticks, to_svg
 from evalsheet.report.groups import Grouping
-from evalsheet.report.theme import ACCENT, ALERT, MUTED
+from evalsheet.report.measure import fitted
+from evalsheet.report.theme import ALERT, MUTED, POINTS
 from evalsheet.results import Estimate, Results
 from evalsheet.wording.phrases import group_name, label_with_unit, listing
 
 ROW_HEIGHT, TOP, BOTTOM, GUTTER = 0.2, 0.24, 0.22, 0.3
-INCHES_A_LETTER = 0.062
-_FIRST_WIDE_LETTER = "\u2e80"
 _MARKS = {"": (ACCENT, "o", 4.2), "differs": (ACCENT, "s", 4.2), "worse": (ALERT, "X", 6.5)}
 
 
@@ -67,10 +66,9 @@ def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
 
 def _names_and_counts(sheet: Sheet, lines: list[Line]) -> float:
     """Draw the left margin, and give its width."""
-    names = [shorten(line.name, 28 if max(line.name) < _FIRST_WIDE_LETTER else 15) for line in lines]
+    names = [fitted(line.name, 130) for line in lines]
     counts = [f"{line.n:,}" for line in lines]
-    letters = max(10, *(sum(1 + (letter >= _FIRST_WIDE_LETTER) for letter in name) for name in names))
-    width = INCHES_A_LETTER * (letters + max(map(len, counts))) + 0.15
+    width = max(0.5, inches(*names)) + 0.2 + inches(*counts)
     margin = place(sheet, 0, BOTTOM, WIDE - width, TOP)
     margin.set(ylim=(len(lines) - 0.5, -0.5))
     margin.set_axis_off()
@@ -90,9 +88,11 @@ def _panel(axes: Axes, results: Results, lines: list[Line], position: int, key: 
             axes.hlines(rows[chosen], low[chosen], high[chosen], color=colour, linewidth=1.1)
             axes.plot(value[chosen], rows[chosen], marker, color=colour, markersize=size, mew=0, clip_on=False)
     for row in rows[np.isnan(value)].tolist():
-        axes.text(0.5, row, "undefined", transform=across, ha="center", va="center", color=MUTED, fontsize=6.5)
+        axes.text(
+            0.5, row, "undefined", transform=across, ha="center", va="center", color=MUTED, fontsize=POINTS["fine"]
+        )
 
-    title = shorten(label_with_unit(results, measure), int(width / INCHES_A_LETTER) + 4)
+    title = fitted(label_with_unit(results, measure), 72 * width - 4, bold=True)
     axes.text(0, -0.6, title, transform=across, va="bottom", fontweight="bold")
     if measure.unit == "share":
         axes.set(xlim=np.clip(axes.get_xlim(), 0, 1) if np.isfinite(value).any() else (0, 1))
@@ -108,6 +108,6 @@ def _thin_ticks(axes: Axes, width: float) -> None:
     low, high = axes.get_xlim()
     shown = [tick for tick in axes.get_xticks() if low <= tick <= high]
     if len(shown) > 1:
-        label_width = INCHES_A_LETTER * (1.5 + max(map(len, axes.xaxis.get_major_formatter().format_ticks(shown))))
+        label_width = 0.09 + inches(*axes.xaxis.get_major_formatter().format_ticks(shown))
         spacing = width * (shown[1] - shown[0]) / (high - low)
         axes.set_xticks(shown[:: ceil(label_width / spacing)])

@@ -8,10 +8,12 @@ from matplotlib.ticker import NullLocator
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
+    ACCENT,
     BASELINE,
     MODEL,
     OPERATING,
     OTHER_LINES,
+    TINT,
     chart,
     column,
     compact,
@@ -19,9 +21,8 @@ from evalsheet.report.figures.canvas import (
     finish,
     ticks,
 )
-from evalsheet.report.theme import ACCENT, TINT
 from evalsheet.results import Results
-from evalsheet.wording.numbers import percent
+from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
 
@@ -34,34 +35,43 @@ def reliability_diagram(results: Results) -> Figure:
     axes.vlines(predicted, low, high, color=ACCENT, linewidth=0.6)
     axes.plot(predicted, observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
     caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the chance."
+    caption += f" {_bin_sizes(results)}"
     return Figure("Reliability", finish(axes), caption, f"Observed against predicted rates. {stated(results, 'ece')}")
 
 
-def rows_by_bin(results: Results) -> Figure:
+def rows_by_bin(results: Results) -> Figure | None:
+    """None for bins of about one size, which the reliability diagram's caption covers."""
     bins = results.series["reliability"]
     predicted, rows = column(bins, "predicted"), column(bins, "rows")
+    if rows.max() <= 1.25 * rows.min():
+        return None
     axes = chart("Mean predicted probability of the bin", "Rows")
     axes.bar(np.arange(len(rows)), rows, color=TINT, edgecolor=ACCENT, linewidth=0.5)
     named = np.arange(len(rows))[:: ceil(len(rows) / 4)]
     axes.set_xticks(named, [percent(predicted[position]) for position in named])
     axes.grid(False, axis="x")
     caption = "One bar for each dot of the reliability diagram, in the same order. Fewer rows make a wider range."
-    return Figure(
-        "Rows in each bin", finish(axes), caption, f"The bins hold {min(rows):,.0f} to {max(rows):,.0f} rows."
-    )
+    return Figure("Rows in each bin", finish(axes), caption, _bin_sizes(results))
 
 
-def before_and_after(results: Results, reading: str) -> Figure:
+def _bin_sizes(results: Results) -> str:
+    rows = results.series["reliability"].numbers("rows")
+    return f"Each bin holds {f'{min(rows):,.0f} to ' * (min(rows) < max(rows))}{count(max(rows), 'row')}."
+
+
+def before_and_after(results: Results) -> Figure | None:
     lines = {"As it is": (results.series["reliability"], MODEL)}
     for (name, method), line in zip(METHOD_NAMES.items(), OTHER_LINES, strict=False):
         if bins := results.series_of("reliability", name):
             lines[method.split()[0]] = bins, line
+    if len(lines) == 1:
+        return None
     points = {label: (column(bins, "predicted"), column(bins, "observed")) for label, (bins, _) in lines.items()}
     axes = _against_the_diagonal(results, max(np.max(xy) for xy in points.values()), label="")
     for label, (_, line) in lines.items():
         axes.plot(*points[label], label=label, **line)
-    caption = f"The nearer a line keeps to the grey diagonal, the better it is calibrated.\n\n{reading}"
-    return Figure("Reliability, before and after", finish(axes), caption, best_recalibration(results))
+    caption = "The nearer a line keeps to the grey diagonal, the better it is calibrated."
+    return Figure("Reliability, after recalibration", finish(axes), caption, best_recalibration(results))
 
 
 def _against_the_diagonal(results: Results, highest: float, label: str = "Perfectly calibrated") -> Axes:

@@ -6,17 +6,19 @@ from numpy.typing import NDArray
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
+    ACCENT,
     BASELINE,
     MODEL,
     OPERATING,
     OTHER_LINES,
+    TINT,
     chart,
     column,
     finish,
     key_label,
     ticks,
 )
-from evalsheet.report.theme import ACCENT, INK, MUTED, RULE, TINT
+from evalsheet.report.theme import INK, MUTED, RULE
 from evalsheet.results import Results, Series
 from evalsheet.wording.numbers import setting
 from evalsheet.wording.phrases import stated

@@ -6,18 +6,19 @@ import numpy as np
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
+    ACCENT,
     BASELINE,
     OTHER_MARKS,
+    TINT,
     WIDE,
     chart,
     ends,
     finish,
+    inches,
     key_label,
-    shorten,
     ticks,
 )
-from evalsheet.report.figures.groups import INCHES_A_LETTER
-from evalsheet.report.theme import ACCENT, TINT
+from evalsheet.report.measure import fitted
 from evalsheet.results import Estimate, Results, Slice
 from evalsheet.wording.phrases import group_name, label_with_unit
 
@@ -45,8 +46,8 @@ def across(results: Results, slices: list[Slice], title: str, overall: Estimate,
     if np.isfinite(baseline).any():
         axes.plot([-0.5, *places, len(slices) - 0.5], np.pad(baseline, 1, "edge"), label="Baseline", **BASELINE)
 
-    names = [shorten(group_name(slice), 24) for slice in slices]
-    every = ceil(len(names) * INCHES_A_LETTER * (max(map(len, names)) + 3) / (WIDE - 0.8))
+    names = [fitted(group_name(slice), 100) for slice in slices]
+    every = ceil(len(names) * (inches(*names) + 0.15) / (WIDE - 0.8))
     axes.set_xticks(places[::every], names[::every])
     axes.set_xlim(-0.5, len(slices) - 0.5)
     axes.grid(False, axis="x")

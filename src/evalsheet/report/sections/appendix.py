@@ -54,5 +54,6 @@ def _measures_table(results: Results, groups: list[Group]) -> Table:
             rows.append(Row([label, *(cell(results, e, bare=is_count) for e in estimates)]))
             records += [] if is_count else estimates
     head = [Cell("Measure"), *(Cell(group_name(group.slice), " and ".join(group.slice)) for group in groups)]
+    style = "dense" if len(groups) > 4 else "inline"
     title = "Every measure, by " + "; ".join(dict.fromkeys(" and ".join(group.slice) for group in groups))
-    return Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)], "dense")
+    return Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)], style)

@@ -188,4 +188,4 @@ def glossary(results: Results) -> Section:
         ]
     if any(measure.unit == "share" for measure in results.measures.values()):
         terms.append(("pts", "Percentage points: 30% is 10 pts more than 20%."))
-    return Section("glossary", "Glossary", [Facts(sorted(terms, key=lambda term: term[0].casefold()))])
+    return Section("glossary", "Glossary", [Facts(sorted(terms, key=lambda term: term[0].casefold()), "terms")])

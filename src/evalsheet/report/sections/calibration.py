@@ -45,7 +45,8 @@ def calibration(results: Results) -> Section | None:
             "log_loss" in results.measures
         )
         blocks.append(Text(wrong + clipped))
-    blocks += [Figures([reliability_diagram(results), rows_by_bin(results)]), _measures(results, bins)]
+    figures = reliability_diagram(results), rows_by_bin(results), before_and_after(results)
+    blocks += [Figures([figure for figure in figures if figure]), _measures(results, bins)]
     return Section("calibration", "Calibration", [*blocks, *_recalibration(results)])
 
 
@@ -113,7 +114,7 @@ def _recalibration(results: Results) -> Iterator[Block]:
     head += [Cell("Change in Brier score"), Cell("Which is", style="word")]
     title = "Before and after recalibration" + ", cross-fitted" * bool(facts["cross_fitted"])
     yield Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)])
-    yield Figures([before_and_after(results, _notation(results, list(fits.values())))])
+    yield Text(_notation(results, list(fits.values())))
     yield Facts([(METHOD_NAMES[name], _recipe(results, fit)) for name, fit in fits.items()])
 
 

@@ -9,7 +9,12 @@ from evalsheet.wording.markup import as_markdown
 from evalsheet.wording.phrases import capital, listing, lower
 
 DATASHEET = ("motivation", "composition", "collection", "preprocessing", "uses", "distribution", "maintenance")
-_LABELS = {"intended": "Intended use", "users": "Intended users", "changes": "Changes in this version"}
+_LABELS = {
+    "intended": "What it is for",
+    "users": "Who it is for",
+    "changes": "Changes in this version",
+    "factors": "What affects it",
+}
 _PLAIN_TEXT = ("version", "date", "owner", "name", "period")
 Entries = list[tuple[str, str]]
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
+from evalsheet.report.figures.canvas import ACCENT
 from evalsheet.report.figures.grids import grid
 from evalsheet.report.figures.groups import Line, dots
-from evalsheet.report.theme import ACCENT, ALERT
+from evalsheet.report.theme import ALERT
 from evalsheet.results import Results, Series, Setting
 from evalsheet.wording.classes import FEWEST_ROWS, commonest_mistake, recalls, weakest_class
 from evalsheet.wording.numbers import number, percent, setting

@@ -25,9 +25,10 @@ def comparison(results: Results) -> Section | None:
     conclusion = (
         f"The model {listing(phrases)}." if (phrases := list(standings(results))) else "No verdict is possible."
     )
-    blocks: list[Block] = [lead(conclusion), *(Text(against(results, name)) for name in detailed)]
+    details = [against(results, name) for name in detailed]
+    blocks: list[Block] = [lead(*details)] if len(verdicts) == 1 else [lead(conclusion), *map(Text, details)]
     if cuts := [f"{setting(cut)} for “{name}”" for name, cut in results.setup.thresholds.items() if name in detailed]:
-        blocks.append(Text(f"The rivals’ thresholds are {listing(cuts)}."))
+        blocks.append(Text(f"The threshold is {listing(cuts)}."))
     if "by_document" in results.series and any(not results.estimate("perplexity", model=name) for name in detailed):
         blocks.append(
             Text(

@@ -73,14 +73,14 @@ def label_thresholds(results: Results) -> Section | None:
     )
     axes.set_ylim(0, 1)
     caption = "A higher threshold gives fewer labels. More of them are right, and more true ones are missed."
+    best = max(zip(found["micro_f1"], cuts, strict=True), key=lambda pair: (pair[0] and pair[0].value) or 0)[1]
+    alt = f"F1, recall and precision at each common threshold. F1 is highest at {setting(best)}."
     head: Head = ["Threshold", *(measure_cell(results, key) for key in _OF_LABELS)]
     rows = ([setting(cut), *line] for cut, *line in zip(cuts, *found.values(), strict=True))
     blocks: list[Block] = [
         lead(conclusion),
         Text("The table shows what one threshold for every label would do."),
         table_of(results, "What each common threshold would do", head, rows, _PICKED),
-        Figures(
-            [Figure("Rates against the threshold", finish(axes), caption, "The table gives the values.", wide=True)]
-        ),
+        Figures([Figure("Rates against the threshold", finish(axes), caption, alt, wide=True)]),
     ]
     return Section("thresholds", "Thresholds", blocks)

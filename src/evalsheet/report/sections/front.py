@@ -1,79 +1,112 @@
 """Page one, which stands alone."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from math import ceil
 
-from evalsheet.report.blocks import Block, Callout
+from evalsheet.report.blocks import Callout, Gauge, Scoreboard
+from evalsheet.report.measure import line_count
 from evalsheet.report.sections.findings import callouts
 from evalsheet.report.sections.gates import most_pressing
 from evalsheet.report.sections.scoreboard import scoreboard
 from evalsheet.report.sections.subgroups import groups_conclusion
-from evalsheet.results import Finding, Gate, Results
-from evalsheet.wording.gates import status_word
+from evalsheet.report.theme import MARGINS, PAPER, POINTS
+from evalsheet.results import Breakdown, Gate, Results
+from evalsheet.wording.phrases import title_of
 
 MOST_FINDINGS = 5
 MOST_GATES = 6
 MOST_SUMMARY_LETTERS = 240
-ROOM = 545
-"""The height in points that the printed page has, after its margins and its fixed headings."""
-GAUGE_HEIGHT, BREAKDOWN_HEIGHT, GATE_BOX_HEIGHT = 35, 75, 36
+LONG_TITLE = 45
+SLACK = 14
+"""Points that are left spare, because the height of the page is an estimate."""
+_NOTHING_FOUND = " Nothing was found, apart from the release checks above. See also what was not assessed."
 
 
 @dataclass(frozen=True)
 class Front:
+    has_long_title: bool
     purpose: str
-    gates: list[tuple[Gate, str]]
-    """Each with its status as a word."""
-    more_gates: int
-    charts: list[Block]
+    opening: str
+    """The verdict's first sentence."""
+    verdict: str
+    """And the rest of it."""
+    gates: list[Gate]
+    scoreboard: Scoreboard
+    breakdown: Breakdown | None
     findings: list[Callout]
-    more_findings: int
     groups: str
+    """Whom the model serves worse, if no finding says."""
+    holds_contents: bool = False
 
 
-def front_page(results: Results) -> Front:
+def front_page(results: Results, sections: int) -> Front:
     purpose = (results.card["model"]["summary"] or "").split("\n\n")[0]
-    purpose = purpose if len(purpose) <= MOST_SUMMARY_LETTERS else ""
-    gates, findings = most_pressing(results.gates, MOST_GATES), results.findings[:MOST_FINDINGS]
-    gauges, breakdown = results.setup.key_metrics, results.summary.breakdown
-
-    def is_too_tall() -> bool:
-        figures = GAUGE_HEIGHT * len(gauges) + BREAKDOWN_HEIGHT * bool(breakdown)
-        return figures + _text_height(results, purpose, gates, findings) > ROOM
-
-    # What gives way, in turn: the later findings, the later measures, the breakdown, and the checks that passed.
-    while is_too_tall() and len(findings) > 2:
-        findings = findings[:-1]
-    while is_too_tall() and len(gauges) > 2:
-        gauges = gauges[:-1]
-    while is_too_tall() and len(findings) > 1:
-        findings = findings[:-1]
-    breakdown = None if is_too_tall() else breakdown
-    while is_too_tall() and len(gates) > 2:
-        gates = most_pressing(gates, len(gates) - 1)
-    return Front(
-        purpose,
-        [(gate, status_word(gate)) for gate in gates],
-        len(results.gates) - len(gates),
-        [scoreboard(results, gauges), *filter(None, [breakdown])],
+    opening, *rest = re.split(r"(?<=[a-z%)\d]\.) (?=[A-Z])", results.summary.verdict, maxsplit=1)
+    findings = results.findings[:MOST_FINDINGS]
+    front = Front(
+        len(title_of(results)) > LONG_TITLE,
+        purpose if len(purpose) <= MOST_SUMMARY_LETTERS else "",
+        opening,
+        "".join(rest),
+        most_pressing(results.gates, MOST_GATES),
+        scoreboard(results),
+        results.summary.breakdown,
         callouts(results, findings, with_advice=False),
-        len(results.findings) - len(findings),
-        groups_conclusion(results),
+        "" if any(gap.worse for gap in results.gaps) else groups_conclusion(results),
     )
+    width, height = PAPER[results.card["report"]["paper"]]
+    width, room = width - 2 * MARGINS["side"], height - MARGINS["top"] - MARGINS["bottom"] - SLACK
+    while (spare := room - _height(results, front, width)) < 0 and (shorter := _shortened(front)):
+        front = shorter
+    return replace(front, holds_contents=spare > 42 + 14.4 * ceil(sections / 2))
 
 
-def _text_height(results: Results, purpose: str, gates: list[Gate], findings: list[Finding]) -> float:
-    """About how tall the text will print: for each part, its lines times their height."""
-    summary = results.summary
-    answers = max(map(len, (summary.rows, summary.measure, summary.baseline)))
-    parts = [
-        (len(results.card["name"]), 60, 17),
-        (len(purpose), 105, 13),
-        (len(summary.verdict), 68, 17),
-        (answers, 31, 12),
-        (len(summary.caveat), 110, 14),
-        *((len(finding.message) + 18, 92, 16) for finding in findings),
-        *((max(len(gate.title), len(gate.observed)), 42, 16) for gate in gates),
-        *((len(gate.reason), 52, 10) for gate in gates),
+def _shortened(front: Front) -> Front | None:
+    """What gives way, in turn: the later findings, the later measures, the breakdown, and the checks that passed."""
+    gauges = front.scoreboard.gauges
+    for least in (3, 2):
+        if len(gauges) > least + 1:
+            return replace(front, scoreboard=replace(front.scoreboard, gauges=gauges[:-1]))
+        if len(front.findings) > least:
+            return replace(front, findings=front.findings[:-1])
+    if len(gauges) > 2:
+        return replace(front, scoreboard=replace(front.scoreboard, gauges=gauges[:-1]))
+    if len(front.findings) > 1:
+        return replace(front, findings=front.findings[:-1])
+    if front.breakdown:
+        return replace(front, breakdown=None)
+    return replace(front, gates=most_pressing(front.gates, len(front.gates) - 1)) if len(front.gates) > 2 else None
+
+
+def _height(results: Results, front: Front, width: float) -> float:
+    """About how tall the page prints, in points. The numbers follow the style sheet, and a test holds them to it."""
+
+    def tall(text: str, step: str = "body", room: float = width, leading: float = 1.45, bold: bool = False) -> float:
+        return line_count(text, step, room, bold=bold) * POINTS[step] * leading
+
+    def gate(gate: Gate) -> float:
+        room = (width - 88) / 2 - 8
+        result = tall(gate.observed, "body", room, 1.3) + tall(gate.reason, "fine", room, 1.3)
+        return 4 + max(tall(gate.title, "body", room, 1.3), result, 21 * (gate.severity == "warn"))
+
+    def gauge(gauge: Gauge) -> float:
+        parts = (gauge.name, "body"), (gauge.detail, "fine"), (gauge.rule, "fine")
+        return max(36, 4 + sum(tall(text, step, 0.42 * width, 1.25, step == "body") for text, step in parts))
+
+    summary, beside_logo = results.summary, width - 125 * bool(results.logo)
+    answers = {summary.rows: 0.36 * width, summary.measure: 0.32 * width - 25, summary.baseline: 0.32 * width - 25}
+    heights = [
+        28 + tall(title_of(results), "display" if front.has_long_title else "title", beside_logo, 1.15, bold=True),
+        (4 + tall(front.purpose, room=beside_logo)) * bool(front.purpose),
+        19 + tall(front.opening, "heading", leading=1.3) + tall(front.verdict, "lead", leading=1.4),
+        (35 + sum(map(gate, front.gates)) + 14 * (len(front.gates) < len(results.gates))) * bool(front.gates),
+        30 + max(tall(answer, "table", room) for answer, room in answers.items()),
+        29 + sum(map(gauge, front.scoreboard.gauges)) + tall(front.scoreboard.caption, "small"),
+        58 + tall(front.breakdown.note, "small") if front.breakdown else 0,
+        (10 + tall(summary.caveat, "table", width - 9)) * bool(summary.caveat),
+        26 + sum(7 + tall(f"{each.text} Evidence,\u00a0page\u00a010", room=width - 45) for each in front.findings),
+        15 * (len(front.findings) < len(results.findings)),
+        2 + tall(front.groups + _NOTHING_FOUND * (not front.findings)),
     ]
-    return GATE_BOX_HEIGHT * bool(gates) + sum(ceil(letters / a_line) * height for letters, a_line, height in parts)
+    return sum(heights)

@@ -6,9 +6,8 @@ import numpy as np
 
 from evalsheet.report.blocks import Block, Figure, Figures, Heading, Section, Text, lead
 from evalsheet.report.cells import Head, table_of
-from evalsheet.report.figures.canvas import chart, column, ends, finish, ticks
+from evalsheet.report.figures.canvas import ACCENT, TINT, chart, column, ends, finish, ticks
 from evalsheet.report.figures.curves import other_lines, quantile_chart, with_band
-from evalsheet.report.theme import ACCENT, TINT
 from evalsheet.results import Results
 from evalsheet.wording.generative import FIT_NOT_USE
 from evalsheet.wording.numbers import count, number, setting

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalsheet.report.blocks import Block, Figure, Figures, Heading, Section, Text, lead
-from evalsheet.report.figures.canvas import BASELINE, MODEL, chart, column, finish, ticks
+from evalsheet.report.figures.canvas import ACCENT, BASELINE, MODEL, TINT, chart, column, finish, ticks
 from evalsheet.report.figures.curves import other_lines
 from evalsheet.report.figures.grids import grid
-from evalsheet.report.theme import ACCENT, ALERT, TINT
+from evalsheet.report.theme import ALERT
 from evalsheet.results import Results
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import listing, stated

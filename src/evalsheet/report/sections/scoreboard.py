@@ -1,31 +1,51 @@
 """Page one's chart of the model against the baseline. It is set in HTML, so that it can refold on a phone."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from evalsheet.report.blocks import Dot, Gauge, Scoreboard
-from evalsheet.results import Estimate, Results
+from evalsheet.results import Difference, Estimate, Results
 from evalsheet.wording.numbers import show
-from evalsheet.wording.phrases import capital, label_with_unit, plain
+from evalsheet.wording.phrases import capital, label_with_unit, lower, plain
+from evalsheet.wording.rivals import decisive, sides
+
+MOST_RIVALS = 2
 
 
-def scoreboard(results: Results, keys: list[str]) -> Scoreboard:
+def scoreboard(results: Results) -> Scoreboard:
     caption = "Dots are the results here, and bars are their likely ranges."
     title = "The results"
     if results.estimate(results.setup.headline, model="baseline"):
         title = "The model against the baseline"
         caption += " A verdict comes from the gap on the same rows, so its two bars may overlap."
-    return Scoreboard(title, [_gauge(results, key) for key in keys], caption)
+    return Scoreboard(title, [*_against_baseline(results), *_against_rivals(results)], caption)
 
 
-def _gauge(results: Results, key: str) -> Gauge:
-    measure, difference = results.measures[key], results.difference(key)
-    estimates = [estimate for model in ("model", "baseline") if (estimate := results.estimate(key, model=model))]
+def _against_baseline(results: Results) -> Iterator[Gauge]:
+    for key in results.setup.key_metrics:
+        estimates = [estimate for model in ("model", "baseline") if (estimate := results.estimate(key, model=model))]
+        rule = f"Baseline: {estimates[-1].rule}." if len(estimates) > 1 else ""
+        yield _gauge(results, estimates, results.difference(key), rule)
+
+
+def _against_rivals(results: Results) -> Iterator[Gauge]:
+    for name, key in results.setup.rivals.items() if len(results.setup.rivals) <= MOST_RIVALS else ():
+        if (difference := decisive(results, key, name)) and difference.verdict:
+            over = f", averaged over the {difference.at['over']}" if difference.at else ""
+            gauge = _gauge(results, list(sides(results, difference)), difference, f"Rival: “{name}”{over}.")
+            yield replace(gauge, name=f"Against a rival: {lower(gauge.name)}")
+
+
+def _gauge(results: Results, estimates: list[Estimate], difference: Difference | None, rule: str) -> Gauge:
+    measure = results.measures[estimates[0].metric]
     extent = [0.0, *(x for e in estimates for x in (e.low, e.value, e.high) if x is not None)]
     # The whole scale up to 1, unless that would squeeze both dots into a corner.
     is_out_of_one = (measure.unit == "share" or measure.better == "higher") and 0.25 < max(extent) <= 1
     left, right = min(extent), 1 if is_out_of_one else max(extent)
     return Gauge(
-        plain(results, key),
-        f"{label_with_unit(results, measure)}; {measure.better} is better.",
-        f"Baseline: {estimates[-1].rule}." if len(estimates) > 1 else "",
+        plain(results, measure.key),
+        label_with_unit(results, measure) + (f"; {measure.better} is better." if measure.better else "."),
+        rule,
         [_dot(results, estimate, left, right - left or 1) for estimate in estimates],
         capital((difference and difference.verdict) or ""),
     )
@@ -33,4 +53,5 @@ def _gauge(results: Results, key: str) -> Gauge:
 
 def _dot(results: Results, estimate: Estimate, left: float, span: float) -> Dot:
     low, value, high = (None if x is None else (x - left) / span for x in (estimate.low, estimate.value, estimate.high))
-    return Dot(estimate.model, show(results, estimate).value or "undefined", low, value, high)
+    role = estimate.model if estimate.model in ("model", "baseline") else "rival"
+    return Dot(role, show(results, estimate).value or "undefined", low, value, high)

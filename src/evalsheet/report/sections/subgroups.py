@@ -59,7 +59,8 @@ def groups_conclusion(results: Results) -> str:
         return "Whether any group is served worse was not checked."
     if worse := sum(group.is_worse for group in groups):
         return f"On at least one measure, the model does worse for {worse:,} of the {len(groups):,} groups."
-    conclusion = f"None of the {len(groups):,} groups is shown to be served worse than the rest"
+    none = "Neither of the two" if len(groups) == 2 else f"None of the {len(groups):,}"
+    conclusion = f"{none} groups is shown to be served worse than the rest"
     if better := next((gap for gap in results.gaps if gap.flagged and _mark(results, gap) == "better"), None):
         return f"{conclusion}, though the model does better for {group_phrase(better.slice)}."
     return f"{conclusion}."
@@ -101,7 +102,9 @@ def _gaps(results: Results, grouping: Grouping) -> Table:
         f"{intervals_note(results)} Only gaps marked with a word hold up after allowing for the many comparisons.",
         *mark_notes(results, (gap for group in groups for gap in group.gaps.values())),
     ]
-    return Table(f"Each group minus the rest, by {grouping.title}", head, rows, notes, "gaps")
+    return Table(
+        f"Each group minus the rest, by {grouping.title}", head, rows, notes, "gaps" + " few" * (len(keys) == 1)
+    )
 
 
 def _gap_cell(results: Results, gap: Gap) -> Cell:

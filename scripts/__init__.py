@@ -1,0 +1,1 @@
+"""Upkeep of the files in the repository that are made from the code."""

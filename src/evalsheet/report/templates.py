@@ -1,0 +1,85 @@
+"""The templates, any of which a folder of the user's may replace, and the filters that they share."""
+
+import re
+import traceback
+from base64 import b64encode
+from functools import cache
+from itertools import count
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from evalsheet.errors import InputError, Problem, suggest
+from evalsheet.report import theme
+from evalsheet.wording.markup import LINK_SCHEMES
+
+_OWN = FileSystemLoader(theme.TEMPLATES)
+_MARKDOWN = MarkdownIt("js-default").disable("image")
+_MARKDOWN.validateLink = lambda url: url.lower().startswith(LINK_SCHEMES)  # type: ignore[method-assign]
+
+
+def fill(template: str, overrides: Path | None = None, **values: object) -> str:
+    values |= {"figure_numbers": count(1), "table_numbers": count(1)}
+    if overrides is None:
+        return _environment(_OWN).get_template(template).render(values)
+    loader = ChoiceLoader([_checked(overrides), _OWN, PrefixLoader({"default": _OWN})])
+    try:
+        return _environment(_OWN).overlay(loader=loader).get_template(template).render(values)
+    except Exception as error:  # A template is code, and can fail in any way.
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [f"{at.filename}, line {at.lineno}" for at in frames if Path(at.filename).is_relative_to(overrides)]
+        fix = "Mend the template, which must be UTF-8, or remove it to use the report's own."
+        raise InputError(Problem((places or [str(overrides)])[-1], f"{str(error).rstrip('.')}.", fix)) from error
+
+
+def _checked(folder: Path) -> BaseLoader:
+    """A misspelt name would replace nothing, and nobody would be told. A leading underscore marks a partial."""
+    loader, known = (
+        FileSystemLoader(folder, encoding="utf-8-sig"),
+        [n for n in _OWN.list_templates() if _is_template(n)],
+    )
+    if not (names := [name for name in loader.list_templates() if _is_template(name)]):
+        raise InputError(Problem(str(folder), "there is no template in this folder.", "Start with a file extra.css."))
+    if unknown := [name for name in names if name not in known]:
+        cause = "the report has no template of this name."
+        raise InputError(*(Problem(str(folder / name), cause, suggest(name, known)) for name in unknown))
+    return loader
+
+
+def _is_template(name: str) -> bool:
+    return name.endswith((".j2", ".css", ".html")) and not any(part[0] in "._" for part in name.split("/"))
+
+
+@cache
+def _environment(loader: BaseLoader) -> Environment:
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    fonts = {weight: b64encode(path.read_bytes()).decode() for weight, path in theme.FONT_FILES.items()}
+    environment.globals.update(theme=theme, size=theme.REM, fonts=fonts)
+    environment.filters.update(
+        markdown=_markdown, unbroken=_unbroken, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower()
+    )
+    return environment
+
+
+def _markdown(text: str) -> Markup:
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        # The card's headings stay out of the report's own outline.
+        if token.type.startswith("heading"):
+            token.tag, token.attrs = "p", {"class": "subhead"} if token.nesting > 0 else {}
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _unbroken(text: str) -> Markup:
+    """Keep a range such as 71–79% on one line."""
+    return Markup(re.sub(r"[\d.,]+–[\d.,]+", r'<span class="range">\g<0></span>', str(escape(text))))
+
+
+def _svg_address(svg: str) -> Markup:
+    """Percent-encoded, which is a quarter smaller than base64. No quote or ampersand survives it."""
+    return Markup("data:image/svg+xml," + quote(svg.replace('"', "'"), safe=" '=:/;,()-."))

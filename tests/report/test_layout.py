@@ -1,0 +1,88 @@
+"""How the examples and some awkward reports fall on the page."""
+
+import re
+from collections import Counter
+
+import pytest
+from support import COSTS, EXAMPLES, ROOT, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
+
+from evalsheet import evaluate
+from evalsheet.report.html import render_html
+from evalsheet.report.measure import fitted, text_width
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_examples_pdf_is_short_has_page_one_whole_and_holds_every_table_value(name):
+    html = render_html(evaluate(ROOT / "examples" / name / "card.yaml"))
+    pages = pdf_pages(html)
+    assert len(html.encode()) < 750_000
+    assert len(pages) < 25
+    assert_page_one_is_whole(html, pages)
+    cells = re.findall(r"<t[dh][ >].*?</t[dh]>", html[html.index("<body>") :])
+    values = Counter(squeezed(piece) for cell in cells for piece in Page("<body>" + cell).pieces if piece.strip())
+    printed = squeezed("".join(pages))
+    assert len(values) > 20
+    assert [value for value, times in values.items() if printed.count(value) < times] == []
+
+
+def assert_page_one_is_whole(html, pages):
+    last_words = Page(html[: html.index("</header>")]).text.removesuffix("Evidence").rpartition("Evidence")[2][-40:]
+    assert squeezed(last_words) in squeezed(pages[0])
+    assert ("Contents" in pages[0]) == ('class="early"' in html)
+    assert len(pages[1]) > 600
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_a_crowded_page_one_still_fits(paper):
+    frame = scored(3000).assign(
+        g=lambda f: f.g + " a long name" * 4, p=lambda f: f.p.where(f.index % 3 > 0, 0.5) ** 0.5
+    )
+    gates = [{"metric": "recall", "at_least": bound / 10, "in_each": "g"} for bound in range(3, 10)]
+    prose = {"model": "It scores a loan, so that risky ones are reviewed. " * 4, "name": "WIDE MODEL NAME " * 7}
+    keys = {"threshold": {"value": 0.3, "costs": COSTS}, "compare": ["old"], "report": {"paper": paper}}
+    html = render_html(binary(frame, gates=gates, **prose, **keys))
+    assert_page_one_is_whole(html, pdf_pages(html))
+
+
+def test_a_label_is_cut_by_its_width_and_not_its_length():
+    assert fitted("i" * 40, 100) == "i" * 40
+    assert 85 < text_width(fitted("W" * 40, 100)) <= 100
+
+
+def scaled(factor):
+    return regression(measured().assign(y=lambda f: f.y * factor, p=lambda f: f.p * factor), unit="m")
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: labelled(from_counts(90, 0, 0, 210)), r"catches 100% .*, with no false alarms\. It clearly beats"),
+        (
+            lambda: labelled(from_counts(30, 70, 30, 70)),
+            "is not shown to beat .*: these data cannot tell the two apart",
+        ),
+        (
+            lambda: labelled(from_counts(2, 0, 0, 2)),
+            r"catches 100% .*\(likely range roughly 34–100%\).* not shown to beat",
+        ),
+        (
+            lambda: binary(scored().assign(y=0)),
+            "^There are no positive cases .* is unknown.* worse than never flagging",
+        ),
+        (lambda: scaled(1e-6), r"misses by 0\.000003\d m "),
+        (lambda: scaled(1e9), r"misses by 3\.\d+bn m "),
+    ],
+    ids=["perfect", "useless", "four rows", "no positives", "tiny units", "huge units"],
+)
+def test_the_verdict_reads_true_at_the_edges(make, words):
+    assert re.search(words, make().summary.verdict)
+
+
+def test_page_one_never_says_that_all_is_well_beside_a_failed_check():
+    results = binary(scored(), gates="recall > 0.95")
+    assert not results.findings
+    assert "Nothing was found, apart from the release checks above." in Page(render_html(results)).text
