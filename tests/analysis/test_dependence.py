@@ -67,7 +67,7 @@ def test_repeated_ids_are_clusters_unasked_and_the_report_says_so():
     found, declared = binary(frame, id="who"), binary(frame, cluster="who")
     assert numbers(found) == numbers(declared)
     assert ("dependent_rows" in codes(found), "dependent_rows" in codes(declared)) == (True, False)
-    assert "60 values of “who”" in found.summary.rows
+    assert "60 related sets, by “who”" in found.summary.rows
 
 
 def test_unique_or_blank_ids_change_nothing():

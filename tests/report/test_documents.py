@@ -36,13 +36,18 @@ def test_a_binary_report_has_every_figure(full_html):
     assert figure_titles(full_html) == [
         "Confusion matrix", "Rates against the threshold", "Cost against the threshold", "Decision curve", "ROC curve",
         "Precision against recall", "Scores by outcome", "Reliability",
-        "Reliability, after recalibration", "Precision against the base rate", "Results by g",
+        "Precision against the base rate", "Results by g",
     ]  # fmt: skip
 
 
 def test_the_bins_sizes_are_drawn_only_when_they_are_uneven(full_html):
     assert re.search(r"Each bin holds 9\d to 10\d rows", full_html)
     assert "Rows in each bin" in figure_titles(render_html(binary(scored(), calibration={"strategy": "uniform"})))
+
+
+def test_recalibration_is_drawn_only_where_it_helps():
+    titles = figure_titles(render_html(binary(scored(1000).assign(p=lambda f: f.p**3))))
+    assert "Reliability, after recalibration" in titles
 
 
 def test_rare_positives_put_precision_and_recall_first():

@@ -82,6 +82,12 @@ def test_the_verdict_reads_true_at_the_edges(make, words):
     assert re.search(words, make().summary.verdict)
 
 
+def test_a_perfect_score_and_a_handful_of_rows_each_draw_a_caveat():
+    assert "leak" in labelled(from_counts(90, 0, 0, 210)).summary.caveat
+    assert "only 4 rows" in labelled(from_counts(2, 0, 0, 2)).summary.caveat
+    assert not labelled(from_counts(80, 9, 9, 210)).summary.caveat
+
+
 def test_page_one_never_says_that_all_is_well_beside_a_failed_check():
     results = binary(scored(), gates="recall > 0.95")
     assert not results.findings

@@ -13,8 +13,10 @@ RESULTS = RESULTS.model_copy(update={"measures": RESULTS.measures | regression(m
     [
         ("recall", (0.7512, 0.7093, 0.7911), ("75%", "71–79%")),
         ("recall", (0.75123, 0.74931, 0.75312), ("75.1%", "74.9–75.3%")),
-        ("recall", (0.998, 0.97, 0.9999), ("99.8%", "97.0–100.0%")),
-        ("recall", (0.0004, 0.0001, 0.03), ("0.04%", "0.01–3.00%")),
+        ("recall", (0.998, 0.97, 0.9999), ("99.8%", "97–100%")),
+        ("recall", (0.0004, 0.0001, 0.03), ("0.04%", "0–3%")),
+        ("recall", (1, 0.9962, 1), ("100%", "99.6–100.0%")),
+        ("roc_auc", (0.42, 0.34, 0.498), ("0.42", "0.34–0.498")),
         ("roc_auc", (0.8368, 0.8104, 0.8632), ("0.84", "0.81–0.86")),
         ("mcc", (0.05, -0.12, 0.22), ("0.05", "−0.12 to 0.22")),
         ("mae", (23456.7, 22201.0, 24788.0), ("23,500", "22,200–24,800")),
@@ -31,7 +33,7 @@ def test_a_number_is_rounded_to_what_its_interval_supports(metric, numbers, text
 
 def test_rounding_never_hides_that_a_difference_excludes_zero():
     difference = Difference(metric="recall", against="baseline", value=0.04, low=0.001, high=0.08, n=1)
-    assert show(RESULTS, difference).interval == "+0.1 to +8.0"
+    assert show(RESULTS, difference).interval == "+0.1 to +8"
 
 
 def test_bare_numbers():

@@ -224,4 +224,4 @@ def test_a_history_follows_where_its_own_dates_and_its_blanks(tmp_path):
 
 def test_page_one_gives_a_miss_as_a_share_of_the_true_value(card):
     frame = sales().assign(p=lambda f: 10 * f.y)
-    assert "miss by 900% of" in task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1])).summary.verdict
+    assert "misses by 900% of" in task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1])).summary.verdict

@@ -30,9 +30,10 @@ def checklist(study: Study[Any, Any]) -> Iterator[Record]:
 
 
 def _same_rows(study: Study[Any, Any]) -> Check:
-    everyone = "The model, the baseline and each rival" if study.rivals else "The model and the baseline"
+    models = ["The model", *["the baseline"] * bool(study.baselines), *["each rival"] * bool(study.rivals)]
+    everyone = f"{listing(models)} {'are' if len(models) > 1 else 'is'}"
     joined = " Other files were matched on id." if any(rival.file for rival in study.card.compare.values()) else ""
-    detail = f"{everyone} are scored on the same {count(study.rows.n, 'row')}.{joined}"
+    detail = f"{everyone} scored on the same {count(study.rows.n, 'row')}.{joined}"
     return Check(key="same_rows", item="The same rows for every model", status="checked", holds=True, detail=detail)
 
 

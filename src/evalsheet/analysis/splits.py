@@ -18,7 +18,7 @@ MATERIAL_LOSS = 0.1
 def splits(study: Study[Any, Any]) -> Iterator[Record]:
     split, dataset = study.card.split, study.dataset
     if not (dataset.training and dataset.training.has_predictions):
-        reason = "It needs a `split` column, and the model’s predictions for the training rows."
+        reason = f"It needs {'a `split` column, and ' * (not split)}the model’s predictions for the training rows."
         yield Skipped(topic="The gap between training and test", reason=reason)
     metrics = dict.fromkeys([*study.key_metrics, study.model.skill.metric])
     for role, part in (("training", dataset.training), ("validation", dataset.validation)):

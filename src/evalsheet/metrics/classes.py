@@ -109,7 +109,7 @@ MICRO_RECALL = _class(
 MICRO_F1 = _class(
     "micro_f1", lambda tally: ratio(2 * tally.hits.sum(-1), (tally.actual + tally.predicted).sum(-1)), "Micro F1",
     "Balance of labels found and labels right",
-    "F1 over all classes’ decisions taken together, from 0 to 1. With one class to a case it equals accuracy.",
+    "One score for how many true classes are found and how many given ones are right: 1 is perfect.",
 )  # fmt: skip
 HAMMING_LOSS = _class(
     "hamming_loss", MEAN, "Hamming loss", "Label decisions that are wrong",

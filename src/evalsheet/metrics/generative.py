@@ -59,7 +59,7 @@ WIN_RATE = _win(
     meaning="The share of comparisons that the judge gives to the model. A tie counts as half a win.",
 )  # fmt: skip
 LENGTH_ADJUSTED = _win(
-    "length_adjusted_win_rate", label="Length-adjusted win rate", plain="Won, were both answers equally long",
+    "length_adjusted_win_rate", label="Length-adjusted win rate", plain="Won, allowing for length",
     meaning="The win rate that a logistic fit on the answers’ relative length gives where they are equally long.",
     undefined="length decides every verdict, or never varies",
 )  # fmt: skip

@@ -98,7 +98,7 @@ MAPE = _error(
     unit="percent", undefined="a true value is zero, and a miss cannot be a percentage of zero",
 )  # fmt: skip
 SMAPE = _error(
-    "smape", lambda tally: 200 * ratio(tally.symmetric, tally.weight), "sMAPE", "Average miss, in symmetric percent",
+    "smape", lambda tally: 200 * ratio(tally.symmetric, tally.weight), "sMAPE", "Average miss, in percent of size",
     "Symmetric MAPE: each miss as a percentage of the mean size of truth and prediction, from 0 to 200.",
     unit="percent", bounds=(0, 200),
 )  # fmt: skip

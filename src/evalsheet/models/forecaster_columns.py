@@ -157,7 +157,7 @@ def _simple_forecast(
     card: ForecastCard, model: Forecaster, history: Observed | None, live: Bools
 ) -> tuple[str, Floats]:
     if (value := card.baseline.value) is not None:
-        return f"always predicting the training mean of {number(value)}", np.full(len(live), value)
+        return f"always predicting the training mean of {number(value, whole=False)}", np.full(len(live), value)
     if not history:
         series = model.series[live]
         means = ratio(

@@ -65,7 +65,7 @@ class Constant(NamedTuple):
 
     @property
     def rule(self) -> str:
-        return f"always predicting {self.name} of {number(self.value)}"
+        return f"always predicting {self.name} of {number(self.value, whole=False)}"
 
 
 Constants = dict[Metric[Any], Constant]

@@ -16,7 +16,7 @@ from evalsheet.data.keys import combine
 from evalsheet.data.labels import as_text, spell
 from evalsheet.data.timeline import Timeline
 from evalsheet.metrics import forecasts
-from evalsheet.metrics.forecasts import BIAS, MAE, MASE, RMSSE, SMAPE
+from evalsheet.metrics.forecasts import BIAS, MAE, MAPE, MASE, RMSSE, SMAPE
 from evalsheet.metrics.numbers import INTERVAL_COVERAGE
 from evalsheet.models.forecaster import Forecaster, forecast_baselines
 from evalsheet.models.forecaster_columns import Forecasts, read_forecasts
@@ -43,6 +43,8 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
             spell(as_text(columns.table.columns[card.series][row : row + 1])[0].as_py()) if card.series else card.truth
         )
 
+    # Page one's opening sentence quotes MAPE wherever it can.
+    in_percent = MAPE if np.isfinite(scorecard[MAPE].value(MAPE)) else SMAPE
     return Study(
         card,
         dataset,
@@ -52,7 +54,7 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
         partial(forecast_baselines, read.rule, simple),
         headline,
         judged_on=[headline],
-        key_metrics=supported(scorecard, headline, MASE, SMAPE, MAE, RMSSE)[:4],
+        key_metrics=supported(scorecard, headline, MASE, in_percent, MAE, RMSSE)[:4],
         group_metrics=supported(scorecard, headline, SMAPE, BIAS),
         setup={
             "cases": "forecasts",

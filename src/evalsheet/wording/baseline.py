@@ -16,6 +16,8 @@ def standing(results: Results, metric: str) -> str | None:
     difference, baseline = results.difference(metric), results.estimate(metric, model="baseline")
     if not (difference and baseline and difference.verdict):
         return None
+    if difference.low == difference.high == 0:
+        return f"scores exactly the same as {baseline.rule}"
     return _STANDING[difference.verdict].format(rule=baseline.rule)
 
 
@@ -43,7 +45,10 @@ def majority_rule(results: Results) -> list[str]:
         return []
     price = "clears nothing" if baseline.rule == CONSTANT_RULES[True] else "catches nothing"
     theirs, ours = (quantity(results, estimate, bare=True) for estimate in (baseline, model))
-    return [f"{capital(baseline.rule or '')} {price}, but is right {theirs} of the time, to the model’s {ours}."]
+    sentences = [f"{capital(baseline.rule or '')} {price}, but is right {theirs} of the time, to the model’s {ours}."]
+    if (baseline.value or 0) > (model.value or 0) and (cost := results.difference("cost")) and cost.verdict == "better":
+        sentences.append("Even so, the model’s mistakes cost less.")
+    return sentences
 
 
 def at_its_threshold(results: Results) -> str:

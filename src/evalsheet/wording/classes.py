@@ -24,7 +24,7 @@ def multiclass_summary(results: Results) -> Summary:
     present = sum(rows > 0 for rows in results.series["class_sizes"].numbers("rows"))
     classes = f"one of {in_words(present)} classes" if present > 1 else "the same class"
     detail = f"Each is in {classes}, by “{results.card['truth']}”."
-    weakest = weakest_class(results, "class")
+    weakest = weakest_class(results, "class", "It")
     return summarise(
         results, f"{opening} {weakest}".strip(), detail, out_of_every(setup.cases, parts, commonest_mistake(results))
     )
@@ -53,7 +53,7 @@ def multilabel_summary(results: Results) -> Summary:
         "have at least one wrong or missing": (1 - exact, "bad"),
     }
     return summarise(
-        results, f"{opening} {weakest_class(results, 'label')}".strip(), detail, out_of_every(setup.cases, parts)
+        results, f"{opening} {weakest_class(results, 'label', 'It')}".strip(), detail, out_of_every(setup.cases, parts)
     )
 
 
@@ -66,14 +66,15 @@ def recalls(results: Results) -> list[Estimate]:
     )
 
 
-def weakest_class(results: Results, kind: str) -> str:
+def weakest_class(results: Results, kind: str, subject: str = "The model") -> str:
     ranked = recalls(results)
     if len(ranked) < 2 or ranked[0].value == ranked[-1].value:
         return ""
-    return f"The weakest {kind} is “{ranked[0].at['class']}”, with {show(results, ranked[0]).value} of its cases found."
+    found = show(results, ranked[0]).value
+    return f"{subject} misses the {kind} “{ranked[0].at['class']}” most often, and finds {found} of those cases."
 
 
 def commonest_mistake(results: Results) -> str:
     pairs, names = results.series["confusions"], results.setup.classes
     true, said = (int(pairs.numbers(side)[0]) for side in ("truth", "predicted"))
-    return f"The commonest mistake is to take “{names[true]}” for “{names[said]}”." if true != said else ""
+    return f"No mistake is commoner than taking “{names[true]}” for “{names[said]}”." if true != said else ""

@@ -23,4 +23,4 @@ def dependence_phrase(dependent: Dependent) -> str:
         return "are in time order"
     if dependent.source == "runs":
         return "repeat the same cases in each run"
-    return f"come from {count(dependent.units, 'value')} of “{dependent.column}”"
+    return f"come in {count(dependent.units, 'related set')}, by “{dependent.column}”"

@@ -13,7 +13,7 @@ def forecast_summary(results: Results) -> Summary:
     if count > 1 and mape and mape.value:
         # Series differ in size and unit, so their mean miss would say little.
         share = quantity(results, mape, bare=True)
-        opening = f"The forecasts miss by {share} of the true value on average{likely(results, mape)}."
+        opening = f"The model misses by {share} of the true value on average{likely(results, mape)}."
     if count > 1:
         parts: dict[str, tuple[float, Style]] = {
             "beat the baseline": (facts["better"], "good"),

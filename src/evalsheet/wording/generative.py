@@ -8,8 +8,8 @@ from evalsheet.wording.summary import summarise
 
 CAVEAT = (
     "One benchmark number deserves more doubt than a classification metric. The likely ranges cover chance in which "
-    "items were drawn. They leave out the prompt, the judge or grader, and contamination: whether the model met "
-    "these items in training."
+    "items were drawn. They leave out the wording of the prompt, the judge or grader, and contamination: whether the "
+    "model met these items in training."
 )
 FIT_NOT_USE = "Perplexity measures fit to this text, and not usefulness."
 
@@ -56,7 +56,7 @@ def pairwise_summary(results: Results) -> Summary:
         results.card["sides"],
     )
     assert wins
-    opening = f"The judge gives the model {quantity(results, wins, bare=True)} of comparisons{likely(results, wins)}"
+    opening = f"The model wins {quantity(results, wins, bare=True)} of the judge’s verdicts{likely(results, wins)}"
     if adjusted and adjusted.value is not None and abs(adjusted.value - (wins.value or 0)) >= 0.02:
         opening += f", or {quantity(results, adjusted, bare=True)} allowing for the answers’ length"
     tied = results.value("tie_rate") or 0

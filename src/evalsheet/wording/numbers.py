@@ -1,7 +1,8 @@
 """One number has one format throughout: rounded to what its interval supports."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, floor, log10
+from math import ceil, floor, isclose, log10
 
 from evalsheet.results import Contrast, Difference, Gap, Measured, Results, Unit
 
@@ -75,21 +76,42 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
         text = percent(record.value, 3)[:-1] if unit == "share" else number(record.value, whole=unit == "count")
         return Shown("+" * (is_change and record.value > 0) + text + suffix, "")
 
-    # Beside the model's own figure, a baseline or a difference may take one more digit, so that the sum reads true.
     if record.model != "model" or isinstance(record, Difference):
         own = results.estimate(record.metric, slice=record.slice, at=record.at)
         if own and (wanted := _decimals(own, unit)) is not None:
+            # Beside the model's own figure, another may take one more digit, so that the sum reads true.
             decimals += wanted > decimals
-            # A baseline that hardly varies would otherwise show digits that nothing else has.
-            if not is_change and record.value:
-                size = abs(scale * record.value)
-                enough = wanted + 1 if size > 10.0**-wanted else 1 - _magnitude(size)
-                while 0 < abs(size - scale) < 10.0**-enough / 2 and enough < decimals:
-                    enough += 1
-                decimals = min(decimals, enough)
-    value, low, high = (fixed(scale * x, decimals, signed=is_change) for x in (record.value, record.low, record.high))
+            # One that hardly varies would otherwise show digits that nothing else has.
+            two_digits = 1 - _magnitude(scale * record.value)
+            decimals = min(decimals, max(wanted + (record.model != "baseline"), two_digits))
+
+    # Rounding must not turn "nearly" into "all" or "none", nor hide which side of a line an interval lies on.
+    bounds = (0, scale) if unit in ("share", "index") and not is_change else (0,)
+    ends = scale * record.low, scale * record.high
+    lines = [line for line in ([0] if is_change else _fixed_baseline(results, record, scale)) if not _holds(ends, line)]
+    bounds_in_doubt = [] if is_change else [bound for bound in bounds if not _holds(ends, bound)]
+    value = _clear_of(bounds_in_doubt, scale * record.value, decimals, signed=is_change)
+    if unit == "share" and not is_change and round(scale * record.value, 10) in bounds:
+        value = fixed(scale * record.value, 0)
+    low, high = (_clear_of(lines, end, decimals, signed=is_change) for end in ends)
     joint = " to " if is_change or record.low < 0 or "e" in low + high else "–"
+    suffix = suffix.removesuffix("s") if value[1:] == "1" else suffix
     return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), record.approximate)
+
+
+def _holds(ends: tuple[float, float], line: float) -> bool:
+    return ends[0] < line < ends[1]
+
+
+def _fixed_baseline(results: Results, record: Measured, scale: int) -> list[float]:
+    baseline = results.estimate(record.metric, model="baseline", slice=record.slice, at=record.at)
+    return [scale * baseline.low] if baseline and baseline.low and baseline.low == baseline.high else []
+
+
+def _clear_of(lines: Sequence[float], value: float, decimals: int, *, signed: bool) -> str:
+    for _ in range(3):
+        decimals += any(round(value, decimals) == line and not isclose(value, line) for line in lines)
+    return fixed(value, decimals, signed=signed)
 
 
 def _decimals(record: Measured, unit: Unit) -> int | None:
@@ -107,15 +129,7 @@ def _decimals(record: Measured, unit: Unit) -> int | None:
     if unit != "share" and not is_change and abs(value) > (high - low) / (3 if unit == "index" else 10):
         decimals = max(decimals, 1 - _magnitude(value))
     # Zeros that only hold places look like digits, so three are kept before any is rounded away.
-    decimals = max(decimals, min(0, 2 - _magnitude(value)))
-
-    # Rounding must not turn "nearly" into "all" or "none", nor hide which side of zero a difference lies on.
-    marks = (0, scale) if unit in ("share", "index") and not is_change else (0,)
-    landmarks = [mark for mark in marks if not low < mark < high]
-    watched = [value] if not is_change else [low, high] if low > 0 or high < 0 else []
-    for _ in range(3):
-        decimals += any(x != mark == round(x, decimals) for x in watched for mark in landmarks)
-    return decimals
+    return max(decimals, min(0, 2 - _magnitude(value)))
 
 
 def _magnitude(value: float) -> int:

@@ -6,10 +6,11 @@ from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.wording.baseline import at_its_threshold, majority_rule, shortfall, standing
 from evalsheet.wording.dependence import dependence_phrase
 from evalsheet.wording.gates import gates_outcome
-from evalsheet.wording.numbers import number
+from evalsheet.wording.numbers import count, number
 from evalsheet.wording.phrases import capital, in_words, listing, lower, quantity, threshold_phrase
 from evalsheet.wording.rivals import standings
 
+FEW_ROWS = 30
 _IN_BRIEF = {
     "group_shortcut": "But most of its score comes from which group a case is in.",
     "shift_drop": "It does worse on other data.",
@@ -23,13 +24,25 @@ def summarise(
     """All but the results are the task's own: what the model does, what the rows hold, and how they turn out."""
     standing_against = [*_against_baseline(results), *_against_rivals(results)]
     return Summary(
-        verdict=" ".join([opening, *standing_against, *_attention(results), gates_outcome(results.gates)]).strip(),
+        verdict=" ".join(
+            filter(None, [opening, gates_outcome(results.gates), *standing_against, *_attention(results)])
+        ),
         rows=" ".join(_rows(results, rows_detail)),
         measure=" ".join(_measure(results)),
         baseline=" ".join(_baseline(results)),
-        caveat=caveat,
+        caveat=caveat or _doubt(results),
         breakdown=breakdown,
     )
+
+
+def _doubt(results: Results) -> str:
+    if results.setup.n < FEW_ROWS:
+        return f"With only {count(results.setup.n, 'row')}, every figure here is very rough."
+    measure, value = results.measures[results.setup.headline], results.value(results.setup.headline)
+    best = {"higher": 1, "lower": 0}.get(measure.better or "")
+    if value is not None and value == best:
+        return "A perfect score is unusual. Check that the answers did not leak into the model’s inputs."
+    return ""
 
 
 def _against_baseline(results: Results) -> Iterator[str]:
@@ -39,10 +52,11 @@ def _against_baseline(results: Results) -> Iterator[str]:
         where = f"It {overall}, but {threshold_phrase(results)}" if overall else at_its_threshold(results)
         yield f"{where} it {standing(results, short)}."
     elif not difference:
-        yield "No baseline is declared to judge that against."
+        if not results.setup.rivals:
+            yield "No baseline is declared to judge that against."
     elif not overall or (difference.low is None and not short):
         yield "These rows cannot show whether it beats the baseline."
-    elif difference.verdict == "cannot tell":
+    elif difference.verdict == "cannot tell" and difference.low != difference.high:
         yield f"It {overall}: these data cannot tell the two apart."
     else:
         yield f"It {overall}."
@@ -64,11 +78,11 @@ def _attention(results: Results) -> Iterator[str]:
         yield "But the test was not a fair one, so these figures are likely to be too good."
     yield from (sentence for code, sentence in _IN_BRIEF.items() if any(f.code == code for f in findings))
     if columns := list({column: 0 for gap in results.gaps if gap.worse for column in gap.slice}):
-        yield f"Its results are uneven by {listing(columns) if len(columns) < 5 else 'group'}."
+        yield f"The results are uneven by {listing(columns) if len(columns) < 5 else 'group'}."
     said = (*_IN_BRIEF, "subgroup_gap", "no_better_than_baseline", "worse_than_rival")
-    if count := sum(finding.code not in said and finding not in doubts for finding in findings):
-        other = "other " if count < len(findings) else ""
-        yield f"{capital(in_words(count))} {other}{'thing needs' if count == 1 else 'things need'} attention."
+    if left := sum(finding.code not in said and finding not in doubts for finding in findings):
+        other = "other " if left < len(findings) else ""
+        yield f"{capital(in_words(left))} {other}{'thing needs' if left == 1 else 'things need'} attention."
 
 
 def _rows(results: Results, detail: str) -> Iterator[str]:
@@ -84,7 +98,8 @@ def _rows(results: Results, detail: str) -> Iterator[str]:
         yield detail
     if setup.effective_n:
         yield f"They are weighted, and carry the information of about {number(setup.effective_n, 1)} equal rows."
-    if setup.dependence and "by_series" not in results.series:
+    is_said = "by_series" in results.series or ("item_scores" in results.series and repeats)
+    if setup.dependence and not is_said:
         yield f"They {listing(dict.fromkeys(map(dependence_phrase, setup.dependence)))}."
     if shift := results.card["shift"]:
         yield f"This is the reference set, “{shift['reference']}”."
@@ -94,17 +109,19 @@ def _rows(results: Results, detail: str) -> Iterator[str]:
 def _held_out(results: Results) -> str:
     held_out, later = results.check("held_out"), results.check("later")
     if not held_out or held_out.status == "unknown":
-        return "No split column is declared, so this report cannot confirm that the rows were kept out of training."
+        return "No split is declared, so this report cannot confirm that they were new to the model."
     if held_out.holds is False:
         return "Some test rows were also used to build the model."
     if later and later.holds is False:
         return "The model was trained on later rows."
     if results.card.get("history"):
         return (
-            "They come after the training history." if results.card["time"] else "The training history is given apart."
+            "They come after the training history."
+            if results.card["time"]
+            else "The training history is in a file of its own."
         )
     if not results.card["split"]:
-        return "The rows are pooled over the folds of a cross-validation."
+        return "They were tested in rounds, each on cases held back from training (cross-validation)."
     timing = (
         "None is earlier than the training rows. "
         if later and later.status == "checked" and results.setup.parts
@@ -142,4 +159,4 @@ def _baseline(results: Results) -> Iterator[str]:
     yield f"{capital(baseline.rule)}{'' if baseline.value is None or is_the_rule else score}."
     yield from majority_rule(results)
     if results.card["baseline"]["column"] is None and not results.setup.trained_baseline:
-        yield "No training baseline is declared, so these simple rules stand in for one."
+        yield "No training baseline is declared."

@@ -96,7 +96,7 @@ def constant_history(results: Results) -> Iterator[Finding]:
             severity="note",
             message=f"MASE and RMSSE leave out {undefined:,.0f} of the {series.facts['series']:,.0f} series, whose "
             "history is constant or no longer than a season.",
-            advice="Judge those series by the unscaled measures, which include them.",
+            advice="Use the unscaled measures, which include every series.",
             evidence="forecasts",
         )
 

@@ -70,7 +70,7 @@ def overfit(results: Results) -> Iterator[Finding]:
                 f"{quantity(results, test, bare=True)} in the test.",
                 advice="Quote only the test figures. Try a simpler model or more data, and check that the two parts "
                 "come from the same source.",
-                evidence="protocol",
+                evidence="parts",
             )
 
 
@@ -82,7 +82,7 @@ def dependent_rows(results: Results) -> Iterator[Finding]:
                 severity="note",
                 message=f"{why_dependent(dependent)} The likely ranges were widened to allow for that.",
                 advice=_IF_FOUND_FROM[dependent.source],
-                evidence="protocol",
+                evidence="dependence",
             )
 
 

@@ -60,9 +60,11 @@ def _bin_sizes(results: Results) -> str:
 
 
 def before_and_after(results: Results) -> Figure | None:
+    """Only the methods that are shown to help are drawn."""
     lines = {"As it is": (results.series["reliability"], MODEL)}
     for (name, method), line in zip(METHOD_NAMES.items(), OTHER_LINES, strict=False):
-        if bins := results.series_of("reliability", name):
+        change = results.difference("brier", model=name, against="model")
+        if change and change.verdict == "better" and (bins := results.series_of("reliability", name)):
             lines[method.split()[0]] = bins, line
     if len(lines) == 1:
         return None

@@ -52,7 +52,9 @@ def across(results: Results, slices: list[Slice], title: str, overall: Estimate,
     axes.set_xlim(-0.5, len(slices) - 0.5)
     axes.grid(False, axis="x")
     ticks(axes.yaxis, percent=measure.unit == "share")
-    caption = f"{measure.better or ''} is better.".capitalize() + " Bars are likely ranges." * has_bars
+    caption = f"{measure.better or ''} is better.".capitalize() + " Bars are likely ranges." * bool(
+        has_bars and np.isfinite(low).any()
+    )
     if missing := int(np.isnan(value).sum()):
         caption += f" The measure is undefined in {missing:,} of them."
     return Figure(title, finish(axes), caption, alt, wide=True)

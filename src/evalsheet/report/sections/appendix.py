@@ -31,7 +31,7 @@ def _batches(groups: list[Group]) -> list[list[Group]]:
     batches: list[list[Group]] = [[]]
     for _, members in groupby(groups, lambda group: list(group.slice)):
         waiting = list(members)
-        if batches[-1] and len(batches[-1]) + len(waiting) > GROUPS_A_TABLE >= len(waiting):
+        if batches[-1] and len(batches[-1]) + len(waiting) > GROUPS_A_TABLE:
             batches.append([])
         for group in waiting:
             if len(batches[-1]) == GROUPS_A_TABLE:
@@ -53,7 +53,9 @@ def _measures_table(results: Results, groups: list[Group]) -> Table:
             label = measure_cell(results, key, f"claimed {setting(100 * level)}%" if at else "")
             rows.append(Row([label, *(cell(results, e, bare=is_count) for e in estimates)]))
             records += [] if is_count else estimates
-    head = [Cell("Measure"), *(Cell(group_name(group.slice), " and ".join(group.slice)) for group in groups)]
-    style = "dense" if len(groups) > 4 else "inline"
-    title = "Every measure, by " + "; ".join(dict.fromkeys(" and ".join(group.slice) for group in groups))
+    columns = [" and ".join(group.slice) for group in groups]
+    is_mixed = len(set(columns)) > 1
+    head = [Cell("Measure"), *(Cell(group_name(g.slice), by * is_mixed) for g, by in zip(groups, columns, strict=True))]
+    style = "dense" if is_mixed or len(groups) > 4 else "inline"
+    title = "Every measure, by " + "; ".join(dict.fromkeys(columns))
     return Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)], style)

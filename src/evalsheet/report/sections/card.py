@@ -43,7 +43,7 @@ def undocumented(results: Results) -> Entries:
     """The blank parts, and the blank headings of any datasheet that was begun."""
     parts = card_parts(results)
     blank = [lower(part) for part, entries in parts.items() if not entries]
-    items = [("Model card", f"{capital(listing(blank))}.")] if blank else []
+    items = [("Model card", f"{capital('; '.join(blank))}.")] if blank else []
     for role in ("evaluation", "training"):
         missing = [key for key in DATASHEET if not results.card["data"][role][key]]
         if missing and parts[part := f"{capital(role)} data"]:

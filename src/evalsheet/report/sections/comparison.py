@@ -122,11 +122,9 @@ def _every_measure(results: Results, rivals: list[str]) -> Table:
     head += [Cell("Model is", style="word")] * lone
     notes = [f"A gap is the model minus the rival to its left, taken before rounding. {intervals_note(results)}"]
     notes += ["A word marks a clear gap."] * (not lone)
-    if over := next((record.at["over"] for record in records if record and record.at), None):
-        notes.append(f"Figures are means over the {over}.")
-    return Table(
-        "Every measure, by model", head, rows, [*notes, *mark_notes(results, records)], "inline" if lone else "dense"
-    )
+    over = next((record.at["over"] for record in records if record and record.at), None)
+    title = "Every measure, by model" + f", averaged over the {over}" * bool(over)
+    return Table(title, head, rows, [*notes, *mark_notes(results, records)], "inline" if lone else "dense")
 
 
 def _tagged(results: Results, difference: Difference | None) -> Cell:

@@ -26,9 +26,9 @@ def errors(results: Results) -> Section | None:
     elif any(finding.code == "large_misses" for finding in results.findings):
         conclusion = f"A few large misses drive RMSE: {worst}"
     else:
-        conclusion = (
-            f"RMSE is not driven by a few outlying misses: {worst} Bell-shaped errors give 28% for the worst 5%."
-        )
+        is_usual = sizes.facts["worst_share_of_squares"] < 0.4
+        opening = "RMSE is not driven by a few outlying misses" if is_usual else "The largest misses weigh heavily"
+        conclusion = f"{opening}: {worst} Bell-shaped errors give 28% for the worst 5%."
     text = f"{stated(results, 'mae')} {stated(results, 'rmse')} {_WHICH_AVERAGE}"
     blocks = [Text(text)]
     if (mape := results.estimate("mape")) and mape.value is None:
@@ -49,7 +49,7 @@ def prediction_intervals(results: Results) -> Section | None:
             if (coverage.high or 0) < level
             else "Too wide"
             if (coverage.low or 0) > level
-            else "As claimed"
+            else "Not shown to be off"
         )
         too_narrow += [name] * (word == "Too narrow")
         rows.append(

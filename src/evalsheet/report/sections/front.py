@@ -35,8 +35,8 @@ class Front:
     scoreboard: Scoreboard
     breakdown: Breakdown | None
     findings: list[Callout]
-    groups: str
-    """Whom the model serves worse, if no finding says."""
+    silences: str
+    """What no finding or check says: whom the model serves worse, and whether it passed."""
     holds_contents: bool = False
 
 
@@ -44,16 +44,19 @@ def front_page(results: Results, sections: int) -> Front:
     purpose = (results.card["model"]["summary"] or "").split("\n\n")[0]
     opening, *rest = re.split(r"(?<=[a-z%)\d]\.) (?=[A-Z])", results.summary.verdict, maxsplit=1)
     findings = results.findings[:MOST_FINDINGS]
+    is_uneven = any(gap.worse for gap in results.gaps)
     front = Front(
         len(title_of(results)) > LONG_TITLE,
-        purpose if len(purpose) <= MOST_SUMMARY_LETTERS else "",
+        (purpose or "Its card does not say what the model is for.") if len(purpose) <= MOST_SUMMARY_LETTERS else "",
         opening,
         "".join(rest),
         most_pressing(results.gates, MOST_GATES),
         scoreboard(results),
         results.summary.breakdown,
         callouts(results, findings, with_advice=False),
-        "" if any(gap.worse for gap in results.gaps) else groups_conclusion(results),
+        " ".join(
+            [groups_conclusion(results)] * (not is_uneven) + ["No release checks were set."] * (not results.gates)
+        ),
     )
     width, height = PAPER[results.card["report"]["paper"]]
     width, room = width - 2 * MARGINS["side"], height - MARGINS["top"] - MARGINS["bottom"] - SLACK
@@ -86,13 +89,13 @@ def _height(results: Results, front: Front, width: float) -> float:
         return line_count(text, step, room, bold=bold) * POINTS[step] * leading
 
     def gate(gate: Gate) -> float:
-        room = (width - 88) / 2 - 8
+        room = (width - 88) / 2 - 12
         result = tall(gate.observed, "body", room, 1.3) + tall(gate.reason, "fine", room, 1.3)
         return 4 + max(tall(gate.title, "body", room, 1.3), result, 21 * (gate.severity == "warn"))
 
     def gauge(gauge: Gauge) -> float:
         parts = (gauge.name, "body"), (gauge.detail, "fine"), (gauge.rule, "fine")
-        return max(36, 4 + sum(tall(text, step, 0.42 * width, 1.25, step == "body") for text, step in parts))
+        return max(36, 6 + sum(tall(text, step, 0.42 * width, 1.25, step == "body") for text, step in parts))
 
     summary, beside_logo = results.summary, width - 125 * bool(results.logo)
     answers = {summary.rows: 0.36 * width, summary.measure: 0.32 * width - 25, summary.baseline: 0.32 * width - 25}
@@ -107,6 +110,6 @@ def _height(results: Results, front: Front, width: float) -> float:
         (10 + tall(summary.caveat, "table", width - 9)) * bool(summary.caveat),
         26 + sum(7 + tall(f"{each.text} Evidence,\u00a0page\u00a010", room=width - 45) for each in front.findings),
         15 * (len(front.findings) < len(results.findings)),
-        2 + tall(front.groups + _NOTHING_FOUND * (not front.findings)),
+        2 + tall(front.silences + _NOTHING_FOUND * (not front.findings)),
     ]
     return sum(heights)

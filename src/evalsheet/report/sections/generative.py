@@ -20,6 +20,9 @@ def items(results: Results) -> Section | None:
     if not (spread := results.series.get("item_scores")):
         return None
     scores, is_repeated = column(spread, "score"), spread.facts["most_samples"] > 1
+    if not is_repeated and results.measures["mean_score"].unit == "share":
+        # One pass or fail to an item has no spread but what the mean says.
+        return None
     axes = chart("An item’s mean score" if is_repeated else "Score", "Share of items", wide=True, height=1.9)
     axes.bar(
         scores,

@@ -61,12 +61,16 @@ def _conclusion(results: Results) -> list[str]:
     judged = [
         d for key, m in results.measures.items() if (d := results.difference(key)) and d.method and m.unit != "count"
     ]
+    # A constant is calibrated by construction, so no model could beat it there.
+    passed_over = headline, "ece"
     for verdict, opening in (
-        ("worse", "It is worse than the baseline on"),
+        ("worse", "The model is worse than the baseline on"),
         ("cannot tell", "It is not shown to beat the baseline on"),
     ):
         labels = [
-            lower(results.measures[d.metric].label) for d in judged if d.verdict == verdict and d.metric != headline
+            lower(results.measures[d.metric].label)
+            for d in judged
+            if d.verdict == verdict and d.metric not in passed_over
         ]
         if labels:
             sentences.append(f"{opening} {listing(labels) if len(labels) < 6 else f'{len(labels)} other measures'}.")

@@ -33,6 +33,8 @@ def _conclusion(checks: list[Check]) -> str:
         if unfair
         else "No fault was found, but not everything is known."
         if sizes["Unknown"]
+        else "Yes, but on one run of training only."
+        if sizes["Not met"]
         else "No fault was found."
     )
     return f"{answer} Of the {in_words(len(checks))} conditions below, {counts}."
@@ -46,7 +48,7 @@ def _status(check: Check) -> Cell:
 def _dependence(results: Results) -> Iterator[Block]:
     if not (dependence := results.setup.dependence):
         return
-    yield Heading("Rows that are not independent")
+    yield Heading("Rows that are not independent", "dependence")
     worth = results.setup.n / max(dependent.design_effect for dependent in dependence)
     size = (
         f"Going by their errors, the {results.setup.n:,} rows are worth about {number(worth, 2, whole=False)} "
@@ -56,7 +58,7 @@ def _dependence(results: Results) -> Iterator[Block]:
         size = "Their errors show little sign of bunching."
     yield Text(
         f"{' '.join(map(why_dependent, dependence))} {size} Every interval and test here allows for that, and for no "
-        "other tie."
+        "other dependence."
     )
     if any(dependent.kind == "cluster" and dependent.units < 30 for dependent in dependence):
         yield Text(
@@ -67,7 +69,7 @@ def _dependence(results: Results) -> Iterator[Block]:
 def _parts(results: Results) -> Iterator[Block]:
     if not (parts := results.setup.parts):
         return
-    yield Heading("Training, validation and test")
+    yield Heading("Training, validation and test", "parts")
     sizes = listing(count(size, f"{role} row") for role, size in parts.items())
     refit = " The model was refitted on the validation rows, so they count as training rows and tune nothing."
     yield Text(f"Only the test rows are scored. The file also holds {sizes}." + refit * results.card["refit"])

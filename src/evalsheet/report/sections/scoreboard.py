@@ -13,11 +13,11 @@ MOST_RIVALS = 2
 
 
 def scoreboard(results: Results) -> Scoreboard:
-    caption = "Dots are the results here, and bars are their likely ranges."
+    caption = "Dots are the results here, and bars show where the true figures probably lie."
     title = "The results"
     if results.estimate(results.setup.headline, model="baseline"):
         title = "The model against the baseline"
-        caption += " A verdict comes from the gap on the same rows, so its two bars may overlap."
+        caption += " Both faced the same cases, so one can be better though their bars overlap."
     return Scoreboard(title, [*_against_baseline(results), *_against_rivals(results)], caption)
 
 
@@ -54,4 +54,6 @@ def _gauge(results: Results, estimates: list[Estimate], difference: Difference |
 def _dot(results: Results, estimate: Estimate, left: float, span: float) -> Dot:
     low, value, high = (None if x is None else (x - left) / span for x in (estimate.low, estimate.value, estimate.high))
     role = estimate.model if estimate.model in ("model", "baseline") else "rival"
-    return Dot(role, show(results, estimate).value or "undefined", low, value, high)
+    is_of_judge = role == "model" and results.measures[estimate.metric].family == "The judge"
+    text = f"{'Judge' if is_of_judge else capital(role)} {show(results, estimate).value or 'undefined'}"
+    return Dot(role, text, low, value, high)

@@ -89,7 +89,7 @@ def _tuning(results: Results, tuning: Tuning) -> Iterator[str]:
 def _cross_fitted(results: Results, metric: str, at: Setting) -> Iterator[str]:
     if (held_out := results.estimate(metric, model=CROSS_FITTED, at=at)) and held_out.value is not None:
         figure = f"{lower(results.measures[metric].label)} is {quantity(results, held_out, bare=True)}"
-        yield f"With each row judged by a threshold chosen on other rows, {figure}. The ranges span both figures."
+        yield f"With each row judged by a threshold chosen on other rows, {figure}. Its range allows for that."
 
 
 def _table(results: Results, table: Series) -> Table:
