@@ -35,7 +35,7 @@ def rows_by_code(codes: Ints) -> list[Ints]:
 
 def renumber(codes: Ints) -> Ints:
     """The same order, from 0 and with no code unused."""
-    return np.asarray((np.bincount(codes) > 0).cumsum()[codes] - 1)
+    return np.asarray(((np.bincount(codes) > 0).cumsum() - 1)[codes])
 
 
 def even_blocks(steps: Ints, blocks: int) -> Ints:

@@ -1,7 +1,9 @@
 """Arguments, messages and exit codes."""
 
+import atexit
 import gc
 import json
+import os
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +13,9 @@ from typing import Annotated, Literal
 import typer
 
 from evalsheet.archive.documents import FILE_NAMES, parse_formats
+from evalsheet.archive.folder import write_folder
 from evalsheet.archive.stored import NOT_OURS, load
+from evalsheet.archive.typesetter import second_core
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
 from evalsheet.results import FORMATS
@@ -47,6 +51,9 @@ def main(
     """
     # Imports and page layout make millions of long-lived objects; looking for garbage less often saves a sixth.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # No matrix here is large enough to gain from more threads, and idle ones spin on the core that typesets.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 Out = Annotated[
@@ -99,13 +106,12 @@ def report(
       evalsheet report card.yaml
       evalsheet report card.yaml march.parquet --out march --format html,json,md
     """
-    with _exit_codes():
-        wanted = parse_formats(formats)
+    with _exit_codes(), second_core(wanted := parse_formats(formats)) as render:
         results = evaluate(card, predictions)
         say(results.summary.verdict)
         for gate in results.gates:
             say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
-        _wrote(results.write(out, wanted, templates))
+        _wrote(write_folder(results, out, wanted, templates, render))
     if results.blocked:
         raise typer.Exit(BLOCKED)
 

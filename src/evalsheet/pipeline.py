@@ -53,11 +53,18 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     from evalsheet.analysis.findings import find
     from evalsheet.analysis.gates import judge_gates
     from evalsheet.data.digests import digest_rows
+    from evalsheet.data.read import release_memory
     from evalsheet.provenance import describe_origin, stored_card
     from evalsheet.tasks import TASKS, analyses
 
     task = TASKS[checked.task]
     suite = _attached_suite(checked, source, columns) if checked.behaviour else []
+    digests = digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
+    origin = describe_origin(checked, source, columns.inputs, digests, logo)
+    stored, notes = stored_card(checked, columns.table), columns.notes
+    # The file's text is as large as everything that the analyses need.
+    del columns
+    release_memory()
     records: list[Record] = []
     for step, analysis in enumerate(analyses(task), 1):
         _log.info("Analysing %s rows: step %d of %d", f"{study.rows.n:,}", step, len(analyses(task)))
@@ -67,11 +74,10 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
     metrics = {metric.key: metric for metric in (*task.metrics, *TASKS["behaviour"].metrics, *study.scorecard)}
     used = {estimate.metric for estimate in estimates}
-    digests = digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
     results = Results(
-        provenance=describe_origin(checked, source, columns.inputs, digests, logo),
-        card=stored_card(checked, columns.table),
-        setup=_setup(study, columns.notes),
+        provenance=origin,
+        card=stored,
+        setup=_setup(study, notes),
         measures={key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used},
         estimates=estimates,
         differences=_only(Difference, records),

@@ -177,7 +177,7 @@ def test_many_groups_and_rows_do_not_make_a_long_report():
     frame["y"] += np.where(frame.g == 177, rng.normal(0, 9, len(frame)), 0)
     html = render_html(regression(frame, groups=["g"]))
     assert "Another 184 are in results.json" in html
-    assert '<bdi class="value">177</bdi>' in html
+    assert '<th scope="row">177</th>' in html
     assert len(html) < 600_000
 
 

@@ -27,7 +27,7 @@ def leaks(study: Study[Any, Any]) -> Iterator[Check]:
     later = _later(study)
     is_in_time = later.status == "checked" and bool(later.holds)
     built = np.concatenate([np.arange(0), *(part.index for part in (dataset.training, dataset.validation) if part)])
-    tested = np.setdiff1d(np.arange(len(dataset.order)), built, assume_unique=True)
+    tested = np.delete(np.arange(len(dataset.order)), built)
     roles = " or ".join(role for role in ("training", "validation") if getattr(dataset, role))
     ids = dataset.ids
     # The same sites or series are expected on both sides of a split in time. An id that repeats names such a one.

@@ -1,6 +1,6 @@
 """What three recalibrations would do. None is ever scored on the rows that it was fitted to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -42,30 +42,35 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
     # Each entry is some of the scored rows, and the cells that their recalibration is fitted to.
     plan: list[tuple[Ints, Cells]] = [(np.arange(len(rows.index)), everything)]
     if not validation:
-        codes = cell_of_score[scored.cells] + len(cells.x) * scored.truth
         plan = []
         for inside in rows_by_code(rows.folds()):
-            own = np.bincount(codes[inside], rows.weights[inside], cells.weights.size).reshape(2, -1)
+            codes = cell_of_score[scored.cells[inside]] + len(cells.x) * scored.truth[inside]
+            own = np.bincount(codes, rows.weights[inside], cells.weights.size).reshape(2, -1)
             others = subtract(cells.weights, own) / row_weight
             plan.append((inside, Cells(cells.x[others.any(0)], others[:, others.any(0)])))
 
-    given = (model.to_log_odds(scored.scores) if validation else log_odds)[scored.cells]
     for name, fit in FITS.items():
         final, fits = fit(everything), [fit(cells) for _, cells in plan]
         if final is None or None in fits:
             reason = "No such map fits these scores: they are constant, reversed, or split the outcomes perfectly."
             yield Skipped(topic=f"Recalibration by the {name.removeprefix('model+')} method", reason=reason)
             continue
-        corrected = np.full(len(model.truth), np.nan)
-        for (inside, _), part in zip(plan, filter(None, fits), strict=True):
-            corrected[rows.index[inside]] = part.chance(given[inside])
-        after = replace(model, scores=corrected, score_type="probability").ranking(rows)
-        yield from before_and_after(
-            study, name, {m: after[m] for m in (BRIER, LOG_LOSS, ECE)}, cross_fitted=not validation
-        )
+        maps = zip((inside for inside, _ in plan), filter(None, fits), strict=True)
+        yield from before_and_after(study, name, _corrected(study, maps), cross_fitted=not validation)
         yield _parameters(study, name, final, source, cross_fitted=not validation)
         if name == "model+temperature":
             yield estimate(TEMPERATURE, FittedLine(source, log_odds, intercept=False, slope=True), model=name)
+
+
+def _corrected(study: BinaryStudy, maps: Iterable[tuple[Ints, Recalibration]]) -> Scorecard:
+    """Each map is for some of the scored rows."""
+    model, rows, scored = study.model, study.rows, ranked(study.scorecard)
+    assert scored
+    log_odds, corrected = model.to_log_odds(scored.scores), np.full(len(model.truth), np.nan)
+    for inside, fit in maps:
+        corrected[rows.index[inside]] = fit.chance(log_odds[scored.cells[inside]])
+    after = replace(model, scores=corrected, score_type="probability").ranking(rows)
+    return {metric: after[metric] for metric in (BRIER, LOG_LOSS, ECE)}
 
 
 def before_and_after(study: Study[Any, Any], name: str, after: Scorecard, *, cross_fitted: bool) -> Iterator[Record]:

@@ -13,7 +13,7 @@ from evalsheet.data.groups import Group
 from evalsheet.metrics.metric import Metric
 from evalsheet.models.model import Learnable
 from evalsheet.results import Gap, Record, Skipped, Slice
-from evalsheet.samples.rows import Rows
+from evalsheet.samples.rows import Rest, Rows
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.units import Dependence
 from evalsheet.stats.interval import Interval
@@ -51,14 +51,16 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
         *rows.dependence,
         *(d.within(rows.of(group_of_row), rows.index, study.model.errors(rows)) for d in in_time),
     ]
-    for code, group in enumerate(groups):
-        inside, outside = rows.other(group.index), rows.other(np.flatnonzero(group_of_row != code))
+    for group in groups:
+        inside = rows.other(group.index)
+        outside = Rest(rows, inside)
         scorecard, rest = study.model.on(inside), study.model.on(outside)
         records = list(estimates(scorecard, slice=group.slice))
         skills += [record for record in records if record.metric == study.model.skill.metric.key]
         yield from records
         effect = _design_effect(dependence, inside, outside)
         for metric in study.group_metrics:
+            rest[metric].deduce(study.scorecard[metric], scorecard[metric])
             yield _gap(metric, group.slice, scorecard[metric], rest[metric], study.scorecard[metric], effect)
     if isinstance(study.model, Learnable):
         yield shortcut(study, columns, rows.of(group_of_row), skills)

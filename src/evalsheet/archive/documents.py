@@ -1,9 +1,10 @@
 """Each format's file, from the results alone."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from evalsheet.archive.manifest import CARD, MANIFEST, Manifest
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
@@ -18,7 +19,17 @@ FILE_NAMES = {
     "xlsx": "results.xlsx",
     "brief": "brief.pdf",
 }
+TYPESET = {"html", "pdf", "brief"}
 _log = logging.getLogger(__name__)
+
+
+class Files(NamedTuple):
+    by_name: dict[str, bytes]
+    failure: OutputError | None
+    """Why any could not be made."""
+
+
+Renderer = Callable[[Results, list[str], Path | None], Files]
 
 
 def parse_formats(formats: Iterable[str] | str) -> list[str]:
@@ -37,10 +48,8 @@ def attachments(results: Results) -> dict[str, bytes]:
     return files | {MANIFEST: Manifest.of(results, files).to_json()}
 
 
-def render_files(
-    results: Results, formats: list[str], templates: Path | None = None
-) -> tuple[dict[str, bytes], OutputError | None]:
-    """The files by name, and why any could not be made. Each format imports only what it needs."""
+def render_files(results: Results, formats: list[str], templates: Path | None = None) -> Files:
+    """Each format imports only what it needs."""
 
     @cache
     def html(*, brief: bool) -> str:
@@ -71,8 +80,8 @@ def render_files(
             files[FILE_NAMES[name]] = content.encode() if isinstance(content, str) else content
         except OutputError as error:
             failure = error
-    if {"html", "pdf", "brief"} & set(formats):
+    if TYPESET & set(formats):
         from evalsheet.report.fonts import fonts_of, report_missing
 
         report_missing(fonts_of(results))
-    return files, failure
+    return Files(files, failure)

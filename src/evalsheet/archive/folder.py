@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from evalsheet.archive.documents import FILE_NAMES, parse_formats, render_files
+from evalsheet.archive.documents import FILE_NAMES, Renderer, parse_formats, render_files
 from evalsheet.archive.manifest import MANIFEST, Manifest, sha256
 from evalsheet.errors import OutputError
 from evalsheet.results import Results
@@ -31,10 +31,14 @@ def default_folder(results: Results) -> Path:
 
 
 def write_folder(
-    results: Results, folder: str | PathLike[str] | None, formats: Iterable[str] | str, templates: Path | None = None
+    results: Results,
+    folder: str | PathLike[str] | None,
+    formats: Iterable[str] | str,
+    templates: Path | None = None,
+    render: Renderer = render_files,
 ) -> list[Path]:
     folder = default_folder(results) if folder is None else Path(folder)
-    files, failure = render_files(results, parse_formats(formats), templates)
+    files, failure = render(results, parse_formats(formats), templates)
     if files:
         with _reporting(folder):
             manifest = Manifest.of(results, files)

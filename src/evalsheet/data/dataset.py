@@ -110,14 +110,15 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
 
 def _group(columns: Columns, labels: dict[str, Labels], order: Ints, weights: Floats | None, index: Ints) -> Groupings:
     """The groups among the rows at these places in the order."""
-    labels = {name: column.take(order[index]) for name, column in labels.items()}
-    sizes = np.ones(len(index)) if weights is None else weights[index]
+    rows = order[index]
+    labels = {name: column.take(rows) for name, column in labels.items()}
+    counted = None if weights is None else weights[index] > 0
     groupings: Groupings = {}
     for parts in columns.card.groupings:
         crossed = {part.column: labels[part.column] for part in parts}
         if set(crossed) not in map(set, groupings):
             others = [column for name, column in labels.items() if name not in crossed]
-            groups = split_into_groups(crossed, others, sizes, columns.card.min_group)
+            groups = split_into_groups(crossed, others, counted, columns.card.min_group)
             groupings[tuple(crossed)] = [Group(group.slice, index[group.index]) for group in groups]
     return groupings
 

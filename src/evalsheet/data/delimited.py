@@ -39,10 +39,7 @@ class Body(NamedTuple):
 
 
 def read_delimited(source: Source, request: Request) -> Table:
-    name, (text, encoding) = source.name, decode(source.data, source.name)
-    if not text or text.isspace():
-        raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
-    content = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\n")
+    name, (content, encoding) = source.name, _as_utf8(source)
     csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_LENGTH))
     header = _find_header(content, request.wanted)
     glimpses = enumerate(_glimpse(content, header))
@@ -53,6 +50,19 @@ def read_delimited(source: Source, request: Request) -> Table:
     if body.empty_rows:
         form += f", passing over {body.empty_rows:,} empty row{'s' * (body.empty_rows > 1)}"
     return Table(name, body.columns, source.sha256, form, body.lines, header.delimiter)
+
+
+def _as_utf8(source: Source) -> tuple[bytes, str]:
+    """With one kind of line ending, and none at the end."""
+    text, encoding = decode(source.data, source.name)
+    if not text or text.isspace():
+        fix = "Save a header line and one line for each prediction."
+        raise InputError(Problem(source.name, "the file is empty.", fix))
+    content = text.encode()
+    del text
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content.rstrip(b"\n"), encoding
 
 
 def _find_header(content: bytes, wanted: Wanted) -> Header:
@@ -99,24 +109,23 @@ def _glimpse(content: bytes, header: Header) -> list[list[str]]:
 
 def _read_regular(content: bytes, header: Header, positions: dict[str, int]) -> Body | None:
     """Read at full speed a file in which every line is one whole row. None if it is not such a file."""
-    *_, body = pieces = content.split(b"\n", header.last_line)
-    if len(pieces) <= header.last_line or b' "' in body or body.count(b'"') % 2:
+    start = sum(map(len, islice(io.BytesIO(content), header.last_line)))
+    has_quotes = content.find(b'"', start) >= 0
+    if start == len(content) or (has_quotes and (content.find(b' "', start) >= 0 or content.count(b'"', start) % 2)):
         return None
     used = sorted({str(position) for position in positions.values()})
     try:
         table = arrow_csv.read_csv(
-            pa.py_buffer(body),
+            pa.py_buffer(content)[start:],
             arrow_csv.ReadOptions(column_names=[str(position) for position in range(len(header.names))]),
-            arrow_csv.ParseOptions(
-                delimiter=header.delimiter, newlines_in_values=b'"' in body, ignore_empty_lines=False
-            ),
+            arrow_csv.ParseOptions(delimiter=header.delimiter, newlines_in_values=has_quotes, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(include_columns=used, column_types=dict.fromkeys(used, pa.string())),
         )
     except pa.ArrowInvalid:
         return None
     # A row that is blank in every column read may be an empty line, or a real row with holes.
     always_filled = any(pc.min(pc.binary_length(pc.utf8_trim_whitespace(column))).as_py() for column in table.columns)
-    if len(table) != body.count(b"\n") + 1 or not always_filled:
+    if (has_quotes and len(table) != content.count(b"\n", start) + 1) or not always_filled:
         return None
     first_line = header.last_line + 1
     columns = {column: table[str(position)] for column, position in positions.items()}

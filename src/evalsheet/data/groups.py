@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, Ints, rows_by_code, sum_by
+from evalsheet.arrays import Bools, Floats, Ints, renumber, rows_by_code, sum_by
 from evalsheet.data.labels import Labels
 from evalsheet.results import POOL
 
@@ -34,13 +34,15 @@ def name_blanks(labels: Labels) -> Labels:
     return Labels(np.array([first[name] for name in names], np.int32)[labels.codes], names)
 
 
-def split_into_groups(columns: dict[str, Labels], others: list[Labels], weights: Floats, min_group: int) -> list[Group]:
-    """The groups that may be shown, then the pool of the others. Rows of no weight hide nobody, so do not count.
+def split_into_groups(
+    columns: dict[str, Labels], others: list[Labels], counted: Bools | None, min_group: int
+) -> list[Group]:
+    """The groups that may be shown, then the pool of the others. Rows of no weight hide nobody, so are not `counted`.
 
     `others` are the card's other group columns. One that these nest in, as sites do in regions, is a parent too.
     """
     cell_of_row, levels = _cross(list(columns.values()))
-    sizes = sum_by(cell_of_row, (weights > 0).astype(float), len(levels))
+    sizes = np.bincount(cell_of_row, counted, len(levels)).astype(float)
     names = [[labels.names[code] for code, labels in zip(cell, columns.values(), strict=True)] for cell in levels]
     named_as_pool = np.array([set(cell) == {POOL} for cell in names])
 
@@ -61,7 +63,7 @@ def split_into_groups(columns: dict[str, Labels], others: list[Labels], weights:
     shown = shown_as(tuple(range(len(columns))))
     slices = [dict(zip(columns, names[cell], strict=True)) for cell in np.flatnonzero(shown >= 0)]
     position = np.where(shown < 0, len(slices), np.cumsum(shown >= 0) - 1)
-    indexes = rows_by_code(position[cell_of_row])
+    indexes = rows_by_code(position.astype(np.min_scalar_type(len(slices)))[cell_of_row])
     return [Group(*group) for group in zip([*slices, dict.fromkeys(columns, POOL)], indexes, strict=False)]
 
 
@@ -76,8 +78,11 @@ def _cross(columns: list[Labels]) -> tuple[Ints, Ints]:
     """Each row's cell among the combinations that occur, and each cell's code in every column."""
     shape = [len(labels.names) for labels in columns]
     combined = np.ravel_multi_index([labels.codes for labels in columns], shape)
-    cells = np.unique(combined)
-    return np.searchsorted(cells, combined), np.column_stack(np.unravel_index(cells, shape))
+    if np.prod(shape) <= len(combined):
+        cells, cell_of_row = np.flatnonzero(np.bincount(combined)), renumber(combined)
+    else:
+        cells, cell_of_row = np.unique(combined, return_inverse=True)
+    return cell_of_row, np.column_stack(np.unravel_index(cells, shape))
 
 
 def _one_code_each(groups: Ints, codes: Ints) -> Ints | None:

@@ -18,12 +18,15 @@ def canonical_order(sort_by: NDArray[Any], ties_by: list[NDArray[Any]], groups: 
     is_new = np.append(True, (ordered[1:] != ordered[:-1]) & (ordered[:-1] == ordered[:-1]))
     if is_new.all():
         return order
-    ranks = is_new.cumsum(dtype=np.uint64)
-    rank_bits = int(ranks[-1]).bit_length()
+    del ordered
+    keys = is_new.cumsum(dtype=np.uint64)
+    rank_bits = int(keys[-1]).bit_length()
+    keys <<= 64 - rank_bits
     ties = hash_rows(ties_by) >> (rank_bits + _GROUP_BITS) << _GROUP_BITS
     if groups:
         ties |= hash_rows(groups) >> (64 - _GROUP_BITS)
-    return order[np.argsort(ranks << (64 - rank_bits) | ties[order])]
+    keys |= ties[order]
+    return order[np.argsort(keys)]
 
 
 def hash_rows(arrays: list[NDArray[Any]]) -> NDArray[np.uint64]:

@@ -32,6 +32,7 @@ def read_table(source: "str | PathLike[str] | pd.DataFrame", request: Request) -
     if not len(table) and (table.columns or not table.lines):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
     _refuse_repeated_header(table)
+    release_memory()
     for column in request.wanted:
         if isinstance(column, Pattern) and column.list_column in table.columns:
             table = spread(table, column.list_column)
@@ -40,6 +41,11 @@ def read_table(source: "str | PathLike[str] | pd.DataFrame", request: Request) -
             fix = "Save one number or one piece of text in each cell. A list for each class goes under `scores`."
             raise InputError(Problem(f"{table.name}, column {quote(name)}", "it holds lists or mappings.", fix))
     return table
+
+
+def release_memory() -> None:
+    """Arrow would keep what it has freed, which NumPy cannot use."""
+    pa.default_memory_pool().release_unused()
 
 
 def _read_path(path: Path, request: Request) -> Table:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio
+from evalsheet.arrays import Bools, Floats, ratio
 from evalsheet.metrics.metric import NON_NEGATIVE, Metric
 
 CLIP = 1e-15
@@ -19,11 +19,11 @@ class Losses(NamedTuple):
     logarithmic: Floats
 
     @classmethod
-    def of_one(cls, outcome: Floats | float, probability: Floats) -> "Losses":
+    def of_one(cls, outcome: Floats | Bools | float, probability: Floats) -> "Losses":
         """What one row of weight 1 adds."""
-        chance_given = np.where(outcome, probability, 1 - probability)
-        one = np.ones_like(chance_given)
-        return cls(one, one * outcome, np.square(1 - chance_given), -np.log(np.maximum(chance_given, CLIP)))
+        chance_given = np.abs(np.logical_not(outcome) - probability)
+        one, positives = np.broadcast_to(1.0, chance_given.shape), np.broadcast_to(outcome, chance_given.shape)
+        return cls(one, positives, np.square(1 - chance_given), -np.log(np.maximum(chance_given, CLIP)))
 
     def predicting(self, probability: float | None) -> "Losses":
         """The same rows, all given one probability: by default, their own base rate."""

@@ -27,7 +27,7 @@ SMALLEST_TYPE = 5
 def render_pdf(
     html: str, origin: Provenance, attachments: Mapping[str, bytes] | None = None, *, one_page: bool = False
 ) -> bytes:
-    weasyprint = _weasyprint()
+    weasyprint = import_weasyprint()
     # Only embedded data, so that no text in a card can make the PDF read a file or an address.
     page = weasyprint.HTML(
         string=html, url_fetcher=weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
@@ -52,7 +52,7 @@ def render_pdf(
     return bytes(document.write_pdf(attachments=files, **options))
 
 
-def _weasyprint() -> Any:
+def import_weasyprint() -> Any:
     try:
         with redirect_stdout(io.StringIO()):
             import weasyprint

@@ -6,6 +6,7 @@ from base64 import b64encode
 from functools import cache
 from itertools import count
 from pathlib import Path
+from unicodedata import bidirectional
 from urllib.parse import quote
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
@@ -35,6 +36,11 @@ def fill(template: str, overrides: Path | None = None, **values: object) -> str:
         raise InputError(Problem((places or [str(overrides)])[-1], f"{str(error).rstrip('.')}.", fix)) from error
 
 
+def compile_templates() -> None:
+    for name in filter(_is_template, _OWN.list_templates()):
+        _environment(_OWN).get_template(name)
+
+
 def _checked(folder: Path) -> BaseLoader:
     """A misspelt name would replace nothing, and nobody would be told. A leading underscore marks a partial."""
     loader, known = (
@@ -60,6 +66,7 @@ def _environment(loader: BaseLoader) -> Environment:
     )
     fonts = {weight: b64encode(path.read_bytes()).decode() for weight, path in theme.FONT_FILES.items()}
     environment.globals.update(theme=theme, size=theme.REM, fonts=fonts)
+    environment.tests["two_way"] = lambda text: any(bidirectional(letter) in ("R", "AL", "AN") for letter in text)
     environment.filters.update(
         markdown=_markdown, unbroken=_unbroken, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower()
     )

@@ -1,6 +1,7 @@
 """Yes-or-no decisions."""
 
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
@@ -46,6 +47,10 @@ class Decisions(Sample[Confusion]):
         return self._as_many_again(
             draw_prior(weights, self._squares, (4,), rng) + draw_cells(weights, self._squares, rng)
         )
+
+    def deduce(self, whole: Self, part: Self) -> None:
+        if not self.rows.weighted:
+            self.tally = Confusion(whole.tally.cells - part.tally.cells, self._stakes)
 
     def agreement(self, other: "Decisions", rate: Rate) -> Ints:
         """How many rows are a hit under neither, only the other, only this one, and both."""

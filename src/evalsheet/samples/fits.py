@@ -41,11 +41,17 @@ def merge_cells(x: Floats, weights: Floats) -> tuple[Cells, Ints]:
 
 
 def isotonic(weights: Floats) -> tuple[Floats, Ints]:
-    """The never-falling rates that fit the cells best, and where each run of equal rates starts and ends."""
-    from scipy.optimize import isotonic_regression
+    """The never-falling rates that fit the cells best, and where each run of equal rates starts and ends.
 
-    fit = isotonic_regression(weights[1] / weights.sum(0), weights=weights.sum(0))
-    return fit.x, fit.blocks
+    Each pass pools every run of cells that fails to rise. SciPy's optimisers take longer to import than this to run.
+    """
+    edges = np.arange(weights.shape[1] + 1)
+    while True:
+        rates = weights[1] / (weights[0] + weights[1])
+        rises = np.flatnonzero(np.append(True, rates[1:] > rates[:-1]))
+        if len(rises) == len(rates):
+            return np.repeat(rates, np.diff(edges)), edges
+        weights, edges = np.add.reduceat(weights, rises, 1), np.append(edges[rises], edges[-1])
 
 
 class FittedLine(Sums[NearLine]):
@@ -63,9 +69,10 @@ class FittedLine(Sums[NearLine]):
 
     def _of_rows(self) -> NearLine:
         x, chance = self._log_odds[self._scores.cells], self.line.chance(self._log_odds)[self._scores.cells]
-        error, variance, one = self._scores.truth - chance, chance * (1 - chance), np.ones_like(x)
-        start = self.line.slope if self._is_of_slope else self.line.intercept
-        return NearLine(one, one * start, error, error * x, variance, variance * x, variance * x * x)
+        error, variance = self._scores.truth - chance, chance * (1 - chance)
+        fitted = self.line.slope if self._is_of_slope else self.line.intercept
+        one, start = (np.broadcast_to(constant, len(x)) for constant in (1.0, fitted))
+        return NearLine(one, start, error, error * x, variance, variance * x, variance * x * x)
 
 
 class BrierParts(Sums[Squares]):
@@ -95,4 +102,4 @@ class BrierParts(Sums[Squares]):
     def _of_rows(self) -> Squares:
         truth, cells = self._scores.truth.astype(float), self._scores.cells
         fits = self._to_probability(self._scores.scores), self._rates
-        return Squares(np.ones_like(truth), truth, *(np.square(truth - fit[cells]) for fit in fits))
+        return Squares(np.broadcast_to(1.0, len(truth)), truth, *(np.square(truth - fit[cells]) for fit in fits))

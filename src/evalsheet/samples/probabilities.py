@@ -21,13 +21,15 @@ class Probabilities(Sample[Losses]):
         self._scores, self._to_probability = scores, to_probability
 
     @cached_property
-    def _per_row(self) -> Losses:
-        """What one row adds, by outcome and distinct score."""
-        return Losses.of_one(_OUTCOMES, self._to_probability(self._scores.scores))
-
-    @cached_property
     def _by_coarse_cell(self) -> list[Floats]:
-        return [self._scores.coarsen(self._scores.weights * loss) for loss in self._per_row]
+        """Each field's sum, by outcome and coarse cell."""
+        scores, weights = self._scores, np.stack(self._scores.coarse)
+        probabilities = self._to_probability(scores.scores)
+        losses = [
+            [scores.coarsen(loss * by_score) for loss in Losses.of_one(outcome, probabilities)[2:]]
+            for outcome, by_score in enumerate(scores.weights)
+        ]
+        return [weights, weights * _OUTCOMES, *np.swapaxes(losses, 0, 1)]
 
     @cached_property
     def tally(self) -> Losses:
@@ -36,12 +38,13 @@ class Probabilities(Sample[Losses]):
     @cached_property
     def draws(self) -> Losses:
         weights = self._by_coarse_cell[0]
+        at_the_ends = Losses.of_one(_OUTCOMES, self._to_probability(self._scores.scores[[0, -1]]))
         means = [
             np.hstack([loss[:, [0, 0]], np.nan_to_num(ratio(sums, weights)), loss[:, [-1, -1]]])
-            for loss, sums in zip(self._per_row, self._by_coarse_cell, strict=True)
+            for loss, sums in zip(at_the_ends, self._by_coarse_cell, strict=True)
         ]
         return Losses(*(np.einsum("doc,oc->d", self._scores.drawn_weights, mean) for mean in means))
 
     def _leave_out(self, units: Units) -> Losses:
-        cell = self._scores.truth.astype(int), self._scores.cells
-        return Losses(*(units.leave_out(self.rows.weigh(loss[cell])) for loss in self._per_row))
+        losses = Losses.of_one(self._scores.truth, self._to_probability(self._scores.of_rows))
+        return Losses(*(units.leave_out(self.rows.weigh(loss)) for loss in losses))

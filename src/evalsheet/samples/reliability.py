@@ -34,22 +34,28 @@ class Reliability(Unresampled[Bins]):
 
     @cached_property
     def bin_of_score(self) -> Ints:
-        """Bins are (low, high]. Empty ones are left out."""
+        return np.repeat(np.arange(len(self._starts)), np.diff(self._starts, append=len(self._probabilities)))
+
+    @cached_property
+    def _starts(self) -> Ints:
+        """Each bin's first score. Bins are (low, high], and empty ones are left out."""
         steps = np.arange(1, self._scheme.bins)
         edges = steps / self._scheme.bins
         if self._scheme.strategy == "quantile":
             # The edges that scikit-learn takes, extended so that a weight of 3 acts as three rows.
             running = self._scores.weights.sum(0).cumsum()
-            ranks = (running[-1] - min(1, self.rows.weights.min())) * steps / self._scheme.bins
+            ranks = (
+                (running[-1] - min(1, self.rows.weights.min() if self.rows.weighted else 1)) * steps / self._scheme.bins
+            )
             edges = self._probabilities[np.searchsorted(running[:-1], ranks * (1 + 1e-12), "right")]
         ends = np.unique([0, *np.searchsorted(self._probabilities, edges, "right"), len(self._probabilities)])
-        return np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+        return np.asarray(ends[:-1])
 
     @cached_property
     def tally(self) -> Bins:
         weights = self._scores.weights.sum(0)
         columns = weights, weights * self._probabilities, self._scores.weights[1]
-        return Bins(*(sum_by(self.bin_of_score, column, 0) for column in columns))
+        return Bins(*(np.add.reduceat(column, self._starts) for column in columns))
 
     def rows_by_bin(self) -> list[Rows]:
         return [self.rows.other(self.rows.index[at]) for at in rows_by_code(self.bin_of_score[self._scores.cells])]
@@ -70,7 +76,7 @@ class Reliability(Unresampled[Bins]):
     @cached_property
     def _effective_rows(self) -> Floats:
         """How many equal and independent rows each bin is worth."""
-        equal = self.tally.weight**2 / sum_by(self.bin_of_score, self._scores.squares.sum(0), 0)
+        equal: Floats = self.tally.weight**2 / np.add.reduceat(self._scores.squares, self._starts, 1).sum(0)
         if not self.rows.dependence:
             return equal
         return np.maximum(equal / [rows.design_effect for rows in self.rows_by_bin()], 1)

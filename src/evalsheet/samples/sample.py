@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import hypot, inf, isfinite, sqrt
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class Sample(ABC, Generic[Tally]):
         self.rows = rows
         self.level = rows.options.level
         self._independent: dict[Metric[Tally], Interval] = {}
+        self._values: dict[Metric[Tally], float] = {}
         self._left_out: dict[Units, Tally] = {}
 
     @cached_property
@@ -68,7 +69,13 @@ class Sample(ABC, Generic[Tally]):
         return self
 
     def value(self, metric: Metric[Tally]) -> float:
-        return float(np.clip(metric.formula(self.tally), *metric.bounds))
+        if metric not in self._values:
+            self._values[metric] = float(np.clip(metric.formula(self.tally), *metric.bounds))
+        return self._values[metric]
+
+    def deduce(self, whole: Self, part: Self) -> None:
+        """These are the rows of `whole` but for `part`. Where counts can be subtracted, no row need be read."""
+        return
 
     def minus(self, metric: Metric[Tally], other: "Sample[Tally]") -> float:
         return float(subtract(self.value(metric), other.value(metric)))

@@ -1,6 +1,7 @@
 """Scores, tallied exactly by distinct value for the estimate and in coarse cells for the draws."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.units import Units
-from evalsheet.stats.bootstrap import draw_cells, draw_prior
+from evalsheet.stats.bootstrap import draw_many_cells, draw_prior
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.paired import STEADY_PAIRED_ROWS, delong
 
@@ -32,16 +33,22 @@ class Scores(Sample[Ranked]):
     def truth(self) -> Bools:
         return self.rows.of(self._all_truth)
 
+    @property
+    def of_rows(self) -> Floats:
+        return self.rows.of(self._all_scores)
+
     @cached_property
     def _distinct(self) -> tuple[Floats, Ints]:
         """The distinct scores in rising order, and each row's place among them."""
-        scores = self.rows.of(self._all_scores)
-        if (scores[1:] < scores[:-1]).any():
-            return np.unique(scores, return_inverse=True)
-        is_new = np.append(True, scores[1:] != scores[:-1])
-        return scores[is_new], is_new.cumsum() - 1
+        scores = self.of_rows
+        order = np.argsort(scores) if (scores[1:] < scores[:-1]).any() else slice(None)
+        scores = scores[order]
+        starts = np.flatnonzero(np.append(True, scores[1:] != scores[:-1]))
+        places = np.empty(len(scores), np.int32)
+        places[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(scores)))
+        return scores[starts], places
 
-    @property
+    @cached_property
     def scores(self) -> Floats:
         return self._distinct[0]
 
@@ -66,11 +73,21 @@ class Scores(Sample[Ranked]):
     def coarse(self) -> Ranked:
         return Ranked(*self.coarsen(self.weights))
 
+    def deduce(self, whole: Self, part: Self) -> None:
+        if not self.rows.weighted and "weights" not in vars(self):
+            weights, places = whole.weights.copy(), np.searchsorted(whole.scores, part.scores)
+            weights[:, places] -= part.weights
+            is_left = np.ones(len(whole.scores), bool)
+            is_left[places] = weights[:, places].any(0)
+            self.scores, self.weights = whole.scores[is_left], np.compress(is_left, weights, 1)
+
     def draw_weights(self, prior_strength: float) -> Floats:
         """Draws by outcome and coarse cell, with the two pseudo-cells at each end."""
-        weights, squares, rng = self.coarsen(self.weights), self.coarsen(self.squares), self.rows.random()
+        weights, rng = np.stack(self.coarse), self.rows.random()
+        squares = self.coarsen(self.squares) if self.rows.weighted else weights
         prior = draw_prior(weights, squares, (1, 4), rng, prior_strength) * _PRIOR_OUTCOMES
-        return np.concatenate([prior[..., :2], draw_cells(weights, squares, rng), prior[..., 2:]], -1)
+        cells = draw_many_cells(weights, squares, self.rows.options.seed, rng)
+        return np.concatenate([prior[..., :2], cells, prior[..., 2:]], -1)
 
     @cached_property
     def drawn_weights(self) -> Floats:
@@ -88,9 +105,16 @@ class Scores(Sample[Ranked]):
         return np.add.reduceat(by_score, self._starts, -1)
 
     def is_approximate(self, metric: Metric[Ranked]) -> bool:
-        positives = np.count_nonzero(self.truth)
-        few_and_rare = metric is AVERAGE_PRECISION and positives < min(100, len(self.truth) / 20)
-        return bool(few_and_rare) or super().is_approximate(metric)
+        if metric is AVERAGE_PRECISION and self._counts[1] < min(100, sum(self._counts) / 20):
+            return True
+        return super().is_approximate(metric)
+
+    @cached_property
+    def _counts(self) -> tuple[int, int]:
+        """The rows that are negative, and positive."""
+        if not self.rows.weighted:
+            return int(self.coarse.negatives.sum()), int(self.coarse.positives.sum())
+        return int(np.count_nonzero(~self.truth)), int(np.count_nonzero(self.truth))
 
     def _leave_out(self, units: Units) -> Ranked:
         shape = units.count, 2, len(self._starts)
@@ -130,12 +154,14 @@ class Scores(Sample[Ranked]):
 
     def _sum(self, power: int) -> Floats:
         size = len(self.scores)
-        return self.rows.sum_by(self.cells + size * self.truth, 2 * size, power).reshape(2, size)
+        codes = self.cells.astype(int)
+        codes[self.truth] += size
+        return self.rows.sum_by(codes, 2 * size, power).reshape(2, size)
 
     def _difference(self, metric: Metric[Ranked], other: Sample[Ranked]) -> Interval:
         if not isinstance(other, Scores):
             return super()._difference(metric, other)
-        few = min(np.count_nonzero(self.truth), np.count_nonzero(~self.truth)) < STEADY_PAIRED_ROWS
+        few = min(self._counts) < STEADY_PAIRED_ROWS
         if self.rows.weighted or metric is not ROC_AUC:
             return super()._difference(metric, other).marked(bool(few))
         change = self._placements() - other._placements()

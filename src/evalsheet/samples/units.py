@@ -25,16 +25,25 @@ class Units:
     def of(cls, codes: Ints, rng: np.random.Generator) -> "Units":
         """These units or, when there are many, random buckets of them. No code may be unused."""
         count = int(codes.max()) + 1
-        return (
-            cls(codes, count) if count <= MOST_UNITS else cls(rng.integers(MOST_UNITS, size=count)[codes], MOST_UNITS)
+        return cls(codes, count) if count <= MOST_UNITS else cls(cls.of_rows(count, rng).codes[codes], MOST_UNITS)
+
+    @classmethod
+    def of_rows(cls, count: int, rng: np.random.Generator) -> "Units":
+        return cls(
+            np.arange(count) if count <= MOST_UNITS else rng.integers(MOST_UNITS, size=count), min(count, MOST_UNITS)
         )
 
     def leave_out(self, per_row: Floats) -> Floats:
         """The total without each unit in turn."""
-        by_unit = sum_by(self.codes, per_row, self.count)
+        is_constant = len(per_row) > 1 and not per_row.strides[0]
+        by_unit = self._sizes * per_row[0] if is_constant else sum_by(self.codes, per_row, self.count)
         # Adding what lies on either side stays exact where one unit dwarfs the rest; subtracting would not.
         before, after = by_unit.cumsum()[:-1], by_unit[::-1].cumsum()[-2::-1]
         return np.asarray(np.append(0, before) + np.append(after, 0))
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        return np.bincount(self.codes, minlength=self.count).astype(float)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The Bayesian bootstrap (Rubin, 1981) over the cells of a tally, so its cost does not grow with the rows."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,15 +9,43 @@ from evalsheet.arrays import Floats, ratio
 from evalsheet.stats.interval import Interval
 
 DRAWS = 1000
+WELL_FILLED = 8
 PRIOR_ROWS = 0.4
 """Each pseudo-cell's weight, in rows. Without them, a sample with no misses would claim that none can happen."""
 
 
 def draw_cells(weights: Floats, squares: Floats, rng: np.random.Generator) -> Floats:
     """Redraw each cell's weight, with the mean and variance that redrawing each of its rows would give."""
-    typical_weight = np.nan_to_num(ratio(squares, weights))
-    effective_rows = np.nan_to_num(ratio(weights, typical_weight))
-    return rng.standard_gamma(effective_rows, (DRAWS, *weights.shape)) * typical_weight
+    rows, row_weight = _as_equal_rows(weights, squares)
+    return rng.standard_gamma(rows, (DRAWS, *weights.shape)) * row_weight
+
+
+def draw_many_cells(weights: Floats, squares: Floats, seed: int, rng: np.random.Generator) -> Floats:
+    """As `draw_cells`, but quicker: a well-filled cell's gamma draw is the cube of a normal one, which can be kept.
+
+    That is Wilson and Hilferty's (1931) transform. From `WELL_FILLED` rows, its 2.5% points are right to 0.3%.
+    """
+    rows, row_weight = (each.reshape(-1, 1) for each in _as_equal_rows(weights, squares))
+    draws, is_full = np.zeros((len(rows), DRAWS)), rows[:, 0] >= WELL_FILLED
+    spread = 1 / np.sqrt(9 * rows[is_full])
+    roots = _normals(seed, 1 << len(rows).bit_length())[: len(spread)] * spread
+    roots += 1 - spread**2
+    draws[is_full] = np.maximum(roots * roots * roots, 0) * rows[is_full]
+    is_sparse = ~is_full & (rows[:, 0] > 0)
+    draws[is_sparse] = rng.standard_gamma(rows[is_sparse], (np.count_nonzero(is_sparse), DRAWS))
+    draws *= row_weight
+    return draws.T.reshape(DRAWS, *weights.shape)
+
+
+@lru_cache(maxsize=8)
+def _normals(seed: int, cells: int) -> Floats:
+    return np.random.default_rng([seed, 1]).standard_normal((cells, DRAWS))
+
+
+def _as_equal_rows(weights: Floats, squares: Floats) -> tuple[Floats, Floats]:
+    """How many equal rows each cell is worth, and the weight of each."""
+    row_weight = np.nan_to_num(ratio(squares, weights))
+    return np.nan_to_num(ratio(weights, row_weight)), row_weight
 
 
 def draw_prior(

@@ -37,11 +37,11 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
     is_scaled = MASE in scorecard and np.isfinite(scorecard[MASE].value(MASE))
     headline = choose_headline(columns, scorecard, MASE if is_scaled else MAE)
 
+    names = columns.table.columns[card.series] if card.series else None
+
     def name_series(code: int) -> str:
         row = int(dataset.order[np.argmax(model.series == code)])
-        return (
-            spell(as_text(columns.table.columns[card.series][row : row + 1])[0].as_py()) if card.series else card.truth
-        )
+        return card.truth if names is None else spell(as_text(names[row : row + 1])[0].as_py())
 
     # Page one's opening sentence quotes MAPE wherever it can.
     in_percent = MAPE if np.isfinite(scorecard[MAPE].value(MAPE)) else SMAPE

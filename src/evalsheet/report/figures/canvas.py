@@ -146,4 +146,16 @@ def to_svg(figure: Any) -> str:
     svg = re.sub(r"<!--.*?-->", "", out.getvalue()[out.getvalue().index("<svg") :], flags=re.S)
     # A hundredth of a point is finer than any printer, and halves the size.
     svg = _COORDINATES.sub(lambda match: _EXTRA_DECIMALS.sub("", match[0]), svg)
-    return re.sub(r"\s+", " ", svg).replace("> <", "><")
+    return _ungrouped(re.sub(r"\s+", " ", svg).replace("> <", "><"))
+
+
+def _ungrouped(svg: str) -> str:
+    """Most groups only name an artist, and each would cost the PDF as much time as a shape."""
+    is_kept: list[bool] = []
+
+    def tag_or_nothing(tag: re.Match[str]) -> str:
+        if not tag[0].startswith("</"):
+            is_kept.append(tag[1] is None)
+        return tag[0] * (is_kept.pop() if tag[0].startswith("</") or tag[0].endswith("/>") else is_kept[-1])
+
+    return re.sub(r'<g id="(\w+)"/?>|</?g\b[^>]*>', tag_or_nothing, svg)
