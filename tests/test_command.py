@@ -95,6 +95,7 @@ def test_a_failed_write_leaves_the_earlier_report_whole(tmp_path, monkeypatch):
 def test_without_pango_the_other_files_are_written_and_the_exit_is_1(command, card, monkeypatch, system, release, line):
     monkeypatch.setattr("evalsheet.report.pdf.sys", SimpleNamespace(platform=system))
     monkeypatch.setattr("platform.freedesktop_os_release", lambda: release)
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
     real_import = builtins.__import__
 
     def without_pango(name, *arguments, **keywords):

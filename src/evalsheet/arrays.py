@@ -22,6 +22,14 @@ def subtract(a: ArrayLike, b: ArrayLike) -> Floats:
     return np.where(np.abs(difference) <= 1e-12 * np.abs(a), 0.0, difference)
 
 
+def softmax_in_place(logits: Floats) -> Floats:
+    """Over the first axis. With a thousand classes, there is no room for copies."""
+    logits -= logits.max(0)
+    np.exp(logits, out=logits)
+    logits /= logits.sum(0)
+    return logits
+
+
 def sum_by(codes: Ints, values: Floats, size: int) -> Floats:
     """The total of `values` for each code from 0 to `size` - 1."""
     return np.bincount(codes, values, size).astype(float, copy=False)

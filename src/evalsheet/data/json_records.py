@@ -50,13 +50,14 @@ def read_json(source: Source, request: Request) -> Table:
 
 
 def _on_lines(text: str, name: str) -> Records:
+    parse = json.JSONDecoder().raw_decode
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line.strip():
+        if line := line.strip():
             try:
-                record = json.loads(line)
+                record, end = parse(line)
             except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
+                record, end = None, 0
+            if end < len(line) or not isinstance(record, dict):
                 fix = f"{_SHAPE} A run that was stopped can leave half of one."
                 raise InputError(Problem(f"{name}, line {number}", "this is not a whole JSON object.", fix))
             yield number, record

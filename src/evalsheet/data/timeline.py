@@ -96,5 +96,7 @@ def _readings(columns: Columns, name: str) -> list[Timeline]:
 
 
 def _first_values(values: pa.ChunkedArray) -> list[str]:
-    text = as_text(values)
-    return list(text.filter(pc.not_equal(text, ""))[:GLIMPSE_ROWS].to_pylist())
+    for text in map(as_text, (values[: 100 * GLIMPSE_ROWS], values)):
+        if len(filled := text.filter(pc.not_equal(text, ""))) >= GLIMPSE_ROWS:
+            break
+    return list(filled[:GLIMPSE_ROWS].to_pylist())

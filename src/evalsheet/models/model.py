@@ -44,7 +44,7 @@ class PerRow:
     """A model whose arrays have one value for each row, along their last axis."""
 
     def take(self, order: Ints) -> Self:
-        return replace(self, **{name: array[..., order] for name, array in self._arrays().items()})
+        return replace(self, **{name: array.take(order, -1) for name, array in self._arrays().items()})
 
     def arrays(self) -> list[NDArray[Any]]:
         return [array for array in self._arrays().values() if array.ndim == 1]

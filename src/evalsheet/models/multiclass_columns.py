@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import softmax
 
-from evalsheet.arrays import Floats, Ints
+from evalsheet.arrays import Floats, Ints, softmax_in_place
 from evalsheet.card.classes import MulticlassCard, MulticlassRival
 from evalsheet.data.class_list import classes_in, in_class_order, places_in, read_classes
 from evalsheet.data.columns import Columns
@@ -66,16 +65,16 @@ def _read(
     ordered = in_class_order(columns, by_class, names, key) if by_class else []
     columns.settle_decimal([*ordered, outputs.confidence])
     if ordered:
-        scores = np.stack([columns.scores(name, score_type) for name in ordered])
+        scores = np.fromiter((columns.scores(name, score_type) for name in ordered), (float, len(truth)), len(ordered))
         if score_type == "logit":
-            scores = softmax(scores, axis=0)
+            scores = softmax_in_place(scores)
         elif score_type == "probability":
             _require_sums_of_one(columns, ordered[0], scores)
     if outputs.column:
         predicted = read_classes(columns, outputs.column, names)
     else:
         assert scores is not None
-        predicted = scores.argmax(0)
+        predicted = (scores == scores.max(0)).argmax(0)
     has_probabilities = scores is not None and score_type != "ranking"
     if outputs.confidence:
         confidence = columns.probabilities(outputs.confidence, "A confidence is a probability. Write 80% as 0.8.")

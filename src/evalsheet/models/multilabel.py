@@ -89,7 +89,7 @@ class Multilabel:
         ]
 
     def _marks(self, rows: Rows) -> list[Marks]:
-        truth, flags = self.truth[:, rows.index], self.flags[:, rows.index]
+        truth, flags = rows.of(self.truth), rows.of(self.flags)
         return [np.divmod(np.flatnonzero(marked), len(rows.index)) for marked in (truth & flags, truth, flags)]
 
 
@@ -108,7 +108,7 @@ def label_baselines(model: Multilabel, source: Rows, scorecard: Scorecard) -> Ba
         return baselines
     rows = scorecard[MICRO_F1].rows
     at_random = Baseline("giving each label just as often at random", Derived(scorecard[MICRO_F1], ByClass.at_random))
-    seen = model.truth[:, source.index]
+    seen = source.of(model.truth)
     sets = np.ascontiguousarray(np.packbits(seen, axis=0).T)
     _, first, set_of_row = np.unique(sets.view(f"V{sets.shape[1]}").ravel(), return_index=True, return_inverse=True)
     constants = {

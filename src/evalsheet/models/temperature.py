@@ -3,22 +3,22 @@
 from math import nan
 
 import numpy as np
-from scipy.special import softmax
 
-from evalsheet.arrays import Floats, Ints, sum_by
+from evalsheet.arrays import Floats, Ints, softmax_in_place, sum_by
 from evalsheet.metrics.calibration import NearLine
 from evalsheet.metrics.probabilities import CLIP
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sums import Sums
 
 MOST_STEPS = 60
-MOST_VALUES = 1_000_000
+MOST_VALUES = 250_000
 """Rows are taken a batch at a time, so that a thousand classes stay in the processor's cache."""
 
 
 class Temperature(Sums[NearLine]):
     def __init__(self, rows: Rows, truth: Ints, probabilities: Floats) -> None:
-        self._truth, self._logs = truth, np.log(np.maximum(probabilities, CLIP))
+        self._truth, self._logs = truth, np.maximum(probabilities, CLIP)
+        np.log(self._logs, out=self._logs)
         super().__init__(rows, self._near_fit)
         # A few rows come close, and leave only a step or two to take on them all.
         few = slice(None, None, max(1, len(rows.index) * len(probabilities) // MOST_VALUES))
@@ -34,7 +34,7 @@ class Temperature(Sums[NearLine]):
         )
 
     def scaled(self, inverses: Floats) -> Floats:
-        return np.asarray(softmax(self._logs * inverses, axis=0))
+        return softmax_in_place(self._logs * inverses)
 
     def _fit(self, index: Ints, weights: Floats, inverse: float) -> float:
         """The likelihood has one peak, so Newton's steps are kept between the values known to be either side of it."""
@@ -55,8 +55,8 @@ class Temperature(Sums[NearLine]):
         """Each row's slope of the log likelihood, and its curvature."""
         found = []
         for batch in np.array_split(index, 1 + len(index) * len(self._logs) // MOST_VALUES):
-            logs = self._logs[:, batch]
-            chances = softmax(logs * inverse, axis=0)
+            logs = self._logs.take(batch, 1)
+            chances = softmax_in_place(logs * inverse)
             logs -= np.einsum("cr,cr->r", chances, logs)
             found.append(
                 [logs[self._truth[batch], np.arange(len(batch))], np.einsum("cr,cr,cr->r", chances, logs, logs)]

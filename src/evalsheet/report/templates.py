@@ -89,4 +89,6 @@ def _unbroken(text: str) -> Markup:
 
 def _svg_address(svg: str) -> Markup:
     """Percent-encoded, which is a quarter smaller than base64. No quote or ampersand survives it."""
-    return Markup("data:image/svg+xml," + quote(svg.replace('"', "'"), safe=" '=:/;,()-."))
+    for mark in "%#<>&":
+        svg = svg.replace(mark, quote(mark))
+    return Markup("data:image/svg+xml," + svg.replace('"', "'"))

@@ -84,16 +84,17 @@ class Rankings(NamedTuple):
 
 
 def rank_each_class(classes: Iterable[tuple[Bools, Floats]], weights: Floats) -> Rankings:
-    """Only each class's own scores are sorted, so a thousand classes cost little more than reading them."""
+    """Each class is tallied in cells that its own positives mark out."""
     sways, facts = np.zeros((2, len(weights))), []
     for truth, scores in classes:
         if not truth.any() or truth.all():
             continue
         marks = np.unique(scores[truth])
         # Odd cells hold the rows that tie with a positive, and even cells those between.
-        below = np.searchsorted(marks, scores)
-        cells = 2 * below + (marks[np.minimum(below, len(marks) - 1)] == scores)
-        cells += truth * (size := 2 * len(marks) + 1)
+        order, cells, size = np.argsort(scores), np.empty(len(scores), int), 2 * len(marks) + 1
+        edges = np.searchsorted(scores[order], np.column_stack([marks, np.nextafter(marks, np.inf)]).ravel())
+        cells[order] = np.repeat(np.arange(size), np.diff(edges, prepend=0, append=len(scores)))
+        cells[truth] += size
         negatives, positives = sum_by(cells, weights, 2 * size).reshape(2, size)
         caught, alarms = weight_from(positives), weight_from(negatives)
         places = np.stack([1 - weight_below(positives) / caught[0], weight_below(negatives) / alarms[0]])

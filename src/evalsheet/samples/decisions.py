@@ -43,10 +43,8 @@ class Decisions(Sample[Confusion]):
 
     @cached_property
     def draws(self) -> Confusion:
-        weights, rng = self.tally.cells, self.rows.random()
-        return self._as_many_again(
-            draw_prior(weights, self._squares, (4,), rng) + draw_cells(weights, self._squares, rng)
-        )
+        cells = self.tally.cells, self._squares, self.rows.options.seed
+        return self._as_many_again(draw_prior(*cells) + draw_cells(*cells))
 
     def deduce(self, whole: Self, part: Self) -> None:
         if not self.rows.weighted:

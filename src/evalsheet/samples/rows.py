@@ -26,9 +26,10 @@ class Rows:
         self.index = index if all_weights is None else index[all_weights[index] > 0]
 
     def of(self, column: NDArray[Scalar]) -> NDArray[Scalar]:
+        """Along the last axis."""
         if self._span is None:
-            return column[self.index]
-        view = column[self._span]
+            return column[self.index] if column.ndim == 1 else column.take(self.index, -1)
+        view = column[..., self._span]
         view.flags.writeable = False
         return view
 
@@ -88,6 +89,8 @@ class Rows:
 
     def sum_by(self, codes: Ints, size: int, power: int = 1) -> Floats:
         """The total for each code of the weights, or of a power of them."""
+        if 0 < size <= 4 and not self.weighted:
+            return np.array([np.count_nonzero(codes == code) for code in range(size)], float)
         return np.bincount(codes, self.weights**power if self.weighted else None, size).astype(float)
 
     def weigh(self, per_row: Floats) -> Floats:

@@ -11,7 +11,7 @@ from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.units import Units
-from evalsheet.stats.bootstrap import draw_many_cells, draw_prior
+from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.paired import STEADY_PAIRED_ROWS, delong
 
@@ -76,17 +76,17 @@ class Scores(Sample[Ranked]):
     def deduce(self, whole: Self, part: Self) -> None:
         if not self.rows.weighted and "weights" not in vars(self):
             weights, places = whole.weights.copy(), np.searchsorted(whole.scores, part.scores)
-            weights[:, places] -= part.weights
-            is_left = np.ones(len(whole.scores), bool)
-            is_left[places] = weights[:, places].any(0)
-            self.scores, self.weights = whole.scores[is_left], np.compress(is_left, weights, 1)
+            for own, theirs in zip(weights, part.weights, strict=True):
+                own[places] -= theirs
+            left = np.flatnonzero(weights[0] + weights[1] > 0)
+            self.scores, self.weights = whole.scores.take(left), weights.take(left, 1)
 
     def draw_weights(self, prior_strength: float) -> Floats:
         """Draws by outcome and coarse cell, with the two pseudo-cells at each end."""
-        weights, rng = np.stack(self.coarse), self.rows.random()
+        weights, seed = np.stack(self.coarse), self.rows.options.seed
         squares = self.coarsen(self.squares) if self.rows.weighted else weights
-        prior = draw_prior(weights, squares, (1, 4), rng, prior_strength) * _PRIOR_OUTCOMES
-        cells = draw_many_cells(weights, squares, self.rows.options.seed, rng)
+        prior = draw_prior(weights, squares, seed, prior_strength)[:, None] * _PRIOR_OUTCOMES
+        cells = draw_cells(weights, squares, seed)
         return np.concatenate([prior[..., :2], cells, prior[..., 2:]], -1)
 
     @cached_property
@@ -144,9 +144,9 @@ class Scores(Sample[Ranked]):
 
         It is why a useless model scores above the base rate, and resampling the same rows cannot reveal it.
         """
-        cells = np.flatnonzero(self.weights[1])
-        false_alarms, caught = weight_from(self.weights)[:, cells]
+        cells = np.flatnonzero(self.weights[1] > 0)
         positives = self.weights[1, cells]
+        false_alarms, caught = weight_from(np.add.reduceat(self.weights[0], cells)), weight_from(positives)
         own = self.squares[1, cells] / positives
         flagged, base_rate = caught + false_alarms, positives.sum() / self.weights.sum()
         without_own = np.nan_to_num(ratio(subtract(caught, own), subtract(flagged, own)), nan=base_rate)

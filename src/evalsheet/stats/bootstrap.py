@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from scipy.special import ndtri
 
-from evalsheet.arrays import Floats, ratio
+from evalsheet.arrays import Floats
 from evalsheet.stats.interval import Interval
 
 DRAWS = 1000
@@ -14,44 +15,41 @@ PRIOR_ROWS = 0.4
 """Each pseudo-cell's weight, in rows. Without them, a sample with no misses would claim that none can happen."""
 
 
-def draw_cells(weights: Floats, squares: Floats, rng: np.random.Generator) -> Floats:
-    """Redraw each cell's weight, with the mean and variance that redrawing each of its rows would give."""
-    rows, row_weight = _as_equal_rows(weights, squares)
-    return rng.standard_gamma(rows, (DRAWS, *weights.shape)) * row_weight
+def draw_cells(weights: Floats, squares: Floats, seed: int) -> Floats:
+    """Redraw each cell's weight, with the mean and variance that redrawing each of its rows would give.
 
-
-def draw_many_cells(weights: Floats, squares: Floats, seed: int, rng: np.random.Generator) -> Floats:
-    """As `draw_cells`, but quicker: a well-filled cell's gamma draw is the cube of a normal one, which can be kept.
-
-    That is Wilson and Hilferty's (1931) transform. From `WELL_FILLED` rows, its 2.5% points are right to 0.3%.
+    That is a gamma draw. For a well-filled cell it is the cube of a normal one (Wilson and Hilferty, 1931), and one
+    table of those serves every slice. From `WELL_FILLED` rows up, its 2.5% points are right to 0.3%.
     """
-    rows, row_weight = (each.reshape(-1, 1) for each in _as_equal_rows(weights, squares))
-    draws, is_full = np.zeros((len(rows), DRAWS)), rows[:, 0] >= WELL_FILLED
+    is_used = weights.ravel() > 0
+    row_weight = (squares.ravel()[is_used] / weights.ravel()[is_used])[:, None]
+    rows = weights.ravel()[is_used, None] / row_weight
+    is_full, places = rows[:, 0] >= WELL_FILLED, np.flatnonzero(is_used)
     spread = 1 / np.sqrt(9 * rows[is_full])
-    roots = _normals(seed, 1 << len(rows).bit_length())[: len(spread)] * spread
+    roots = _normals(seed, 1 << weights.size.bit_length())[: len(spread)] * spread
     roots += 1 - spread**2
-    draws[is_full] = np.maximum(roots * roots * roots, 0) * rows[is_full]
-    is_sparse = ~is_full & (rows[:, 0] > 0)
-    draws[is_sparse] = rng.standard_gamma(rows[is_sparse], (np.count_nonzero(is_sparse), DRAWS))
-    draws *= row_weight
+    sparse = np.random.default_rng(seed).standard_gamma(rows[~is_full], (len(rows) - len(spread), DRAWS))
+    draws = np.zeros((weights.size, DRAWS))
+    draws[places[is_full]] = np.maximum(roots * roots * roots, 0) * (rows * row_weight)[is_full]
+    draws[places[~is_full]] = sparse * row_weight[~is_full]
     return draws.T.reshape(DRAWS, *weights.shape)
 
 
-@lru_cache(maxsize=8)
+def draw_prior(weights: Floats, squares: Floats, seed: int, strength: float = 1) -> Floats:
+    """Four pseudo-cells."""
+    return np.asarray(_pseudo_rows(seed, strength) * (squares.sum() / weights.sum()))
+
+
+@lru_cache(maxsize=16)
 def _normals(seed: int, cells: int) -> Floats:
-    return np.random.default_rng([seed, 1]).standard_normal((cells, DRAWS))
+    """Even quantiles, shuffled for each cell, so that no luck in this one table narrows every interval."""
+    quantiles = ndtri((np.arange(DRAWS) + 0.5) / DRAWS)
+    return np.random.default_rng([seed, 1]).permuted(np.tile(quantiles, (cells, 1)), axis=1)
 
 
-def _as_equal_rows(weights: Floats, squares: Floats) -> tuple[Floats, Floats]:
-    """How many equal rows each cell is worth, and the weight of each."""
-    row_weight = np.nan_to_num(ratio(squares, weights))
-    return np.nan_to_num(ratio(weights, row_weight)), row_weight
-
-
-def draw_prior(
-    weights: Floats, squares: Floats, shape: tuple[int, ...], rng: np.random.Generator, strength: float = 1
-) -> Floats:
-    return np.asarray(rng.standard_gamma(PRIOR_ROWS * strength, (DRAWS, *shape)) * (squares.sum() / weights.sum()))
+@lru_cache(maxsize=16)
+def _pseudo_rows(seed: int, strength: float) -> Floats:
+    return np.random.default_rng([seed, 2]).standard_gamma(PRIOR_ROWS * strength, (DRAWS, 4))
 
 
 def bootstrap(value: float, draws: Floats, level: float) -> Interval:

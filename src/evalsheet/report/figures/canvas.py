@@ -55,6 +55,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
+    "axes.titley": 1,
     "axes.facecolor": "none",
     "figure.facecolor": "none",
     "grid.color": RULE,
@@ -87,8 +88,11 @@ def place(figure: Figure, left: float, bottom: float, right: float, top: float) 
 
 
 def chart(x_label: str, y_label: str, *, wide: bool = False, height: float = HEIGHT) -> Axes:
-    axes = place(Figure((WIDE if wide else NARROW, height)), 0.6, 0.4, 0.16, 0.26 if wide else 0.4)
+    width, top = (WIDE, 0.26) if wide else (NARROW, 0.4)
+    axes = place(Figure((width, height)), 0.6, 0.4, 0.16, top)
     axes.set(xlabel=fitted(x_label, 400 if wide else 190), ylabel=fitted(y_label, 72 * (height - 0.3)))
+    # A fixed place spares measuring every tick's label.
+    axes.xaxis.set_label_coords(0.5, -0.24 / (height - 0.4 - top))
     axes.grid(True)
     for axis in (axes.xaxis, axes.yaxis):
         ticks(axis)

@@ -69,13 +69,12 @@ def _names_and_counts(sheet: Sheet, lines: list[Line]) -> float:
     names = [fitted(line.name, 130) for line in lines]
     counts = [f"{line.n:,}" for line in lines]
     width = max(0.5, inches(*names)) + 0.2 + inches(*counts)
-    margin = place(sheet, 0, BOTTOM, WIDE - width, TOP)
-    margin.set(ylim=(len(lines) - 0.5, -0.5))
-    margin.set_axis_off()
-    margin.text(1, -0.6, "Rows", ha="right", va="bottom", fontweight="bold")
+    top, at = sheet.get_figheight() - TOP, sheet.dpi_scale_trans
+    sheet.text(width, top + 0.1 * ROW_HEIGHT, "Rows", transform=at, ha="right", va="bottom", fontweight="bold")
     for row, (name, count) in enumerate(zip(names, counts, strict=True)):
-        margin.text(0, row, name, va="center")
-        margin.text(1, row, count, ha="right", va="center", color=MUTED)
+        middle = top - (row + 0.5) * ROW_HEIGHT
+        sheet.text(0, middle, name, transform=at, va="center")
+        sheet.text(width, middle, count, transform=at, ha="right", va="center", color=MUTED)
     return width + 0.2
 
 
@@ -96,7 +95,9 @@ def _panel(axes: Axes, results: Results, lines: list[Line], position: int, key: 
     axes.text(0, -0.6, title, transform=across, va="bottom", fontweight="bold")
     if measure.unit == "share":
         axes.set(xlim=np.clip(axes.get_xlim(), 0, 1) if np.isfinite(value).any() else (0, 1))
-    axes.set(ylim=(len(lines) - 0.5, -0.5), yticks=[])
+    axes.set_ylim(len(lines) - 0.5, -0.5)
+    axes.yaxis.set_visible(False)
+    axes.xaxis.set_label_coords(0, 0)
     axes.spines["left"].set_visible(False)
     axes.grid(True, axis="x")
     ticks(axes.xaxis, percent=measure.unit == "share", most=3 if width < 2 else 5)
