@@ -13,7 +13,9 @@ Bools = NDArray[np.bool_]
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """Divide, with NaN for "undefined" wherever the denominator is zero."""
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        return np.where(np.equal(bottom, 0), np.nan, np.divide(top, bottom))
+        quotient = np.asarray(np.divide(top, bottom))
+    np.copyto(quotient, np.nan, where=np.equal(bottom, 0))
+    return quotient
 
 
 def subtract(a: ArrayLike, b: ArrayLike) -> Floats:

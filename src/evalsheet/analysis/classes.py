@@ -16,7 +16,7 @@ from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
 from evalsheet.models.classifier import Classifier
 from evalsheet.models.multiclass import Multiclass, commonest_classes
 from evalsheet.models.multiclass_columns import usual_ks
-from evalsheet.results import Record, Skipped
+from evalsheet.results import Estimate, Record, Skipped
 
 MulticlassStudy = Study[MulticlassCard, Multiclass]
 FOR_EACH_CLASS = (RECALL, PRECISION, F1, BASE_RATE, ROC_AUC, AVERAGE_PRECISION, BRIER)
@@ -31,14 +31,16 @@ def each_class(study: Study[Any, Any]) -> Iterator[Record]:
     if not is_ranked and any(metric.key == ROC_AUC.key for metric in study.scorecard):
         reason = f"With over {MOST_RANKED} classes, only their mean is given."
         yield Skipped(topic="ROC AUC and average precision for each class", reason=reason)
-    sizes = []
+    sizes, by_counts = [], dict[bytes, list[Estimate]]()
     for code, name in enumerate(names):
         for model, whole in {"model": study.model, **(study.models.rivals if is_ranked else {})}.items():
             one: Classifier = whole.one_class(code, ranked=is_ranked and model == "model")
             scorecard = one.on(study.rows)
-            yield from (
-                estimate(m, scorecard[m], model=model, at={"class": name}) for m in FOR_EACH_CLASS if m in scorecard
-            )
+            counts = scorecard[BASE_RATE].tally.cells.tobytes()
+            # Among thousands of small classes many have the same four counts, and so the same figures.
+            if is_ranked or study.rows.weighted or study.rows.dependence or counts not in by_counts:
+                by_counts[counts] = [estimate(m, scorecard[m]) for m in FOR_EACH_CLASS if m in scorecard]
+            yield from (each.model_copy(update={"model": model, "at": {"class": name}}) for each in by_counts[counts])
         sizes.append(np.count_nonzero(one.truth[: study.rows.n]))
     yield series("class_sizes", rows=sizes)
 

@@ -23,7 +23,7 @@ def write_index(archive: Path) -> Path:
             place = folder.relative_to(archive).as_posix()
             try:
                 files = [name for name in FILE_NAMES.values() if name in names]
-                entries.append(Entry.of(load(folder), place, files, faults=check_files(folder)[1]))
+                entries.append(Entry.of(load(folder), place, files, faults=check_files(folder, open_pdf=False)[1]))
             except InputError as error:
                 unread.append((place, error.problems[0].cause))
     if not entries:

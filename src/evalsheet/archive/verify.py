@@ -23,8 +23,8 @@ MOST_LISTED = 10
 _NUMBERS = ("estimates", "differences", "gaps", "contrasts", "drifts", "shortcuts", "gates", "series")
 
 
-def check_files(path: Path) -> tuple[list[str], list[str]]:
-    """The files that were checked, and what is wrong."""
+def check_files(path: Path, *, open_pdf: bool = True) -> tuple[list[str], list[str]]:
+    """The files that were checked, and what is wrong. Opening a folder's PDF takes ten times as long as the rest."""
     if not path.is_dir():
         if not (data := read_bytes(path)).startswith(b"%PDF"):
             raise InputError(
@@ -36,7 +36,7 @@ def check_files(path: Path) -> tuple[list[str], list[str]]:
     if not files.keys() & {MANIFEST, RESULTS, PDF, FILE_NAMES["html"]}:
         raise InputError(Problem(str(path), "there is no report in this folder.", NOT_OURS))
     faults = list(_against_manifest(files, ""))
-    if not faults and PDF in files and RESULTS in files:
+    if open_pdf and not faults and PDF in files and RESULTS in files:
         inside = attached(files[PDF]).get(RESULTS, b"{}")
         if _undated(inside) != _undated(files[RESULTS]):
             faults.append(f"{RESULTS} differs from the copy attached to {PDF}.")

@@ -69,7 +69,9 @@ class Classes(Sample[ByClass]):
             sum_by(units.codes[rows] * self._size + classes, weights[rows], shape[0] * shape[1]).reshape(shape)
             for classes, rows in self._marks()
         )
-        hits, actual, predicted = (subtract(sums.sum(0), sums) for sums in by_unit)
+        hits, actual, predicted = (
+            (subtract if self.rows.weighted else np.subtract)(sums.sum(0), sums) for sums in by_unit
+        )
         return ByClass(hits, actual, predicted, units.leave_out(weights))
 
 
