@@ -94,7 +94,9 @@ def test_page_one_stands_alone(full, full_html):
         "Needs attention",
     ):
         assert words.replace(" ", "") in first.replace(" ", "")
-    assert "Contents" in first + second
+    contents = (first + second).partition("Contents")[2].partition("Every measure by group")[0]
+    listed = [int(number) for number in re.findall(r"(\d+)\. ?[A-Z]", contents + "E")]
+    assert listed == list(range(1, full_html.count("<section ") + 1))
     assert all(full.provenance.fingerprint in text for text in (first, second, *others))
     assert len(others) <= 11
 

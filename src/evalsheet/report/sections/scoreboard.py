@@ -13,7 +13,7 @@ MOST_RIVALS = 2
 
 
 def scoreboard(results: Results) -> Scoreboard:
-    caption = "Dots are the results here, and bars show where the true figures probably lie."
+    caption = "Bars show where the true figures probably lie."
     title = "The results"
     if results.estimate(results.setup.headline, model="baseline"):
         title = "The model against the baseline"
