@@ -27,7 +27,7 @@ def children(monkeypatch):
         started.extend([process] * (typesetter.__name__ in command))
         return process
 
-    monkeypatch.delitem(sys.modules, "evalsheet.report.html")
+    monkeypatch.delitem(sys.modules, "evalsheet.report.html", raising=False)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     monkeypatch.setattr(subprocess, "Popen", watched)
     return started
