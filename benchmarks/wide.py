@@ -35,6 +35,7 @@ JOBS = [
 ]
 """A function in jobs.py, what its size counts, the larger size, and the format of its files."""
 ARCHIVE_SIZES = 20, 200
+_FORMATS = {"csv": "", "parquet": ", Parquet", "jsonl": ", JSON Lines", "xlsx": ", xlsx"}
 
 
 def through_python(card):
@@ -51,7 +52,7 @@ def time_a_job(name, unit, size, suffix, folder, seed):
     cards = [elsewhere(save, name, each, folder / str(each), suffix, seed) for each in (size // 10, size)]
     small, large = (measure(*EVALSHEET, "report", c, "--out", c.parent / "out", "--format", "html,json") for c in cards)
     seconds = small.seconds, large.seconds, *(elsewhere(through_python, card) for card in cards)
-    title = name.replace("_", " ").capitalize() + f", {suffix}" * (suffix != "csv")
+    title = name.replace("_", " ").capitalize() + _FORMATS[suffix]
     print_row(title, f"{size:,} {unit}", *(f"{each:.1f}" for each in seconds), f"{large.mebibytes:,.0f}")
 
 
