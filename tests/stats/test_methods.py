@@ -98,3 +98,10 @@ def test_the_seed_moves_random_intervals_and_no_estimate():
     first, second = (binary(scored(), intervals={"seed": seed}).estimate("roc_auc") for seed in (0, 1))
     assert first.value == second.value
     assert first.low != second.low
+
+
+def test_intervals_that_run_wide_are_marked():
+    rare, common = binary(scored(2000, centre=-5.7)), binary(scored(2000).assign(p=lambda f: f.p**3))
+    assert [each.estimate("log_loss").approximate for each in (rare, common)] == [True, False]
+    assert rare.difference("log_loss").approximate
+    assert common.estimate("ece").approximate

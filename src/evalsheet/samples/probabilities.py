@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Floats, ratio
-from evalsheet.metrics.probabilities import Losses
+from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.probabilities import LOG_LOSS, Losses
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.scores import Scores
 from evalsheet.samples.units import Units
+from evalsheet.stats.rates import STEADY_TRIALS
 
 ToProbability = Callable[[Floats], Floats]
 _OUTCOMES = np.array([[0.0], [1.0]])
@@ -44,6 +46,10 @@ class Probabilities(Sample[Losses]):
             for loss, sums in zip(at_the_ends, self._by_coarse_cell, strict=True)
         ]
         return Losses(*(np.einsum("doc,oc->d", self._scores.drawn_weights, mean) for mean in means))
+
+    def is_approximate(self, metric: Metric[Losses]) -> bool:
+        """With few of one outcome, the pseudo-cells' large log losses make the interval up to a fifth too wide."""
+        return (metric is LOG_LOSS and min(self._scores.counts) < STEADY_TRIALS) or super().is_approximate(metric)
 
     def _leave_out(self, units: Units) -> Losses:
         losses = Losses.of_one(self._scores.truth, self._to_probability(self._scores.of_rows))

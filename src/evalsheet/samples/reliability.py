@@ -7,7 +7,7 @@ import numpy as np
 
 from evalsheet.arrays import Floats, Ints, rows_by_code, sum_by
 from evalsheet.card.binary import Calibration
-from evalsheet.metrics.calibration import MCE, Bins
+from evalsheet.metrics.calibration import Bins
 from evalsheet.metrics.metric import Metric
 from evalsheet.samples.dependent import too_few
 from evalsheet.samples.probabilities import ToProbability
@@ -61,9 +61,8 @@ class Reliability(Unresampled[Bins]):
         return [self.rows.other(self.rows.index[at]) for at in rows_by_code(self.bin_of_score[self._scores.cells])]
 
     def is_approximate(self, metric: Metric[Bins]) -> bool:
-        """Where most of the value may be noise, the interval is more a pair of bounds than a likely range."""
-        is_noisy = self._as_if_independent(metric).low < self.value(metric) / 2
-        return metric is MCE or is_noisy or super().is_approximate(metric)
+        """It is more a pair of bounds than a likely range: even a clear error's can be a fifth too wide."""
+        return True
 
     def chance_level(self, metric: Metric[Bins]) -> float:
         """What perfectly calibrated probabilities would stay under, on these rows, at the interval's level."""

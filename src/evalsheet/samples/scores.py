@@ -105,12 +105,12 @@ class Scores(Sample[Ranked]):
         return np.add.reduceat(by_score, self._starts, -1)
 
     def is_approximate(self, metric: Metric[Ranked]) -> bool:
-        if metric is AVERAGE_PRECISION and self._counts[1] < min(100, sum(self._counts) / 20):
+        if metric is AVERAGE_PRECISION and self.counts[1] < min(100, sum(self.counts) / 20):
             return True
         return super().is_approximate(metric)
 
     @cached_property
-    def _counts(self) -> tuple[int, int]:
+    def counts(self) -> tuple[int, int]:
         """The rows that are negative, and positive."""
         if not self.rows.weighted:
             return int(self.coarse.negatives.sum()), int(self.coarse.positives.sum())
@@ -161,7 +161,7 @@ class Scores(Sample[Ranked]):
     def _difference(self, metric: Metric[Ranked], other: Sample[Ranked]) -> Interval:
         if not isinstance(other, Scores):
             return super()._difference(metric, other)
-        few = min(self._counts) < STEADY_PAIRED_ROWS
+        few = min(self.counts) < STEADY_PAIRED_ROWS
         if self.rows.weighted or metric is not ROC_AUC:
             return super()._difference(metric, other).marked(bool(few))
         change = self._placements() - other._placements()
