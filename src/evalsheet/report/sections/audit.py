@@ -130,7 +130,8 @@ def _intervals(results: Results) -> Iterator[tuple[str, str]]:
             "† Approximate",
             "Such an interval can miss the true value more often than its level says: it rests on few rows or "
             "clusters, on rows in time order, or on a "
-            "measure that rare, large misses dominate. For calibration and log loss it can instead be wider than it need be.",
+            "measure that rare, large misses dominate. For calibration and log loss it can "
+            "instead be wider than it need be.",
         )
 
 
