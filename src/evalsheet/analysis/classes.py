@@ -31,12 +31,12 @@ def each_class(study: Study[Any, Any]) -> Iterator[Record]:
     if not is_ranked and any(metric.key == ROC_AUC.key for metric in study.scorecard):
         reason = f"With over {MOST_RANKED} classes, only their mean is given."
         yield Skipped(topic="ROC AUC and average precision for each class", reason=reason)
-    sizes, by_counts = [], dict[bytes, list[Estimate]]()
+    sizes, by_counts = [], dict[tuple[bool, bytes], list[Estimate]]()
     for code, name in enumerate(names):
         for model, whole in {"model": study.model, **(study.models.rivals if is_ranked else {})}.items():
             one: Classifier = whole.one_class(code, ranked=is_ranked and model == "model")
             scorecard = one.on(study.rows)
-            counts = scorecard[BASE_RATE].tally.cells.tobytes()
+            counts = one.decides, scorecard[BASE_RATE].tally.cells.tobytes()
             # Among thousands of small classes many have the same four counts, and so the same figures.
             if is_ranked or study.rows.weighted or study.rows.dependence or counts not in by_counts:
                 by_counts[counts] = [estimate(m, scorecard[m]) for m in FOR_EACH_CLASS if m in scorecard]

@@ -29,7 +29,7 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
         return
     validation = validation_rows(study.dataset, rows, model)
     source = Scores(validation, model.truth, model.scores) if validation else scored
-    if min(np.count_nonzero(source.truth), np.count_nonzero(~source.truth)) < FEWEST_OF_AN_OUTCOME:
+    if min(source.counts) < FEWEST_OF_AN_OUTCOME:
         reason = (
             f"It needs {FEWEST_OF_AN_OUTCOME} of each outcome in the {'validation' if validation else 'scored'} rows."
         )

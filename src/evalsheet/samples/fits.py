@@ -64,8 +64,7 @@ class FittedLine(Sums[NearLine]):
         super().__init__(scores.rows, self._of_rows)
 
     def is_approximate(self, metric: Metric[NearLine]) -> bool:
-        rarer = min(np.count_nonzero(self._scores.truth), np.count_nonzero(~self._scores.truth))
-        return int(rarer) < STEADY_OUTCOMES or super().is_approximate(metric)
+        return min(self._scores.counts) < STEADY_OUTCOMES or super().is_approximate(metric)
 
     def _of_rows(self) -> NearLine:
         x, chance = self._log_odds[self._scores.cells], self.line.chance(self._log_odds)[self._scores.cells]
