@@ -21,7 +21,6 @@ from evalsheet.results import (
     Record,
     Results,
     Series,
-    Setup,
     Shortcut,
     Skipped,
     Slicing,
@@ -52,6 +51,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
 
     from evalsheet.analysis.findings import find
     from evalsheet.analysis.gates import judge_gates
+    from evalsheet.analysis.setup import describe_setup
     from evalsheet.data.digests import digest_rows
     from evalsheet.data.read import release_memory
     from evalsheet.provenance import describe_origin, stored_card
@@ -77,7 +77,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     results = Results(
         provenance=origin,
         card=stored,
-        setup=_setup(study, notes),
+        setup=describe_setup(study, notes),
         measures={key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used},
         estimates=estimates,
         differences=_only(Difference, records),
@@ -129,27 +129,3 @@ def _attached_suite(card: Card, source: CardSource, columns: "Columns") -> list[
 
 def _only(kind: type[Kind], records: list[Record]) -> list[Kind]:
     return [record for record in records if isinstance(record, kind)]
-
-
-def _setup(study: "Study[Any, Any]", notes: list[str]) -> Setup:
-    parts = {"training": study.dataset.training, "validation": study.dataset.validation}
-    named: dict[str, list[str]] = {}
-    for column, key in study.card.task_columns().items():
-        if column:
-            named.setdefault(key, []).append(column)
-    return Setup(
-        n=study.rows.n,
-        dropped=study.dataset.dropped,
-        effective_n=study.rows.effective_n if study.rows.weighted else None,
-        columns={key: names[0] if len(names) == 1 else f"{names[0]} … {names[-1]}" for key, names in named.items()},
-        metrics=[metric.key for metric in study.scorecard],
-        headline=study.headline.key,
-        judged_on=[metric.key for metric in study.judged_on],
-        key_metrics=[metric.key for metric in study.key_metrics],
-        group_metrics=[metric.key for metric in study.group_metrics],
-        dependence=[dependence.record for dependence in study.rows.dependence],
-        parts={role: len(part.index) for role, part in parts.items() if part},
-        rivals={name: study.judges(name)[0].key for name in study.rivals},
-        notes=notes,
-        **study.setup,
-    )

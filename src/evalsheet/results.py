@@ -245,6 +245,8 @@ class Setup(Record):
     positive: str | None = None
     classes: list[str] = []
     threshold: float | None = None
+    default_threshold: bool = False
+    """Nobody chose the threshold, so nothing that rests on it opens page one or counts against the model."""
     thresholds: dict[str, float] = {}
     """Those of the rivals."""
     tuning: Tuning | None = None
@@ -252,6 +254,8 @@ class Setup(Record):
     parts: dict[str, int] = {}
     """The rows that are not scored, under "training" and "validation"."""
     trained_baseline: bool = False
+    one_origin: bool = False
+    """The forecasts were all made at one time, so the verdict holds for that one period."""
     rivals: dict[str, str] = {}
     """Each rival, with the metric that its verdict rests on."""
     notes: list[str] = []

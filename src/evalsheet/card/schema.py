@@ -80,6 +80,9 @@ class Card(Part):
     values appear in no report."""
     weight: Text | None = None
     """A column of [sampling weights](methods.md#weights), zero or more."""
+    count: Text | None = None
+    """A column that says how many cases each row stands for. They count in `n` and in every interval, as weights do
+    not."""
     groups: Annotated[list[Grouping], BeforeValidator(as_list)] = []
     """Columns to [break the results down by](card.md#groups)."""
     min_group: Annotated[int, Field(ge=1)] = 10
@@ -214,7 +217,7 @@ class Card(Part):
         named |= dict.fromkeys(self.where, "where")
         named |= {self.cluster: "cluster", self.time_column: "time", self.fold: "fold", self.run: "run"}
         named |= {part.column: key for key, part in (("split", self.split), ("shift", self.shift)) if part}
-        named |= {self.baseline.column: "baseline", self.id: "id", self.weight: "weight"}
+        named |= {self.baseline.column: "baseline", self.id: "id", self.weight: "weight", self.count: "count"}
         return {column: key for column, key in (named | self.task_columns()).items() if column}
 
     def task_columns(self) -> dict[str | None, str]:

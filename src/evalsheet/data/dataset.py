@@ -62,6 +62,8 @@ class Dataset:
     timelines: list[Timeline]
     folds: Labels | None
     runs: Labels | None
+    withheld: int = 0
+    """Rows of shifted sets that are too few to show, even pooled."""
 
 
 def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[Any]]) -> Dataset:

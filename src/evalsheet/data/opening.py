@@ -12,7 +12,8 @@ from evalsheet.card.load import CardSource
 from evalsheet.card.protocol import File
 from evalsheet.card.schema import Card
 from evalsheet.data.columns import Columns
-from evalsheet.data.keys import combine, read_keys
+from evalsheet.data.harness import refuse_mixed_rows, tells_items_apart
+from evalsheet.data.keys import read_keys
 from evalsheet.data.labels import as_text, meaning
 from evalsheet.data.read import read_table
 from evalsheet.data.splits import read_shift, read_split
@@ -25,12 +26,10 @@ from evalsheet.wording.phrases import listing
 if TYPE_CHECKING:
     import pandas as pd
 
-HARNESS_COLUMNS = ("filter", "doc_id", "doc_hash")
-
 
 def open_predictions(predictions: "str | PathLike[str] | pd.DataFrame", card: Card, source: CardSource) -> Columns:
     def also(name: str, values: list[str]) -> bool:
-        return name in HARNESS_COLUMNS or (not card.time and could_be_time(name, values))
+        return tells_items_apart(card, name) or (not card.time and could_be_time(name, values))
 
     whole = read_table(predictions, Request(card.columns(), also, card.sheet))
     columns = Columns(selected(whole, card, every_value=True), card, source)
@@ -38,8 +37,7 @@ def open_predictions(predictions: "str | PathLike[str] | pd.DataFrame", card: Ca
     if card.where:
         rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
-    _refuse_mixed_filters(columns.table, card)
-    _refuse_mixed_items(columns.table, card)
+    refuse_mixed_rows(columns.table, card)
     if card.split:
         read_split(columns, card.split)
     if card.shift:
@@ -82,23 +80,3 @@ def selected(table: Table, card: Card, *, every_value: bool) -> Table:
 
 def _comparable(names: list[str]) -> pa.ChunkedArray:
     return pa.chunked_array([[meaning(name) for name in names]], pa.string())
-
-
-def _refuse_mixed_items(table: Table, card: Card) -> None:
-    """The harness numbers each task's items from 0, so files that were joined together repeat their ids."""
-    for name in table.columns:
-        if card.id == "doc_id" and (name == "doc_hash" or name.startswith("doc.")):
-            ids, values = (read_keys(table.columns[each], blanks=())[0] for each in (card.id, name))
-            if combine(ids, values).max() > ids.max():
-                cause = f"rows with one id differ in {quote(name)}, so they are not samples of one item."
-                raise InputError(Problem(f"{table.name}, column 'doc_id'", cause, "Use `id: doc_hash`, or no `id`."))
-
-
-def _refuse_mixed_filters(table: Table, card: Card) -> None:
-    """lm-evaluation-harness writes each item once for each way of reading its answer, and their mean is no score."""
-    if card.columns().get("filter") not in (None, "where") or not {"filter", "doc_id"} <= set(table.columns):
-        return
-    if len(filters := as_text(table.columns["filter"]).unique().to_pylist()) > 1:
-        cause = f"each item is scored under {len(filters)} filters, {quote_all(filters)}."
-        fix = f"Choose one, as in `where: {{filter: {filters[0]}}}`."
-        raise InputError(Problem(f"{table.name}, column 'filter'", cause, fix))
