@@ -100,3 +100,10 @@ def constant_baselines(
         own_mean = Baseline(constants[MSE].rule, Derived(scorecard[MSE], Errors.predicting_the_mean))
         baselines |= dict.fromkeys(_BY_THE_MEAN, own_mean)
     return baselines
+
+
+def mostly_one_value(truth: Floats, weights: Floats) -> bool:
+    """Whether over half of the truths share one value. Absolute errors then favour a model that says nothing else."""
+    order = np.argsort(truth)
+    median = quantiles(truth[order], weights[order], 0.5)
+    return bool(0.5 < np.average(truth == median, weights=weights) < 1)
