@@ -78,9 +78,11 @@ class PairwiseCard(Card):
     sides: tuple[Text, Text]
     """How the verdicts name the model's answer, and then the other side's. They name the answer, never its position."""
     winner: Text
-    """The column of verdicts with the model's answer shown first."""
+    """The column of verdicts with the model's answer shown first, unless the `order` is random."""
     winner_swapped: Text | None = None
     """The verdicts with it shown second."""
+    order: Annotated[Literal["random"], AnyCase] | None = None
+    """`random` says that each pair was judged once, in an order that was drawn at random."""
     human: Text | None = None
     """A person's verdicts. They may be blank on some rows."""
     lengths: tuple[Text, Text] | None = None
@@ -95,6 +97,9 @@ class PairwiseCard(Card):
             raise ValueError("two verdicts have one name", "Give the model's value, then the other side's.", "sides")
         if self.winner_swapped and fold(self.winner) == fold(self.winner_swapped):
             raise ValueError("both orders have one column", "Name the second order's own.", "winner_swapped")
+        if self.order and self.winner_swapped:
+            fix = "Give `winner` the verdicts with the model's answer shown first, and remove `order`."
+            raise ValueError("`winner` and `winner_swapped` each hold one fixed order", fix, "order")
         if self.baseline.value is not None and not 0 < self.baseline.value < 1:
             raise ValueError("a win rate lies between 0 and 1", "Write 40% as 0.4.", "baseline")
         others: dict[tuple[str, ...], str | None] = {("baseline",): None} if self.baseline.column else {}
@@ -107,6 +112,11 @@ class PairwiseCard(Card):
                 fix = "Give `winner_swapped` for the model and for each rival under `compare`, or for none."
                 raise ValueError(cause, fix, *keys)
         return self
+
+    @property
+    def one_order(self) -> bool:
+        """Whether a judge's liking for one position would go into the win rate unseen."""
+        return not (self.winner_swapped or self.order)
 
     def task_columns(self) -> dict[str | None, str]:
         verdicts = {self.winner: "winner", self.winner_swapped: "winner_swapped", self.human: "human"}

@@ -80,13 +80,13 @@ def _match(columns: Columns, table: Table, our_id: str, their_id: str) -> Ints:
 
 
 def _to_be_dropped(columns: Columns) -> Bools:
-    """A rival need not have the rows that `missing: drop` is about to leave out."""
-    names = [
-        name for name in columns.card.task_columns() if name in columns.table.columns and columns.card.missing == "drop"
-    ]
-    return np.asarray(
-        np.any([np.zeros(len(columns.table), bool), *(is_blank(columns.table.columns[name]) for name in names)], axis=0)
-    )
+    """A rival need not have the rows that are left out, or that `missing: drop` is about to leave out."""
+    card, table = columns.card, columns.table
+    # A blank among several labels drops that one cell, and not its row.
+    if card.missing != "drop" or card.task == "multilabel":
+        return columns.dropped
+    blanks = (is_blank(table.columns[name]) for name in card.task_columns() if name in table.columns)
+    return np.asarray(np.any([columns.dropped, *blanks], axis=0))
 
 
 def _problem(table: Table, column: str, faulty: Bools, lack: str, fix: str) -> Problem:
