@@ -27,12 +27,11 @@ from evalsheet.results import (
 )
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from evalsheet.analysis.study import Study
     from evalsheet.data.columns import Columns
+    from evalsheet.data.read import Predictions
 
-    PredictionsInput = str | PathLike[str] | pd.DataFrame | None
+    PredictionsInput = Predictions | None
 
 CardInput = str | PathLike[str] | Mapping[str, Any]
 Kind = TypeVar("Kind", bound=Record)
@@ -42,8 +41,9 @@ _log = logging.getLogger(__name__)
 def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results:
     """Evaluate a model.
 
-    `card` is the path of a YAML model card, or a mapping with the same keys. `predictions` is a path or a DataFrame,
-    and takes the place of the card's own `predictions`. Raises InputError if either cannot be used.
+    `card` is the path of a YAML model card, or a mapping with the same keys. `predictions` takes the place of the
+    card's own: a path, a DataFrame, any Arrow-compatible table, or a mapping of arrays. Raises InputError if either
+    cannot be used.
     """
     checked, source = load_card(card)
     logo = read_logo(source.folder / checked.report.logo) if checked.report.logo else None

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +13,7 @@ from evalsheet.data.columns import Columns
 from evalsheet.data.harness import refuse_mixed_rows, tells_items_apart
 from evalsheet.data.keys import read_keys
 from evalsheet.data.labels import as_text, meaning
-from evalsheet.data.read import read_table
+from evalsheet.data.read import Predictions, read_table
 from evalsheet.data.splits import read_shift, read_split
 from evalsheet.data.table import Request, Table, Wanted, Worthwhile
 from evalsheet.data.timeline import could_be_time
@@ -23,11 +21,8 @@ from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.text import fold
 from evalsheet.wording.phrases import listing
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def open_predictions(predictions: "str | PathLike[str] | pd.DataFrame", card: Card, source: CardSource) -> Columns:
+def open_predictions(predictions: Predictions, card: Card, source: CardSource) -> Columns:
     def also(name: str, values: list[str]) -> bool:
         return tells_items_apart(card, name) or (not card.time and could_be_time(name, values))
 

@@ -1,10 +1,11 @@
 """The one reader: for predictions, rivals, histories and test suites, in any format."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,15 +20,18 @@ from evalsheet.data.table import Request, Table
 from evalsheet.data.typed import PARQUET_MARK, PARQUET_SUFFIXES, read_frame, read_parquet
 from evalsheet.errors import InputError, Problem, quote
 
-if TYPE_CHECKING:
-    import pandas as pd
 
+class ArrowTable(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Predictions = str | PathLike[str] | ArrowTable | Mapping[str, Any]
 JSON_SUFFIXES, WORKBOOK_SUFFIXES = {".json", ".jsonl", ".ndjson"}, {".xlsx", ".xlsm"}
 OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".zip", ".bz2", ".xz", ".zst", ".pkl", ".feather", ".arrow", ".npy", ".npz"}
 _log = logging.getLogger(__name__)
 
 
-def read_table(source: "str | PathLike[str] | pd.DataFrame", request: Request) -> Table:
+def read_table(source: Predictions, request: Request) -> Table:
     table = _read_path(Path(source), request) if isinstance(source, str | PathLike) else read_frame(source, request)
     if not len(table) and (table.columns or not table.lines):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))

@@ -68,12 +68,24 @@ def _glimpse(file: Any) -> Iterator[tuple[int, list[str]]]:
                 yield position, texts
 
 
-def read_frame(frame: "pd.DataFrame", request: Request) -> Table:
+def _as_frame(data: Any) -> "pd.DataFrame":
     import pandas as pd
 
-    if not isinstance(frame, pd.DataFrame):
-        cause = f"a {type(frame).__name__} cannot be read."
-        raise InputError(Problem("the predictions", cause, "Pass a path or a pandas DataFrame."))
+    if isinstance(data, pd.DataFrame):
+        return data
+    if hasattr(data, "__arrow_c_stream__"):
+        return pa.table(data).to_pandas(types_mapper=pd.ArrowDtype)  # type: ignore[no-any-return]
+    if not isinstance(data, Mapping):
+        fix = "Pass a path, a DataFrame, an Arrow table or a mapping of arrays."
+        raise InputError(Problem("the predictions", f"a {type(data).__name__} cannot be read.", fix))
+    columns = {name: list(each) if getattr(each, "ndim", 1) > 1 else each for name, each in data.items()}
+    if len({len(each) for each in columns.values()}) > 1:
+        raise InputError(Problem("the predictions", "the arrays differ in length.", "Give each one value a row."))
+    return pd.DataFrame({name: pd.Series(each).reset_index(drop=True) for name, each in columns.items()})
+
+
+def read_frame(data: Any, request: Request) -> Table:
+    frame = _as_frame(data)
     header = [str(name) for name in frame.columns]
     header += ["" if name is None or str(name) in header else str(name) for name in frame.index.names]
     top = frame.head(GLIMPSE_ROWS)
