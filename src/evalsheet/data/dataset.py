@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from evalsheet.arrays import Floats, Ints
 from evalsheet.data.columns import ONLY_FOR_THE_TEST, SHIFTED, TEST, TRAINING, VALIDATION, Columns
+from evalsheet.data.counts import case_ids, read_counts
 from evalsheet.data.groups import Group, bin_numbers, name_blanks, split_by, split_into_groups
 from evalsheet.data.keys import NONE, read_keys, repeats
 from evalsheet.data.labels import Labels
@@ -46,7 +47,8 @@ class Clusters(NamedTuple):
 @dataclass(frozen=True)
 class Dataset:
     order: Ints
-    """The table's rows, with the scored ones first, in the order that every other array here uses."""
+    """The table's rows, with the scored ones first, in the order that every other array here uses. With `count`, a row
+    is here once for each of its cases."""
     scored: int
     weights: Floats | None
     groupings: Groupings
@@ -70,7 +72,9 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     """Read the shared columns, stop on any fault so far, and sort the rows. The task's `values` break ties."""
     card = columns.card
     weights = _read_weights(columns, card.weight) if card.weight else None
-    labels = {name: _read_group(columns, name) for name in {p.column: 0 for parts in card.groupings for p in parts}}
+    counts = read_counts(columns, card.count) if card.count else np.broadcast_to(1, len(columns.table))
+    grouped_by = dict.fromkeys(part.column for parts in card.groupings for part in parts)
+    labels = {name: _read_group(columns, name, int(counts.sum())) for name in grouped_by}
     ids = read_keys(columns.table.columns[card.id])[0] if card.id else None
     clusters = _read_clusters(columns, card.cluster) if card.cluster else None
     folds, runs = (_read_repetition(columns, name) if name else None for name in (card.fold, card.run))
@@ -84,10 +88,12 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     order = order[~columns.dropped[order]]
     if columns.roles.any():
         order = order[np.argsort(columns.roles[order], kind="stable")]
-    scored = int(np.count_nonzero((columns.roles == TEST) & ~columns.dropped))
+    if card.count:
+        order = np.repeat(order, counts[order])
+    scored = int(np.count_nonzero(columns.roles[order] == TEST))
     weights = None if weights is None else weights[order]
     if not scored or (weights is not None and not weights[:scored].any()):
-        cause = "no row is left to score: each one has a blank or a weight of zero."
+        cause = "no row is left to score: each one has a blank, or a weight or count of zero."
         raise InputError(Problem(columns.table.name, cause, "Check that the card names the right columns."))
     return Dataset(
         order=order,
@@ -98,16 +104,24 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
             TestSet(name, index, _group(columns, labels, order, weights, index) if index[0] else groupings)
             for name, index in _test_sets(columns, order, weights)
         ],
-        dropped=int(columns.dropped.sum()),
+        dropped=int(counts[columns.dropped].sum()),
         training=_part(columns, TRAINING, order, weights),
         validation=_part(columns, VALIDATION, order, weights),
-        ids=None if ids is None else ids[order],
+        ids=None if ids is None else _ids(columns, ids, counts, [folds, runs], order),
         dropped_ids=np.arange(0) if ids is None else ids[columns.dropped & ~columns.scored],
         clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,
         timelines=[timeline.take(order) for timeline in timelines],
         folds=folds and folds.take(order),
         runs=runs and runs.take(order),
     )
+
+
+def _ids(columns: Columns, ids: Ints, counts: Ints, repetitions: list[Labels | None], order: Ints) -> Ints:
+    if not columns.card.count:
+        return ids[order]
+    sets = columns.labels(columns.card.shift.column, "") if columns.card.shift else None
+    passes = [labels.codes for labels in (*repetitions, sets) if labels]
+    return case_ids(ids, counts, columns.scored & ~columns.dropped, passes, order)
 
 
 def _group(columns: Columns, labels: dict[str, Labels], order: Ints, weights: Floats | None, index: Ints) -> Groupings:
@@ -151,12 +165,12 @@ def _read_weights(columns: Columns, name: str) -> Floats:
     return np.nan_to_num(weights, nan=1)
 
 
-def _read_group(columns: Columns, name: str) -> Labels:
+def _read_group(columns: Columns, name: str, cases: int) -> Labels:
     if edges := columns.card.bins.get(name):
         return name_blanks(bin_numbers(columns.numbers(name, required=False), edges))
     fix = f"If it is an id, it belongs under `id`. If it is a number, group it with {{column: {name}, bins: [...]}}."
     labels = columns.labels(name, fix)
-    if len(labels.names) >= max(20, 0.95 * len(labels.codes)):
+    if len(labels.names) >= max(20, 0.95 * cases):
         cause = "nearly every row has a value of its own, as in an id, so it makes no groups."
         columns.problems.append(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))
     if labels.merged:
