@@ -29,6 +29,8 @@ class Columns:
         self.problems: list[Problem] = []
         self.notes: list[str] = []
         self.dropped = np.zeros(len(table), bool)
+        self.ignored = np.zeros(len(table), bool)
+        """Rows whose truth the card says to ignore. They are dropped too, and nothing else in them is checked."""
         self.decimal: Decimal = "point"
         self.roles = np.full(len(table), TEST, np.int8)
         self.part_names: dict[int, str] = {}
@@ -56,6 +58,13 @@ class Columns:
         """Another file with rows of its own. Its faults and notes join these."""
         other = self.beside(table, keys)
         other.dropped, other.roles = np.zeros(len(table), bool), np.full(len(table), TEST, np.int8)
+        other.ignored = np.zeros(len(table), bool)
+        return other
+
+    def ignoring(self, rows: Bools) -> "Columns":
+        """The same columns, for values that these rows need not have."""
+        other = copy(self)
+        other.ignored = self.ignored | rows
         return other
 
     def settle_decimal(self, numeric: Iterable[str | None]) -> None:
@@ -138,7 +147,8 @@ class Columns:
         return parse_labels(self.encoded(name, fix, MOST_LEVELS))
 
     def encoded(self, name: str, fix: str, most: int) -> pa.DictionaryArray:
-        encoded = as_text(self.table.columns[name]).combine_chunks().dictionary_encode()
+        text = as_text(self.table.columns[name])
+        encoded = (pc.if_else(self.ignored, "", text) if self.ignored.any() else text).combine_chunks().dictionary_encode()
         if len(encoded.dictionary) > most:
             cause = f"it has {len(encoded.dictionary):,} different values; the limit is {most:,}."
             raise InputError(*self.problems, Problem(f"{self.table.name}, column {quote(name)}", cause, fix))
@@ -162,14 +172,14 @@ class Columns:
                 self.unfilled.add((role, key))
                 blank = blank & ~part
         if self.card.missing == "drop":
-            self.dropped |= blank
+            self.dropped |= blank & ~self.ignored
         else:
             fix = "Fill it in, or add `missing: drop` to the card to leave such rows out and have them counted."
             self.reject(name, blank, "the value is blank", fix)
 
     def reject(self, name: str, faulty: Bools, cause: str, fix: str) -> None:
         """Record a fault on these rows, if there are any. In `cause`, {} stands for the first such value."""
-        rows = np.flatnonzero(faulty)
+        rows = np.flatnonzero(faulty & ~self.ignored)
         if not len(rows):
             return
         first = int(rows[0])
