@@ -44,6 +44,10 @@ class Pattern(str):
         return found[1].strip() if found else None
 
 
+class LabelsPattern(Pattern):
+    """For a multilabel model's labels. Where it names one column, each cell of that may list a row's labels."""
+
+
 def _as_text(value: Any) -> Any:
     """A card from Python may hold `1`, `True` or a date where YAML would give text."""
     return str(value) if isinstance(value, int | float | date | PurePath) else value

@@ -1,6 +1,7 @@
 """Columns of names: classes and groups."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -44,6 +45,13 @@ def spell(label: str) -> str:
     return whole[1] or whole[2] if whole else label
 
 
+def spell_apart(labels: list[str]) -> list[str]:
+    """As `spell`, but where one list has both `250` and `250.0` they may be two codes, and each stays as written."""
+    written = [tidy(label) for label in labels]
+    spellings = Counter(map(spell, set(written)))
+    return [label if spellings[spell(label)] > 1 else spell(label) for label in written]
+
+
 def meaning(label: str) -> str:
     """What the spellings of one label have in common: `TRUE`, `yes` and `1.0` are all `1`."""
     key = spell(label).casefold()
@@ -64,10 +72,15 @@ def is_blank(values: pa.ChunkedArray) -> Bools:
     return np.asarray(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(as_text(values))), pa.array([*BLANKS, "nat"])))
 
 
-def parse_labels(encoded: pa.DictionaryArray) -> Labels:
-    """Join the spellings of each name under the commonest one. Names are sorted, so row order cannot matter."""
+def parse_labels(encoded: pa.DictionaryArray, *, are_codes: bool = False) -> Labels:
+    """Join the spellings of each name under the commonest one. Names are sorted, so row order cannot matter.
+
+    If they `are_codes`, then `250` and `250.0` are two names, unless the column is only a flag of 0 and 1.
+    """
     raw_codes = np.asarray(encoded.indices)
     spellings = [spell(label) for label in encoded.dictionary.to_pylist()]
+    if are_codes and not {spelling.casefold() for spelling in spellings} <= {YES, NO, *BLANKS}:
+        spellings = spell_apart(encoded.dictionary.to_pylist())
     counts = np.bincount(raw_codes, minlength=len(spellings))
     chosen: dict[str, str] = {}
     for _, spelling in sorted(zip((-counts).tolist(), spellings, strict=True)):
