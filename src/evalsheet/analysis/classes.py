@@ -13,8 +13,9 @@ from evalsheet.metrics.classes import TOP_K
 from evalsheet.metrics.decisions import BASE_RATE, F1, PRECISION, RECALL
 from evalsheet.metrics.probabilities import BRIER
 from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
+from evalsheet.models.class_baselines import commonest_classes
 from evalsheet.models.classifier import Classifier
-from evalsheet.models.multiclass import Multiclass, commonest_classes
+from evalsheet.models.multiclass import Multiclass
 from evalsheet.models.multiclass_columns import usual_ks
 from evalsheet.results import Estimate, Record, Skipped
 

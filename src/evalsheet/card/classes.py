@@ -151,6 +151,10 @@ class LabelThresholds(Part):
             raise ValueError("labels have no prices", "Choose for `f1`, or a rate such as {recall: 0.9}.", "target")
         return self
 
+    @property
+    def is_chosen(self) -> bool:
+        return self.value is not None or bool(self.per_label or self.target)
+
 
 class MultilabelRival(ClassRival):
     prediction: ByClass | None = None
@@ -173,7 +177,8 @@ class MultilabelCard(Card):
     score_type: ScoreType = "probability"
     """Or `logit`, or `ranking`, which has no default threshold."""
     threshold: LabelThresholds = LabelThresholds()
-    """One number, `{label: number}`, or a mapping. The default is a probability of 0.5."""
+    """One number, `{label: number}`, or a mapping. Without one the model is judged by its ranking, and the metrics that
+    need one use a probability of 0.5."""
     calibration: Calibration = Calibration()
     """The bins of the reliability diagram."""
     compare: Annotated[Mapping[Text, MultilabelRival], rivals(MultilabelRival)] = {}

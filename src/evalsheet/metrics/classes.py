@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio, subtract
+from evalsheet.arrays import Bools, Floats, ratio, subtract
 from evalsheet.metrics import calibration, decisions, probabilities, ranking
 from evalsheet.metrics.decisions import FP, TP, Rate
 from evalsheet.metrics.means import MEAN
@@ -15,16 +15,21 @@ from evalsheet.metrics.metric import Metric, restated
 
 
 class ByClass(NamedTuple):
-    """Weights for each class, along the last axis, and the weight of all the rows."""
+    """Weights for each class, along the last axis."""
 
     hits: Floats
     actual: Floats
     predicted: Floats
     weight: Floats
+    """Of the rows on which the class was measured. Where that is all of them, one value serves every class."""
 
     def at_random(self) -> "ByClass":
         """The same rows, given each class just as often without being looked at."""
-        return self._replace(hits=ratio(self.actual * self.predicted, self.weight[..., None]))
+        return self._replace(hits=np.nan_to_num(ratio(self.actual * self.predicted, self.weight), copy=False))
+
+    def guessing(self, rates: Floats | Bools) -> "ByClass":
+        """What is expected of giving each class to this share of the rows, without looking at them."""
+        return self._replace(hits=self.actual * rates, predicted=self.weight * rates)
 
     @property
     def f1(self) -> Floats:
@@ -145,5 +150,6 @@ ANSWERED = _class(
 ACCURACY_IF_ANSWERED = replace(ACCURACY, formula=Rate((TP,), (TP, FP)), undefined="no case is answered")
 
 _AVERAGES = (MACRO_F1, MACRO_PRECISION, MACRO_RECALL, WEIGHTED_F1, WEIGHTED_PRECISION)
+PRECISIONS_AND_RECALLS = (MICRO_PRECISION, MICRO_RECALL, MACRO_PRECISION, MACRO_RECALL, WEIGHTED_PRECISION)
 OF_CLASSES = (BALANCED_ACCURACY, *_AVERAGES, MICRO_F1, MCC, KAPPA)
 OF_LABELS = (MICRO_F1, MICRO_PRECISION, MICRO_RECALL, *_AVERAGES)

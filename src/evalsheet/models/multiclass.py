@@ -10,17 +10,17 @@ import numpy as np
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract, sum_by
 from evalsheet.card.binary import Calibration
 from evalsheet.metrics import classes
-from evalsheet.metrics.classes import ACCURACY, AVERAGE_PRECISION, BRIER, ECE, LOG_LOSS, MCC, ROC_AUC, ByClass
+from evalsheet.metrics.classes import ACCURACY, AVERAGE_PRECISION, BRIER, ECE, LOG_LOSS, MCC, ROC_AUC
 from evalsheet.metrics.decisions import Stakes
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.probabilities import CLIP
 from evalsheet.models.classifier import Classifier
-from evalsheet.models.model import Baseline, Baselines, Distribution, PerRow, Skill, fixed_baselines, is_close
-from evalsheet.samples.classes import Classes, Marks, Ranking, marks_of, rank_each_class
+from evalsheet.models.model import Distribution, PerRow, Skill
+from evalsheet.samples.classes import Classes, Marks, OneClass, Ranking, marks_of, rank_each_class
 from evalsheet.samples.means import Means, hits
 from evalsheet.samples.reliability import Reliability
 from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Derived, Sample, Scorecard
+from evalsheet.samples.sample import Sample, Scorecard
 from evalsheet.samples.scores import Scores
 
 
@@ -58,7 +58,7 @@ class Multiclass(PerRow):
     def probabilities(self, rows: Rows) -> Scorecard:
         scorecard: Scorecard = {}
         if self.has_probabilities:
-            scorecard = _losses(rows, lambda: rows.of(self._of_truth), lambda: rows.of(self._squares))
+            scorecard = losses(rows, lambda: rows.of(self._of_truth), lambda: rows.of(self._squares))
         if self.confidence is not None:
             scorecard[ECE] = Reliability(Scores(rows, self.right, self.confidence), np.asarray, self.calibration)
         return scorecard
@@ -74,6 +74,9 @@ class Multiclass(PerRow):
 
     def shares(self, rows: Rows) -> Floats:
         return ratio(rows.sum_by(rows.of(self.truth), len(self.names)), rows.weights.sum())
+
+    def measured_rows(self, code: int, rows: Rows) -> Rows:
+        return rows
 
     def errors(self, rows: Rows) -> list[Floats]:
         right = rows.of(self.right).astype(float)
@@ -103,10 +106,10 @@ class Multiclass(PerRow):
         truth, predicted = rows.of(self.truth), rows.of(self.predicted)
         return [marks_of(codes) for codes in (np.where(truth == predicted, truth, -1), truth, predicted)]
 
-    def _against_the_rest(self, rows: Rows) -> Iterator[tuple[Bools, Floats]]:
+    def _against_the_rest(self, rows: Rows) -> Iterator[OneClass]:
         assert self.scores is not None
         truth = rows.of(self.truth)
-        return ((truth == code, rows.of(self.scores[code])) for code in np.unique(truth))
+        return (OneClass(truth == code, rows.of(self.scores[code])) for code in np.unique(truth))
 
     @cached_property
     def _of_truth(self) -> Floats:
@@ -128,46 +131,9 @@ class Multiclass(PerRow):
         return ranks
 
 
-def _losses(rows: Rows, of_truth: Callable[[], Floats], squares: Callable[[], Floats]) -> Scorecard:
+def losses(rows: Rows, of_truth: Callable[[], Floats], squares: Callable[[], Floats]) -> Scorecard:
     """From each row's probability for its true class, and the sum of its squared probabilities."""
     return {
         BRIER: Means(rows, lambda: 1 - 2 * of_truth() + squares()),
         LOG_LOSS: Means(rows, lambda: -np.log(np.maximum(of_truth(), CLIP))),
     }
-
-
-def commonest_classes(model: Multiclass, rows: Rows, shares: Floats, k: int) -> Baseline:
-    ranked = np.argsort(-shares, kind="stable")
-    chosen, sample = ranked[:k], hits(rows, np.isin(model.truth, ranked[:k]))
-    last, following = np.append(shares[ranked], 0)[min(k, len(shares)) - 1 :][:2]
-    sample.is_a_close_call = is_close(last, following, rows) and np.array_equal(shares, model.shares(rows))
-    rule = (
-        f"always choosing the commonest class (“{model.names[chosen[0]]}”)"
-        if k == 1
-        else f"always listing the {k} commonest classes"
-    )
-    return Baseline(rule, sample)
-
-
-def ranking_baselines(scorecard: Scorecard) -> Baselines:
-    if not isinstance(sample := scorecard.get(ROC_AUC), Ranking):
-        return {}
-    return fixed_baselines(scorecard, "random guessing", {ROC_AUC: 0.5, AVERAGE_PRECISION: sample.rankings().base_rate})
-
-
-def class_baselines(model: Multiclass, shares: Floats, whose: str, scorecard: Scorecard) -> Baselines:
-    rows = scorecard[ACCURACY].rows
-    at_random = Baseline("choosing each class just as often at random", Derived(scorecard[MCC], ByClass.at_random))
-    baselines: Baselines = dict.fromkeys(classes.OF_CLASSES, at_random)
-    baselines[ACCURACY] = commonest_classes(model, rows, shares, 1)
-    if model.top_k:
-        baselines[model.top_k[1]] = commonest_classes(model, rows, shares, model.top_k[0])
-    constant = _losses(rows, lambda: shares[rows.of(model.truth)], lambda: shares @ shares)
-    sure = Scores(rows, model.truth == np.argmax(shares), np.broadcast_to(shares.max(), len(model.truth)))
-    constant[ECE] = Reliability(sure, np.asarray, model.calibration)
-    rule = f"always predicting {whose} mix of classes"
-    return (
-        baselines
-        | ranking_baselines(scorecard)
-        | {metric: Baseline(rule, sample) for metric, sample in constant.items()}
-    )

@@ -1,5 +1,6 @@
-"""A model that gives each case any number of labels, and the guesses that it has to beat."""
+"""A model that gives each case any number of labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any
@@ -9,14 +10,13 @@ from numpy.typing import NDArray
 
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.metrics import classes
-from evalsheet.metrics.classes import AVERAGE_PRECISION, EXACT_MATCH, HAMMING_LOSS, MICRO_F1, ROC_AUC, ByClass
+from evalsheet.metrics.classes import AVERAGE_PRECISION, EXACT_MATCH, HAMMING_LOSS, MICRO_F1, ROC_AUC
 from evalsheet.models.classifier import Classifier
-from evalsheet.models.model import Baseline, Baselines, Distribution, Skill
-from evalsheet.models.multiclass import ranking_baselines
-from evalsheet.samples.classes import Classes, Marks, Ranking, rank_each_class
+from evalsheet.models.model import Distribution, Skill
+from evalsheet.samples.classes import Classes, Marks, OneClass, Ranking, rank_each_class
 from evalsheet.samples.means import Means, hits
 from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Derived, Scorecard
+from evalsheet.samples.sample import Scorecard
 
 MOST_DISTRIBUTIONS = 8
 
@@ -25,6 +25,8 @@ MOST_DISTRIBUTIONS = 8
 class Multilabel:
     names: list[str]
     labels: list[Classifier]
+    measured: Bools | None = None
+    """By label, and then by row, unless all were measured. Where one was not, its truth is false and is not scored."""
 
     @property
     def skill(self) -> Skill:
@@ -37,22 +39,36 @@ class Multilabel:
 
     @cached_property
     def flags(self) -> Bools:
-        return np.stack([label.flags for label in self.labels])
+        return self._where_measured(np.stack([label.flags for label in self.labels]))
 
     @cached_property
     def wrong(self) -> Floats:
+        return self.mistakes_of(self.flags)
+
+    def mistakes_of(self, flags: Bools) -> Floats:
         """Each row's share of wrong labels."""
-        return np.asarray((self.truth != self.flags).mean(0))
+        return np.asarray(self._where_measured(self.truth != flags).sum(0) / np.maximum(self._labels_measured, 1))
 
     def on(self, rows: Rows) -> Scorecard:
         scorecard: Scorecard = {}
         if all(label.decides for label in self.labels):
-            scorecard |= dict.fromkeys(classes.OF_LABELS, Classes(rows, len(self.names), partial(self._marks, rows)))
-            scorecard |= _by_row(rows, self.wrong)
+            scorecard |= dict.fromkeys(classes.OF_LABELS, self.decisions(rows))
+            scorecard |= self.by_row(rows, self.wrong)
         if self.labels[0].scores is not None:
-            rankings = cache(lambda: rank_each_class((_of(rows, label) for label in self.labels), rows.weights))
+            rankings = cache(lambda: rank_each_class(self._each_ranking(rows), rows.weights))
             scorecard |= {metric: Ranking(rows, rankings, metric.key) for metric in (ROC_AUC, AVERAGE_PRECISION)}
         return scorecard
+
+    def decisions(self, rows: Rows) -> Classes:
+        return Classes(rows, len(self.names), partial(self._marks, rows))
+
+    def by_row(self, rows: Rows, wrong: Floats) -> Scorecard:
+        decisions = 1 if self.measured is None else rows.of(self._labels_measured)
+        return {HAMMING_LOSS: Means(rows, lambda: rows.of(wrong), decisions), EXACT_MATCH: hits(rows, wrong == 0)}
+
+    def measured_rows(self, code: int, rows: Rows) -> Rows:
+        """Those of the rows that have this label's truth."""
+        return rows if self.measured is None else rows.other(rows.index[rows.of(self.measured[code])])
 
     def one_class(self, code: int, *, ranked: bool = True) -> Classifier:
         label = self.labels[code]
@@ -66,10 +82,12 @@ class Multilabel:
         return replace(self, labels=[label.at(threshold) for label in self.labels])
 
     def take(self, order: Ints) -> "Multilabel":
-        return replace(self, labels=[label.take(order) for label in self.labels])
+        measured = None if self.measured is None else self.measured.take(order, -1)
+        return replace(self, labels=[label.take(order) for label in self.labels], measured=measured)
 
     def arrays(self) -> list[NDArray[Any]]:
-        return [array for label in self.labels for array in label.arrays()]
+        arrays = [array for label in self.labels for array in label.arrays()]
+        return arrays if self.measured is None else [*arrays, *self.measured]
 
     def errors(self, rows: Rows) -> list[Floats]:
         return [rows.of(self.wrong), rows.of(self.flags.mean(0) - self.truth.mean(0))]
@@ -79,45 +97,35 @@ class Multilabel:
         scores = [label.scores for label in self.labels if label.scores is not None]
         return [
             Distribution("The number of true labels", self.truth.sum(0)),
-            *(
-                Distribution(f"The label “{self.names[c]}”", self.truth[c], ("absent", "present"))
-                for c in sorted(commonest)
-            ),
+            *map(self._distribution, sorted(commonest)),
             Distribution("The mean score", np.mean(scores, 0))
             if scores
             else Distribution("The number of labels given", self.flags.sum(0)),
         ]
 
+    def _distribution(self, code: int) -> Distribution:
+        name, truth = f"The label “{self.names[code]}”", self.truth[code]
+        if self.measured is None:
+            return Distribution(name, truth, ("absent", "present"))
+        return Distribution(name, np.where(self.measured[code], truth, 2), ("absent", "present", "not measured"))
+
+    @cached_property
+    def _labels_measured(self) -> Floats:
+        """How many each row has."""
+        if self.measured is None:
+            return np.broadcast_to(float(len(self.names)), self.truth.shape[1])
+        return np.asarray(self.measured.sum(0), float)
+
+    def _where_measured(self, marked: Bools) -> Bools:
+        return marked if self.measured is None else marked & self.measured
+
     def _marks(self, rows: Rows) -> list[Marks]:
         truth, flags = rows.of(self.truth), rows.of(self.flags)
-        return [np.divmod(np.flatnonzero(marked), len(rows.index)) for marked in (truth & flags, truth, flags)]
+        unmeasured = [] if self.measured is None else [~rows.of(self.measured)]
+        return [np.divmod(np.flatnonzero(each), len(rows.index)) for each in (truth & flags, truth, flags, *unmeasured)]
 
-
-def _of(rows: Rows, label: Classifier) -> tuple[Bools, Floats]:
-    assert label.scores is not None
-    return rows.of(label.truth), rows.of(label.scores)
-
-
-def _by_row(rows: Rows, wrong: Floats) -> Scorecard:
-    return {HAMMING_LOSS: Means(rows, lambda: rows.of(wrong)), EXACT_MATCH: hits(rows, wrong == 0)}
-
-
-def label_baselines(model: Multilabel, source: Rows, scorecard: Scorecard) -> Baselines:
-    baselines = ranking_baselines(scorecard)
-    if MICRO_F1 not in scorecard:
-        return baselines
-    rows = scorecard[MICRO_F1].rows
-    at_random = Baseline("giving each label just as often at random", Derived(scorecard[MICRO_F1], ByClass.at_random))
-    seen = source.of(model.truth)
-    sets = np.ascontiguousarray(np.packbits(seen, axis=0).T)
-    _, first, set_of_row = np.unique(sets.view(f"V{sets.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    constants = {
-        HAMMING_LOSS: ("always giving each label its usual answer", seen @ source.weights > source.weights.sum() / 2),
-        EXACT_MATCH: (
-            "always giving the commonest set of labels",
-            seen[:, first[source.sum_by(set_of_row, 0).argmax()]],
-        ),
-    }
-    for metric, (rule, labels) in constants.items():
-        baselines[metric] = Baseline(rule, _by_row(rows, (model.truth != labels[:, None]).mean(0))[metric])
-    return baselines | dict.fromkeys(classes.OF_LABELS, at_random)
+    def _each_ranking(self, rows: Rows) -> Iterator[OneClass]:
+        for code, label in enumerate(self.labels):
+            assert label.scores is not None
+            measured = slice(None) if self.measured is None else rows.of(self.measured[code])
+            yield OneClass(rows.of(label.truth), rows.of(label.scores), measured)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract, sum_by
 from evalsheet.metrics.classes import MICRO_F1, MICRO_PRECISION, MICRO_RECALL, ByClass
@@ -32,15 +33,15 @@ def marks_of(codes: Ints) -> Marks:
 
 class Classes(Sample[ByClass]):
     def __init__(self, rows: Rows, size: int, marks: Callable[[], Iterable[Marks]]) -> None:
-        """`marks` gives the hits, the true classes and the predicted ones."""
+        """`marks` gives the hits, the true classes and the predicted ones; and then, if any, those not measured."""
         super().__init__(rows)
         self._size, self._marks = size, marks
 
     @cached_property
     def tally(self) -> ByClass:
         weights = self.rows.weights
-        sums = [sum_by(classes, weights[rows], self._size) for classes, rows in self._marks()]
-        return ByClass(sums[0], sums[1], sums[2], np.asarray(weights.sum()))
+        sums = (sum_by(classes, weights[rows], self._size) for classes, rows in self._marks())
+        return _by_class(np.asarray(weights.sum()), *sums)
 
     def is_approximate(self, metric: Metric[ByClass]) -> bool:
         """Each small class's bias stays as more classes are averaged, while the interval shrinks."""
@@ -56,7 +57,9 @@ class Classes(Sample[ByClass]):
         """How many independent rows each class in play is worth."""
         tally = self.tally
         in_play = tally.actual + tally.predicted > 0
-        return np.asarray(tally.actual[in_play] / tally.weight * self.rows.effective_n / self.rows.design_effect)
+        return np.asarray(
+            tally.actual[in_play] / self.rows.weights.sum() * self.rows.effective_n / self.rows.design_effect
+        )
 
     @property
     def _worth(self) -> float:
@@ -69,10 +72,12 @@ class Classes(Sample[ByClass]):
             sum_by(units.codes[rows] * self._size + classes, weights[rows], shape[0] * shape[1]).reshape(shape)
             for classes, rows in self._marks()
         )
-        hits, actual, predicted = (
-            (subtract if self.rows.weighted else np.subtract)(sums.sum(0), sums) for sums in by_unit
-        )
-        return ByClass(hits, actual, predicted, units.leave_out(weights))
+        left = ((subtract if self.rows.weighted else np.subtract)(sums.sum(0), sums) for sums in by_unit)
+        return _by_class(units.leave_out(weights), *left)
+
+
+def _by_class(total: Floats, hits: Floats, actual: Floats, predicted: Floats, unmeasured: ArrayLike = 0) -> ByClass:
+    return ByClass(hits, actual, predicted, subtract(total[..., None], unmeasured))
 
 
 class Rankings(NamedTuple):
@@ -85,10 +90,17 @@ class Rankings(NamedTuple):
     fewest_positives: int
 
 
-def rank_each_class(classes: Iterable[tuple[Bools, Floats]], weights: Floats) -> Rankings:
+class OneClass(NamedTuple):
+    truth: Bools
+    scores: Floats
+    measured: Bools | slice = slice(None)
+
+
+def rank_each_class(classes: Iterable[OneClass], all_weights: Floats) -> Rankings:
     """Each class is tallied in cells that its own positives mark out."""
-    sways, facts = np.zeros((2, len(weights))), []
-    for truth, scores in classes:
+    sways, facts = np.zeros((2, len(all_weights))), []
+    for all_truth, all_scores, measured in classes:
+        truth, scores, weights = all_truth[measured], all_scores[measured], all_weights[measured]
         if not truth.any() or truth.all():
             continue
         marks = np.unique(scores[truth])
@@ -102,16 +114,16 @@ def rank_each_class(classes: Iterable[tuple[Bools, Floats]], weights: Floats) ->
         places = np.stack([1 - weight_below(positives) / caught[0], weight_below(negatives) / alarms[0]])
         precision, per_flag = (np.nan_to_num(ratio(top, caught + alarms)) for top in (caught, positives))
         auc, average = (float(positives @ values) / caught[0] for values in (places[1], precision))
-        sways[0] += ((places - auc) / [[alarms[0]], [caught[0]]]).ravel()[cells]
+        sways[0, measured] += ((places - auc) / [[alarms[0]], [caught[0]]]).ravel()[cells]
         as_positive = precision - average + (per_flag * (1 - precision)).cumsum()
-        sways[1] += (np.concatenate([-(per_flag * precision).cumsum(), as_positive]) / caught[0])[cells]
+        sways[1, measured] += (np.concatenate([-(per_flag * precision).cumsum(), as_positive]) / caught[0])[cells]
         own = float(np.average(weights[truth], weights=weights[truth]))
         credit = own * float(per_flag @ (1 - precision)) / caught[0]
         facts.append((auc, average, credit, caught[0] / weights.sum(), np.count_nonzero(truth)))
     if not facts:
         return Rankings(sways[0] + np.nan, sways[1] + np.nan, 0, np.nan, 0)
     auc, average, credit, base_rate, _ = np.mean(facts, axis=0)
-    sways *= weights.sum() / len(facts)
+    sways *= all_weights.sum() / len(facts)
     return Rankings(auc + sways[0], average + sways[1], credit, base_rate, int(min(fact[-1] for fact in facts)))
 
 

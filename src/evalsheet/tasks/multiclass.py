@@ -1,16 +1,19 @@
 """Classification into one of several classes."""
 
 from functools import partial
+from typing import Any
 
 from evalsheet.analysis.classes import FOR_EACH_CLASS, MulticlassStudy, confusions, each_class, top_k
 from evalsheet.analysis.confidence import confidence, temperature_scaling
 from evalsheet.analysis.study import Study, training_rows
+from evalsheet.arrays import Floats
 from evalsheet.card.classes import MulticlassCard
 from evalsheet.data.columns import Columns
 from evalsheet.metrics import classes
 from evalsheet.metrics.calibration import MCE, TEMPERATURE
-from evalsheet.metrics.classes import ACCURACY, BALANCED_ACCURACY, MACRO_F1, MCC
-from evalsheet.models.multiclass import class_baselines
+from evalsheet.metrics.classes import ACCURACY, BALANCED_ACCURACY, MACRO_F1, MCC, ROC_AUC
+from evalsheet.metrics.metric import Metric
+from evalsheet.models.class_baselines import class_baselines
 from evalsheet.models.multiclass_columns import read_multiclass
 from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
 from evalsheet.wording.classes import multiclass_summary
@@ -22,7 +25,8 @@ def _prepare(card: MulticlassCard, columns: Columns) -> MulticlassStudy:
     dataset, models = sort_rows(columns, models, models.model.confidence)
     model, rows = models.model, scored_rows(card, dataset, models.model)
     scorecard, training = model.on(rows), training_rows(dataset, rows)
-    headline, top = choose_headline(columns, scorecard, ACCURACY), model.top_k[1] if model.top_k else MCC
+    usual = _usual_headline(card, model.shares(rows))
+    headline, top = choose_headline(columns, scorecard, usual), model.top_k[1] if model.top_k else MCC
     return Study(
         card,
         dataset,
@@ -33,9 +37,17 @@ def _prepare(card: MulticlassCard, columns: Columns) -> MulticlassStudy:
         headline,
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, ACCURACY, BALANCED_ACCURACY, MACRO_F1, top, MCC)[:4],
-        group_metrics=supported(scorecard, headline, ACCURACY),
+        group_metrics=supported(scorecard, headline, usual),
         setup={"cases": card.unit or "cases", "classes": model.names, "trained_baseline": bool(training)},
     )
+
+
+def _usual_headline(card: MulticlassCard, shares: Floats) -> Metric[Any]:
+    """Where one class dominates, always choosing it is more accurate than many a useful model."""
+    if shares.max() <= max(0.5, 2 * shares[shares > 0].min()):
+        return ACCURACY
+    # Even the true probabilities may always put that class first, so scores alone are judged by their ranking.
+    return BALANCED_ACCURACY if card.prediction else ROC_AUC
 
 
 MULTICLASS = Task(

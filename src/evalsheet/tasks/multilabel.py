@@ -1,7 +1,5 @@
 """Classification with any number of labels to a case."""
 
-from functools import partial
-
 from evalsheet.analysis.classes import FOR_EACH_CLASS, each_class
 from evalsheet.analysis.labels import MultilabelStudy, label_thresholds, tune_labels
 from evalsheet.analysis.study import Study, training_rows
@@ -21,8 +19,9 @@ from evalsheet.metrics.classes import (
     ROC_AUC,
 )
 from evalsheet.metrics.probabilities import BRIER
+from evalsheet.models.class_baselines import LabelGuesses
 from evalsheet.models.model import Models
-from evalsheet.models.multilabel import Multilabel, label_baselines
+from evalsheet.models.multilabel import Multilabel
 from evalsheet.models.multilabel_columns import read_multilabel
 from evalsheet.results import Tuning
 from evalsheet.samples.rows import Rows
@@ -37,21 +36,26 @@ def _prepare(card: MultilabelCard, columns: Columns) -> MultilabelStudy:
         models = _tune(card, columns, models, dataset, rows)
         tuning = Tuning(metric=aim_of(target).key, at_least=target.recall or target.precision, on="validation")
     scorecard, training = models.model.on(rows), training_rows(dataset, rows)
-    headline = choose_headline(columns, scorecard, MICRO_F1 if MICRO_F1 in scorecard else ROC_AUC)
+    default_threshold = MICRO_F1 in scorecard and not card.prediction and not card.threshold.is_chosen
+    by_ranking = default_threshold or MICRO_F1 not in scorecard
+    headline = choose_headline(columns, scorecard, ROC_AUC if by_ranking else MICRO_F1)
+    key_metrics = [classes.AVERAGE_PRECISION] if by_ranking else [MICRO_RECALL, MICRO_PRECISION, EXACT_MATCH, MACRO_F1]
+    group_metrics = [] if by_ranking else [MICRO_RECALL, HAMMING_LOSS]
     return Study(
         card,
         dataset,
         rows,
         models,
         scorecard,
-        partial(label_baselines, models.model, training or rows),
+        LabelGuesses(models.model, training or rows).baselines,
         headline,
         judged_on=[headline],
-        key_metrics=supported(scorecard, headline, MICRO_RECALL, MICRO_PRECISION, EXACT_MATCH, MACRO_F1)[:4],
-        group_metrics=supported(scorecard, headline, MICRO_RECALL, HAMMING_LOSS),
+        key_metrics=supported(scorecard, headline, *key_metrics)[:4],
+        group_metrics=supported(scorecard, headline, *group_metrics),
         setup={
             "cases": card.unit or "cases",
             "classes": models.model.names,
+            "default_threshold": default_threshold,
             "tuning": tuning,
             "trained_baseline": bool(training),
         },

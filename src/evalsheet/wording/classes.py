@@ -2,7 +2,7 @@
 
 from evalsheet.results import Estimate, Results, Summary
 from evalsheet.wording.breakdown import Style, out_of_every
-from evalsheet.wording.numbers import show
+from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import in_words, likely, quantity
 from evalsheet.wording.summary import summarise
 
@@ -10,13 +10,7 @@ FEWEST_ROWS = 10
 
 
 def multiclass_summary(results: Results) -> Summary:
-    accuracy, setup = results.estimate("accuracy"), results.setup
-    assert accuracy
-    right = accuracy.value or 0
-    opening = (
-        f"The model puts {quantity(results, accuracy, bare=True)} of {setup.cases} in the right "
-        f"class{likely(results, accuracy)}."
-    )
+    setup, right = results.setup, results.value("accuracy") or 0
     parts: dict[str, tuple[float, Style]] = {
         "in the right class": (right, "good"),
         "in a wrong one": (1 - right, "bad"),
@@ -24,19 +18,48 @@ def multiclass_summary(results: Results) -> Summary:
     present = sum(rows > 0 for rows in results.series["class_sizes"].numbers("rows"))
     classes = f"one of {in_words(present)} classes" if present > 1 else "the same class"
     detail = f"Each is in {classes}, by “{results.card['truth']}”."
-    weakest = weakest_class(results, "class", "It")
-    return summarise(
-        results, f"{opening} {weakest}".strip(), detail, out_of_every(setup.cases, parts, commonest_mistake(results))
+    opening = f"{_multiclass_opening(results)} {weakest_class(results, 'class', 'It')}"
+    return summarise(results, opening.strip(), detail, out_of_every(setup.cases, parts, commonest_mistake(results)))
+
+
+def _multiclass_opening(results: Results) -> str:
+    setup = results.setup
+    accuracy, headline = results.estimate("accuracy"), results.estimate(setup.headline)
+    assert accuracy
+    assert headline
+    right = f"puts {quantity(results, accuracy, bare=True)} of {setup.cases} in the right class"
+    if setup.headline not in ("balanced_accuracy", "roc_auc"):
+        return f"The model {right}{likely(results, accuracy)}."
+    shares = {name: results.value("base_rate", at={"class": name}) or 0 for name in setup.classes}
+    commonest = max(shares, key=lambda name: shares[name])
+    overall = f"It {right}, where {percent(shares[commonest])} are “{commonest}”."
+    if setup.headline == "roc_auc":
+        return f"{_ranking_opening(results, 'class')} {overall}"
+    balanced = f"{quantity(results, headline, bare=True)} of the time{likely(results, headline)}"
+    return f"With every class counted equally, the model is right {balanced}. {overall}"
+
+
+def _ranking_opening(results: Results, kind: str) -> str:
+    auc = results.estimate("roc_auc")
+    assert auc
+    if auc.value is None:
+        return f"No {kind} is both present and absent in these rows, so the model’s ranking cannot be judged."
+    return (
+        f"Given one case with a {kind} and one without, the model puts them in the right order "
+        f"{show(results, auc, as_share=True).value} of the time{likely(results, auc, as_share=True)}."
     )
 
 
 def multilabel_summary(results: Results) -> Summary:
     setup, recall, precision = results.setup, results.estimate("micro_recall"), results.estimate("micro_precision")
     detail = f"Each can have any of {in_words(len(setup.classes))} labels."
-    if not recall or not precision:
-        return summarise(
-            results, "The model ranks cases for each label. No threshold is set, so it gives none.", detail, None
-        )
+    if sizes := results.series.get("measured_rows"):
+        fewest, most = min(sizes.numbers("rows")), max(sizes.numbers("rows"))
+        span = f"{most:,.0f}" if fewest == most else f"{fewest:,.0f} to {most:,.0f}"
+        detail += f" Each label is scored on the rows where it was measured: {span}."
+    if setup.default_threshold or not recall or not precision:
+        sentences = _ranking_opening(results, "label"), weakest_class(results, "label", "It"), "No threshold is set."
+        return summarise(results, " ".join(filter(None, sentences)), detail, None)
     if recall.value is None or precision.value is None:
         opening = (
             "No label truly applies in these rows." if recall.value is None else "The model gives no label at all."
@@ -57,21 +80,29 @@ def multilabel_summary(results: Results) -> Summary:
     )
 
 
-def recalls(results: Results) -> list[Estimate]:
-    """Of the classes with enough rows to judge, the lowest first."""
+def weakness_metric(results: Results) -> str:
+    """What tells a weak class. Recall would blame the model for a threshold that nobody chose."""
+    return "roc_auc" if results.setup.default_threshold or "micro_f1" not in results.setup.metrics else "recall"
+
+
+def weakest_first(results: Results) -> list[Estimate]:
+    """Of the classes with enough rows to judge."""
     sizes = zip(results.setup.classes, results.series["class_sizes"].numbers("rows"), strict=True)
-    found = (results.estimate("recall", at={"class": name}) for name, rows in sizes if rows >= FEWEST_ROWS)
+    metric = weakness_metric(results)
+    found = (results.estimate(metric, at={"class": name}) for name, rows in sizes if rows >= FEWEST_ROWS)
     return sorted(
         (estimate for estimate in found if estimate and estimate.value is not None), key=lambda e: e.value or 0
     )
 
 
 def weakest_class(results: Results, kind: str, subject: str = "The model") -> str:
-    ranked = recalls(results)
+    ranked = weakest_first(results)
     if len(ranked) < 2 or ranked[0].value == ranked[-1].value:
         return ""
-    found = show(results, ranked[0]).value
-    return f"{subject} misses the {kind} “{ranked[0].at['class']}” most often, and finds {found} of those cases."
+    name, share = ranked[0].at["class"], show(results, ranked[0], as_share=True).value
+    if ranked[0].metric == "roc_auc":
+        return f"{subject} ranks cases worst for the {kind} “{name}”, with {share} of pairs in the right order."
+    return f"{subject} misses the {kind} “{name}” most often, and finds {share} of those cases."
 
 
 def commonest_mistake(results: Results) -> str:

@@ -11,9 +11,9 @@ from evalsheet.report.figures.grids import grid
 from evalsheet.report.figures.groups import Line, dots
 from evalsheet.report.theme import ALERT
 from evalsheet.results import Results, Series, Setting
-from evalsheet.wording.classes import FEWEST_ROWS, commonest_mistake, recalls, weakest_class
+from evalsheet.wording.classes import FEWEST_ROWS, commonest_mistake, weakest_class, weakest_first, weakness_metric
 from evalsheet.wording.numbers import number, percent, setting
-from evalsheet.wording.phrases import capital, quantity
+from evalsheet.wording.phrases import capital, lower, quantity
 
 MOST_CLASSES = 20
 MOST_CONFUSIONS = 10
@@ -26,7 +26,7 @@ def classes(results: Results) -> Section | None:
     confusions, names = results.series.get("confusions"), results.setup.classes
     kind, kinds = ("class", "classes") if confusions else ("label", "labels")
     rows = dict(zip(names, map(int, sizes.numbers("rows")), strict=True))
-    shown, ranked = names, recalls(results)
+    shown, ranked = names, weakest_first(results)
     blocks: list[Block] = [
         lead(
             weakest_class(results, kind) or f"No {kind} stands out as the weakest.",
@@ -36,7 +36,8 @@ def classes(results: Results) -> Section | None:
     if len(names) > MOST_CLASSES:
         shown = sorted(names, key=lambda name: _weakness(results, name, rows[name]))[:MOST_CLASSES]
         middle = (
-            f" The middle {kind} has a recall of {quantity(results, ranked[len(ranked) // 2], bare=True)}."
+            f" For the middle {kind}, {lower(results.measures[ranked[0].metric].label)} is "
+            f"{quantity(results, ranked[len(ranked) // 2], bare=True)}."
             if ranked
             else ""
         )
@@ -47,23 +48,26 @@ def classes(results: Results) -> Section | None:
             )
         )
     keys = [key for key in _COLUMNS if results.estimate(key, at={"class": shown[0]})]
-    lines = [Line(name, rows[name], [results.estimate(key, at={"class": name}) for key in keys]) for name in shown]
     if keys:
-        averages = [results.value(f"macro_{key}") if key in _COLUMNS[:3] else results.value(key) for key in keys[:3]]
+        drawn = keys[3:] if results.setup.default_threshold and keys[3:] else keys[:3]
+        averages = [results.value(f"macro_{key}") if key in _COLUMNS[:3] else results.value(key) for key in drawn]
+        chart = dots(results, _lines(results, shown, rows, drawn), drawn, averages)
         caption = f"Bars are likely ranges, and the dashed line is the mean over all the {kinds}."
         alt = weakest_class(results, kind) or f"The results for each {kind}."
-        blocks.append(
-            Figures([Figure(f"Results by {kind}", dots(results, lines, keys[:3], averages), caption, alt, wide=True)])
-        )
-    blocks.append(_each(results, kind, keys, lines))
+        blocks.append(Figures([Figure(f"Results by {kind}", chart, caption, alt, wide=True)]))
+    blocks.append(_each(results, kind, keys, _lines(results, shown, rows, keys)))
     if confusions:
         blocks += _confusions(results, confusions)
     return Section("classes", f"{capital(kind)} by {kind}", [*blocks, *_top_k(results)])
 
 
+def _lines(results: Results, names: list[str], rows: dict[str, int], keys: list[str]) -> list[Line]:
+    return [Line(name, rows[name], [results.estimate(key, at={"class": name}) for key in keys]) for name in names]
+
+
 def _weakness(results: Results, name: str, rows: int) -> tuple[bool, float]:
     at: Setting = {"class": name}
-    values = (results.value(key, at=at) for key in ("recall", "roc_auc"))
+    values = (results.value(key, at=at) for key in (weakness_metric(results), "recall"))
     return rows < FEWEST_ROWS, next((value for value in values if value is not None), 2)
 
 

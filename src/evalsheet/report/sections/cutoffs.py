@@ -63,6 +63,8 @@ def label_thresholds(results: Results) -> Section | None:
     conclusion = "Each label has a threshold of its own." if in_use else "No threshold is in use."
     if len(in_use) == 1:
         conclusion = f"A label is given when its score is {setting(in_use.pop())} or more."
+    if results.setup.default_threshold:
+        conclusion += " That is only the default: the card chooses no threshold."
     if tuning := results.setup.tuning:
         which = "Those that the card does not set" if results.card["threshold"]["per_label"] else "They"
         conclusion += f" {which} were chosen on the validation rows, for {aim(tuning)}."
