@@ -32,6 +32,7 @@ Unit = Literal["share", "index", "number", "count", "cost", "percent", "target",
 Verdict = Literal["better", "worse", "cannot tell"]
 Status = Literal["pass", "inconclusive", "fail"]
 Severity = Literal["critical", "warning", "note"]
+Explanation = Literal["base rate", "scale"]
 
 
 class Record(BaseModel):
@@ -84,6 +85,8 @@ class Contrast(Measured):
     verdict: Verdict | None = None
     flagged: bool = False
     """Worse, and by enough to matter."""
+    explained_by: Explanation | None = None
+    """For a fall that goes once the two sides are made alike in this. It is then not flagged."""
 
 
 class Gap(Measured):
@@ -95,6 +98,17 @@ class Gap(Measured):
     p_adjusted: float | None = None
     flagged: bool = False
     worse: bool = False
+    explained_by: Explanation | None = None
+    """For a flagged gap that goes once the two sides are made alike in this. It is then not `worse`."""
+
+
+class Miscalibration(Record):
+    """A group or a shifted set whose probabilities are off, after allowing for the number that were checked."""
+
+    slice: Slice
+    predicted: float
+    """The mean probability."""
+    observed: float
 
 
 class Drift(Record):
@@ -117,6 +131,10 @@ class Shortcut(Record):
     within: Estimate
     share: float | None
     """Of the model's gain over guessing, the part that the group alone gives."""
+    from_groups: float | None = None
+    """Where that is large: the part that the model keeps when its predictions are shuffled within each group."""
+    are_bands: bool = False
+    """The groups were cut from the model's own score."""
 
 
 class Check(Record):
@@ -208,8 +226,8 @@ class Dependent(Record):
 
     kind: Literal["cluster", "time"]
     column: str
-    source: Literal["card", "ids", "dates", "runs"]
-    """Declared by the card, or found from repeated ids, from errors that follow dates, or from runs with no id."""
+    source: Literal["card", "ids", "dates", "runs", "copies"]
+    """Declared by the card, or found: repeated ids, errors that follow dates, runs with no id, or identical rows."""
     units: int
     """How many clusters, or distinct times."""
     design_effect: float
@@ -229,6 +247,8 @@ class Setup(Record):
 
     n: int
     dropped: int
+    ignored: int = 0
+    """Rows left out because their truth is one that the card says to ignore."""
     effective_n: float | None
     columns: dict[str, str]
     """The task's own columns, by the card's key."""
@@ -253,6 +273,10 @@ class Setup(Record):
     dependence: list[Dependent] = []
     parts: dict[str, int] = {}
     """The rows that are not scored, under "training" and "validation"."""
+    shifted: int = 0
+    """The rows of the other test sets."""
+    inverted: list[str] = []
+    """The models whose predictions point the wrong way: "model", or a rival's name."""
     trained_baseline: bool = False
     one_origin: bool = False
     """The forecasts were all made at one time, so the verdict holds for that one period."""
@@ -322,6 +346,7 @@ class Results(Record):
     gaps: list[Gap]
     contrasts: list[Contrast] = []
     drifts: list[Drift] = []
+    miscalibrations: list[Miscalibration] = []
     shortcuts: list[Shortcut] = []
     checks: list[Check] = []
     slicings: dict[str, list[Slice]] = {}

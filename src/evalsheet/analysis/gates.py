@@ -4,7 +4,7 @@ from math import inf
 from typing import Any, NamedTuple, get_args
 
 from evalsheet.analysis.gate_evidence import Evidence, UnusableGateError, gather
-from evalsheet.analysis.study import Study
+from evalsheet.analysis.study import Analysis, Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.card.load import CardSource
 from evalsheet.errors import InputError, quote
@@ -42,7 +42,9 @@ class Range(NamedTuple):
         return value < self.high or (value == self.high and not self.strict_high)
 
 
-def judge_gates(study: Study[Any, Any], results: Results, source: CardSource) -> list[Gate]:
+def judge_gates(
+    study: Study[Any, Any], results: Results, source: CardSource, analyses: tuple[Analysis, ...] = ()
+) -> list[Gate]:
     gates, problems = [], []
     ranges = {key: (0.0, 1.0) if measure.unit == "share" else UNBOUNDED for key, measure in results.measures.items()}
     ranges |= {metric.key: metric.bounds for metric in study.scorecard}

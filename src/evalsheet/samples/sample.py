@@ -33,6 +33,8 @@ class Sample(ABC, Generic[Tally]):
     """For a baseline that has an exact test against the model, whatever the metric."""
     is_a_close_call = False
     """For a baseline that was picked on these rows, and by so little that the picking flatters it."""
+    gives_no_verdict = False
+    """For a baseline that the model could beat, or lose to, for a reason other than its merit."""
     held_out: "Sample[Tally] | None" = None
     """Where a setting was chosen on these rows: the same rows, each under a choice that was made without it."""
 
