@@ -1,18 +1,22 @@
 """The rows, with what every task needs from them: weights, groups, parts, and what ties them together."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats, Ints
-from evalsheet.data.columns import ONLY_FOR_THE_TEST, SHIFTED, TEST, TRAINING, VALIDATION, Columns
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.card.schema import Card
+from evalsheet.data.columns import MOST_LEVELS, ONLY_FOR_THE_TEST, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.data.counts import case_ids, read_counts
-from evalsheet.data.groups import Group, bin_numbers, name_blanks, split_by, split_into_groups
+from evalsheet.data.groups import Group, bin_numbers, divide, name_blanks
 from evalsheet.data.keys import NONE, read_keys, repeats
-from evalsheet.data.labels import Labels
+from evalsheet.data.labels import Labels, parse_labels
 from evalsheet.data.order import canonical_order
+from evalsheet.data.repetitions import divide_repetitions, to_average
+from evalsheet.data.sets import divide_sets
 from evalsheet.data.timeline import Timeline, read_timelines
 from evalsheet.errors import InputError, Problem, quote
 
@@ -32,7 +36,7 @@ Groupings = dict[tuple[str, ...], list[Group]]
 
 @dataclass(frozen=True)
 class TestSet:
-    """One value of the `shift` column."""
+    """One value of the `shift` column, or the pool of the small ones."""
 
     name: str
     index: Ints
@@ -55,6 +59,8 @@ class Dataset:
     sets: list[TestSet]
     """With `shift`: the reference, and then the others."""
     dropped: int
+    ignored: int
+    """Rows whose truth the card says to ignore. They are not among the `dropped`."""
     training: Part | None
     validation: Part | None
     ids: Ints | None
@@ -64,6 +70,12 @@ class Dataset:
     timelines: list[Timeline]
     folds: Labels | None
     runs: Labels | None
+    repetitions: dict[str, list[Group]]
+    """Under "folds" and "runs", the parts to average over. One that may not be shown has no slice."""
+    divisions: list[list[Group]]
+    """Every way in which groups, folds and runs divide the scored rows. Other slices must not nearly match these."""
+    counted: Bools
+    """The rows that count towards `min_group`. One of no weight hides nobody."""
     withheld: int = 0
     """Rows of shifted sets that are too few to show, even pooled."""
 
@@ -91,28 +103,47 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     if card.count:
         order = np.repeat(order, counts[order])
     scored = int(np.count_nonzero(columns.roles[order] == TEST))
-    weights = None if weights is None else weights[order]
-    if not scored or (weights is not None and not weights[:scored].any()):
+    has_weight = np.ones(len(columns.table), bool) if weights is None else weights > 0
+    if not has_weight[order[:scored]].any():
         cause = "no row is left to score: each one has a blank, or a weight or count of zero."
         raise InputError(Problem(columns.table.name, cause, "Check that the card names the right columns."))
+    sets, withheld = divide_sets(columns, order, has_weight[order])
+    if len(withheld):
+        order = np.delete(order, withheld)
+        sets = {name: places - np.searchsorted(withheld, places) for name, places in sets.items()}
+    counted = has_weight[order]
+    by_run, by_fold = (
+        {name: column.take(order[:scored])} if name and column else {}
+        for name, column in ((card.run, runs), (card.fold, folds))
+    )
+    repetitions = divide_repetitions(by_run, by_fold, counted[:scored], card.min_group)
+    groupings = _group(card, labels, order, counted, np.arange(scored), repetitions.values())
     return Dataset(
         order=order,
         scored=scored,
-        weights=weights,
-        groupings=(groupings := _group(columns, labels, order, weights, np.arange(scored))),
+        weights=None if weights is None else weights[order],
+        groupings=groupings,
         sets=[
-            TestSet(name, index, _group(columns, labels, order, weights, index) if index[0] else groupings)
-            for name, index in _test_sets(columns, order, weights)
+            TestSet(name, index, _group(card, labels, order, counted, index, []) if index[0] else groupings)
+            for name, index in sets.items()
         ],
-        dropped=int(counts[columns.dropped].sum()),
-        training=_part(columns, TRAINING, order, weights),
-        validation=_part(columns, VALIDATION, order, weights),
+        dropped=int(counts[columns.dropped & ~columns.ignored].sum()),
+        ignored=int(counts[columns.ignored].sum()),
+        training=_part(columns, TRAINING, order, counted),
+        validation=_part(columns, VALIDATION, order, counted),
         ids=None if ids is None else _ids(columns, ids, counts, [folds, runs], order),
         dropped_ids=np.arange(0) if ids is None else ids[columns.dropped & ~columns.scored],
         clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,
         timelines=[timeline.take(order) for timeline in timelines],
         folds=folds and folds.take(order),
         runs=runs and runs.take(order),
+        repetitions={
+            over: to_average(parts, by_run if over == "runs" else by_run | by_fold, counted, card.min_group)
+            for over, parts in repetitions.items()
+        },
+        divisions=[groups for groups in (*groupings.values(), *repetitions.values()) if len(groups) > 1],
+        counted=counted,
+        withheld=len(withheld),
     )
 
 
@@ -124,34 +155,32 @@ def _ids(columns: Columns, ids: Ints, counts: Ints, repetitions: list[Labels | N
     return case_ids(ids, counts, columns.scored & ~columns.dropped, passes, order)
 
 
-def _group(columns: Columns, labels: dict[str, Labels], order: Ints, weights: Floats | None, index: Ints) -> Groupings:
+def _group(
+    card: Card, labels: dict[str, Labels], order: Ints, counted: Bools, index: Ints, settled: Iterable[list[Group]]
+) -> Groupings:
     """The groups among the rows at these places in the order."""
     rows = order[index]
     labels = {name: column.take(rows) for name, column in labels.items()}
-    counted = None if weights is None else weights[index] > 0
-    groupings: Groupings = {}
-    for parts in columns.card.groupings:
+    views: dict[tuple[str, ...], dict[str, Labels]] = {}
+    for parts in card.groupings:
         crossed = {part.column: labels[part.column] for part in parts}
-        if set(crossed) not in map(set, groupings):
-            others = [column for name, column in labels.items() if name not in crossed]
-            groups = split_into_groups(crossed, others, counted, columns.card.min_group)
-            groupings[tuple(crossed)] = [Group(group.slice, index[group.index]) for group in groups]
-    return groupings
+        if set(crossed) not in map(set, views):
+            views[tuple(crossed)] = crossed
+    divided = divide(views, settled, counted[index], card.min_group)
+    return {names: [Group(group.slice, index[group.index]) for group in groups] for names, groups in divided.items()}
 
 
-def _test_sets(columns: Columns, order: Ints, weights: Floats | None) -> list[tuple[str, Ints]]:
-    if not (shift := columns.card.shift):
-        return []
-    places = np.flatnonzero(np.isin(columns.roles[order], (TEST, SHIFTED)))
-    parts = split_by({shift.column: columns.labels(shift.column, "").take(order[places])})
-    sets = [(part.slice[shift.column], places[part.index]) for part in parts]
-    return sorted((pair for pair in sets if weights is None or weights[pair[1]].any()), key=lambda pair: pair[1][0] > 0)
-
-
-def _part(columns: Columns, role: int, order: Ints, weights: Floats | None) -> Part | None:
+def _part(columns: Columns, role: int, order: Ints, counted: Bools) -> Part | None:
     if not columns.part_names.get(role) or not len(index := np.flatnonzero(columns.roles[order] == role)):
         return None
-    has_truth = (role, "truth") not in columns.unfilled and (weights is None or bool(weights[index].any()))
+    size, min_group = np.count_nonzero(counted[index]), columns.card.min_group
+    has_truth = (role, "truth") not in columns.unfilled and size > 0
+    if has_truth and size < min_group:
+        # A baseline, a threshold or a temperature fitted to so few rows would show their outcomes as well.
+        has_truth, name = False, "training" if role == TRAINING else "validation"
+        columns.notes.append(
+            f"The {name} rows are under {min_group:,}, so nothing is measured on them or fitted to them."
+        )
     needed = set(columns.card.task_columns().values()) - set(ONLY_FOR_THE_TEST)
     has_predictions = has_truth and not any((role, key) in columns.unfilled for key in needed)
     return Part(columns.part_names[role], index, has_truth, has_predictions)
@@ -169,7 +198,7 @@ def _read_group(columns: Columns, name: str, cases: int) -> Labels:
     if edges := columns.card.bins.get(name):
         return name_blanks(bin_numbers(columns.numbers(name, required=False), edges))
     fix = f"If it is an id, it belongs under `id`. If it is a number, group it with {{column: {name}, bins: [...]}}."
-    labels = columns.labels(name, fix)
+    labels = parse_labels(columns.encoded(name, fix, MOST_LEVELS), are_codes=True)
     if len(labels.names) >= max(20, 0.95 * cases):
         cause = "nearly every row has a value of its own, as in an id, so it makes no groups."
         columns.problems.append(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))

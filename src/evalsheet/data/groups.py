@@ -1,22 +1,30 @@
 """Subgroups, their intersections, and the pool that hides the small ones."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, renumber, rows_by_code, sum_by
 from evalsheet.data.labels import Labels
+from evalsheet.data.overlaps import small_cuts
 from evalsheet.results import POOL
 
 MISSING = "(missing)"
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
 class Group:
     slice: dict[str, str]
     index: Ints
+
+    @property
+    def is_pool(self) -> bool:
+        return set(self.slice.values()) == {POOL}
 
 
 def bin_numbers(values: Floats, edges: list[float]) -> Labels:
@@ -34,12 +42,55 @@ def name_blanks(labels: Labels) -> Labels:
     return Labels(np.array([first[name] for name in names], np.int32)[labels.codes], names)
 
 
-def split_into_groups(
-    columns: dict[str, Labels], others: list[Labels], counted: Bools | None, min_group: int
-) -> list[Group]:
-    """The groups that may be shown, then the pool of the others. Rows of no weight hide nobody, so are not `counted`.
+def divide(
+    views: dict[Key, dict[str, Labels]], settled: Iterable[list[Group]], counted: Bools, min_group: int
+) -> dict[Key, list[Group]]:
+    """For each view's crossed columns, the groups that may be shown and then the pool of the others.
 
-    `others` are the card's other group columns. One that these nest in, as sites do in regions, is a parent too.
+    Subtracting one view from another, or from a division that is `settled` already, never leaves under `min_group`
+    rows. Rows of no weight hide nobody, so are not `counted`.
+    """
+    columns = {name: labels for view in views.values() for name, labels in view.items()}
+    divided = {
+        key: _split(view, [labels for name, labels in columns.items() if name not in view], counted, min_group)
+        for key, view in views.items()
+    }
+    for other in settled:
+        divided = {key: _apart(groups, other, counted, min_group) for key, groups in divided.items()}
+    for pair in combinations(divided, 2):
+        # The finer one loses less by pooling two of its groups. Of two alike, the one listed later gives way.
+        coarser, finer = sorted(pair, key=lambda key: len(divided[key]))
+        divided[finer] = _apart(divided[finer], divided[coarser], counted, min_group)
+    return divided
+
+
+def group_of_row(groups: Sequence[Group], rows: int) -> Ints:
+    codes = np.zeros(rows, np.int32)
+    for code, group in enumerate(groups):
+        codes[group.index] = code
+    return codes
+
+
+def _apart(groups: list[Group], other: list[Group], counted: Bools, min_group: int) -> list[Group]:
+    """These groups, with as many more of them pooled as it takes to keep them from nearly matching the other's."""
+    theirs = group_of_row(other, len(counted))[counted]
+    while cuts := small_cuts(group_of_row(groups, len(counted))[counted], theirs, min_group):
+        pooled, sizes = np.array([group.is_pool for group in groups]), np.array([len(group.index) for group in groups])
+        for side in (side for cut in cuts for side in cut):
+            if not pooled[side].any():
+                pooled[side[sizes[side].argmin()]] = True
+        pool = np.sort(np.concatenate([groups[code].index for code in np.flatnonzero(pooled)]))
+        groups = [
+            *(groups[code] for code in np.flatnonzero(~pooled)),
+            Group(dict.fromkeys(groups[0].slice, POOL), pool),
+        ]
+    return groups
+
+
+def _split(columns: dict[str, Labels], others: list[Labels], counted: Bools, min_group: int) -> list[Group]:
+    """The groups that are large enough, then the pool.
+
+    `others` are the other views' columns. One that these nest in, as sites do in regions, is a parent too.
     """
     cell_of_row, levels = _cross(list(columns.values()))
     sizes = np.bincount(cell_of_row, counted, len(levels)).astype(float)

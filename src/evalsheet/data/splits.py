@@ -50,6 +50,11 @@ def read_shift(columns: Columns, shift: Shift) -> None:
     reference = spell(shift.reference).casefold()
     if reference not in [name.casefold() for name in names]:
         cause = f"no test row has {quote(shift.reference)} in column {quote(shift.column)}."
-        problem = columns.source.problem(("shift", "reference"), cause, suggest(shift.reference, names))
+        sizes = np.bincount(labels.codes[columns.scored], minlength=len(labels.names))
+        large = [
+            name for name, size in zip(labels.names, sizes, strict=True) if name and size >= columns.card.min_group
+        ]
+        fix = suggest(shift.reference, large) if large else "Name one of that column's values."
+        problem = columns.source.problem(("shift", "reference"), cause, fix)
         raise InputError(*columns.problems, problem)
     columns.roles[columns.scored & ~labels.where([name.casefold() == reference for name in labels.names])] = SHIFTED
