@@ -61,3 +61,14 @@ def test_rows_are_the_same_by_their_ids_and_truths_and_never_by_their_counts_alo
     assert same(regression(measured()), regression(measured()[::-1], prediction="old"))
     balanced = [scored(300, seed).assign(y=np.repeat([0, 1], 150)) for seed in range(2)]
     assert not same(*map(binary, balanced))
+
+
+def test_a_superseded_report_is_marked_listed_last_and_not_charted_even_if_it_is_newer(command, monkeypatch):
+    for version, second in (("2", "1700000009"), ("1", "1700000000")):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", second)
+        binary(scored(), model={"version": version}).write("archive/latest", "json")
+    assert command("index", "archive").exit_code == 0
+    page = Page(Path("archive/index.html").read_text("utf-8"))
+    assert re.findall(r"(\d)[0-9a-f]{10} 14 November 2023(Superseded)?", page.text) == [("1", ""), ("2", "Superseded")]
+    assert page.attributes("href") == ["./latest/results.json", "./latest/superseded/1/results.json"]
+    assert "over time" not in page.text

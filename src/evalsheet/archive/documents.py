@@ -19,6 +19,8 @@ FILE_NAMES = {
     "xlsx": "results.xlsx",
     "brief": "brief.pdf",
 }
+COMMON_NAMES = {FILE_NAMES["hf"], FILE_NAMES["md"]}
+"""A file of such a name that no manifest lists is simply someone else's."""
 TYPESET = {"html", "pdf", "brief"}
 _log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from evalsheet.archive.documents import FILE_NAMES
-from evalsheet.archive.folder import replace_file
+from evalsheet.archive.folder import SUPERSEDED, replace_file
 from evalsheet.archive.manifest import MANIFEST
 from evalsheet.archive.stored import PDF, RESULTS, load
 from evalsheet.archive.verify import check_files
@@ -23,7 +23,9 @@ def write_index(archive: Path) -> Path:
             place = folder.relative_to(archive).as_posix()
             try:
                 files = [name for name in FILE_NAMES.values() if name in names]
-                entries.append(Entry.of(load(folder), place, files, faults=check_files(folder, open_pdf=False)[1]))
+                results, faults = load(folder), check_files(folder, open_pdf=False)[1]
+                is_superseded = Path(place).parent.name == SUPERSEDED
+                entries.append(Entry.of(results, place, files, faults, is_superseded=is_superseded))
             except InputError as error:
                 unread.append((place, error.problems[0].cause))
     if not entries:

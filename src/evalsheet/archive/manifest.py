@@ -22,22 +22,13 @@ class Manifest(Record):
     files: dict[FileName, str]
     """The SHA-256 of each."""
     left_over: dict[FileName, str] = {}
-    """Files that a run on other inputs wrote to this folder, and that this one did not replace."""
+    """Only in stored manifests: files of another run that were left in the folder."""
 
     @classmethod
     def of(cls, results: Results, files: Mapping[str, bytes]) -> Self:
         return cls(
             fingerprint=results.provenance.fingerprint, files={name: sha256(files[name]) for name in sorted(files)}
         )
-
-    def after(self, earlier: "Manifest") -> "Manifest":
-        """With the earlier run's other files, which belong to this report only if it was of the same inputs."""
-        kept, stale = (
-            {n: h for n, h in files.items() if n not in self.files} for files in (earlier.files, earlier.left_over)
-        )
-        if earlier.fingerprint != self.fingerprint:
-            kept, stale = {}, stale | kept
-        return self.model_copy(update={"files": dict(sorted((self.files | kept).items())), "left_over": stale})
 
     def to_json(self) -> bytes:
         return self.model_dump_json(indent=1).encode() + b"\n"

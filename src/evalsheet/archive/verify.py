@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evalsheet.archive.documents import FILE_NAMES, attachments
+from evalsheet.archive.documents import COMMON_NAMES, FILE_NAMES, attachments
 from evalsheet.archive.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.archive.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
 from evalsheet.card.load import load_card
@@ -59,9 +59,8 @@ def _against_manifest(files: dict[str, bytes], where: str) -> Iterator[str]:
     for name, digest in manifest.files.items():
         if name not in files or sha256(files[name]) != digest:
             yield f"{name}{where} {'has changed' if name in files else 'is missing'}."
-    # A README that we never listed is simply someone else's file.
     for name in sorted(files.keys() - manifest.files.keys() - {MANIFEST}):
-        if name in manifest.left_over or name not in (FILE_NAMES["hf"], FILE_NAMES["md"]):
+        if name in manifest.left_over or name not in COMMON_NAMES:
             yield (
                 f"{name}{where} is "
                 f"{'left over from another run' if name in manifest.left_over else 'not in the manifest'}."

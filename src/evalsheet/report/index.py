@@ -26,13 +26,16 @@ class Entry:
     results: Results
     links: dict[str, str]
     faults: list[str]
+    is_superseded: bool
+    """A later run took its folder."""
 
     @classmethod
-    def of(cls, results: Results, folder: str, files: list[str], faults: list[str]) -> Self:
+    def of(cls, results: Results, folder: str, files: list[str], faults: list[str], *, is_superseded: bool) -> Self:
         """Only the overall estimates are kept, so that a large archive fits in memory."""
         overall = [estimate for estimate in results.estimates if not estimate.slice and not estimate.at]
         brief = results.model_copy(update={"estimates": overall, "differences": [], "gaps": [], "series": {}})
-        return cls(brief, {name: f"./{quote(folder, errors='surrogateescape')}/{name}" for name in files}, faults)
+        links = {name: f"./{quote(folder, errors='surrogateescape')}/{name}" for name in files}
+        return cls(brief, links, faults, is_superseded)
 
     @property
     def version(self) -> str:
@@ -49,17 +52,17 @@ class Entry:
 
 def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
     by_name = defaultdict(list)
-    for entry in sorted(
-        entries, key=lambda entry: (datetime.fromisoformat(entry.results.provenance.created), _natural(entry.version))
-    ):
+    for entry in sorted(entries, key=_standing):
         by_name[entry.results.card["name"]].append(entry)
     with house_style(fonts_for("".join(f"{entry.version}{entry.results.setup.unit}" for entry in entries)), palette()):
         models = [_model(name, by_name[name]) for name in sorted(by_name, key=str.casefold)]
     return fill("index.html.j2", colours=palette(), mark=MARK, models=models, unread=unread, count=len(entries))
 
 
-def _natural(version: str) -> list[str]:
-    return [part.zfill(12) for part in version.split(".")]
+def _standing(entry: Entry) -> tuple[bool, datetime, list[str]]:
+    """Superseded reports sort before current ones, and then the older first."""
+    version = [part.zfill(12) for part in entry.version.split(".")]
+    return not entry.is_superseded, datetime.fromisoformat(entry.results.provenance.created), version
 
 
 def _model(name: str, entries: list[Entry]) -> dict[str, object]:
@@ -74,7 +77,8 @@ def _model(name: str, entries: list[Entry]) -> dict[str, object]:
         }
         for entry, letters in zip(entries, sets, strict=True)
     ]
-    figure = _over_time(entries[-MOST_POINTS:], sets[-MOST_POINTS:]) if len(entries) > 1 else None
+    shown = min(sum(not entry.is_superseded for entry in entries), MOST_POINTS)
+    figure = _over_time(entries[-shown:], sets[-shown:]) if shown > 1 else None
     return {
         "name": name,
         "label": label_with_unit(latest, measure),
