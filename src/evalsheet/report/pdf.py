@@ -3,6 +3,7 @@
 import io
 import platform
 import sys
+import threading
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
 from datetime import datetime
@@ -19,14 +20,27 @@ INSTALL_PANGO = {
     "arch": "sudo pacman -S pango",
     "alpine": "apk add pango harfbuzz-subset",
     "darwin": "brew install pango",
-    "win32": "pacman -S mingw-w64-x86_64-pango (in MSYS2, then set WEASYPRINT_DLL_DIRECTORIES to its mingw64\\bin)",
+    "win32": "pacman -S mingw-w64-ucrt-x86_64-pango (in MSYS2's UCRT64 shell)",
 }
+# As in WeasyPrint's own troubleshooting. Homebrew on Apple Silicon installs where Python does not look.
+FIND_PANGO = {
+    "darwin": "export DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:$DYLD_FALLBACK_LIBRARY_PATH",
+    "win32": r"set WEASYPRINT_DLL_DIRECTORIES=C:\msys64\ucrt64\bin",
+}
+CONDA_PANGO = "conda install -c conda-forge pango glib"
 SMALLEST_TYPE = 5
+# WeasyPrint is not safe in two threads at once, and nor is silencing its import.
+_TYPESETTING = threading.Lock()
 
 
 def render_pdf(
     html: str, origin: Provenance, attachments: Mapping[str, bytes] | None = None, *, one_page: bool = False
 ) -> bytes:
+    with _TYPESETTING:
+        return _typeset(html, origin, attachments or {}, one_page=one_page)
+
+
+def _typeset(html: str, origin: Provenance, attachments: Mapping[str, bytes], *, one_page: bool) -> bytes:
     weasyprint = import_weasyprint()
     # Only embedded data, so that no text in a card can make the PDF read a file or an address.
     page = weasyprint.HTML(
@@ -47,7 +61,7 @@ def render_pdf(
         weasyprint.Attachment(
             string=data, name=name, description=name, created=created, modified=created, relationship="Data"
         )
-        for name, data in (attachments or {}).items()
+        for name, data in attachments.items()
     ]
     return bytes(document.write_pdf(attachments=files, **options))
 
@@ -57,14 +71,21 @@ def import_weasyprint() -> Any:
         with redirect_stdout(io.StringIO()):
             import weasyprint
     except OSError:
-        raise OutputError(f"Cannot write a PDF, because the Pango library is missing. {_how_to_install()}") from None
+        raise OutputError(
+            f"Cannot write a PDF, because the Pango library was not found. {_how_to_get_pango()}"
+        ) from None
     return weasyprint
 
 
-def _how_to_install() -> str:
+def _how_to_get_pango() -> str:
     families = [sys.platform]
     with suppress(OSError):
         release = platform.freedesktop_os_release()
         families += [release.get("ID", ""), *release.get("ID_LIKE", "").split()]
-    line = next((INSTALL_PANGO[family] for family in families if family in INSTALL_PANGO), None)
-    return f"Install it, and run again:\n  {line}" if line else "Install your system's pango package, and run again."
+    line = next(
+        (INSTALL_PANGO[family] for family in families if family in INSTALL_PANGO), "your system's pango package"
+    )
+    advice = ["Install it, and run again:", f"  {line}", "Or, in a conda environment:", f"  {CONDA_PANGO}"]
+    if sys.platform in FIND_PANGO:
+        advice += ["If it is installed already, name its folder, and run again:", f"  {FIND_PANGO[sys.platform]}"]
+    return "\n".join(advice)

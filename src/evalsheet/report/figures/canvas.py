@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -67,6 +68,8 @@ _STYLE = {
     "legend.frameon": False,
     "svg.hashsalt": "evalsheet",
 }
+# matplotlib has one style for the whole process, so threads take turns with it.
+_DRAWING = threading.RLock()
 
 
 @contextmanager
@@ -75,7 +78,7 @@ def house_style(fonts: Fonts, colours: Palette) -> Iterator[None]:
     defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
     own = {"font.family": fonts.families, "axes.prop_cycle": cycler(color=[colours.model, colours.tint])}
     settings: dict[Any, Any] = defaults | _STYLE | own
-    with mpl.rc_context(settings), warnings.catch_warnings():
+    with _DRAWING, mpl.rc_context(settings), warnings.catch_warnings():
         # Missing characters are reported once, and not for each chart.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
