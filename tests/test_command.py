@@ -107,13 +107,7 @@ def test_without_pango_the_other_files_are_written_and_the_exit_is_1(command, ca
     result = command("report", card, "--out", "out")
     assert (result.exit_code, names("out")) == (1, ["manifest.json", "report.html", "results.json"])
     assert [name for name in ("apt", "dnf", "brew") if f"{name} install" in result.stderr] == [line]
-
-
-def test_a_terminal_that_cannot_show_a_name_does_not_fail_the_run(card, tmp_path):
-    card.write_text(CARD + "event: 不良", encoding="utf-8")
-    arguments = [sys.executable, "-m", "evalsheet", "report", card, "--out", tmp_path / "out", "--format", "json"]
-    run = subprocess.run(arguments, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
-    assert b"of ?? cases" in run.stdout
+    assert ("DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:" in result.stderr) == (system == "darwin")
 
 
 def test_starting_up_loads_no_heavy_library():

@@ -5,12 +5,14 @@ import gc
 import json
 import os
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperGroup
 
 from evalsheet.archive.documents import FILE_NAMES, parse_formats
 from evalsheet.archive.folder import write_folder
@@ -19,7 +21,7 @@ from evalsheet.archive.typesetter import second_core
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
 from evalsheet.results import FORMATS
-from evalsheet.terminal import say, showing_progress
+from evalsheet.terminal import deliver, forgiving_streams, say, showing_progress
 from evalsheet.version import __version__
 from evalsheet.wording.gates import status_word
 
@@ -27,12 +29,21 @@ CANNOT_WRITE = MISMATCH = 1
 BAD_INPUT, BLOCKED = 2, 3
 USUAL_FORMATS = ",".join(FORMATS)
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+class _Commands(TyperGroup):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Around Typer's own work too, which prints help and usage errors.
+        with forgiving_streams():
+            return super().main(*arguments, **options)
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"evalsheet {__version__}")
+        with _exit_codes():
+            deliver(f"evalsheet {__version__}")
         raise typer.Exit
 
 
@@ -108,10 +119,13 @@ def report(
     """
     with _exit_codes(), second_core(wanted := parse_formats(formats)) as render:
         results = evaluate(card, predictions)
-        say(results.summary.verdict)
-        for gate in results.gates:
-            say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
-        _wrote(write_folder(results, out, wanted, templates, render))
+        try:
+            paths = write_folder(results, out, wanted, templates, render)
+        finally:
+            say(results.summary.verdict)
+            for gate in results.gates:
+                say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
+    _wrote(paths)
     if results.blocked:
         raise typer.Exit(BLOCKED)
 
@@ -192,7 +206,8 @@ def schema(name: Annotated[Literal["card", "results"], typer.Argument(help="Whic
     """
     from evalsheet.schemas import card_schema, results_schema
 
-    say(json.dumps(card_schema() if name == "card" else results_schema(), indent=1))
+    with _exit_codes():
+        deliver(json.dumps(card_schema() if name == "card" else results_schema(), indent=1))
 
 
 @app.command()
@@ -208,10 +223,10 @@ def metrics(task: Annotated[str | None, typer.Argument(help="Only this task's me
     with _exit_codes():
         if task and task not in TASKS:
             raise InputError(Problem("TASK", f"there is no task {quote(task)}.", suggest(task, TASKS)))
-    for name in [task] if task else TASKS:
-        say(name)
-        for metric in TASKS[name].metrics:
-            say(f"  {metric.key:<26}{metric.better or '':<13}{metric.meaning}")
+        for name in [task] if task else TASKS:
+            deliver(name)
+            for metric in TASKS[name].metrics:
+                deliver(f"  {metric.key:<26}{metric.better or '':<13}{metric.meaning}")
 
 
 @contextmanager
@@ -222,6 +237,13 @@ def _exit_codes() -> Iterator[None]:
     except (InputError, OutputError) as error:
         say(str(error), err=True)
         raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else CANNOT_WRITE) from None
+    except UnicodeEncodeError as error:
+        if error.encoding == "utf-8":
+            raise
+        # All that we write is UTF-8, so this is a file's name on its way to the system.
+        cause = f"no file can have this name in this locale, whose encoding is {sys.getfilesystemencoding()}."
+        say(str(Problem(error.object, cause, "Set PYTHONUTF8=1, or use a UTF-8 locale.")), err=True)
+        raise typer.Exit(BAD_INPUT) from None
 
 
 def _wrote(paths: list[Path]) -> None:
