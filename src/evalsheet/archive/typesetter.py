@@ -1,75 +1,104 @@
-"""A second process, which loads the drawing and typesetting libraries while the first is busy with the rows.
-
-It is a plain child process that talks through pipes, so it behaves alike on every system. If it fails in any way, the
-caller does the work itself, and so meets any real error in the usual manner.
-"""
+"""A second process, which loads the drawing and typesetting libraries while the first is busy with the rows."""
 
 import gc
 import logging
+import multiprocessing
 import os
-import pickle
-import subprocess
+import shutil
+import signal
 import sys
+import tempfile
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from logging.handlers import BufferingHandler
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 from evalsheet.archive.documents import TYPESET, Files, Renderer, render_files
+from evalsheet.errors import OutputError
 from evalsheet.results import Results
 
+STOPPED = (
+    "The process that makes the HTML and the PDF was stopped, perhaps for lack of memory. "
+    "Run again, or make them from results.json with `evalsheet render`."
+)
 _log = logging.getLogger("evalsheet")
 
 
 @contextmanager
 def second_core(formats: list[str]) -> Iterator[Renderer]:
     has_work = TYPESET & set(formats) and "evalsheet.report.html" not in sys.modules
-    child = _start(formats) if has_work and (os.cpu_count() or 1) > 1 else None
-    if child is None:
-        yield render_files
-        return
+    render: Renderer = render_files
+    with ExitStack() as stack:
+        if has_work and os.cpu_count() != 1:
+            # Some hosts, such as AWS Lambda, lack the semaphores that a pool needs, and so count as one core.
+            with suppress(OSError, NotImplementedError):
+                render = stack.enter_context(_second_process(formats))
+        yield render
 
+
+@contextmanager
+def _second_process(formats: list[str]) -> Iterator[Renderer]:
     def render(results: Results, formats: list[str], templates: Path | None) -> Files:
         _log.info("Making the documents")
-        answer, _ = child.communicate(pickle.dumps((results.model_dump_json(), formats, templates)))
-        if child.returncode:
-            return render_files(results, formats, templates)
-        files, warnings = pickle.loads(answer)
+        try:
+            stored = results.model_dump_json()
+            warmed_up.result()
+            files, warnings = pool.submit(_render, stored, formats, templates).result()
+        except BrokenExecutor:
+            others = render_files(results, [name for name in formats if name not in TYPESET])
+            return Files(others.by_name, OutputError(STOPPED))
         for warning in warnings:
             _log.warning(warning)
-        return Files(*files)
+        return files
 
-    try:
-        yield render
-    finally:
-        child.kill()
-        child.wait()
+    # A new interpreter would otherwise take a file in the working directory, such as random.py, for a library.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    dismissed, dismiss = multiprocessing.Pipe(duplex=False)
+    with (
+        dismissed,
+        dismiss,
+        tempfile.TemporaryDirectory(prefix="evalsheet-", ignore_cleanup_errors=True) as scratch,
+        ProcessPoolExecutor(1, initializer=_begin, initargs=(dismissed, scratch)) as pool,
+    ):
+        try:
+            warmed_up = pool.submit(_warm_up, formats)
+            yield render
+        finally:
+            # The pool would wait for work that is no longer wanted.
+            dismiss.send(None)
 
 
-def _start(formats: list[str]) -> "subprocess.Popen[bytes] | None":
-    # With -P, a file in the working directory cannot pass for a library.
-    command = [sys.executable, "-P", "-m", __name__, *formats]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    with suppress(OSError):
-        pipe = subprocess.PIPE
-        return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
-    return None
-
-
-def _serve(formats: list[str]) -> None:
-    answer, sys.stdout = sys.stdout.buffer, sys.stderr
+def _begin(dismissed: Connection, scratch: str) -> None:
     gc.disable()
-    _log.addHandler(warnings := BufferingHandler(1000))
-    from evalsheet.report.warm_up import warm_up
+    # WeasyPrint copies fonts to a temporary folder, which it removes only when garbage is collected.
+    tempfile.tempdir = scratch
+    # Ctrl-C reaches both processes, and the first one answers it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_the_first, args=(dismissed, scratch), daemon=True).start()
 
-    warm_up(for_pdf=bool({"pdf", "brief"} & set(formats)))
-    stored, formats, templates = pickle.load(sys.stdin.buffer)
-    files = render_files(Results.model_validate_json(stored), formats, templates)
-    pickle.dump((tuple(files), [record.getMessage() for record in warnings.buffer]), answer)
-    answer.flush()
-    # Freeing every object one by one would take a tenth of a second.
+
+def _end_with_the_first(dismissed: Connection, scratch: str) -> None:
+    """A first process that is killed can neither dismiss this one nor clean up after it."""
+    first = multiprocessing.parent_process()
+    assert first
+    wait([dismissed, first.sentinel])
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
-if __name__ == "__main__":
-    _serve(sys.argv[1:])
+def _warm_up(formats: list[str]) -> None:
+    from evalsheet.report.warm_up import warm_up
+
+    warm_up(for_pdf=bool({"pdf", "brief"} & set(formats)))
+
+
+def _render(stored: str, formats: list[str], templates: Path | None) -> tuple[Files, list[str]]:
+    """The files, and the warnings for the first process to print."""
+    warnings = BufferingHandler(1000)
+    warnings.setLevel(logging.WARNING)
+    _log.handlers = [warnings]
+    files = render_files(Results.model_validate_json(stored), formats, templates)
+    return files, [record.getMessage() for record in warnings.buffer]
