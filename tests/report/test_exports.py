@@ -104,6 +104,21 @@ def test_the_hub_card_loads_in_huggingface_hub(results):
     assert all(f"## {part}" in card.text for part in NINE_PARTS)
 
 
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"data": {"evaluation": {"name": "Kreditanträge 2024"}}}, "kreditantrage-2024"),
+        ({"data": {"evaluation": {"name": "Straße / 不良 (test)"}}}, "strasse-test"),
+        ({"data": {"evaluation": {"name": "不良"}}}, "unnamed"),
+        ({"hub": {"dataset": "kreditanträge-2024"}}, "kreditantrage-2024"),
+        ({"hub": {"dataset": "My-Org/loans_v1.0"}}, "My-Org/loans_v1.0"),
+    ],
+)
+def test_the_dataset_id_is_one_that_the_hub_accepts(keys, expected):
+    card = ModelCard(export(binary(scored(40), **keys), "hf").decode())
+    assert card.data.eval_results[0].dataset_type == expected
+
+
 def test_the_workbook_has_every_number_as_a_number_and_no_formula(results):
     book = openpyxl.load_workbook(io.BytesIO(export(results, "xlsx")))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]

@@ -1,6 +1,7 @@
 """A README for the Hugging Face Hub: the model card, under a model-index block with its results."""
 
 import re
+import unicodedata
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -24,6 +25,7 @@ _LICENCES = (
     "mit", "apache-2.0", "bsd-2-clause", "bsd-3-clause", "gpl-2.0", "gpl-3.0", "lgpl-3.0", "agpl-3.0", "mpl-2.0",
     "cc0-1.0", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "cc-by-nc-sa-4.0", "openrail", "unlicense",
 )  # fmt: skip
+_DATASET_ID = re.compile(r"([\w-]+/)?[\w.-]+", re.ASCII)
 _CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.S)
 _HTML_OR_IMAGE = re.compile(r"(\\*)(<|!(?=\[)|\](?=[(:]\s*+(?!https?://|mailto:)))")
 
@@ -47,16 +49,22 @@ def _metadata(results: Results) -> dict[str, Any]:
     values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
     result = {
         "task": {"type": card["hub"]["task"] or _HUB_TASKS[card["task"]]},
-        "dataset": {
-            "name": name,
-            "type": card["hub"]["dataset"] or re.sub(r"\W+", "-", name.lower()).strip("-") or "unnamed",
-        },
+        "dataset": {"name": name, "type": _dataset_id(card["hub"]["dataset"], name)},
         "metrics": [{"type": key, "name": measures[key].label, "value": value} for key, value in values.items()],
     }
     licence = (card["model"]["license"] or "").strip().lower().replace(" ", "-")
     return ({"license": licence} if licence in _LICENCES else {}) | {
         "model-index": [{"name": card["name"], "results": [result]}]
     }
+
+
+def _dataset_id(given: str | None, name: str) -> str:
+    """The Hub refuses the whole card for an id with any other character than it allows."""
+    if given and _DATASET_ID.fullmatch(given):
+        return given
+    letters = unicodedata.normalize("NFKD", (given or name).casefold())
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return "-".join(re.findall(r"\w+", unaccented, re.ASCII)) or "unnamed"
 
 
 def _as_prose(markdown: str) -> str:
