@@ -50,7 +50,7 @@ SPELLINGS = {
 @pytest.mark.parametrize(("meant", "text"), [(meant, text) for meant, texts in SPELLINGS.items() for text in texts])
 def test_the_usual_spellings(meant, text):
     assert look_like_dates([text])
-    (days,) = read_dates(pa.chunked_array([[text]]), None)
+    ((days, _),) = read_dates(pa.chunked_array([[text]]), None)
     assert days == pytest.approx([pd.Timestamp(meant).timestamp() / 86_400], abs=1e-6)
 
 

@@ -1,7 +1,6 @@
 """Forecasts by how far ahead they look, and series by series."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +8,9 @@ from evalsheet.analysis.others import others_on
 from evalsheet.analysis.periods import join_small
 from evalsheet.analysis.records import estimates, series
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Floats, Ints, rows_by_code
+from evalsheet.arrays import Floats, Ints, rows_by_code, subtract
 from evalsheet.card.regression import ForecastCard
-from evalsheet.metrics.forecasts import MASE
+from evalsheet.metrics.forecasts import MASE, UNSCALED
 from evalsheet.models.forecaster import Forecaster
 from evalsheet.models.seasons import Observed
 from evalsheet.results import Record, Series, Skipped, Slicing
@@ -24,8 +23,7 @@ MOST_POINTS = 120
 def horizons(study: ForecastStudy) -> Iterator[Record]:
     card, rows = study.card, study.rows
     ahead = rows.of(study.model.horizon)
-    # A horizon of one series is a single row, which only a card that shows its series may reveal.
-    blocks = join_small(np.unique(ahead, return_inverse=True)[1], 1 if card.show_series else card.min_group)
+    blocks = join_small(np.unique(ahead, return_inverse=True)[1], card.min_group)
     if not blocks.any():
         yield Skipped(topic="Error by horizon", reason="The forecasts have only one horizon, or too few rows for two.")
         return
@@ -40,29 +38,31 @@ def horizons(study: ForecastStudy) -> Iterator[Record]:
 
 
 def each_series(study: ForecastStudy) -> Iterator[Record]:
-    model, rows, card = study.model, study.rows, study.card
+    model, rows, card, headline = study.model, study.rows, study.card, study.headline
     if MASE not in study.scorecard:
         reason = "They need the training values, under `history`, or each series’ `scale`."
         yield Skipped(topic="MASE, RMSSE and the seasonal naive baseline", reason=reason)
     simple: Forecaster = study.models.baseline or study.extras["simple"]
     present = np.unique(rows.of(model.series))
-    ours, theirs = (each.by_series(rows)[present] for each in (model, simple))
+    ours, theirs = (each.by_series(rows, headline)[present] for each in (model, simple))
     defined = np.flatnonzero(np.isfinite(ours))
     ranked = defined[np.argsort(ours[defined], kind="stable")]
-    sizes = replace(model, scale=None).by_series(rows)[present] - replace(simple, scale=None).by_series(rows)[present]
+    # A scale changes no winner, and some series have none.
+    gains = subtract(*(each.by_series(rows, UNSCALED.get(headline, headline))[present] for each in (simple, model)))
     facts = {
         "furthest": rows.of(model.horizon).max(),
         "series": len(present),
-        "undefined": len(present) - len(defined),
-        "better": (sizes < 0).sum(),
-        "worse": (sizes > 0).sum(),
+        "undefined": np.isnan(model.by_series(rows, MASE)[present]).sum() if MASE in study.scorecard else 0,
+        "ranked": len(ranked),
+        "better": (gains > 0).sum(),
+        "worse": (gains < 0).sum(),
     }
     shares = np.linspace(0, 0.98, 50)
     spread = {
         name: np.quantile(v[defined], shares) if len(defined) else shares * np.nan
         for name, v in (("ours", ours), ("baseline", theirs))
     }
-    yield series("by_series", facts, "model", share=shares, **spread)
+    yield series("by_series", facts, "model", share=shares, **spread).model_copy(update={"labels": [headline.key]})
     if not card.show_series:
         return
     name = study.extras["name_series"]
@@ -71,7 +71,7 @@ def each_series(study: ForecastStudy) -> Iterator[Record]:
         for place in listed:
             scorecard = model.on(rows.other(rows.index[rows.of(model.series) == present[place]]))
             yield from estimates(scorecard, slice={card.series: name(present[place])})
-            yield from others_on(study, scorecard, [model.skill.metric], {card.series: name(present[place])})
+            yield from others_on(study, scorecard, [headline], {card.series: name(present[place])})
         yield Slicing(name="series", slices=[{card.series: name(present[place])} for place in listed])
     places = {"middle": len(ranked) // 2, "best": 0, "worst": -1}
     drawn = {int(ranked[at]): role for role, at in places.items()} if len(ranked) else {0: "only"}

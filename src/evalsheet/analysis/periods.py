@@ -27,7 +27,7 @@ def periods(study: Study[Any, Any]) -> Iterator[Record]:
     if not timeline or not study.by_period:
         return
     dated = study.rows.index[np.isfinite(study.rows.of(timeline.values))]
-    distinct, steps = np.unique(timeline.values[dated], return_inverse=True)
+    distinct, steps = np.unique(timeline.local[dated], return_inverse=True)
     codes, names = _by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
     blocks = join_small(codes[steps], max(FEWEST_ROWS, study.card.min_group))
     if not blocks.any():

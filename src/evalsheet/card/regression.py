@@ -9,6 +9,8 @@ from evalsheet.card.fields import Text
 from evalsheet.card.protocol import File, Rival
 from evalsheet.card.schema import Card, refuse_truth_as_prediction
 
+FIXED, ROLLING = "fixed", "rolling"
+
 
 class RegressionCard(Card):
     truth: Text
@@ -45,8 +47,11 @@ class ForecastCard(RegressionCard):
     series: Text | None = None
     """The column that names each row's series, if there are several."""
     horizon: Text | None = None
-    """The column of steps ahead, from 1. Give this, or `time` for the [date](predictions.md#dates) that is forecast.
-    Give both for forecasts from several origins."""
+    """The column of steps ahead, from 1. Give this, or `time` for the [date](predictions.md#dates) that is forecast,
+    or both."""
+    origin: Text | None = None
+    """With `time`: the column of the last time that each forecast knew, such as `cutoff`. Or `fixed`, if all were made
+    at the end of the history, or `rolling`, if each was made one step before its time."""
     season: Annotated[int, Field(ge=1, le=1_000_000)] = 1
     """The steps in a season, such as 12 for months."""
     history: History | None = None
@@ -62,12 +67,21 @@ class ForecastCard(RegressionCard):
     def _has_an_order(self) -> Self:
         if not self.time_column and not self.horizon:
             raise ValueError("the forecasts have no order", "Add `time` for their dates, or `horizon` for steps ahead.")
+        if self.origin_column and not self.time_column:
+            raise ValueError("an origin needs the time that is forecast", "Add `time`, its column.", "origin")
+        if self.origin == ROLLING and self.horizon:
+            raise ValueError("`horizon` already says when each forecast was made", "Keep one of the two.", "origin")
         if self.history and self.scale:
             raise ValueError("MASE has two scales, `history` and `scale`", "Keep one of them.", "scale")
         return self
+
+    @property
+    def origin_column(self) -> str | None:
+        return None if self.origin in (FIXED, ROLLING) else self.origin
 
     def files(self) -> dict[str, str]:
         return super().files() | ({"history": self.history.file} if self.history else {})
 
     def task_columns(self) -> dict[str | None, str]:
-        return {self.series: "series", self.horizon: "horizon", self.scale: "scale"} | super().task_columns()
+        own = {self.series: "series", self.horizon: "horizon", self.origin_column: "origin", self.scale: "scale"}
+        return own | super().task_columns()

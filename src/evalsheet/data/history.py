@@ -9,8 +9,7 @@ from evalsheet.card.regression import ForecastCard
 from evalsheet.data.columns import TRAINING, Columns
 from evalsheet.data.keys import NONE, combine, occurrence, read_keys, repeats
 from evalsheet.data.opening import open_other
-from evalsheet.data.timeline import Timeline, could_be_time, read_time, times_in, undeclared_timelines
-from evalsheet.errors import InputError, Problem, quote
+from evalsheet.data.timeline import Timeline, could_be_time, read_time, require_alike, times_in, undeclared_timelines
 
 
 class Past(NamedTuple):
@@ -49,11 +48,8 @@ def read_series(
     else:
         past, history = Past(codes[0], truth, timeline or _order(columns, codes[0])), columns
     columns.raise_problems()
-    if timeline and past.timeline.is_date != timeline.is_date:
-        cause = "one file gives its times as dates, and the other as numbers."
-        raise InputError(
-            Problem(f"{history.table.name}, column {quote(past.timeline.column)}", cause, "Write them alike.")
-        )
+    if timeline:
+        require_alike(history, past.timeline, timeline)
     index = np.flatnonzero(kept & np.isfinite(past.timeline.values))
     unknown = columns.scored & ~columns.dropped & ~np.isin(codes[0], past.series[index])
     fix = "Give every series its training values, under the same name in both files."

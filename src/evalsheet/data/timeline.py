@@ -29,9 +29,17 @@ class Timeline:
     ambiguity: Problem | None = None
     """Set when this is one of two readings of the column."""
     declared: bool = False
+    in_own_zone: Floats | None = None
+    """For dates with a time zone, whose `values` are in UTC: the same by the local clock."""
+
+    @property
+    def local(self) -> Floats:
+        """The times as they were written. These give the day and the month, but repeat when the clocks go back."""
+        return self.values if self.in_own_zone is None else self.in_own_zone
 
     def take(self, order: Ints) -> "Timeline":
-        return replace(self, values=self.values[order])
+        in_own_zone = None if self.in_own_zone is None else self.in_own_zone[order]
+        return replace(self, values=self.values[order], in_own_zone=in_own_zone)
 
     def steps(self) -> Ints:
         """Each row's place among the distinct times. The few rows with none come last."""
@@ -79,6 +87,14 @@ def read_time(columns: Columns, name: str) -> Timeline:
     return replace(timeline, declared=True)
 
 
+def require_alike(columns: Columns, timeline: Timeline, other: Timeline) -> None:
+    """`timeline` is one of these columns, and will be set against the other."""
+    if timeline.is_date != other.is_date:
+        kinds = ("dates", "numbers") if timeline.is_date else ("numbers", "dates")
+        cause = f"these times are {kinds[0]}, but the predictions have {kinds[1]} in {quote(other.column)}."
+        raise InputError(Problem(f"{columns.table.name}, column {quote(timeline.column)}", cause, "Write them alike."))
+
+
 def _readings(columns: Columns, name: str) -> list[Timeline]:
     values, time = columns.table.columns[name], columns.card.time
     if not look_like_dates(_first_values(values)):
@@ -86,13 +102,16 @@ def _readings(columns: Columns, name: str) -> list[Timeline]:
         return [Timeline(name, np.where(np.isfinite(numbers), numbers, np.nan), is_date=False)]
     readings, ambiguity = read_dates(values, time.order if time else None), None
     if len(readings) > 1:
-        row = int(np.argmax(np.abs(readings[0] - readings[1]) > 0))
+        row = int(np.argmax(np.abs(readings[0][0] - readings[1][0]) > 0))
         ambiguity = Problem(
             f"{columns.table.name}, {columns.table.locate(row)}, column {quote(name)}",
             f"{quote(values[row].as_py())} could be read in more than one order, and no other date settles it.",
-            f"Add `time: {{column: {name}, order: day_first}}` to the card, or month_first, or year_first.",
+            f"Add `time: {{column: {columns.card.time_column or name}, order: day_first}}` to the card, "
+            "or month_first, or year_first.",
         )
-    return [Timeline(name, days, True, ambiguity) for days in readings]
+    return [
+        Timeline(name, utc, True, ambiguity, in_own_zone=None if local is utc else local) for utc, local in readings
+    ]
 
 
 def _first_values(values: pa.ChunkedArray) -> list[str]:

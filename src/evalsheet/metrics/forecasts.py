@@ -21,4 +21,5 @@ RMSSE = restated(
     meaning="Root mean squared scaled error: like MASE, but large misses and large changes weigh more.",
 )  # fmt: skip
 
+UNSCALED = {MASE: MAE, RMSSE: RMSE}
 METRICS = (MASE, RMSSE, MAE, RMSE, MSE, BIAS, SMAPE, MAPE)

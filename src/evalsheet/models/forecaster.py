@@ -9,7 +9,7 @@ import numpy as np
 
 from evalsheet.arrays import Floats, Ints, ratio, sum_by
 from evalsheet.metrics import forecasts
-from evalsheet.metrics.forecasts import BIAS, MAE, MAPE, MASE, MSE, RMSE, RMSSE, SMAPE
+from evalsheet.metrics.forecasts import BIAS, MAE, MAPE, MASE, MSE, RMSE, RMSSE, SMAPE, UNSCALED
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import Errors
 from evalsheet.models.model import Baseline, Baselines, Distribution, PerRow, Skill
@@ -32,6 +32,8 @@ class Forecaster(PerRow):
     ends: Floats
     """The prediction intervals: by level, low and high, and row."""
     levels: tuple[float, ...]
+    one_origin: bool
+    """Whether each series was forecast only once."""
 
     @property
     def skill(self) -> Skill:
@@ -42,29 +44,17 @@ class Forecaster(PerRow):
         return {level: (low, high) for level, (low, high) in zip(self.levels, self.ends, strict=True)}
 
     def on(self, rows: Rows) -> Scorecard:
-        shares = equal_shares(rows.of(self.series))
-        errors = cache(lambda: Errors.of_rows(rows.of(self.truth), rows.of(self.prediction), rows.weights))
-        roots = partial(self._roots, rows, errors)
-        values: dict[Metric[Any], Callable[[], Floats]] = {
-            MAE: lambda: errors().absolute,
-            RMSE: roots,
-            MSE: lambda: errors().squared,
-            BIAS: lambda: errors().signed,
-            SMAPE: lambda: 200 * errors().symmetric,
-            MAPE: lambda: 100 * errors().relative,
+        shares, scales = equal_shares(rows.of(self.series)), self._scales(rows)
+        return {
+            metric: _SeriesMeans(
+                rows, each, shares * (scales[metric] > 0) if metric in scales else shares, self.one_origin
+            )
+            for metric, each in self._per_row(rows).items()
         }
-        scorecard: Scorecard = {metric: _SeriesMeans(rows, each, shares) for metric, each in values.items()}
-        for metric, unscaled, scales in ((MASE, MAE, self.scale), (RMSSE, RMSE, self.root_scale)):
-            if scales is not None:
-                scale = rows.of(scales)
-                scorecard[metric] = _SeriesMeans(rows, partial(_scaled, values[unscaled], scale), shares * (scale > 0))
-        return {metric: scorecard[metric] for metric in forecasts.METRICS if metric in scorecard}
 
-    def by_series(self, rows: Rows) -> Floats:
-        """Each series' MASE or, with no scale, its MAE. NaN where it is undefined."""
-        sizes = np.abs(rows.of(self.prediction) - rows.of(self.truth))
-        sizes = sizes if self.scale is None else ratio(sizes, rows.of(self.scale))
-        return ratio(sum_by(rows.of(self.series), rows.weigh(sizes), 0), rows.sum_by(rows.of(self.series), 0))
+    def by_series(self, rows: Rows, metric: Metric[Any]) -> Floats:
+        """NaN where it is undefined."""
+        return self._series_means(rows, self._per_row(rows)[metric]())
 
     def covered(self, rows: Rows, level: float) -> Sample[Any]:
         low, high = self.ranges[level]
@@ -78,17 +68,47 @@ class Forecaster(PerRow):
     def distributions(self) -> list[Distribution]:
         return [Distribution("The true values", self.truth), Distribution("The forecasts", self.prediction)]
 
-    def _roots(self, rows: Rows, errors: Callable[[], Errors]) -> Floats:
+    def _scales(self, rows: Rows) -> dict[Metric[Any], Floats]:
+        scales = {MASE: self.scale, RMSSE: self.root_scale}
+        return {metric: rows.of(scale) for metric, scale in scales.items() if scale is not None}
+
+    def _per_row(self, rows: Rows) -> dict[Metric[Any], Callable[[], Floats]]:
+        """For each metric, values whose mean in a series is that series' own figure."""
+        errors = cache(lambda: Errors.of_rows(rows.of(self.truth), rows.of(self.prediction), rows.weights))
+        values: dict[Metric[Any], Callable[[], Floats]] = {
+            MAE: lambda: errors().absolute,
+            RMSE: lambda: self._roots(rows, errors().absolute),
+            MSE: lambda: errors().squared,
+            BIAS: lambda: errors().signed,
+            SMAPE: lambda: 200 * errors().symmetric,
+            MAPE: lambda: 100 * errors().relative,
+        }
+        for metric, scale in self._scales(rows).items():
+            values[metric] = partial(_scaled, values[UNSCALED[metric]], scale)
+        return {metric: values[metric] for metric in forecasts.METRICS if metric in values}
+
+    def _series_means(self, rows: Rows, values: Floats) -> Floats:
+        series = rows.of(self.series)
+        return ratio(sum_by(series, rows.weigh(values), 0), rows.sum_by(series, 0))
+
+    def _roots(self, rows: Rows, misses: Floats) -> Floats:
         """Values whose mean in each series is its RMSE, and which vary as each row sways it."""
-        series, squares = rows.of(self.series), errors().squared
-        roots = np.sqrt(ratio(sum_by(series, rows.weigh(squares), 0), rows.sum_by(series, 0)))[series]
-        return np.asarray((roots + np.nan_to_num(ratio(squares, roots))) / 2)
+        series = rows.of(self.series)
+        # In units of the series' mean miss, so that no square underflows.
+        unit = self._series_means(rows, misses)[series]
+        squares = (misses / np.where(unit > 0, unit, 1)) ** 2
+        roots = np.sqrt(self._series_means(rows, squares))[series]
+        return np.asarray(unit * (roots + squares / np.where(roots > 0, roots, 1)) / 2)
 
 
 class _SeriesMeans(Means):
+    def __init__(self, rows: Rows, values: Callable[[], Floats], shares: Floats, one_origin: bool) -> None:
+        super().__init__(rows, values, shares)
+        self._one_origin = one_origin
+
     def is_approximate(self, metric: Metric[Any]) -> bool:
-        """Unless the errors are scaled, a few large series or near-zero truths can dominate the mean."""
-        return metric not in (MASE, RMSSE, SMAPE) or super().is_approximate(metric)
+        """One origin cannot show a shock that all series share. Large series or tiny truths sway unscaled errors."""
+        return self._one_origin or metric not in (MASE, RMSSE, SMAPE) or super().is_approximate(metric)
 
 
 def _scaled(values: Callable[[], Floats], scale: Floats) -> Floats:

@@ -5,21 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, Ints, ratio, sum_by
-from evalsheet.card.regression import ForecastCard
-from evalsheet.data.columns import Columns
-from evalsheet.data.history import Past, read_series
-from evalsheet.data.keys import combine, read_keys, repeated
-from evalsheet.data.steps import count_steps
-from evalsheet.data.timeline import Timeline, read_time
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.card.regression import FIXED, ForecastCard
+from evalsheet.data.columns import LARGEST_NUMBER, TRAINING, Columns
+from evalsheet.data.history import read_series
+from evalsheet.data.timeline import read_time
 from evalsheet.models.forecaster import Forecaster
+from evalsheet.models.forecaster_baseline import simple_forecast
+from evalsheet.models.forecaster_origins import assumed_origins, check_origins, has_one_origin
+from evalsheet.models.forecaster_steps import steps_apart, steps_in_time
 from evalsheet.models.model import Models
 from evalsheet.models.regressor import Regressor
 from evalsheet.models.regressor_columns import read_regressors
-from evalsheet.models.seasons import Observed, scales, seasonal_naive
-from evalsheet.wording.numbers import count, number
+from evalsheet.models.seasons import NEVER, Observed, least, scales
+from evalsheet.wording.numbers import count
 
-_LAST = 2**32
+ROUNDING = 1e-14
 
 
 class Forecasts(NamedTuple):
@@ -29,61 +30,84 @@ class Forecasts(NamedTuple):
     history: Observed | None
     overlaps: bool
     """Whether the history ran into the test period, and had to be cut."""
+    trained_before_origins: bool
+    """Whether there are origins, and every training row, if there are any, names one that it is no later than."""
 
 
 def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
     read = read_regressors(card, columns, also=[card.scale])
     truth, timeline = read.model.truth, read_time(columns, card.time_column) if card.time_column else None
     ahead = _read_horizon(columns, card.horizon) if card.horizon else None
+    origins = read_time(columns, card.origin_column) if card.origin_column else None
     scale, root_scale = _read_scale(columns, card.scale) if card.scale else None, None
-    series, past = read_series(card, columns, timeline, truth)
+    codes, past = read_series(card, columns, timeline, truth)
     columns.raise_problems()
-    series, live = np.maximum(series, 0), columns.scored & ~columns.dropped
+    series, live = np.maximum(codes, 0), columns.scored & ~columns.dropped
     size = int(series.max()) + 1
 
-    step, given = _steps(series, timeline, ahead, past, card.season)
-    first, history = _least(series[live], step[live], size), None
+    if timeline:
+        step, given, origin = steps_in_time(card, columns, series, timeline, origins, past, live)
+    else:
+        assert ahead is not None
+        step, given, origin = steps_apart(card, ahead, past)
+    first = least(series[live], step[live], size)
+    history, last = None, first - 1
     if given:
         test = Observed(series, step, truth).take(np.flatnonzero(live))
         history = _before_the_test(columns, given, test, first, bool(timeline))
-        last = -_least(history.series, -history.step, size)
-        columns.reject(
-            card.series or card.truth,
-            live & (last[series] < 0),
-            "the series of {} has no history before its forecasts",
-            "Give the values that the model was trained on.",
-        )
+        last = -least(history.series, -history.step, size)
+        cause = "the series of {} has no history before its forecasts"
+        fix = "Give the values that the model was trained on."
+        columns.reject(card.series or card.truth, live & (last[series] < 0), cause, fix)
+        columns.raise_problems()
         if not timeline:
             step = np.where(live, last[series] + step, 0)
         scale, root_scale = (by_series[series] for by_series in scales(history, card.season, size))
-    else:
-        last = first - 1
-    origin = last[series]
-    if card.fold:
-        # Each fold's origin is as far before its first forecast as the earliest fold's is.
-        folds = combine(series, read_keys(columns.table.columns[card.fold], any_case=True)[0])
-        origin = origin + _least(folds[live], step[live], int(folds.max()) + 1)[folds] - first[series]
-    horizon = np.where(live, step - origin, 1) if ahead is None else ahead
-    _refuse_repeats(card, columns, live, series, step, horizon)
-    columns.raise_problems()
+    rows = Observed(series, step, truth)
+    if scale is not None:
+        scale = _beyond_rounding(card, columns, scale, rows, read.model.prediction, live)
+        root_scale = None if root_scale is None else np.where(scale > 0, root_scale, scale)
+    horizon = _horizons(card, columns, rows, ahead, origin, last, live)
 
     levels = tuple(read.model.ranges)
     ends = np.array(list(read.model.ranges.values())).reshape(len(levels), 2, len(truth))
-    model = Forecaster(truth, read.model.prediction, series, step, horizon, scale, root_scale, ends, levels)
+    one_origin = has_one_origin(series[live], (step - horizon)[live])
+    model = Forecaster(truth, read.model.prediction, series, step, horizon, scale, root_scale, ends, levels, one_origin)
+    check_origins(card, columns, model, live)
 
     def alike(other: Regressor) -> Forecaster:
         return replace(model, prediction=other.prediction, ends=ends[:0], levels=())
 
-    rule, values = _simple_forecast(card, model, given if timeline else history, live)
+    # A row that was dropped for lack of a forecast, or was only tuned on, still had a true value to be known.
+    placed = np.isfinite(timeline.values) & (codes >= 0) & (columns.roles != TRAINING) if timeline else live
+    seen = rows.take(np.flatnonzero(placed & np.isfinite(truth)))
+    simple = simple_forecast(card, columns, model, given if timeline else history, seen, live)
+    columns.raise_problems()
     baseline = alike(read.baseline) if read.baseline else None
     models = Models(model, baseline, {name: alike(rival) for name, rival in read.rivals.items()})
-    return Forecasts(
-        models,
-        alike(Regressor(truth, values)),
-        rule,
-        history,
-        bool(given and history and len(given.step) > len(history.step)),
-    )
+    overlaps = bool(given and history and len(given.step) > len(history.step))
+    before_origins = bool(timeline and origins and (timeline.values <= origins.values)[~columns.scored].all())
+    return Forecasts(models, alike(Regressor(truth, simple.values)), simple.rule, history, overlaps, before_origins)
+
+
+def _horizons(
+    card: ForecastCard,
+    columns: Columns,
+    rows: Observed,
+    ahead: Ints | None,
+    origin: Ints | None,
+    last: Ints,
+    live: Bools,
+) -> Ints:
+    """From the card's `horizon` column, or its `origin` column, or else by assumption."""
+    if ahead is not None and origin is None and card.origin != FIXED:
+        return ahead
+    origin = assumed_origins(card, columns, rows, last, live) if origin is None else origin
+    horizon = np.where(live, rows.step - origin, 1)
+    if card.horizon and card.time_column:
+        cause = "{} is not the number of steps from this row’s origin to its time"
+        columns.reject(card.horizon, live & (ahead != horizon), cause, "Keep only one of `horizon` and `origin`.")
+    return horizon if ahead is None else ahead
 
 
 def _read_horizon(columns: Columns, name: str) -> Ints:
@@ -99,28 +123,17 @@ def _read_scale(columns: Columns, name: str) -> Floats:
     return values
 
 
-def _least(codes: Ints, values: Ints, size: int) -> Ints:
-    least = np.full(size, _LAST)
-    np.minimum.at(least, codes, values)
-    return least
-
-
-def _steps(
-    series: Ints, timeline: Timeline | None, ahead: Ints | None, past: Past | None, season: int
-) -> tuple[Ints, Observed | None]:
-    """The forecasts' steps and the history's. They share a count only when the forecasts have times."""
-    if not timeline:
-        assert ahead is not None
-        if not past:
-            return ahead, None
-        steps = count_steps(past.series, past.timeline.values, season, is_date=past.timeline.is_date)
-        return ahead, Observed(past.series, steps, past.values)
-    times = np.nan_to_num(timeline.values, nan=float(np.nanmax(timeline.values)))
-    if not past:
-        return count_steps(series, times, season, is_date=timeline.is_date), None
-    series, times = np.append(past.series, series), np.append(past.timeline.values, times)
-    before, after = np.split(count_steps(series, times, season, is_date=timeline.is_date), [len(past.series)])
-    return after, Observed(past.series, before, past.values)
+def _beyond_rounding(
+    card: ForecastCard, columns: Columns, scale: Floats, rows: Observed, prediction: Floats, live: Bools
+) -> Floats:
+    """A history that moves by less than the rounding error of the series' true values is a constant one."""
+    largest = np.zeros(rows.series.max() + 1)
+    np.maximum.at(largest, rows.series[live], np.abs(rows.values[live]))
+    scale = np.where(scale <= ROUNDING * largest[rows.series], 0, scale)
+    beyond = live & (scale > 0) & (np.abs(prediction - rows.values) / LARGEST_NUMBER > scale)
+    cause = "{} misses by over 1e100 times its series’ usual change"
+    columns.reject(card.prediction, beyond, cause, "Give the forecasts, the true values and the history in one unit.")
+    return scale
 
 
 def _before_the_test(columns: Columns, history: Observed, test: Observed, first: Ints, in_step: bool) -> Observed:
@@ -128,48 +141,15 @@ def _before_the_test(columns: Columns, history: Observed, test: Observed, first:
     if not in_step:
         # With no shared times, the sign is a history that ends with the very values to be forecast.
         size = len(first)
-        offset = -_least(history.series, -history.step, size) + _least(test.series, -test.step, size)
+        offset = -least(history.series, -history.step, size) + least(test.series, -test.step, size)
         step = test.step + offset[test.series]
         found = history.latest(test.series, step, step, 1)
         same = (found >= 0) & (history.values[found] == test.values)
         is_copy = same.all() and len(np.unique(test.values)) > 2
-        first = first + offset if is_copy else np.full(size, _LAST)
+        first = first + offset if is_copy else np.full(size, NEVER)
     late = history.step >= first[history.series]
     if late.any():
         columns.notes.append(
-            f"Left out of the history, as from the test period or later: {count(int(late.sum()), 'row')}."
+            f"Left out of MASE’s scale, as from the test period or later: {count(int(late.sum()), 'row')}."
         )
     return history.take(np.flatnonzero(~late))
-
-
-def _refuse_repeats(card: ForecastCard, columns: Columns, live: Bools, *keys: Ints) -> None:
-    names = [name for name in (card.run, card.fold, card.shift and card.shift.column) if name]
-    places = combine(*keys, *(read_keys(columns.table.columns[name], blanks=("",))[0] for name in names))
-    fix = (
-        "If there are several series, name their column under `series`. For forecasts made from several origins, "
-        "give both `time` and `horizon`."
-    )
-    name = card.time_column or card.horizon or ""
-    columns.reject(name, repeated(np.where(live, places, -1)), "an earlier row forecasts the same series at {}", fix)
-
-
-def _simple_forecast(
-    card: ForecastCard, model: Forecaster, history: Observed | None, live: Bools
-) -> tuple[str, Floats]:
-    if (value := card.baseline.value) is not None:
-        return f"always predicting the training mean of {number(value, whole=False)}", np.full(len(live), value)
-    if not history:
-        series = model.series[live]
-        means = ratio(
-            sum_by(series, model.truth[live], int(model.series.max()) + 1),
-            np.bincount(series, minlength=model.series.max() + 1),
-        )
-        return "always predicting each series’ mean in these rows", means[model.series]
-    # A forecast from a later origin could have seen the true values up to that origin, and so may its baseline.
-    seen = Observed(model.series, model.step, model.truth).take(np.flatnonzero(live))
-    known = Observed(*(np.append(before, after) for before, after in zip(history, seen, strict=True)))
-    origin = np.maximum(
-        model.step - model.horizon, _least(history.series, history.step, int(model.series.max()) + 1)[model.series]
-    )
-    rule = "repeating the last known value" if card.season == 1 else "repeating the last known season"
-    return rule, seasonal_naive(known, model.series, model.step, origin, card.season)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -9,22 +10,27 @@ from evalsheet.analysis.errors import interval_coverage
 from evalsheet.analysis.forecasts import ForecastStudy, each_series, horizons
 from evalsheet.analysis.leaks import HELD_OUT, LATER
 from evalsheet.analysis.study import Study
+from evalsheet.arrays import renumber, sum_by
 from evalsheet.card.regression import ForecastCard
 from evalsheet.data.columns import Columns
 from evalsheet.data.dataset import Clusters, Dataset
-from evalsheet.data.keys import combine
 from evalsheet.data.labels import as_text, spell
 from evalsheet.data.timeline import Timeline
 from evalsheet.metrics import forecasts
-from evalsheet.metrics.forecasts import BIAS, MAE, MAPE, MASE, RMSSE, SMAPE
+from evalsheet.metrics.forecasts import BIAS, MAE, MAPE, MASE, MSE, RMSE, RMSSE, SMAPE
+from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import INTERVAL_COVERAGE
 from evalsheet.models.forecaster import Forecaster, forecast_baselines
 from evalsheet.models.forecaster_columns import Forecasts, read_forecasts
+from evalsheet.models.regressor import mostly_one_value
 from evalsheet.results import Check
+from evalsheet.samples.rows import Rows
 from evalsheet.samples.units import STEADY_CLUSTERS
 from evalsheet.stats.jackknife import FEWEST_UNITS
 from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
 from evalsheet.wording.forecast import forecast_summary
+
+SAFETY = 0.75
 
 
 def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
@@ -34,8 +40,10 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
     dataset = _with_ties(card, dataset, model)
     rows = scored_rows(card, dataset, model)
     scorecard = model.on(rows)
-    is_scaled = MASE in scorecard and np.isfinite(scorecard[MASE].value(MASE))
-    headline = choose_headline(columns, scorecard, MASE if is_scaled else MAE)
+    is_intermittent = mostly_one_value(rows.of(model.truth), rows.weights)
+    usual = _for_intermittent(model, rows) if is_intermittent else (MASE, MAE)
+    defined = (metric for metric in supported(scorecard, *usual) if np.isfinite(scorecard[metric].value(metric)))
+    headline = choose_headline(columns, scorecard, next(defined))
 
     names = columns.table.columns[card.series] if card.series else None
 
@@ -45,6 +53,9 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
 
     # Page one's opening sentence quotes MAPE wherever it can.
     in_percent = MAPE if np.isfinite(scorecard[MAPE].value(MAPE)) else SMAPE
+    # Absolute and percentage errors are the ones that reward a forecast of zero.
+    key_metrics = (RMSSE, RMSE, BIAS) if is_intermittent else (MASE, in_percent, MAE, RMSSE)
+    group_metrics = (BIAS,) if is_intermittent else (SMAPE, BIAS)
     return Study(
         card,
         dataset,
@@ -54,21 +65,37 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
         partial(forecast_baselines, read.rule, simple),
         headline,
         judged_on=[headline],
-        key_metrics=supported(scorecard, headline, MASE, in_percent, MAE, RMSSE)[:4],
-        group_metrics=supported(scorecard, headline, SMAPE, BIAS),
+        key_metrics=supported(scorecard, headline, *key_metrics)[:4],
+        group_metrics=supported(scorecard, headline, *group_metrics),
         setup={
             "cases": "forecasts",
             "unit": card.unit,
             "trained_baseline": bool(read.history) or card.baseline.value is not None,
+            "one_origin": model.one_origin,
         },
         checks=_from_history(card, read),
         # From one origin, the periods are the horizons over again.
-        by_period=bool(card.time_column) and _has_several_origins(model, dataset.scored),
+        by_period=bool(card.time_column) and not model.one_origin,
         extras={"simple": simple, "history": read.history, "name_series": name_series},
     )
 
 
+def _for_intermittent(model: Forecaster, rows: Rows) -> tuple[Metric[Any], ...]:
+    """The root of a series' squared error is safe only if few series are empty throughout.
+
+    Forecasting a small rate r in place of zero adds r to an empty series' RMSE, and takes about r·√share from that of
+    a series with that share of its steps filled. Where the first outweighs the second, only MSE favours the true rate.
+    """
+    truth, series = rows.of(model.truth), renumber(rows.of(model.series))
+    filled = sum_by(series, (truth != np.median(truth)).astype(float), 0) / np.bincount(series)
+    return (MSE,) if np.mean(filled == 0) > SAFETY * np.sqrt(filled).mean() else (RMSSE, RMSE)
+
+
 def _from_history(card: ForecastCard, read: Forecasts) -> tuple[Check, ...]:
+    if card.origin_column and read.trained_before_origins:
+        detail = f"Column “{card.origin_column}” gives the last time that each forecast knew."
+        later = LATER(status="checked", holds=True, detail="Every forecast is later than its origin.")
+        return HELD_OUT(status="declared", holds=True, detail=detail), later
     if not card.history or read.overlaps:
         return ()
     declared = HELD_OUT(
@@ -77,11 +104,6 @@ def _from_history(card: ForecastCard, read: Forecasts) -> tuple[Check, ...]:
     if not card.time_column:
         return (declared,)
     return declared, LATER(status="checked", holds=True, detail="Every forecast is later than its series’ history.")
-
-
-def _has_several_origins(model: Forecaster, scored: int) -> bool:
-    series, origins = model.series[:scored], (model.step - model.horizon)[:scored]
-    return len(np.unique(combine(series, origins - origins.min()))) > len(np.unique(series))
 
 
 def _with_ties(card: ForecastCard, dataset: Dataset, model: Forecaster) -> Dataset:

@@ -10,6 +10,7 @@ from evalsheet.report.figures.forecasts import forecast_plots
 from evalsheet.report.figures.slices import across
 from evalsheet.report.sections.slices import MOST_ROWS
 from evalsheet.results import Results, Series
+from evalsheet.wording.forecast import is_squared
 from evalsheet.wording.phrases import group_name, quantity, stated
 
 _MAPE = (
@@ -21,7 +22,7 @@ _MAPE = (
 def forecasts(results: Results) -> Section | None:
     if not (by_series := results.series.get("by_series")):
         return None
-    key = "mase" if "mase" in results.measures else "mae"
+    key = next(iter(by_series.labels), "mase" if "mase" in results.measures else "mae")
     texts = " ".join(_scaling(results, by_series)), f"{stated(results, 'mape')} {_MAPE}"
     blocks: list[Block] = [lead(stated(results, key), _wins(by_series)), *map(Text, filter(None, texts))]
     blocks += [Figures([figure]) for figure in forecast_plots(results)]
@@ -30,10 +31,15 @@ def forecasts(results: Results) -> Section | None:
 
 def _wins(by_series: Series) -> str:
     better, count = by_series.facts["better"], by_series.facts["series"]
-    return f"The model beats the baseline in {better:,.0f} of the {count:,.0f} series." * (count > 1)
+    return f"The model beats the baseline in {better:,.0f} of the {count:,.0f} series." if count > 1 else ""
 
 
 def _scaling(results: Results, by_series: Series) -> Iterator[str]:
+    if is_squared(results) and not results.card["headline"]:
+        yield (
+            f"Most true values are the same, so the verdict rests on {results.measures[results.setup.headline].label}. "
+            "Absolute errors would favour a forecast that never says anything else."
+        )
     if "mase" in results.measures:
         season = results.card["season"]
         change = f"its mean change over {f'{season:,} steps' if season > 1 else 'one step'} in the training history"
@@ -78,7 +84,8 @@ def _horizons(results: Results) -> Iterator[Block]:
 
 
 def _each_series(results: Results, by_series: Series, key: str) -> Iterator[Block]:
-    if by_series.facts["series"] - by_series.facts["undefined"] < 2:
+    facts = by_series.facts
+    if facts.get("ranked", facts["series"] - facts["undefined"]) < 2:
         return
     label = results.measures[key].label
     axes = quantile_chart(

@@ -1,0 +1,71 @@
+"""The forecasts, their history and their origins, on one count of steps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.card.regression import ForecastCard
+from evalsheet.data.columns import Columns
+from evalsheet.data.history import Past
+from evalsheet.data.steps import count_steps, steadier_clock, steps_at
+from evalsheet.data.timeline import Timeline, require_alike
+from evalsheet.models.seasons import Observed
+
+
+class Steps(NamedTuple):
+    step: Ints
+    history: Observed | None
+    origin: Ints | None = None
+    """From the card's `origin` column."""
+
+
+def steps_apart(card: ForecastCard, ahead: Ints, past: Past | None) -> Steps:
+    """Forecasts with no times are counted by their horizon, and share no count with the history."""
+    if not past:
+        return Steps(ahead, None)
+    times = _on_one_clock([(past.series, past.timeline)])[0]
+    steps = count_steps(past.series, times, card.season, is_date=past.timeline.is_date)
+    return Steps(ahead, Observed(past.series, steps, past.values))
+
+
+def steps_in_time(
+    card: ForecastCard,
+    columns: Columns,
+    series: Ints,
+    timeline: Timeline,
+    origins: Timeline | None,
+    past: Past | None,
+    live: Bools,
+) -> Steps:
+    parts = [(series, timeline), (past.series, past.timeline) if past else (series[:0], timeline.take(series[:0]))]
+    if origins:
+        require_alike(columns, origins, timeline)
+        parts.append((series[live], origins.take(np.flatnonzero(live))))
+    times, past_times, *made = _on_one_clock(parts)
+
+    all_series, all_times = np.append(series, parts[1][0]), np.append(times, past_times)
+    all_steps = count_steps(all_series, all_times, card.season, is_date=timeline.is_date)
+    step, before = np.split(all_steps, [len(series)])
+    history = Observed(past.series, before, past.values) if past else None
+    if not origins:
+        return Steps(step, history)
+
+    too_late = np.zeros(len(live), bool)
+    too_late[live] = made[0] >= times[live]
+    cause = "the origin {} is not before the time that is forecast"
+    columns.reject(origins.column, too_late, cause, "Give the last time whose true value the forecast knew.")
+    columns.raise_problems()
+    origin = step - 1
+    placed = steps_at(all_series, all_times, all_steps, series[live], made[0], card.season, is_date=timeline.is_date)
+    origin[live] = np.minimum(origin[live], placed)
+    return Steps(step, history, origin)
+
+
+def _on_one_clock(parts: list[tuple[Ints, Timeline]]) -> list[Floats]:
+    """The times of each part. A row that has none is left out anyway, and is given the last."""
+    series = np.concatenate([codes for codes, _ in parts])
+    local = np.concatenate([timeline.local for _, timeline in parts])
+    utc = np.concatenate([timeline.values for _, timeline in parts])
+    times = steadier_clock(series, *(np.nan_to_num(each, nan=np.fmax.reduce(each)) for each in (local, utc)))
+    return np.split(times, np.cumsum([len(codes) for codes, _ in parts[:-1]], dtype=int))
