@@ -51,7 +51,7 @@ def check_origins(card: ForecastCard, columns: Columns, model: Forecaster, live:
     if card.origin or card.horizon or card.baseline.column or card.baseline.value is not None:
         return
     order = np.flatnonzero(live)[np.lexsort((model.step[live], paths[live]))]
-    if follows_the_truth(paths[order], model.step[order], model.truth[order], model.prediction[order], card.season):
+    if follows_the_truth(paths[order], model.step[order], model.truth[order], model.prediction[order]):
         cause = (
             "the forecasts follow the true values just before them, so they do not seem to have been made all at "
             "once, and the naive baseline has to know as much as they did."
