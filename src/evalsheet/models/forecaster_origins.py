@@ -6,10 +6,13 @@ from evalsheet.arrays import Bools, Ints
 from evalsheet.card.regression import ROLLING, ForecastCard
 from evalsheet.data.columns import VALIDATION, Columns
 from evalsheet.data.keys import combine, read_keys, repeated
+from evalsheet.data.timeline import could_be_origin
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.models.forecaster import Forecaster
 from evalsheet.models.forecaster_updates import follows_the_truth
 from evalsheet.models.seasons import Observed, least
+
+_IF_FIXED = "If all were made at the end of the history, add `origin: fixed`."
 
 
 def assumed_origins(card: ForecastCard, columns: Columns, rows: Observed, last: Ints, live: Bools) -> Ints:
@@ -34,22 +37,38 @@ def has_one_origin(series: Ints, origin: Ints) -> bool:
 
 
 def check_origins(card: ForecastCard, columns: Columns, model: Forecaster, live: Bools) -> None:
+    """Stop if the rows show other origins than the model has been given."""
     origin = model.step - model.horizon
     names = [name for name in (card.run, card.fold, card.shift and card.shift.column) if name]
     repetitions = [read_keys(columns.table.columns[name], blanks=("",))[0] for name in names]
     paths = combine(model.series, origin - origin.min(), *repetitions)
+    is_assumed = not (card.origin or card.horizon or card.baseline.column) and card.baseline.value is None
+    if is_assumed:
+        _ask_about_cutoffs(card, columns, paths, live)
+    _refuse_repeats(card, columns, combine(paths, model.step), live)
+    if is_assumed:
+        _ask_about_updates(card, columns, model, paths, live)
+
+
+def _ask_about_cutoffs(card: ForecastCard, columns: Columns, paths: Ints, live: Bools) -> None:
+    for name, values in columns.table.columns.items():
+        if could_be_origin(card, name) and not has_one_origin(paths[live], read_keys(values)[0][live]):
+            cause = "this seems to say when each forecast was made, but the card names no `origin` or `horizon`."
+            fix = f"Add `origin: {name}`. {_IF_FIXED}"
+            raise InputError(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))
+
+
+def _refuse_repeats(card: ForecastCard, columns: Columns, places: Ints, live: Bools) -> None:
     fix = (
         "If there are several series, name their column under `series`. For forecasts made from several origins, "
         "give `time` with `origin` or `horizon`."
     )
-    is_repeat = repeated(np.where(live, combine(paths, model.step), -1))
-    columns.reject(
-        card.time_column or card.horizon or "", is_repeat, "an earlier row forecasts the same series at {}", fix
-    )
+    name = card.time_column or card.horizon or ""
+    columns.reject(name, repeated(np.where(live, places, -1)), "an earlier row forecasts the same series at {}", fix)
     columns.raise_problems()
 
-    if card.origin or card.horizon or card.baseline.column or card.baseline.value is not None:
-        return
+
+def _ask_about_updates(card: ForecastCard, columns: Columns, model: Forecaster, paths: Ints, live: Bools) -> None:
     order = np.flatnonzero(live)[np.lexsort((model.step[live], paths[live]))]
     if follows_the_truth(paths[order], model.step[order], model.truth[order], model.prediction[order]):
         cause = (
@@ -57,7 +76,10 @@ def check_origins(card: ForecastCard, columns: Columns, model: Forecaster, live:
             "once, and the naive baseline has to know as much as they did."
         )
         fix = (
-            "If each was made one step ahead, add `origin: rolling`. If all were made at the end of the history, add "
-            "`origin: fixed`. Otherwise name the column of cutoffs under `origin`, or of steps ahead under `horizon`."
+            f"If each was made one step ahead, add `origin: rolling`. {_IF_FIXED} "
+            "Otherwise name the column of cutoffs under `origin`, or of steps ahead under `horizon`."
         )
         raise InputError(Problem(f"{columns.table.name}, column {quote(card.prediction)}", cause, fix))
+    if model.horizon[live].max() > 1:
+        whose = "Each fold’s forecasts" if card.fold else "The forecasts"
+        columns.notes.append(f"{whose} are taken as made all at once, as the card gives no `origin` or `horizon`.")
