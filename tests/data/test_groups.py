@@ -19,7 +19,7 @@ def repeat(**counts):
 
 def test_names_that_look_like_blanks_or_numbers_are_kept_and_blanks_get_a_group():
     found = sizes({"g": ["NA", "None", "01", "1", "1.0", "", None] * 10}, groups=["g"])
-    assert found == {("NA",): 10, ("None",): 10, ("01",): 10, ("1",): 20, ("(missing)",): 20}
+    assert found == {("NA",): 10, ("None",): 10, ("01",): 10, ("1",): 10, ("1.0",): 10, ("(missing)",): 20}
 
 
 def test_bins_hold_their_lower_edge_and_apply_in_intersections():
