@@ -173,7 +173,7 @@ def _group(
 def _part(columns: Columns, role: int, order: Ints, counted: Bools) -> Part | None:
     if not columns.part_names.get(role) or not len(index := np.flatnonzero(columns.roles[order] == role)):
         return None
-    size, min_group = np.count_nonzero(counted[index]), columns.card.min_group
+    size, min_group = int(counted[index].sum()), columns.card.min_group
     has_truth = (role, "truth") not in columns.unfilled and size > 0
     if has_truth and size < min_group:
         # A baseline, a threshold or a temperature fitted to so few rows would show their outcomes as well.

@@ -20,19 +20,20 @@ def divide_sets(columns: Columns, order: Ints, counted: Bools) -> tuple[dict[str
         return {}, order[:0]
     labels = columns.labels(shift.column, "").take(order)
     reference, shifted = np.flatnonzero(roles == TEST), np.flatnonzero(roles == SHIFTED)
-    if (size := np.count_nonzero(counted[reference])) < min_group:
+    if (size := int(counted[reference].sum())) < min_group:
         cause = f"the reference has {count(size, 'row')} to score, and `min_group` shows no set of under {min_group:,}."
         fix = "Choose a larger set as the reference. If these rows' outcomes may be published, lower `min_group`."
         raise InputError(columns.source.problem(("shift", "reference"), cause, fix))
-    sets, small = {labels.names[labels.codes[0]]: reference}, [order[:0]]
+    sets: dict[str, Ints] = {labels.names[labels.codes[0]]: reference}
+    small = [order[:0]]
     for part in split_by({shift.column: labels.take(shifted)}) if len(shifted) else []:
         name, places = part.slice[shift.column], shifted[part.index]
-        if (size := np.count_nonzero(counted[places])) >= min_group and name != POOL:
+        if (size := int(counted[places].sum())) >= min_group and name != POOL:
             sets[name] = places
         elif size:
             small.append(places)
     pool = np.sort(np.concatenate(small))
-    if np.count_nonzero(counted[pool]) >= min_group:
+    if counted[pool].sum() >= min_group:
         columns.notes.append(f"Test sets of under {min_group:,} rows are combined as {POOL} and not named.")
         return sets | {POOL: pool}, order[:0]
     if len(pool):

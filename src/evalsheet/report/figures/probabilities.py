@@ -36,6 +36,8 @@ def reliability_diagram(results: Results) -> Figure:
     axes.plot(predicted, observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
     caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the chance."
     caption += f" {_bin_sizes(results)}"
+    if bins.facts.get("moved"):
+        caption += " For privacy, their edges differ a little from ECE’s."
     return Figure("Reliability", finish(axes), caption, f"Observed against predicted rates. {stated(results, 'ece')}")
 
 

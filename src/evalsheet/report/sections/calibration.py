@@ -36,7 +36,7 @@ def calibration(results: Results) -> Section | None:
             "of the time."
         )
     strategy = results.card["calibration"]["strategy"]
-    scheme = f"{count(len(bins.numbers('rows')), 'bin')}, cut at {_SCHEMES[strategy]}"
+    scheme = f"{count(bins.facts.get('bins', len(bins.numbers('rows'))), 'bin')}, cut at {_SCHEMES[strategy]}"
     text = f"{means} {stated(results, 'ece')} That depends on the bins: here {scheme}."
     blocks: list[Block] = [lead(_conclusion(results, ece)), Text(text)]
     if certain := bins.facts["certain_misses"]:
@@ -138,7 +138,9 @@ def _recipe(results: Results, fit: Series) -> str:
         return f"1 / (1 + exp(−(a z + b))), with a = {number(slope, 4)} and b = {number(intercept, 4)}."
     points = zip(fit.numbers("given"), fit.numbers("corrected"), strict=True)
     steps = [(rate, [given for given, _ in run]) for rate, run in groupby(points, lambda point: point[1])]
-    where = f"The exact points are in results.json, under series “{fit.key}”."
+    where = f"The points are in results.json, under series “{fit.key}”."
+    if "bands" in fit.facts:
+        where += " For privacy they are fitted to bands of scores, so they differ slightly from the map scored above."
     if len(steps) > MOST_STEPS:
         return f"A table of {len(steps):,} steps, from p to the new probability, joined by straight lines. {where}"
     listed = "; ".join(f"up to {number(given[-1])} becomes {number(rate, 2)}" for rate, given in steps)
