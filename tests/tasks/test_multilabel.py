@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 from sklearn import metrics as sk
-from support import checks, codes, numbers, refused, task
+from sklearn.calibration import calibration_curve
+from support import Page, checks, codes, numbers, refused, task
+
+from evalsheet.report.html import render_html
 
 CARD = {"truth": "is_*", "scores": "p_*"}
 
@@ -118,6 +121,25 @@ def test_a_threshold_that_nobody_chose_neither_opens_the_page_nor_condemns():
     assert results.value("micro_f1") == 0
     assert not chosen.setup.default_threshold
     assert "no_better_than_baseline" in codes(chosen)
+
+
+@pytest.mark.parametrize(("bins", "strategy"), [(4, "uniform"), (7, "quantile")])
+def test_each_label_is_calibrated_in_the_cards_bins(bins, strategy):
+    frame = tagged()
+    results = multilabel(frame, calibration={"bins": bins, "strategy": strategy})
+    observed, predicted = calibration_curve(frame.is_b, frame.p_b, n_bins=bins, strategy=strategy)
+    found = results.series["reliability of b"]
+    assert found.numbers("observed") == pytest.approx(observed)
+    ece = np.average(np.abs(observed - predicted), weights=found.numbers("rows"))
+    assert results.value("ece", at={"class": "b"}) == pytest.approx(ece)
+    assert "miscalibrated" not in codes(results)
+
+
+def test_a_miscalibrated_label_is_named():
+    results = multilabel(tagged(2000).assign(p_b=lambda frame: frame.p_b**0.3))
+    [finding] = results.findings
+    assert finding.message.startswith("The probabilities for “b” cannot be taken at face value")
+    assert "cannot be taken at face value for 1 of 3 labels" in Page(render_html(results)).text
 
 
 def test_a_rival_shares_the_thresholds():

@@ -1,24 +1,55 @@
-"""A multilabel model's thresholds: each label's own, and what one for all would do."""
+"""A multilabel model label by label: each one's calibration and threshold, and what one for all would do."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from evalsheet.analysis.calibration import diagram
+from evalsheet.analysis.classes import MOST_RANKED, each_class
 from evalsheet.analysis.records import estimate, series
 from evalsheet.analysis.study import Study
-from evalsheet.analysis.sweep import round_marks
+from evalsheet.analysis.sweep import ranked, round_marks
 from evalsheet.analysis.tuning import tuned, validation_rows
 from evalsheet.card.classes import LabelThresholds, MultilabelCard
 from evalsheet.data.class_list import places_in
 from evalsheet.data.dataset import Dataset
+from evalsheet.metrics.calibration import ECE, MCE
 from evalsheet.metrics.classes import EXACT_MATCH, HAMMING_LOSS, MACRO_F1, MICRO_F1, MICRO_PRECISION, MICRO_RECALL
+from evalsheet.models.classifier import Classifier
 from evalsheet.models.multilabel import Multilabel
 from evalsheet.results import Record, Skipped
+from evalsheet.samples.reliability import Reliability
 from evalsheet.samples.rows import Rows
+from evalsheet.samples.sample import Scorecard
 
 MultilabelStudy = Study[MultilabelCard, Multilabel]
 _TABULATED = (MICRO_RECALL, MICRO_PRECISION, MICRO_F1, MACRO_F1, HAMMING_LOSS, EXACT_MATCH)
+
+
+def each_label(study: MultilabelStudy) -> Iterator[Record]:
+    model, size = study.model, len(study.model.names)
+    yield from each_class(study, partial(_calibration, study))
+    if model.measured is not None:
+        yield series("measured_rows", rows=[model.measured_rows(code, study.rows).n for code in range(size)])
+    if not model.labels[0].has_probabilities:
+        yield Skipped(topic="Calibration", reason="It needs probabilities under `scores`.")
+    elif size > MOST_RANKED:
+        yield Skipped(topic="Calibration", reason=f"It is given label by label, for up to {MOST_RANKED} labels.")
+
+
+def _calibration(study: MultilabelStudy, name: str, label: Classifier, scorecard: Scorecard) -> Iterator[Record]:
+    if not isinstance(sample := scorecard.get(ECE), Reliability) or not (scores := ranked(scorecard)):
+        return
+    yield from (estimate(metric, sample, at={"class": name}) for metric in (ECE, MCE))
+    bins = diagram(label, scores, sample)
+    # Bonferroni's correction, as among many labels some look off by chance.
+    stricter = copy(sample)
+    stricter.level = 1 - (1 - sample.level) / len(study.model.names)
+    facts = bins.facts | {"chance_among_labels": stricter.chance_level(ECE)}
+    yield bins.model_copy(update={"name": f"reliability of {name}", "facts": facts})
 
 
 def tune_labels(
@@ -26,12 +57,18 @@ def tune_labels(
 ) -> tuple[Multilabel, list[str]]:
     """The model with each label tuned on the validation rows, and the labels that those rows could not tune."""
     assert setting.target
+    assert dataset.validation
     fixed, labels, untuned = places_in(model.names, list(setting.per_label)), list(model.labels), []
     for code, label in enumerate(labels):
         if code not in fixed:
-            chosen = tuned(label, setting.target, dataset, rows) if validation_rows(dataset, rows, label) else None
+            measured = model.measured_rows(code, rows.other(dataset.validation.index))
+            own = replace(dataset, validation=replace(dataset.validation, index=measured.index))
+            chosen = (
+                tuned(label, setting.target, own, rows) if measured.n and validation_rows(own, rows, label) else None
+            )
             labels[code] = chosen or label
-            untuned += [model.names[code]] * (chosen is None)
+            if chosen is None:
+                untuned.append(model.names[code])
     return replace(model, labels=labels), untuned
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
-from evalsheet.card.protocol import Rival, rivals
+from evalsheet.card.protocol import Names, Rival, rivals
 from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
 from evalsheet.text import fold
 
@@ -85,6 +85,7 @@ class OwnScale(Part):
     """For a column of scores that are not like the model's."""
 
     score_type: ScoreType | None = None
+    score_of: Annotated[Literal["positive"], AnyCase] | None = None
     threshold: Cut | None = None
 
 
@@ -105,10 +106,15 @@ class BinaryCard(Card):
     """A column of predicted labels. They make the decisions unless `threshold` has a value."""
     positive: Text | None = None
     """The positive label. Needed unless the labels are 0/1, true/false or yes/no."""
+    ignore: Names = []
+    """Truths that stand for "not labelled", such as `-100`. Their rows are left out, and counted."""
     event: Text | None = None
     """A word to put before "cases" in place of "positive", such as `default`."""
     score_type: ScoreType = "probability"
     """Or `logit`, or `ranking` for any other scale. Ranking scores get no calibration."""
+    score_of: Annotated[Literal["positive", "predicted"], AnyCase] | None = None
+    """Which label `score` is the chance of: the `positive` one, or the `predicted` one, as in PyCaret's
+    `prediction_score`, which needs `prediction`. Without it, scores that look like the second stop the run."""
     threshold: Threshold = Threshold()
     """A number, or a mapping. The default is a probability of 0.5. Ranking scores have no default, only the table."""
     prevalence: Annotated[list[BaseRate], BeforeValidator(as_list), Field(max_length=20)] = []
@@ -125,6 +131,9 @@ class BinaryCard(Card):
         if not self.score and not self.prediction:
             raise ValueError("no column of predictions is named", "Add `score` for scores or `prediction` for labels.")
         refuse_truth_as_prediction(self.truth, self.score, self.prediction)
+        if self.score_of == "predicted" and not (self.score and self.prediction and self.score_type == "probability"):
+            fix = "Give `prediction`, and its probability under `score`."
+            raise ValueError("the chance of the predicted label needs that label", fix, "score_of")
         thresholds = self.threshold.table + ([] if self.threshold.value is None else [self.threshold.value])
         if (thresholds or self.threshold.target) and not self.score:
             raise ValueError("a threshold needs scores", "Add `score`, or remove the threshold.", "threshold")

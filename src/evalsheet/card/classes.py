@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from evalsheet.card.binary import Calibration, Cut, ScoreType, Target
-from evalsheet.card.fields import Part, Pattern, Text, as_list
-from evalsheet.card.protocol import Rival, rivals
+from evalsheet.card.fields import LabelsPattern, Part, Pattern, Text, as_list
+from evalsheet.card.protocol import Names, Rival, rivals
 from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
 
 MOST_CLASSES = 20_000
@@ -35,8 +35,8 @@ ByClass = Annotated[
 Share = Annotated[Cut, Field(ge=0, le=1)]
 
 
-def columns_of(by_class: Mapping[str, str] | None) -> list[str]:
-    return [Pattern(column) if name == "*" else column for name, column in (by_class or {}).items()]
+def columns_of(by_class: Mapping[str, str] | None, pattern: type[Pattern] = Pattern) -> list[str]:
+    return [pattern(column) if name == "*" else column for name, column in (by_class or {}).items()]
 
 
 class ColumnBaseline(Baseline):
@@ -86,6 +86,8 @@ class MulticlassCard(Card):
     """Beside `prediction`, the probability that it is right."""
     classes: Annotated[list[Text], Field(max_length=MOST_CLASSES)] = []
     """The classes, in order. A list of `scores` that are not named for them is taken in this order."""
+    ignore: Names = []
+    """Truths that stand for "not labelled", such as `-100`. Their rows are left out, and counted."""
     score_type: ScoreType = "probability"
     """Or `logit`, or `ranking`. A row's probabilities must sum to about 1, and are not rescaled."""
     k: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list), Field(max_length=20)] = []
@@ -160,27 +162,37 @@ class MultilabelRival(ClassRival):
     prediction: ByClass | None = None
     threshold: LabelThresholds | None = None
 
-    @model_validator(mode="after")
-    def _several_columns(self) -> Self:
-        if self.column:
-            raise ValueError("one column cannot hold several labels", "Give a pattern such as old_*, or `prediction`.")
-        return self
+    @model_validator(mode="before")
+    @classmethod
+    def _one_column_lists_labels(cls, value: Any) -> Any:
+        keys = dict(value) if isinstance(value, dict) else {"column": value}
+        if isinstance(column := keys.get("column"), str) and "*" not in column:
+            if keys.get("prediction"):
+                raise ValueError("this rival has both a `column` and a `prediction`", "Keep one of them.")
+            keys["prediction"] = keys.pop("column")
+        return keys
 
 
 class MultilabelCard(Card):
     truth: ByClass
-    """A yes-or-no column for each label: a pattern whose `*` is the label, or `{label: column}`."""
+    """A yes-or-no column for each label: a pattern whose `*` is the label, or `{label: column}`. Or one column that
+    [lists each row's labels](tasks/multilabel.md#lists-of-labels)."""
     scores: ByClass | None = None
-    """The same, for scores."""
+    """A column of scores for each label, named in the same ways. Or one column that holds [a list for each
+    row](predictions.md#lists-of-scores)."""
     prediction: ByClass | None = None
-    """The same, for given labels. Give this, `scores` or both."""
+    """The given labels, in any form that the truth can have. Give this, `scores` or both."""
+    classes: Annotated[list[Text], Field(max_length=MOST_CLASSES)] = []
+    """The labels, in order. A list of scores, or of yes and no, is taken in this order."""
+    ignore: Names = []
+    """Truths that stand for "[not measured](tasks/multilabel.md#labels-that-were-not-measured)", such as `-100`."""
     score_type: ScoreType = "probability"
     """Or `logit`, or `ranking`, which has no default threshold."""
     threshold: LabelThresholds = LabelThresholds()
     """One number, `{label: number}`, or a mapping. Without one the model is judged by its ranking, and the metrics that
     need one use a probability of 0.5."""
     calibration: Calibration = Calibration()
-    """The bins of the reliability diagram."""
+    """The bins of each label's reliability diagram."""
     compare: Annotated[Mapping[Text, MultilabelRival], rivals(MultilabelRival)] = {}
 
     @model_validator(mode="after")
@@ -198,8 +210,12 @@ class MultilabelCard(Card):
         return self
 
     def task_columns(self) -> dict[str | None, str]:
-        named = {"truth": self.truth, "scores": self.scores, "prediction": self.prediction}
-        return {column: key for key, by_class in named.items() for column in columns_of(by_class)}
+        named = {
+            "truth": columns_of(self.truth, LabelsPattern),
+            "scores": columns_of(self.scores),
+            "prediction": columns_of(self.prediction, LabelsPattern),
+        }
+        return {column: key for key, columns in named.items() for column in columns}
 
     def outputs(self, rival: Rival) -> MultilabelRival:
         assert isinstance(rival, MultilabelRival)
@@ -207,4 +223,4 @@ class MultilabelCard(Card):
         return rival if rival.scores or rival.prediction else rival.model_copy(update=own)
 
     def rival_columns(self, rival: Rival) -> list[str]:
-        return [*columns_of(self.outputs(rival).scores), *columns_of(self.outputs(rival).prediction)]
+        return [*columns_of(self.outputs(rival).scores), *columns_of(self.outputs(rival).prediction, LabelsPattern)]

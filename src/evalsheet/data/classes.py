@@ -7,8 +7,9 @@ from difflib import get_close_matches
 import numpy as np
 
 from evalsheet.arrays import Bools
-from evalsheet.data.columns import Columns
-from evalsheet.data.labels import NO, YES, Labels, meaning
+from evalsheet.data.columns import MOST_LEVELS, Columns
+from evalsheet.data.ignored import IGNORE_FIX, likely_mark, looks_like_a_mark
+from evalsheet.data.labels import NO, YES, Labels, meaning, twin_codes
 from evalsheet.data.numbers import BLANKS
 from evalsheet.errors import InputError, quote, quote_all, suggest
 
@@ -28,7 +29,8 @@ class Classes:
     def read(self, columns: Columns, name: str, labels: Labels) -> Bools:
         """Which rows of a column hold the positive label."""
         cause = f"{{}} is a third label, beside {quote_all(filter(None, [self.positive, self.negative]))}"
-        columns.reject(name, labels.where([self._is_stray(label) for label in labels.names]), cause, NOT_LABELS)
+        fix = f"{NOT_LABELS} {IGNORE_FIX}" if name == columns.card.truth_column else NOT_LABELS
+        columns.reject(name, labels.where([self._is_stray(label) for label in labels.names]), cause, fix)
         blank = [not self._is_class(label) and not self._is_stray(label) for label in labels.names]
         columns.require(name, labels.where(blank))
         return self.is_positive(labels)
@@ -47,6 +49,7 @@ def find_classes(columns: Columns, positive: str | None, *label_columns: Labels)
     """The two commonest labels are the classes, the truth's first. Any other is then reported where it stands."""
     found = _commonest_first(label_columns, positive and meaning(positive))
     keys = list(found)
+    _refuse_unclear_truths(columns, label_columns[0], positive)
     is_yes_no = set(keys[:2]) <= {YES, NO} or (keys[0] in (YES, NO) and {YES, NO} <= set(keys))
     if is_yes_no:
         found = {key: found.get(key, key) for key in (YES, NO)}
@@ -64,6 +67,20 @@ def find_classes(columns: Columns, positive: str | None, *label_columns: Labels)
         cause = f"`positive` is {quote(positive)}, but the labels are {quote_all(names, 5)}."
         raise InputError(columns.source.problem(("positive",), cause, suggest(positive, names)))
     return Classes(found.get(wanted, positive), next((name for key, name in found.items() if key != wanted), None))
+
+
+def _refuse_unclear_truths(columns: Columns, truths: Labels, positive: str | None) -> None:
+    names = [name for name in truths.names if meaning(name) not in BLANKS]
+    # A mark can outnumber both classes, and would then be taken for one.
+    if len(names) > 2 and (mark := likely_mark(names, filter(None, [positive]))):
+        raise InputError(columns.source.problem(("truth",), *looks_like_a_mark(mark)))
+    if len(names) != 1 or names[0] in (YES, NO):
+        return
+    written = columns.encoded(columns.card.truth_column or "", NOT_LABELS, MOST_LEVELS).dictionary.to_pylist()
+    if codes := twin_codes(written):
+        cause = f"{quote_all(codes)} differ only by trailing zeros, so they may or may not be one class."
+        fix = "Write them alike. If they are the two classes, rename one, or use `task: multiclass`."
+        raise InputError(columns.source.problem(("truth",), cause, fix))
 
 
 def _commonest_first(label_columns: tuple[Labels, ...], positive: str | None) -> dict[str, str]:

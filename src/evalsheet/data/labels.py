@@ -45,11 +45,17 @@ def spell(label: str) -> str:
     return whole[1] or whole[2] if whole else label
 
 
+def twin_codes(labels: list[str]) -> list[str]:
+    """Those that differ from another only by trailing zeros. In one column, `250` and `250.0` may be two codes."""
+    written = {tidy(label) for label in labels}
+    spellings = Counter(map(spell, written))
+    return sorted(label for label in written if spellings[spell(label)] > 1)
+
+
 def spell_apart(labels: list[str]) -> list[str]:
-    """As `spell`, but where one list has both `250` and `250.0` they may be two codes, and each stays as written."""
-    written = [tidy(label) for label in labels]
-    spellings = Counter(map(spell, set(written)))
-    return [label if spellings[spell(label)] > 1 else spell(label) for label in written]
+    """As `spell`, but twin codes stay as they are written."""
+    twins = set(twin_codes(labels))
+    return [tidy(label) if tidy(label) in twins else spell(label) for label in labels]
 
 
 def meaning(label: str) -> str:

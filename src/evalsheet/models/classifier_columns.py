@@ -10,12 +10,16 @@ from evalsheet.arrays import Bools
 from evalsheet.card.binary import BinaryCard, OwnScale
 from evalsheet.data.classes import NOT_LABELS, Classes, find_classes
 from evalsheet.data.columns import Columns
+from evalsheet.data.ignored import ignore_truths
 from evalsheet.data.join import find_rival
 from evalsheet.data.labels import Labels
 from evalsheet.metrics.decisions import Stakes
+from evalsheet.models.chosen_score import chance_of_positive, refuse_chosen_scores
 from evalsheet.models.classifier import EVEN_ODDS, Classifier
 from evalsheet.models.model import Models
 from evalsheet.wording.numbers import count, setting
+
+_SAY_PREDICTED = "If so, add `score_of: predicted`, and name the labels under `prediction`."
 
 
 class _Other(NamedTuple):
@@ -27,6 +31,7 @@ class _Other(NamedTuple):
 
 
 def read_classifiers(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Classifier]]:
+    ignore_truths(columns, card.truth, card.ignore)
     labels = {name: columns.labels(name, NOT_LABELS) for name in (card.truth, card.prediction) if name}
     classes = find_classes(columns, card.positive, *labels.values())
     others = {
@@ -40,6 +45,8 @@ def read_classifiers(card: BinaryCard, columns: Columns) -> tuple[Classes, Model
     columns.settle_decimal([card.score, *(other.name for other in scored if other.columns is columns)])
 
     model = _read_model(card, columns, {name: classes.read(columns, name, found) for name, found in labels.items()})
+    if card.score:
+        model = _of_positive(model, columns, card.score, card.score_of, _SAY_PREDICTED)
     _note_disagreement(model, columns)
     read = {}
     for key, other in others.items():
@@ -57,6 +64,11 @@ def read_classifiers(card: BinaryCard, columns: Columns) -> tuple[Classes, Model
             read[key] = replace(
                 read[key], labels=labelled, threshold=None if decided_by_labels else read[key].threshold
             )
+        if key not in as_labels:
+            is_like_ours = key in card.compare and not card.compare[key].column
+            score_of = other.scale.score_of or (card.score_of if is_like_ours else None)
+            fix = _SAY_PREDICTED if is_like_ours else "If so, give a column with the chance of the positive label."
+            read[key] = _of_positive(read[key], other.columns, other.name, score_of, fix)
         if other.columns is not columns and card.truth in other.columns.table.columns:
             theirs = other.columns.labels(card.truth, NOT_LABELS)
             other.columns.require_same_truth(classes.is_positive(theirs) != model.truth)
@@ -85,6 +97,16 @@ def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> 
         calibration=card.calibration,
     )
     return model if threshold is None else model.at(threshold)
+
+
+def _of_positive(model: Classifier, columns: Columns, name: str, score_of: str | None, fix: str) -> Classifier:
+    """The model, with scores that are the chance of the positive label."""
+    assert model.scores is not None
+    if score_of == "predicted" and model.labels is not None:
+        return replace(model, scores=chance_of_positive(model.scores, model.labels))
+    if score_of is None and model.score_type == "probability":
+        refuse_chosen_scores(columns, name, model.scores, model.labels, model.truth, fix)
+    return model
 
 
 def _read_other(card: BinaryCard, other: _Other, model: Classifier, *, own_file: bool) -> Classifier:

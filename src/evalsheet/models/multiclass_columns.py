@@ -6,10 +6,10 @@ import numpy as np
 
 from evalsheet.arrays import Floats, Ints, softmax_in_place
 from evalsheet.card.classes import MulticlassCard, MulticlassRival
-from evalsheet.data.class_list import classes_in, in_class_order, places_in, read_classes
+from evalsheet.data.class_list import class_names, classes_in, in_class_order, named_by_place, read_classes
 from evalsheet.data.columns import Columns
+from evalsheet.data.ignored import ignore_truths
 from evalsheet.data.join import find_rival
-from evalsheet.data.labels import spell
 from evalsheet.errors import InputError
 from evalsheet.metrics.classes import TOP_K
 from evalsheet.models.model import Models
@@ -17,6 +17,7 @@ from evalsheet.models.multiclass import Multiclass
 
 
 def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass]:
+    ignore_truths(columns, card.truth, card.ignore)
     own = card.outputs(MulticlassRival(file="own"))
     sources = {"model": (columns, own)} | {
         n: (find_rival(columns, n), card.outputs(r)) for n, r in card.compare.items()
@@ -25,7 +26,7 @@ def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass
         sources["baseline"] = columns, MulticlassRival(column=card.baseline.column)
     labelled = [(source, outputs.column) for source, outputs in sources.values() if outputs.column]
     named = card.classes or list(columns.by_class(card.scores or {}))
-    names = list(dict.fromkeys(map(spell, named))) or classes_in([(columns, card.truth), *labelled])
+    names = class_names(named) or classes_in([(columns, card.truth), *labelled])
     if len(names) < 2 and card.scores:
         raise InputError(
             columns.source.problem(("scores",), "it finds one class only.", "Give a column for each class.")
@@ -51,17 +52,7 @@ def _read(
     card: MulticlassCard, columns: Columns, outputs: MulticlassRival, names: list[str], truth: Ints, key: str
 ) -> Multiclass:
     score_type, scores, confidence = outputs.score_type or card.score_type, None, None
-    by_class = columns.by_class(outputs.scores or {})
-    # A list of columns that are not named for the listed classes is in their order.
-    is_list = all(name == column for name, column in (outputs.scores or {}).items())
-    is_in_order = is_list and max(places_in(names, list(by_class)), default=0) < 0
-    if card.classes and (outputs.scores or {}).get("*") in columns.table.lists:
-        is_in_order = True
-        if len(by_class) != len(names):
-            cause = f"there are {len(names):,} classes, and each list holds {len(by_class):,} scores."
-            raise InputError(columns.source.problem(("classes",), cause, "Name every class, in the lists' order."))
-    if is_in_order and len(by_class) == len(card.classes):
-        by_class = dict(zip(names, by_class.values(), strict=False))
+    by_class = named_by_place(columns, outputs.scores or {}, names if card.classes else [])
     ordered = in_class_order(columns, by_class, names, key) if by_class else []
     columns.settle_decimal([*ordered, outputs.confidence])
     if ordered:

@@ -1,7 +1,7 @@
 """Classification with any number of labels to a case."""
 
-from evalsheet.analysis.classes import FOR_EACH_CLASS, each_class
-from evalsheet.analysis.labels import MultilabelStudy, label_thresholds, tune_labels
+from evalsheet.analysis.classes import FOR_EACH_CLASS
+from evalsheet.analysis.labels import MultilabelStudy, each_label, label_thresholds, tune_labels
 from evalsheet.analysis.study import Study, training_rows
 from evalsheet.analysis.tuning import aim_of
 from evalsheet.card.classes import MultilabelCard
@@ -9,6 +9,7 @@ from evalsheet.data.columns import Columns
 from evalsheet.data.dataset import Dataset
 from evalsheet.errors import InputError, quote_all
 from evalsheet.metrics import classes
+from evalsheet.metrics.calibration import ECE, MCE
 from evalsheet.metrics.classes import (
     EXACT_MATCH,
     HAMMING_LOSS,
@@ -88,8 +89,10 @@ MULTILABEL = Task(
         classes.AVERAGE_PRECISION,
         *FOR_EACH_CLASS[:4],
         BRIER,
+        ECE,
+        MCE,
     ),
     prepare=_prepare,
-    analyses=(each_class, label_thresholds),
+    analyses=(each_label, label_thresholds),
     summarise=multilabel_summary,
 )

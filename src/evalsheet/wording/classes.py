@@ -1,6 +1,6 @@
 """What a model of several classes or labels does, in plain words."""
 
-from evalsheet.results import Estimate, Results, Summary
+from evalsheet.results import Estimate, Results, Series, Summary
 from evalsheet.wording.breakdown import Style, out_of_every
 from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import in_words, likely, quantity
@@ -103,6 +103,27 @@ def weakest_class(results: Results, kind: str, subject: str = "The model") -> st
     if ranked[0].metric == "roc_auc":
         return f"{subject} ranks cases worst for the {kind} “{name}”, with {share} of pairs in the right order."
     return f"{subject} misses the {kind} “{name}” most often, and finds {share} of those cases."
+
+
+def label_bins(results: Results, name: str) -> Series:
+    return results.series[f"reliability of {name}"]
+
+
+def calibration_errors(results: Results) -> list[Estimate]:
+    """Each label's, the largest first."""
+    found = (results.estimate("ece", at={"class": name}) for name in results.setup.classes)
+    return sorted(filter(None, found), key=lambda error: -(error.value or 0))
+
+
+def miscalibrated_labels(results: Results) -> list[Estimate]:
+    """Those that are off by more than chance explains among so many labels, and by enough to matter."""
+
+    def is_off(error: Estimate) -> bool:
+        facts = label_bins(results, str(error.at["class"])).facts
+        rarer = min(0.1, facts["mean_observed"], 1 - facts["mean_observed"])
+        return (error.value or 0) > facts["chance_among_labels"] and (error.low or 0) > rarer / 10
+
+    return list(filter(is_off, calibration_errors(results)))
 
 
 def commonest_mistake(results: Results) -> str:

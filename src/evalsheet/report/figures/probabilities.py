@@ -21,7 +21,8 @@ from evalsheet.report.figures.canvas import (
     finish,
     ticks,
 )
-from evalsheet.results import Results
+from evalsheet.results import Results, Series
+from evalsheet.wording.classes import label_bins
 from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
@@ -29,16 +30,28 @@ from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
 
 def reliability_diagram(results: Results) -> Figure:
     bins = results.series["reliability"]
+    alt = f"Observed against predicted rates. {stated(results, 'ece')}"
+    return Figure("Reliability", _reliability(bins, _titles(results)), f"{_caption(bins)} {_bin_sizes(results)}", alt)
+
+
+def label_reliability(results: Results, name: str) -> Figure:
+    bins = label_bins(results, name)
+    svg = _reliability(bins, ("Predicted probability", "Share that had the label"))
+    return Figure(f"Reliability for “{name}”", svg, _caption(bins), f"Observed against predicted rates of “{name}”.")
+
+
+def _caption(bins: Series) -> str:
+    caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the chance."
+    return f"{caption} For privacy, the bins’ edges differ a little from ECE’s." if bins.facts.get("moved") else caption
+
+
+def _reliability(bins: Series, titles: tuple[str, str]) -> str:
     predicted, observed, low, high = (column(bins, name) for name in ("predicted", "observed", "low", "high"))
-    axes = _against_the_diagonal(results, np.nanmax([*predicted, *observed, *high]))
+    axes = _against_the_diagonal(titles, np.nanmax([*predicted, *observed, *high]))
     axes.fill_between(predicted, low, high, color=TINT, linewidth=0)
     axes.vlines(predicted, low, high, color=ACCENT, linewidth=0.6)
     axes.plot(predicted, observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
-    caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the chance."
-    caption += f" {_bin_sizes(results)}"
-    if bins.facts.get("moved"):
-        caption += " For privacy, their edges differ a little from ECE’s."
-    return Figure("Reliability", finish(axes), caption, f"Observed against predicted rates. {stated(results, 'ece')}")
+    return finish(axes)
 
 
 def rows_by_bin(results: Results) -> Figure | None:
@@ -71,19 +84,20 @@ def before_and_after(results: Results) -> Figure | None:
     if len(lines) == 1:
         return None
     points = {label: (column(bins, "predicted"), column(bins, "observed")) for label, (bins, _) in lines.items()}
-    axes = _against_the_diagonal(results, max(np.max(xy) for xy in points.values()), label="")
+    axes = _against_the_diagonal(_titles(results), max(np.max(xy) for xy in points.values()), label="")
     for label, (_, line) in lines.items():
         axes.plot(*points[label], label=label, **line)
     caption = "The nearer a line keeps to the grey diagonal, the better it is calibrated."
     return Figure("Reliability, after recalibration", finish(axes), caption, best_recalibration(results))
 
 
-def _against_the_diagonal(results: Results, highest: float, label: str = "Perfectly calibrated") -> Axes:
-    titles = (
-        ("Confidence", "Share that were right")
-        if results.setup.classes
-        else ("Predicted probability", "Share that were positive")
-    )
+def _titles(results: Results) -> tuple[str, str]:
+    if results.setup.classes:
+        return "Confidence", "Share that were right"
+    return "Predicted probability", "Share that were positive"
+
+
+def _against_the_diagonal(titles: tuple[str, str], highest: float, label: str = "Perfectly calibrated") -> Axes:
     axes, top = chart(*titles), min(1, 1.1 * highest) or 1
     axes.plot([0, top], [0, top], label=label, **BASELINE)
     axes.set(xlim=(0, top), ylim=(0, top))

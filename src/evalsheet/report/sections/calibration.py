@@ -12,7 +12,7 @@ from evalsheet.wording.phrases import lower, quantity, stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
 
 MOST_STEPS = 10
-_SCHEMES = {"quantile": "quantiles of the probabilities", "uniform": "equal steps of probability"}
+SCHEMES = {"quantile": "quantiles of the probabilities", "uniform": "equal steps of probability"}
 _IDEALS = {
     "calibration_slope": "1 is right. Under 1, the chances are too extreme.",
     "calibration_intercept": "0 is right. Under 0, the chances are too high.",
@@ -36,7 +36,7 @@ def calibration(results: Results) -> Section | None:
             "of the time."
         )
     strategy = results.card["calibration"]["strategy"]
-    scheme = f"{count(bins.facts.get('bins', len(bins.numbers('rows'))), 'bin')}, cut at {_SCHEMES[strategy]}"
+    scheme = f"{count(bins.facts.get('bins', len(bins.numbers('rows'))), 'bin')}, cut at {SCHEMES[strategy]}"
     text = f"{means} {stated(results, 'ece')} That depends on the bins: here {scheme}."
     blocks: list[Block] = [lead(_conclusion(results, ece)), Text(text)]
     if certain := bins.facts["certain_misses"]:

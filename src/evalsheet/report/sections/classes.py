@@ -72,16 +72,19 @@ def _weakness(results: Results, name: str, rows: int) -> tuple[bool, float]:
 
 
 def _each(results: Results, kind: str, keys: list[str], lines: list[Line]) -> Table:
-    cuts = results.series.get("label_thresholds")
-    by_name = dict(zip(results.setup.classes, cuts.columns["threshold"], strict=True)) if cuts else {}
-    has_cuts = any(cut is not None for cut in by_name.values())
-
-    def cut(name: str) -> list[str]:
-        return ["–" if (value := by_name.get(name)) is None else setting(value)] * has_cuts
-
-    head: Head = [capital(kind), "Rows", *["Threshold"] * has_cuts, *(measure_cell(results, key) for key in keys)]
-    rows = ([line.name, f"{line.n:,}", *cut(line.name), *line.estimates] for line in lines)
+    names, extra = results.setup.classes, dict[str, list[str]]()
+    if measured := results.series.get("measured_rows"):
+        extra["Measured"] = [f"{rows:,.0f}" for rows in measured.numbers("rows")]
+    if (cuts := results.series.get("label_thresholds")) and any(c is not None for c in cuts.columns["threshold"]):
+        extra["Threshold"] = ["–" if cut is None else setting(cut) for cut in cuts.columns["threshold"]]
+    head: Head = [capital(kind), "Rows", *extra, *(measure_cell(results, key) for key in keys)]
+    rows = (
+        [line.name, f"{line.n:,}", *(cells[names.index(line.name)] for cells in extra.values()), *line.estimates]
+        for line in lines
+    )
     note = f"Each {kind} is scored against all the rest. Rows are those that truly have it."
+    if results.setup.default_threshold:
+        note += " The threshold is only the default."
     return table_of(results, f"Each {kind}", head, rows, note, style="inline" if len(keys) <= 3 else "")
 
 
