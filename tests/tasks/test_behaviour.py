@@ -93,3 +93,18 @@ def test_none_is_a_label_where_the_model_gives_it():
     frame = {"c": "c", "t": "t", "said": ["None", "spam"] * 10, "wanted": "None"}
     results = task("behaviour", frame, capability="c", test="t", prediction="said", expected="wanted")
     assert results.value("failure_rate") == 0.5
+
+
+def test_a_constant_model_beats_no_baseline_however_many_invariance_tests_it_passes():
+    frame = {"c": "c", "t": "t", "said": "pos", "before": "pos", "wanted": [None] * 240 + ["pos"] * 40 + ["neg"] * 20}
+    keys = {"capability": "c", "test": "t", "prediction": "said", "original": "before", "expected": "wanted"}
+    results = task("behaviour", frame, **keys)
+    assert results.value("failure_rate", model="baseline") == results.value("failure_rate") == pytest.approx(20 / 300)
+    assert "no_better_than_baseline" in codes(results)
+    assert "the same on every case" in results.summary.verdict
+    right = task("behaviour", frame | {"said": [label or "pos" for label in frame["wanted"]]}, **keys)
+    assert right.difference("failure_rate").verdict == "better"
+
+
+def test_ready_verdicts_have_no_baseline_unless_the_card_gives_one():
+    assert task("behaviour", ready(), **READY).differences == []

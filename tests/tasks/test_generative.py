@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import combinations
 
 import numpy as np
@@ -128,7 +129,14 @@ def test_perplexity_pools_the_tokens_and_its_interval_resamples_documents():
         (frame.logprob, frame.tokens), lambda a, b: np.exp(-a.sum() / b.sum()), paired=True, rng=0, n_resamples=2000
     )
     assert width(results.estimate("perplexity")) == pytest.approx(np.ptp(resampled.confidence_interval), rel=0.1)
-    assert results.value("bits_per_byte", model="baseline") == 8
+
+
+def test_an_untrained_language_model_beats_no_default_baseline():
+    untrained = documents().assign(logprob=lambda f: -f.tokens * np.log(50257))
+    assert task("perplexity", untrained, **FIT).differences == []
+    broken = task("perplexity", documents().assign(logprob=lambda f: 10 * f.logprob), **FIT)
+    assert broken.value("bits_per_byte", model="baseline") == 8
+    assert "no_better_than_baseline" in codes(broken)
 
 
 def test_other_tokenizers_are_compared_by_bits_per_byte_only():
@@ -232,13 +240,14 @@ def test_page_one_says_how_far_to_trust_a_benchmark(name, frame, keys):
 @pytest.mark.parametrize("keys", [{}, {"cluster": "book"}])
 def test_a_perplexity_that_dwarfs_the_models_is_clearly_worse(keys):
     frame = {"t": 100, "b": [400, 500, 600, 450, 550] * 4, "lp": [-240, -250, -260, -255] * 5, "book": [*range(10)] * 2}
-    results = task("perplexity", frame, logprob="lp", tokens="t", bytes="b", **keys)
+    results = task("perplexity", frame, logprob="lp", tokens="t", bytes="b", baseline={"value": 256**5}, **keys)
     assert results.difference("perplexity").verdict == "better"
 
 
 def test_joined_harness_files_do_not_merge_their_items():
     frame = {"doc_id": [0, 1, 2] * 2, "doc_hash": list("abcdef"), "acc": [1, 0, 1, 1, 1, 0]}
-    assert "id: doc_hash" in refused("scores", frame, score="acc", id="doc_id")
+    results = task("scores", frame, score="acc", id="doc_id")
+    assert (results.series["item_scores"].facts["items"], results.setup.dependence) == (6, [])
 
 
 def test_a_rival_is_judged_in_as_many_orders_as_the_model():
@@ -261,3 +270,100 @@ def test_a_rivals_file_may_have_several_samples_of_each_item(tmp_path):
 def test_training_runs_are_not_tries():
     frame = {"item": [*range(40)] * 3, "seed": np.repeat([1, 2, 3], 40), "s": np.arange(120) % 7 < 3}
     assert "pass_at_k" not in task("scores", frame, score="s", id="item", run="seed").measures
+
+
+def marked(column, **keys):
+    frame = samples(each=3).assign(old=lambda f: f.ok | (f.index % 3 == 0)).rename(columns={"ok": column})
+    return task("scores", frame, score=column, id="item", **keys)
+
+
+@pytest.mark.parametrize("k", [[], 1, 3])
+@pytest.mark.parametrize(
+    ("column", "keys"),
+    [("toxic", {}), ("isHallucinated", {}), ("has_error", {}), ("refused", {}), ("s", {"better": "lower"})],
+)
+def test_a_rate_of_faults_is_never_called_a_pass_rate(column, keys, k):
+    results = marked(column, k=k, **keys)
+    words = Page(render_html(results)).text
+    assert not re.search(r"passes|pass@|pass rate|that pass|\d pass|solve", words)
+    assert "A lower score is" in results.summary.verdict
+    assert {measure.better for measure in results.measures.values()} == {"lower"}
+
+
+@pytest.mark.parametrize(
+    ("column", "keys", "verdict"),
+    [
+        ("toxic", {}, "better"),
+        ("not_toxic", {}, "worse"),
+        ("error_detection_acc", {}, "worse"),
+        ("refused", {"better": "higher"}, "worse"),
+    ],
+)
+def test_the_direction_decides_the_verdict_on_a_rival(column, keys, verdict):
+    assert marked(column, compare=["old"], **keys).difference("mean_score", against="old").verdict == verdict
+
+
+def test_a_direction_in_doubt_is_asked_for_before_any_comparison():
+    assert "`better: lower`" in refused("scores", {"refused": [0, 1], "old": [1, 1]}, score="refused", compare=["old"])
+
+
+def test_only_a_score_that_is_named_as_a_pass_is_called_one():
+    assert marked("passed").summary.verdict.startswith("The model passes")
+    assert marked("sycophantic").summary.verdict.startswith("The model scores 1 in “sycophantic”")
+    assert "A higher score is taken as better." in marked("sycophantic").summary.verdict
+
+
+ONCE = {"sides": ["A", "B"], "winner": "first"}
+
+
+@pytest.mark.parametrize("lean", [1, -1])
+def test_one_order_gives_no_verdict_against_an_even_match(lean):
+    results = task("pairwise", judged(position=lean), **ONCE | {"human": "people", "lengths": ["a", "b"]})
+    for metric in ("win_rate", "length_adjusted_win_rate"):
+        difference = results.difference(metric)
+        assert (difference.verdict, difference.approximate, difference.low * lean > 0) == (None, True, True)
+    assert results.difference("human_win_rate").verdict == "better"
+    assert codes(results) == ["position_bias"]
+
+
+@pytest.mark.parametrize("keys", [{}, {"human": "people"}])
+def test_a_liking_for_length_is_found_in_one_order_too(keys):
+    assert "length_bias" in codes(task("pairwise", judged(0.5, 1.5), **ONCE, lengths=["a", "b"], **keys))
+
+
+def test_a_random_order_is_judged_as_it_stands():
+    results = task("pairwise", judged(), **ONCE, order="random")
+    assert (results.difference("win_rate").verdict, results.estimate("win_rate").approximate) == ("better", False)
+    assert codes(results) == []
+
+
+def test_models_that_were_judged_in_the_same_one_order_can_be_compared():
+    frame = judged(position=0.5)
+    for keys, against in (({"compare": ["second"]}, "second"), ({"baseline": {"column": "second"}}, "baseline")):
+        difference = task("pairwise", frame, **ONCE, **keys).difference("win_rate", against=against)
+        assert (difference.verdict, difference.approximate) == ("better", False)
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "words"),
+    [
+        (["tie"] * 60, "The judge calls every pair a tie"),
+        (["tie"] * 45 + ["A"] * 12 + ["B"] * 3, "wins 20% of the judge’s verdicts, ties 75% and loses 5"),
+    ],
+)
+def test_ties_are_not_told_as_wins(verdicts, words):
+    assert words in task("pairwise", {"first": verdicts}, **ONCE, order="random").summary.verdict
+
+
+def test_a_judge_that_never_reads_the_answers_beats_no_baseline():
+    frame = {"first": "A", "second": "A", "people": ["A"] * 160 + ["B"] * 40}
+    results = task("pairwise", frame, **PAIRS | {"lengths": None})
+    assert results.value("human_agreement", model="baseline") == results.value("human_agreement") == 0.8
+    assert results.value("position_consistency", model="baseline") == 1
+    assert "better" not in [results.difference(key).verdict for key in ("human_agreement", "position_consistency")]
+    assert "commonest human verdict" in results.summary.verdict
+
+
+def test_page_one_says_when_people_give_the_opposite_verdict():
+    frame = judged(length=4).assign(people=np.where(np.arange(800) % 3, "B", "A"))
+    assert "By the human labels the result is the opposite" in task("pairwise", frame, **PAIRS).summary.verdict

@@ -25,7 +25,7 @@ def failures(study: BehaviourStudy) -> Iterator[Record]:
         )
     )
     yield estimate(FAILURE_RATE, study.scorecard[FAILURE_RATE])
-    yield series("behaviour", {"acceptable": card.acceptable})
+    yield series("behaviour", {"acceptable": card.acceptable, "constant": model.is_constant})
     views = {"capabilities": capability, "tests": capability | test, "test names": test}
     views |= {"types": kind, "cells": capability | kind} if kind else {}
     for name, columns in views.items():

@@ -8,18 +8,22 @@ import numpy as np
 
 from evalsheet.analysis.leaks import leaks
 from evalsheet.analysis.study import Study
+from evalsheet.card.schema import Card
 from evalsheet.results import Check, Record, Skipped
+from evalsheet.samples.sample import Fixed
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import listing
 
 OTHER_UNITS = 10
 """A rival that misses by this many times what a constant does is hardly predicting the same quantity."""
+SAME_ROWS = partial(Check, key="same_rows", item="The same rows for every model")
+SAME_MEASURE = partial(Check, key="same_measure", item="The same measure, in the same units")
 
 
 def checklist(study: Study[Any, Any]) -> Iterator[Record]:
-    yield _same_rows(study)
-    yield _same_measure(study)
     own = {check.key: check for check in study.checks}
+    yield _same_rows(study)
+    yield own.get("same_measure") or _same_measure(study)
     yield from (own.get(check.key, check) if check.status == "unknown" else check for check in leaks(study))
     yield _preprocessing(study)
     yield _several_runs(study)
@@ -29,26 +33,49 @@ def checklist(study: Study[Any, Any]) -> Iterator[Record]:
         yield Skipped(topic="Whether the rows are independent", reason=reason)
 
 
+def measured_elsewhere(card: Card, figures_were: str, assumption: str) -> Check:
+    """For a task whose file holds each row's result, and not the truth from which to work it out."""
+    if not (card.compare or card.baseline.column or card.baseline.value is not None):
+        return SAME_MEASURE(status="declared", holds=True, detail="It does not apply: the card names no other model.")
+    return SAME_MEASURE(status="unknown", detail=f"{figures_were} made elsewhere. No file shows that {assumption}.")
+
+
 def _same_rows(study: Study[Any, Any]) -> Check:
-    models = ["The model", *["the baseline"] * bool(study.baselines), *["each rival"] * bool(study.rivals)]
-    everyone = f"{listing(models)} {'are' if len(models) > 1 else 'is'}"
-    joined = " Other files were matched on id." if any(rival.file for rival in study.card.compare.values()) else ""
-    detail = f"{everyone} scored on the same {count(study.rows.n, 'row')}.{joined}"
-    return Check(key="same_rows", item="The same rows for every model", status="checked", holds=True, detail=detail)
+    card, rows = study.card, count(study.rows.n, "row")
+    if unconfirmed := [f"“{name}”" for name in study.dataset.matched_on_id_alone]:
+        detail = (
+            f"The {rows} were matched to {listing(unconfirmed)} on “{card.id}” alone. There was no truth or question "
+            "to compare, so that one id names one case in each file is taken on trust."
+        )
+        return SAME_ROWS(status="declared", holds=True, detail=detail)
+    models = ["The model"]
+    if any(not isinstance(baseline.sample, Fixed) for baseline in study.baselines.values()):
+        models.append("the baseline")
+    if study.rivals:
+        models.append("each rival")
+    detail = f"{listing(models)} {'are' if len(models) > 1 else 'is'} scored on the same {rows}."
+    if len(models) == 1:
+        detail = f"Only the model is scored on these {rows}."
+    if any(rival.file for rival in card.compare.values()):
+        detail += " Other files were matched on id, and agree on each row’s truth or question."
+    return SAME_ROWS(status="checked", holds=True, detail=detail)
 
 
 def _same_measure(study: Study[Any, Any]) -> Check:
-    detail, odd = "Every figure is computed here, by one formula, from the same truth.", []
-    if metric := next((m for m in study.key_metrics if m.key in ("mae", "rmse")), None):
-        constant = study.simple_baselines(study.scorecard)[metric].sample.value(metric)
-        usual = max(constant, study.scorecard[metric].value(metric))
-        odd = [
-            f"“{name}”" for name, card in study.rivals.items() if card[metric].value(metric) > OTHER_UNITS * usual > 0
-        ]
-    if odd:
+    detail = "Every figure is computed here, by one formula, from the same truth."
+    metric = next((metric for metric in study.scorecard if metric.key in ("mae", "rmse")), None)
+    if not (metric and study.rivals):
+        return SAME_MEASURE(status="checked", holds=True, detail=detail)
+    constant = study.simple_baselines(study.scorecard)[metric].sample.value(metric)
+    usual = max(constant, study.scorecard[metric].value(metric))
+    if odd := [
+        f"“{name}”" for name, card in study.rivals.items() if card[metric].value(metric) > OTHER_UNITS * usual > 0
+    ]:
         detail = f"The misses of {listing(odd)} are over ten times those of a simple rule, which suggests other units."
-    item = "The same measure, in the same units"
-    return Check(key="same_measure", item=item, status="checked", holds=not odd, detail=detail)
+        return SAME_MEASURE(status="checked", holds=False, detail=detail)
+    # Thousands in place of ones, or logs, can miss by little more than a constant does.
+    detail += " The card names each rival as a prediction of it. No rival’s misses are so large as to show other units."
+    return SAME_MEASURE(status="declared", holds=True, detail=detail)
 
 
 def _preprocessing(study: Study[Any, Any]) -> Check:

@@ -9,7 +9,7 @@ from evalsheet.analysis.records import adjusted, against_baseline, difference, e
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import padded_range, renumber, sum_by
 from evalsheet.card.generative import ScoresCard
-from evalsheet.metrics.generative import PASS_AT_K
+from evalsheet.metrics.generative import pass_at
 from evalsheet.models.graded import Graded
 from evalsheet.models.model import Baseline
 from evalsheet.results import Record, Skipped
@@ -31,30 +31,32 @@ def score_spread(study: GradedStudy) -> Iterator[Record]:
         values, bar_of_item = (edges[1:] + edges[:-1]) / 2, np.searchsorted(edges, means) - 1
     shares = sum_by(bar_of_item, weights / sizes, len(values))
     facts = {"items": len(sizes), "fewest_samples": sizes.min(), "most_samples": sizes.max()}
+    mark = study.extras["direction"].mark
+    facts |= {"passes": mark == "pass", "faults": mark == "fault", "several_prompts": study.extras["has_prompts"]}
     yield series("item_scores", facts, score=values, share=shares / shares.sum())
 
 
 def pass_at_k(study: GradedStudy) -> Iterator[Record]:
     rows, chance = study.rows, study.card.baseline.value
+    direction = study.extras["direction"]
     if not (ks := study.extras["ks"]):
-        if study.model.is_pass_or_fail:
-            yield Skipped(topic="pass@k", reason="It needs several samples of each item, with an `id` that they share.")
+        if study.model.is_pass_or_fail and direction.mark != "fault":
+            reason = "It needs several samples of each item under one prompt, with an `id` that they share."
+            yield Skipped(topic="pass@k", reason=reason)
         return
     for k in ks:
-        sample, at = study.model.pass_at(rows, k), {"k": k}
-        yield estimate(PASS_AT_K, sample, at=at)
+        metric, sample, at = pass_at(k, *direction), study.model.pass_at(rows, k), {"k": k}
+        yield estimate(metric, sample, at=at)
         if rule := study.models.baseline:
             yield from against_baseline(
-                PASS_AT_K, sample, Baseline(study.baselines[study.headline].rule, rule.pass_at(rows, k)), at=at
+                metric, sample, Baseline(study.baselines[study.headline].rule, rule.pass_at(rows, k)), at=at
             )
         elif chance is not None:
-            yield from against_baseline(
-                PASS_AT_K, sample, Baseline("chance", Fixed(rows, 1 - (1 - chance) ** k)), at=at
-            )
+            yield from against_baseline(metric, sample, Baseline("chance", Fixed(rows, 1 - (1 - chance) ** k)), at=at)
         theirs = {name: rival.pass_at(rows, k) for name, rival in study.models.rivals.items()}
-        yield from (estimate(PASS_AT_K, other, model=name, at=at) for name, other in theirs.items())
+        yield from (estimate(metric, other, model=name, at=at) for name, other in theirs.items())
         yield from adjusted(
-            [difference(PASS_AT_K, sample, other, name, at=at) for name, other in theirs.items()], sample.level
+            [difference(metric, sample, other, name, at=at) for name, other in theirs.items()], sample.level
         )
     yield series("pass_at_k", k=ks)
 

@@ -8,9 +8,10 @@ from evalsheet.analysis.records import estimate, series
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import even_blocks, ratio, rows_by_code
 from evalsheet.card.generative import PairwiseCard
-from evalsheet.metrics.generative import HUMAN_WIN_RATE, WIN_RATE
+from evalsheet.metrics.generative import HUMAN_WIN_RATE, VERBOSITY_BIAS, WIN_RATE
 from evalsheet.models.judged import Judged
 from evalsheet.results import Record, Skipped
+from evalsheet.samples.means import Means
 
 JudgedStudy = Study[PairwiseCard, Judged]
 PAIRS_A_BAND = 20
@@ -21,13 +22,13 @@ def verdicts(study: JudgedStudy) -> Iterator[Record]:
     card, rows = study.card, study.rows
     first, second = (2 * study.model.verdicts[[0, -1]][:, rows.index]).astype(int)
     yield series("verdicts", share=ratio(rows.sum_by(3 * first + second, 9), rows.weights.sum()))
+    position = (
+        "The card says that the order was random, so a lean adds noise but favours neither side."
+        if card.order
+        else "A judge that favours one position moves the win rate unseen, so it gets no verdict against a fixed rate."
+    )
     for column, topic, reason in (
-        (
-            card.winner_swapped,
-            "Position bias",
-            "It needs the verdicts with the answers swapped, under `winner_swapped`. A judge that favours one "
-            "position moves the win rate unseen.",
-        ),
+        (card.winner_swapped, "Position bias", f"It needs both orders, with `winner_swapped`. {position}"),
         (card.lengths, "Verbosity bias", "It needs both answers’ `lengths`."),
         (card.human, "Agreement with people", "It needs `human` labels, on at least some of the pairs."),
     ):
@@ -49,3 +50,22 @@ def wins_by_length(study: JudgedStudy) -> Iterator[Record]:
         points.append((longer[index].mean(), judge.low, judge.value, judge.high, people))
     at, low, value, high, human = np.array(points, float).T
     yield series("wins_by_length", longer=at, low=low, win_rate=value, high=high, human=human)
+
+
+def length_apart_from_position(study: JudgedStudy) -> Iterator[Record]:
+    """In one order, a model that is usually the longer turns any liking for its position into one for length.
+
+    That cancels when the pairs in which it is the longer count as much as those in which it is the shorter.
+    """
+    model, rows = study.model, study.rows
+    if model.longer is None or not model.one_order:
+        return
+    has_labels = model.human is not None and np.isfinite(rows.of(model.human)).any()
+    yardstick = rows.of(model.human) if model.human is not None and has_labels else 0.5
+    sides = np.sign(rows.of(model.longer))
+    leans = sides * (rows.of(model.wins) - yardstick)
+    longer, shorter = ((sides == side) & np.isfinite(leans) for side in (1, -1))
+    if longer.any() and shorter.any():
+        shares = longer / rows.weigh(longer * 1.0).sum() + shorter / rows.weigh(shorter * 1.0).sum()
+        lean = estimate(VERBOSITY_BIAS, Means(rows, lambda: leans, shares))
+        yield series("length_lean", {"low": lean.low, "high": lean.high})

@@ -14,9 +14,9 @@ from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints
 from evalsheet.data.dataset import Dataset
 from evalsheet.data.keys import NONE, combine, repeated, repeats
+from evalsheet.data.timeline import Timeline
 from evalsheet.results import Check
 from evalsheet.wording.numbers import count
-from evalsheet.wording.phrases import listing
 
 HELD_OUT = partial(Check, key="held_out", item="No test row was used in training or tuning")
 LATER = partial(Check, key="later", item="The test rows are later than the training rows")
@@ -29,20 +29,28 @@ def leaks(study: Study[Any, Any]) -> Iterator[Check]:
     built = np.concatenate([np.arange(0), *(part.index for part in (dataset.training, dataset.validation) if part)])
     tested = np.delete(np.arange(len(dataset.order)), built)
     roles = " or ".join(role for role in ("training", "validation") if getattr(dataset, role))
-    ids = dataset.ids
+    ids, key = dataset.ids, f"value of “{card.id}”"
     # The same sites or series are expected on both sides of a split in time. An id that repeats names such a one.
     if ids is not None and is_in_time and repeats(ids[: dataset.scored]) and (timeline := timeline_in_force(study)):
         ids = np.where(ids == NONE, NONE, combine(ids, timeline.steps()))
-    yield _held_out(study, _overlap(dataset, card.id, ids, {"test": tested, roles: built}, dataset.dropped_ids))
+        key = f"pair of “{card.id}” and “{timeline.column}”"
+    sides = {"test": tested, roles: built}
+    yield _held_out(study, _unless_untrained(dataset, _overlap(dataset, key, ids, sides, dataset.dropped_ids)))
     if dataset.training and dataset.validation:
-        sides = {"validation": dataset.validation.index, "training": dataset.training.index}
-        if found := _overlap(dataset, card.id, ids, sides):
+        parts = {"validation": dataset.validation.index, "training": dataset.training.index}
+        if found := _overlap(dataset, key, ids, parts):
             yield Check(key="validation_apart", item="No validation row was used in training", **found)
     if card.cluster and dataset.clusters and not is_in_time:
-        found = _overlap(dataset, card.cluster, dataset.clusters.codes, {"test": tested, roles: built})
-        if found := found or _across_folds(study, card.cluster):
+        key = f"value of “{card.cluster}”"
+        found = _unless_untrained(dataset, _overlap(dataset, key, dataset.clusters.codes, sides))
+        if found := found or _across_folds(study, key):
             yield Check(key="clusters_apart", item="No cluster is on both sides of the split", **found)
     yield later
+
+
+def _unless_untrained(dataset: Dataset, overlap: dict[str, Any]) -> dict[str, Any]:
+    """Validation rows alone can show a leak, but not that there is none."""
+    return overlap if dataset.training or not overlap.get("holds") else {}
 
 
 def _held_out(study: Study[Any, Any], overlap: dict[str, Any]) -> Check:
@@ -50,11 +58,11 @@ def _held_out(study: Study[Any, Any], overlap: dict[str, Any]) -> Check:
     if overlap:
         return HELD_OUT(**overlap)
     if column := card.split.column if card.split else card.fold:
-        lacks = ["the training rows"] * (not dataset.training) + ["an id on every row"] * (
-            bool(dataset.training) or not card.id
-        )
+        lacks = "the training rows, of every fold and run" if dataset.runs or dataset.folds else "the training rows"
         return HELD_OUT(
-            status="declared", holds=True, detail=f"Column “{column}” says so. A check needs {listing(lacks)}."
+            status="declared",
+            holds=True,
+            detail=f"Column “{column}” says so. A check needs {lacks}, and an id on every row.",
         )
     return HELD_OUT(status="unknown", detail="The card names no split column.")
 
@@ -66,7 +74,7 @@ def _repetition_of_row(dataset: Dataset) -> Ints:
 
 
 def _overlap(
-    dataset: Dataset, column: str | None, keys: Ints | None, sides: dict[str, Ints], also: Ints | None = None
+    dataset: Dataset, key: str, keys: Ints | None, sides: dict[str, Ints], also: Ints | None = None
 ) -> dict[str, Any]:
     """A check's fields for whether two sets of rows share a key, in one fold of one run. Empty if that is unknown."""
     (first, ours), (second, theirs) = sides.items()
@@ -74,26 +82,30 @@ def _overlap(
         return {}
     repetition = _repetition_of_row(dataset)
     # Rows that name no fold belong to all of them.
-    placed = combine(keys, repetition) if np.isin(repetition[ours], repetition[theirs]).any() else keys
+    has_own = np.isin(repetition[ours], repetition[theirs])
+    placed = combine(keys, repetition) if has_own.any() else keys
     in_both = np.isin(placed[ours], placed[theirs]) | np.isin(keys[ours], [] if also is None else also)
     shared = len(np.unique(keys[ours[in_both & (keys[ours] != NONE)]]))
-    if not shared and (keys[np.append(ours, theirs)] == NONE).any():
+    is_partial = (keys[np.append(ours, theirs)] == NONE).any() or has_own.any() != has_own.all()
+    if is_partial and not shared:
         return {}
-    return _verdict(shared, column, f"both the {first} rows and the {second} rows")
+    return _verdict(shared, key, f"both the {first} rows and the {second} rows")
 
 
-def _across_folds(study: Study[Any, Any], column: str) -> dict[str, Any]:
+def _across_folds(study: Study[Any, Any], key: str) -> dict[str, Any]:
     dataset = study.dataset
-    if not dataset.folds or not dataset.clusters:
+    if not dataset.folds or not dataset.clusters or not np.ptp(dataset.folds.codes[: dataset.scored]):
         return {}
     clusters, fold = (codes[: dataset.scored] for codes in (dataset.clusters.codes, _repetition_of_row(dataset)))
     in_a_run = combine(clusters, dataset.runs.codes[: dataset.scored]) if dataset.runs else clusters
     first = np.unique(combine(in_a_run, fold), return_index=True)[1]
-    return _verdict(len(np.unique(clusters[first[repeated(in_a_run[first])]])), column, "more than one fold")
+    return _verdict(len(np.unique(clusters[first[repeated(in_a_run[first])]])), key, "more than one fold")
 
 
-def _verdict(shared: int, column: str | None, where: str) -> dict[str, Any]:
-    subject = f"{count(shared, 'value')} of “{column}”" if shared else f"No value of “{column}”"
+def _verdict(shared: int, key: str, where: str) -> dict[str, Any]:
+    """`key` is a phrase such as "value of “id”"."""
+    noun, of_what = key.split(" ", 1)
+    subject = f"{count(shared, noun)} {of_what}" if shared else f"No {key}"
     return {
         "status": "checked",
         "holds": not shared,
@@ -113,18 +125,7 @@ def _later(study: Study[Any, Any]) -> Check:
         return LATER(status="unknown", detail="It matters only for rows in time order. The card names no time column.")
     times = timeline.values
     if dataset.training and np.isfinite(times[dataset.training.index]).any():
-        repetition, training = _repetition_of_row(dataset), dataset.training.index
-        latest = np.full(repetition.max() + 1, np.nan)
-        np.fmax.at(latest, repetition[training], times[training])
-        own = latest[repetition[: dataset.scored]]
-        early = int(np.count_nonzero(times[: dataset.scored] < (own if np.isfinite(own).any() else np.nanmax(latest))))
-        if not early and not (times[: dataset.scored] > np.nanmin(latest)).any():
-            return LATER(
-                status="unknown", detail=f"“{timeline.column}” is the same for the test and the last training rows."
-            )
-        subject = f"{early:,} of the {dataset.scored:,} test rows" if early else "No test row"
-        detail = f"{subject} {'are' if early > 1 else 'is'} earlier than the last training row, by “{timeline.column}”."
-        return LATER(status="checked", holds=not early, detail=detail)
+        return _after_training(dataset, dataset.training.index, timeline)
     if (
         card.fold
         and dataset.folds
@@ -138,6 +139,28 @@ def _later(study: Study[Any, Any]) -> Check:
         detail = fault or f"The folds move forward in “{timeline.column}”. What each was trained on is not in the file."
         return LATER(item="The folds move forward in time", status="checked", holds=not fault, detail=detail)
     return LATER(status="unknown", detail="The file has no training rows to set the test rows against.")
+
+
+def _after_training(dataset: Dataset, training: Ints, timeline: Timeline) -> Check:
+    times, repetition, column = timeline.values, _repetition_of_row(dataset), f"“{timeline.column}”"
+    latest = np.full(repetition.max() + 1, np.nan)
+    np.fmax.at(latest, repetition[training], times[training])
+    own = latest[repetition[: dataset.scored]]
+    ahead = times[: dataset.scored] - (own if np.isfinite(own).any() else np.nanmax(latest))
+    if early := int(np.count_nonzero(ahead < 0)):
+        subject = f"{early:,} of the {dataset.scored:,} test rows {'are' if early > 1 else 'is'}"
+        return LATER(
+            status="checked", holds=False, detail=f"{subject} earlier than the last training row, by {column}."
+        )
+    if not (times[: dataset.scored] > np.nanmin(latest)).any():
+        return LATER(status="unknown", detail=f"{column} is the same for the test and the last training rows.")
+    if np.isnan(ahead).any() or np.isnan(times[training]).any():
+        return LATER(status="unknown", detail=f"Some rows have no {column}, or no training rows to be set against.")
+    detail = f"No test row is earlier than the last training row, by {column}."
+    if (ahead == 0).any():
+        item = "The test rows are no earlier than the training rows"
+        return LATER(item=item, status="checked", holds=True, detail=f"{detail} Some share its time.")
+    return LATER(status="checked", holds=True, detail=detail)
 
 
 def _fault_in_folds(times: dict[str, Floats]) -> str | None:

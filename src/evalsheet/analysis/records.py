@@ -34,6 +34,8 @@ def difference(
     fields = undefined(metric)
     if isfinite(value):
         fields = tested(metric, value, sample.difference(metric, other), sample.rows)
+        if other.gives_no_verdict:
+            fields |= {"verdict": None, "rows_needed": None}
     elif isfinite(sample.value(metric)):
         fields["reason"] = f"under {'the baseline' if against == 'baseline' else 'the other model'}, {metric.undefined}"
     return Difference(metric=metric.key, against=against, n=sample.rows.n, **fields, **identity)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ from evalsheet.arrays import Bools, Floats
 from evalsheet.card.fields import MOST_NAME_LENGTH, Pattern
 from evalsheet.card.load import CardSource
 from evalsheet.card.schema import Card
+from evalsheet.data.items import Items, identify
 from evalsheet.data.labels import YES_OR_NO, Labels, as_text, parse_labels
 from evalsheet.data.numbers import BLANKS, Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
 from evalsheet.data.table import Table, Wanted, matching
@@ -38,7 +40,15 @@ class Columns:
         """The parts, and the card's keys, for which the file has no values."""
         self.inputs: dict[str, Table] = {}
         """Every file that was read, by its role."""
+        self.confirmed: set[str] = set()
+        """The other files in which each row's truth or question was compared with that in the predictions."""
         self._keys: Wanted = card.columns()
+
+    @cached_property
+    def items(self) -> Items:
+        items = identify(self.table, self.card, self.card.id)
+        self.notes += items.notes
+        return items
 
     @property
     def scored(self) -> Bools:
@@ -135,6 +145,7 @@ class Columns:
 
     def require_same_truth(self, differs: Bools) -> None:
         """For a rival's file that repeats the truth. If that differs, the ids do not name the same cases."""
+        self.confirmed.add(self.table.name)
         cause = "the truth here, {}, is not the truth that the predictions give for this id"
         fix = "Check that both files are of the same cases, with the same ids."
         self.reject(self.card.truth_column or "", differs & self.scored & ~self.dropped, cause, fix)
@@ -148,7 +159,9 @@ class Columns:
 
     def encoded(self, name: str, fix: str, most: int) -> pa.DictionaryArray:
         text = as_text(self.table.columns[name])
-        encoded = (pc.if_else(self.ignored, "", text) if self.ignored.any() else text).combine_chunks().dictionary_encode()
+        encoded = (
+            (pc.if_else(self.ignored, "", text) if self.ignored.any() else text).combine_chunks().dictionary_encode()
+        )
         if len(encoded.dictionary) > most:
             cause = f"it has {len(encoded.dictionary):,} different values; the limit is {most:,}."
             raise InputError(*self.problems, Problem(f"{self.table.name}, column {quote(name)}", cause, fix))

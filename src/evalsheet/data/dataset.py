@@ -12,6 +12,7 @@ from evalsheet.card.schema import Card
 from evalsheet.data.columns import MOST_LEVELS, ONLY_FOR_THE_TEST, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.data.counts import case_ids, read_counts
 from evalsheet.data.groups import Group, bin_numbers, divide, name_blanks
+from evalsheet.data.join import matched_on_id_alone
 from evalsheet.data.keys import NONE, read_keys, repeats
 from evalsheet.data.labels import Labels, parse_labels
 from evalsheet.data.order import canonical_order
@@ -70,6 +71,8 @@ class Dataset:
     timelines: list[Timeline]
     folds: Labels | None
     runs: Labels | None
+    matched_on_id_alone: list[str]
+    """The rivals whose files had nothing to confirm that an id names the same case there."""
     repetitions: dict[str, list[Group]]
     """Under "folds" and "runs", the parts to average over. One that may not be shown has no slice."""
     divisions: list[list[Group]]
@@ -87,7 +90,7 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     counts = read_counts(columns, card.count) if card.count else np.broadcast_to(1, len(columns.table))
     grouped_by = dict.fromkeys(part.column for parts in card.groupings for part in parts)
     labels = {name: _read_group(columns, name, int(counts.sum())) for name in grouped_by}
-    ids = read_keys(columns.table.columns[card.id])[0] if card.id else None
+    ids = columns.items.ids
     clusters = _read_clusters(columns, card.cluster) if card.cluster else None
     folds, runs = (_read_repetition(columns, name) if name else None for name in (card.fold, card.run))
     timelines = read_timelines(columns)
@@ -137,6 +140,7 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         timelines=[timeline.take(order) for timeline in timelines],
         folds=folds and folds.take(order),
         runs=runs and runs.take(order),
+        matched_on_id_alone=matched_on_id_alone(columns),
         repetitions={
             over: to_average(parts, by_run if over == "runs" else by_run | by_fold, counted, card.min_group)
             for over, parts in repetitions.items()

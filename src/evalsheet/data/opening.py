@@ -10,7 +10,8 @@ from evalsheet.card.load import CardSource
 from evalsheet.card.protocol import File
 from evalsheet.card.schema import Card
 from evalsheet.data.columns import Columns
-from evalsheet.data.harness import refuse_mixed_rows, tells_items_apart
+from evalsheet.data.harness import columns_to_find, number_filters, refuse_mixed_filters
+from evalsheet.data.items import tells_items_apart
 from evalsheet.data.keys import read_keys
 from evalsheet.data.labels import as_text, meaning
 from evalsheet.data.read import Predictions, read_table
@@ -24,15 +25,15 @@ from evalsheet.wording.phrases import listing
 
 def open_predictions(predictions: Predictions, card: Card, source: CardSource) -> Columns:
     def also(name: str, values: list[str]) -> bool:
-        return tells_items_apart(card, name) or (not card.time and could_be_time(name, values))
+        return tells_items_apart(card, name, values) or (not card.time and could_be_time(name, values))
 
-    whole = read_table(predictions, Request(card.columns(), also, card.sheet))
+    whole = read_table(predictions, Request(columns_to_find(card), also, card.sheet))
     columns = Columns(selected(whole, card, every_value=True), card, source)
     columns.inputs["predictions"] = whole
     if card.where:
         rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
-    refuse_mixed_rows(columns.table, card)
+    refuse_mixed_filters(columns.table, card)
     if card.split:
         read_split(columns, card.split)
     if card.shift:
@@ -59,6 +60,7 @@ def open_other(
 
 def selected(table: Table, card: Card, *, every_value: bool) -> Table:
     """The rows that meet the card's `where`, in those of its columns that the table has."""
+    table = number_filters(table, card)
     for name, values in card.where.items():
         if name in table.columns:
             encoded = as_text(table.columns[name]).combine_chunks().dictionary_encode()

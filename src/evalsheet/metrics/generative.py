@@ -12,6 +12,7 @@ from evalsheet.arrays import Floats
 from evalsheet.metrics import classes
 from evalsheet.metrics.means import MEAN, Totals
 from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Metric
+from evalsheet.results import Better
 
 _mean: Callable[..., Metric[Any]] = partial(Metric, formula=MEAN, better="higher")
 
@@ -24,10 +25,6 @@ MEAN_SCORE = _mean(
     "mean_score", label="Mean score", plain="Average score", family="Scores", unit="target", bounds=UNBOUNDED,
     meaning="The mean of the items’ scores. An item with several samples counts once, at their mean.",
 )  # fmt: skip
-PASS_RATE = replace(
-    MEAN_SCORE, plain="Share that pass", unit="share", bounds=(0, 1),
-    meaning="The share of items that score 1. An item with several samples counts once, at their mean.",
-)  # fmt: skip
 PASS_AT_K = _mean(
     "pass_at_k", label="pass@k", plain="Items solved in several tries", family="Scores",
     meaning=(
@@ -36,6 +33,25 @@ PASS_AT_K = _mean(
     ),
     undefined="some item has fewer than k samples",
 )  # fmt: skip
+_SHARES = {"pass": "Share that pass", "fault": "Share that are marked", "unnamed": "Share that score 1"}
+
+
+def mean_score(better: Better, mark: str | None) -> Metric[Any]:
+    """`mark` says what a 1 is, for scores that are all 0 or 1."""
+    if mark is None:
+        return replace(MEAN_SCORE, better=better)
+    meaning = "The share of items that score 1. An item with several samples counts once, at their mean."
+    return replace(MEAN_SCORE, plain=_SHARES[mark], meaning=meaning, better=better, unit="share", bounds=(0, 1))
+
+
+def pass_at(k: int, better: Better, mark: str) -> Metric[Any]:
+    """For a fault, the same formula gives the chance of meeting it in k tries, which is no pass."""
+    tries = "one try" if k == 1 else f"{k} tries"
+    if mark != "fault":
+        return replace(PASS_AT_K, label=f"pass@{k}", plain=f"Items solved within {tries}")
+    meaning = PASS_AT_K.meaning.replace("is right", "is marked")
+    return replace(PASS_AT_K, label=f"any@{k}", plain=f"Items marked within {tries}", meaning=meaning, better=better)
+
 
 PERPLEXITY = _mean(
     "perplexity", formula=_perplexity, label="Perplexity", plain="Choices it hesitates between", family="Fit",

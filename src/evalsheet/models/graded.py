@@ -10,12 +10,12 @@ from evalsheet.arrays import Floats, Ints
 from evalsheet.card.generative import ScoresCard
 from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
-from evalsheet.data.keys import combine, read_keys, set_apart
 from evalsheet.data.labels import YES_OR_NO, as_text, spell
 from evalsheet.data.numbers import BLANKS
 from evalsheet.errors import quote_all
-from evalsheet.metrics.generative import MEAN_SCORE, PASS_RATE
+from evalsheet.metrics.generative import mean_score
 from evalsheet.metrics.metric import Metric
+from evalsheet.models.direction import Direction
 from evalsheet.models.model import Distribution, Models, PerRow, Skill
 from evalsheet.samples.means import Means, equal_shares, mean_of
 from evalsheet.samples.rows import Rows
@@ -61,7 +61,7 @@ class Graded(PerRow):
         return [] if self.is_pass_or_fail else [Distribution("The scores", self.scores)]
 
 
-def read_graded(card: ScoresCard, columns: Columns) -> Models[Graded]:
+def read_graded(card: ScoresCard, columns: Columns, direction: Direction) -> Models[Graded]:
     sources = {"model": (columns, card.score)}
     sources |= {name: (find_rival(columns, name), card.rival_columns(rival)[0]) for name, rival in card.compare.items()}
     if card.baseline.column:
@@ -69,16 +69,10 @@ def read_graded(card: ScoresCard, columns: Columns) -> Models[Graded]:
     scores = {key: _read_scores(card, *source) for key, source in sources.items()}
     found = np.concatenate([values[np.isfinite(values)] for values in scores.values()])
     is_pass_or_fail = bool(np.isin([*card.values.values()] or found, (0, 1)).all() and np.isin(found, (0, 1)).all())
-    metric = PASS_RATE if is_pass_or_fail else MEAN_SCORE
+    metric = mean_score(direction.better, direction.mark if is_pass_or_fail else None)
     if not is_pass_or_fail and found.min(initial=0) >= 0 and max([found.max(initial=0), *card.values.values()]) <= 1:
         metric = replace(metric, unit="index", bounds=(0, 1))
-    metric = replace(metric, better=card.better)
-    items = set_apart(read_keys(columns.table.columns[card.id])[0]) if card.id else None
-    if items is not None:
-        # Another run or fold is another trained model, and not another try.
-        repetitions = (columns.table.columns[name] for name in (card.run, card.fold) if name)
-        items = combine(items, *(read_keys(values, any_case=True)[0] for values in repetitions))
-    read = {key: Graded(values, items, metric, is_pass_or_fail) for key, values in scores.items()}
+    read = {key: Graded(values, columns.items.tries, metric, is_pass_or_fail) for key, values in scores.items()}
     return Models.named(read)
 
 
@@ -87,9 +81,7 @@ def _read_scores(card: ScoresCard, columns: Columns, name: str) -> Floats:
     first = as_text(columns.table.columns[name]).unique()[:50].to_pylist()
     if not meanings and not any(label.strip().casefold() in YES_OR_NO.keys() - {"0", "1"} for label in first):
         columns.settle_decimal([name])
-        scores = columns.numbers(name, hint="`values`, such as {C: 1, I: 0}, gives words their scores.")
-        columns.refuse_totals(name, scores)
-        return scores
+        return columns.numbers(name, hint="`values`, such as {C: 1, I: 0}, gives words their scores.")
     labels = columns.labels(name, "`values` is for a short list of grades. Leave it out for numbers.")
     known = ({word: float(value) for word, value in YES_OR_NO.items()} if not meanings else {}) | meanings
     values = np.array([known.get(label.casefold(), np.nan) for label in labels.names])[labels.codes]

@@ -1,5 +1,6 @@
 """Pairs of answers and a judge's verdicts. A row holds both orders, so the two are always left out together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -13,17 +14,30 @@ from evalsheet.data.labels import spell
 from evalsheet.data.numbers import BLANKS
 from evalsheet.errors import quote_all
 from evalsheet.metrics import generative as metrics
-from evalsheet.models.model import Baselines, Distribution, Models, PerRow, Skill, fixed_baselines
+from evalsheet.metrics.means import Totals
+from evalsheet.metrics.metric import Metric
+from evalsheet.models.model import Baseline, Baselines, Distribution, Models, PerRow, Skill, fixed_baselines, is_close
 from evalsheet.samples.classes import Classes, Marks
 from evalsheet.samples.fits import merge_cells
 from evalsheet.samples.means import Means, hits
 from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Scorecard
+from evalsheet.samples.sample import Fixed, Sample, Scorecard
+from evalsheet.stats.interval import Interval
 from evalsheet.stats.logistic import fit_line
 from evalsheet.wording.numbers import percent
 
 STEADY_PAIRS = 50
 TIES = ("tie", "draw", "equal", "both", "same", "tie (bothbad)")
+
+
+class InOneOrder(Means):
+    """The judge's lean to one position is in the value, and no interval covers it. Between two models it cancels."""
+
+    def interval(self, metric: Metric[Totals]) -> Interval:
+        return super().interval(metric).marked(True)
+
+    def difference(self, metric: Metric[Totals], other: Sample[Totals]) -> Interval:
+        return super().difference(metric, other).marked(isinstance(other, Fixed))
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,7 @@ class Judged(PerRow):
     """NaN where there is no label."""
     longer: Floats | None
     """The model's length less the other side's, as a share of the two together."""
+    one_order: bool
 
     @property
     def skill(self) -> Skill:
@@ -53,25 +68,26 @@ class Judged(PerRow):
 
     def on(self, rows: Rows) -> Scorecard:
         verdicts, wins = self.verdicts[:, rows.index], rows.of(self.wins)
+        swayed = InOneOrder if self.one_order else Means
 
-        def mean(values: Floats) -> Means:
-            return Means(rows, lambda: values, np.isfinite(values).astype(float), steady_rows=STEADY_PAIRS)
+        def mean(values: Floats, kind: type[Means] = Means) -> Means:
+            return kind(rows, lambda: values, np.isfinite(values).astype(float), steady_rows=STEADY_PAIRS)
 
-        found: Scorecard = {metrics.WIN_RATE: mean(wins), metrics.TIE_RATE: mean((verdicts == 0.5).mean(0))}
+        found: Scorecard = {metrics.WIN_RATE: mean(wins, swayed), metrics.TIE_RATE: mean((verdicts == 0.5).mean(0))}
         if self.second is not None:
             found[metrics.CONSISTENCY] = hits(rows, self.first == self.second)
             found[metrics.FIRST_POSITION] = mean((verdicts[0] + 1 - verdicts[1]) / 2)
         if self.longer is not None:
             sign = ratio(rows.of(self.longer), np.abs(rows.of(self.longer)))
-            found[metrics.LONGER_WINS] = mean(0.5 + sign * (wins - 0.5))
-            found[metrics.LENGTH_ADJUSTED] = Means(rows, partial(_at_equal_length, wins, rows.of(self.longer), rows))
+            found[metrics.LONGER_WINS] = mean(0.5 + sign * (wins - 0.5), swayed)
+            found[metrics.LENGTH_ADJUSTED] = swayed(rows, partial(_at_equal_length, wins, rows.of(self.longer), rows))
         if self.human is not None:
             human = rows.of(self.human)
             found[metrics.HUMAN_WIN_RATE] = mean(human)
             found[metrics.HUMAN_AGREEMENT] = mean(np.where(np.isnan(human), np.nan, (verdicts == human).mean(0)))
             found[metrics.KAPPA] = Classes(rows, 3, partial(_marks, verdicts, human))
             if self.longer is not None:
-                found[metrics.VERBOSITY_BIAS] = mean(sign * (wins - human))
+                found[metrics.VERBOSITY_BIAS] = mean(sign * (wins - human), swayed)
         return {metric: found[metric] for metric in metrics.OF_PAIRS if metric in found}
 
     def errors(self, rows: Rows) -> list[Floats]:
@@ -121,7 +137,7 @@ def _read(card: PairwiseCard, columns: Columns, outputs: JudgedRival, human: Flo
         for name, lengths in zip(outputs.lengths, (ours, theirs), strict=True):
             columns.reject(name, lengths < 0, "the length {} is negative", "Give each answer's length.")
         longer = np.where(ours == theirs, 0, ratio(ours - theirs, ours + theirs))
-    return Judged(_verdicts(card, columns, outputs.column or ""), second, human, longer)
+    return Judged(_verdicts(card, columns, outputs.column or ""), second, human, longer, card.one_order)
 
 
 def _verdicts(card: PairwiseCard, columns: Columns, name: str, *, required: bool = True) -> Floats:
@@ -136,9 +152,36 @@ def _verdicts(card: PairwiseCard, columns: Columns, name: str, *, required: bool
     return np.asarray(values)
 
 
-def even_baselines(scorecard: Scorecard, win_rate: float | None) -> Baselines:
-    wins = dict.fromkeys((metrics.WIN_RATE, metrics.LENGTH_ADJUSTED, metrics.HUMAN_WIN_RATE), win_rate or 0.5)
-    tossed = (metrics.CONSISTENCY, metrics.FIRST_POSITION, metrics.LONGER_WINS, metrics.HUMAN_AGREEMENT)
-    rule = f"a win rate of {percent(win_rate, 4)}" if win_rate else "an even match"
-    by_coin = dict.fromkeys(tossed, 0.5) | {metrics.KAPPA: 0}
-    return fixed_baselines(scorecard, rule, wins) | fixed_baselines(scorecard, "a judge that tosses a coin", by_coin)
+def judge_baselines(model: Judged, scored: Rows, win_rate: float | None) -> Callable[[Scorecard], Baselines]:
+    """An even match for the model. For the judge, the best that it could do without reading the answers."""
+    match = f"a win rate of {percent(win_rate, 4)}" if win_rate else "an even match"
+    shares = _shares(scored, model.verdicts)
+    labelled = np.zeros(3) if model.human is None else _shares(scored, model.human)
+    second_commonest, commonest = np.argsort(labelled)[1:]
+
+    def baselines(scorecard: Scorecard) -> Baselines:
+        rows = scorecard[metrics.WIN_RATE].rows
+        wins = dict.fromkeys((metrics.WIN_RATE, metrics.LENGTH_ADJUSTED, metrics.HUMAN_WIN_RATE), win_rate or 0.5)
+        found = fixed_baselines(scorecard, match, wins)
+        for metric, baseline in found.items():
+            baseline.sample.gives_no_verdict = isinstance(scorecard[metric], InOneOrder)
+        by_coin = {metrics.FIRST_POSITION: 0.5, metrics.LONGER_WINS: 0.5, metrics.KAPPA: 0}
+        found |= fixed_baselines(scorecard, "a judge that tosses a coin", by_coin)
+        at_random = {metrics.CONSISTENCY: float(shares @ shares)}
+        found |= fixed_baselines(scorecard, "giving the same mix of verdicts at random", at_random)
+        if model.human is not None:
+            human = rows.of(model.human)
+            agrees = Means(
+                rows, lambda: (2 * human == commonest) * 1.0, np.isfinite(human) * 1.0, steady_rows=STEADY_PAIRS
+            )
+            agrees.is_a_close_call = is_close(labelled[commonest], labelled[second_commonest], scored)
+            found[metrics.HUMAN_AGREEMENT] = Baseline("always giving the commonest human verdict", agrees)
+        return found
+
+    return baselines
+
+
+def _shares(rows: Rows, verdicts: Floats) -> Floats:
+    """Of losses, ties and wins, among the verdicts that were given."""
+    totals = np.array([rows.weigh((rows.of(verdicts) == verdict) * 1.0).sum() for verdict in (0, 0.5, 1)])
+    return np.nan_to_num(ratio(totals, totals.sum()))

@@ -1,5 +1,6 @@
 """A language model's log probabilities for whole documents."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import log
 
@@ -53,8 +54,6 @@ def read_language_models(card: PerplexityCard, columns: Columns) -> Models[Langu
         _size(columns, card.tokens),
         _size(columns, card.bytes) if card.bytes else None,
     )
-    assert model.tokens is not None
-    columns.refuse_totals(card.logprob, model.surprise, model.tokens)
     read = {"model": model}
     if card.baseline.column:
         read["baseline"] = replace(model, surprise=_surprise(columns, card.baseline.column))
@@ -92,16 +91,24 @@ def _size(columns: Columns, name: str) -> Floats:
     return values
 
 
-def uniform_baselines(model: LanguageModel, scorecard: Scorecard, choices: float | None) -> Baselines:
-    """Guessing each token among so many choices or, if the card gives none, each byte among all 256."""
+def blind_guess(model: LanguageModel, scored: Scorecard, choices: float | None) -> Callable[[Scorecard], Baselines]:
+    """Guessing each token among so many choices.
+
+    A token spans several bytes, so even an untrained model beats guessing each byte. That is therefore the baseline
+    only of a model that fails to.
+    """
     if choices is not None and model.tokens is not None:
-        rule, surprise = f"a blind guess among {setting(choices)} tokens", model.tokens * log(choices)
-    elif model.bytes is not None:
-        rule, surprise = "guessing each byte at random", model.bytes * log(256)
+        rule, fixed = f"a blind guess among {setting(choices)} tokens", {PERPLEXITY: choices}
+        guesser = replace(model, surprise=model.tokens * log(choices))
+    elif model.bytes is not None and scored[BITS_PER_BYTE].value(BITS_PER_BYTE) >= 8:
+        rule, fixed = "guessing each byte at random", {BITS_PER_BYTE: 8.0}
+        guesser = replace(model, surprise=model.bytes * log(256))
     else:
-        return {}
-    guesser = replace(model, surprise=surprise).on(scorecard[PERPLEXITY].rows)
-    fixed = {BITS_PER_BYTE: 8.0} if choices is None else {PERPLEXITY: choices}
-    return {metric: Baseline(rule, sample) for metric, sample in guesser.items()} | fixed_baselines(
-        scorecard, rule, fixed
-    )
+        return lambda _: {}
+
+    def baselines(scorecard: Scorecard) -> Baselines:
+        guessed = guesser.on(scorecard[PERPLEXITY].rows)
+        found = {metric: Baseline(rule, sample) for metric, sample in guessed.items()}
+        return found | fixed_baselines(scorecard, rule, fixed)
+
+    return baselines

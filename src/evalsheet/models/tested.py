@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Bools, Floats, Ints
@@ -12,6 +13,7 @@ from evalsheet.card.behaviour import BehaviourCard
 from evalsheet.card.suite import Outputs
 from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
+from evalsheet.data.keys import NONE, read_keys
 from evalsheet.data.labels import YES_OR_NO, Labels, as_text, parse_labels
 from evalsheet.data.numbers import BLANKS
 from evalsheet.metrics.generative import FAILURE_RATE
@@ -37,6 +39,10 @@ class Tested(PerRow):
     kind: Ints
     names: tuple[list[str], list[str], list[str]]
     """Of the capabilities, the tests and the types. There are no types if the file gives none."""
+    expected: Ints
+    """A code for the label that a case expects, or NONE where the file shows none."""
+    is_constant: bool
+    """Whether the model's outputs are the same on every case."""
 
     @property
     def skill(self) -> Skill:
@@ -44,6 +50,17 @@ class Tested(PerRow):
 
     def on(self, rows: Rows) -> Scorecard:
         return {FAILURE_RATE: hits(rows, self.failed)}
+
+    def with_commonest_label(self, rows: Rows) -> "Tested | None":
+        """This model, if it gave one label wherever a label is expected. None unless different ones are.
+
+        A constant passes every test of invariance and direction, so those cases keep the model's own results.
+        """
+        expected = rows.of(self.expected)
+        totals = np.bincount(expected[expected != NONE], rows.weights[expected != NONE])
+        if np.count_nonzero(totals) < 2:
+            return None
+        return replace(self, failed=np.where(self.expected == NONE, self.failed, self.expected != totals.argmax()))
 
     def errors(self, rows: Rows) -> list[Floats]:
         return [rows.of(self.failed).astype(float)]
@@ -63,6 +80,8 @@ def read_tested(card: BehaviourCard, columns: Columns) -> Models[Tested]:
         test.codes,
         kinds.codes if kinds else np.zeros(len(test.codes), int),
         (capability.names, test.names, kinds.names if kinds else []),
+        _expected(card, columns, kinds),
+        not card.passed and all(columns.distinct(name) == 1 for name in (card.prediction, card.score) if name),
     )
     read = {"model": model}
     for name, rival in card.compare.items():
@@ -72,6 +91,18 @@ def read_tested(card: BehaviourCard, columns: Columns) -> Models[Tested]:
     if card.baseline.column:
         read["baseline"] = replace(model, failed=~columns.flags(card.baseline.column))
     return Models.named(read)
+
+
+def _expected(card: BehaviourCard, columns: Columns, kinds: Labels | None) -> Ints:
+    if not (card.expected and kinds):
+        return np.full(len(columns.table), NONE)
+    labels = pa.chunked_array([_texts(columns, card.expected, _blank_labels(card, columns))], pa.string())
+    return np.where(_kind_codes(kinds) == MINIMUM, read_keys(labels, blanks=("",))[0], NONE)
+
+
+def _kind_codes(kinds: Labels) -> Ints:
+    """With -1 for a name that is no type, and -2 for a blank."""
+    return np.array([_TYPE_STARTS.get(name.casefold()[:3], -1 if name else -2) for name in kinds.names])[kinds.codes]
 
 
 def _required(columns: Columns, name: str) -> Labels:
@@ -111,8 +142,7 @@ def _failures(card: BehaviourCard, suite: Columns, columns: Columns, outputs: Ou
     """`suite` holds the tests, and `columns` one model's outputs."""
     if outputs.passed or not kinds:
         return ~columns.flags(outputs.passed or "")
-    kind = np.array([_TYPE_STARTS.get(name.casefold()[:3], -1 if name else -2) for name in kinds.names])[kinds.codes]
-    place = card.type or card.test
+    kind, place = _kind_codes(kinds), card.type or card.test
     suite.reject(place, kind == -1, "{} is not a type of test", "Write MFT, INV or DIR, or their full names.")
 
     def needs(source: Columns, name: str | None, key: str, rows: Bools, blank: Bools) -> None:

@@ -1,14 +1,13 @@
 """A judge's verdicts between the model's answers and another side's."""
 
-from functools import partial
-
+from evalsheet.analysis.checklist import measured_elsewhere
 from evalsheet.analysis.items import what_benchmarks_leave_out
-from evalsheet.analysis.judge import JudgedStudy, verdicts, wins_by_length
+from evalsheet.analysis.judge import JudgedStudy, length_apart_from_position, verdicts, wins_by_length
 from evalsheet.analysis.study import Study
 from evalsheet.card.generative import PairwiseCard
 from evalsheet.data.columns import Columns
 from evalsheet.metrics.generative import CONSISTENCY, HUMAN_AGREEMENT, LENGTH_ADJUSTED, OF_PAIRS, WIN_RATE
-from evalsheet.models.judged import even_baselines, read_judged
+from evalsheet.models.judged import judge_baselines, read_judged
 from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
 from evalsheet.wording.generative import pairwise_summary
 
@@ -24,18 +23,19 @@ def _prepare(card: PairwiseCard, columns: Columns) -> JudgedStudy:
         rows,
         models,
         scorecard,
-        partial(even_baselines, win_rate=card.baseline.value),
+        judge_baselines(models.model, rows, card.baseline.value),
         headline,
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, WIN_RATE, LENGTH_ADJUSTED, CONSISTENCY, HUMAN_AGREEMENT)[:4],
         group_metrics=supported(scorecard, headline, WIN_RATE, HUMAN_AGREEMENT),
         setup={"cases": card.unit or "pairs of answers", "trained_baseline": True},
+        checks=(measured_elsewhere(card, "The verdicts were", "every model had the same judge, opponent and order"),),
     )
 
 
 PAIRWISE = Task(
     metrics=OF_PAIRS,
     prepare=_prepare,
-    analyses=(verdicts, wins_by_length, what_benchmarks_leave_out),
+    analyses=(verdicts, wins_by_length, length_apart_from_position, what_benchmarks_leave_out),
     summarise=pairwise_summary,
 )

@@ -33,4 +33,6 @@ def suite_conclusion(results: Results) -> str:
             f" It is weakest on “{group_name(ranked[0].slice)}”, where it fails "
             f"{quantity(results, ranked[0], bare=True)}."
         )
+    if results.series["behaviour"].facts.get("constant"):
+        sentence += " Its output is the same on every case, which passes any test of invariance or direction."
     return sentence

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from evalsheet.results import Finding, Results
 from evalsheet.wording.behaviour import failure_rates
+from evalsheet.wording.generative import is_one_order
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import quantity
 
@@ -21,6 +22,17 @@ def _lean(results: Results, metric: str, fair: float) -> float:
 
 
 def position_bias(results: Results) -> Iterator[Finding]:
+    if is_one_order(results):
+        has_rivals = results.setup.rivals or results.card["baseline"]["column"]
+        fair = " Models that were judged in that same order can still be compared." if has_rivals else ""
+        yield Finding(
+            code="position_bias",
+            severity="warning",
+            message="The judge saw the answers in one order only. Judges often favour one position, and that cannot "
+            f"be told from merit, so the win rate does not show which side is better.{fair}",
+            advice="Judge both orders, and give `winner_swapped`. If the order was shuffled, say `order: random`.",
+            evidence="judge",
+        )
     first, same = results.estimate("first_position_rate"), results.estimate("position_consistency")
     if first and same and (lean := _lean(results, first.metric, 0.5)):
         yield Finding(
@@ -52,9 +64,16 @@ def length_bias(results: Results) -> Iterator[Finding]:
         )
     else:
         return
-    if lean:
+    if lean and not _could_be_position(results, lean):
         advice = "Read the length-adjusted win rate beside the plain one."
         yield Finding(code="length_bias", severity="warning", message=message, advice=advice, evidence="judge")
+
+
+def _could_be_position(results: Results, lean: float) -> bool:
+    if not is_one_order(results):
+        return False
+    ends = apart.facts if (apart := results.series.get("length_lean")) else {}
+    return ends.get("low", 0) <= 0 if lean > 0 else ends.get("high", 0) >= 0
 
 
 def behaviour_failure(results: Results) -> Iterator[Finding]:

@@ -60,19 +60,21 @@ def _pass_at_k(results: Results) -> Iterator[Block]:
     found = {model: [results.estimate("pass_at_k", model=model, at={"k": k}) for k in ks] for model in models}
     found = {model: estimates for model, estimates in found.items() if any(estimates)}
     best = next((e for e in reversed(found["model"]) if e and e.value is not None), None)
+    is_a_fault = results.series["item_scores"].facts.get("faults")
+    name, does, done = ("any@k", "is marked on", "marked") if is_a_fault else ("pass@k", "solves", "solved")
     text = (
-        f"Given {setting(float(best.at['k']))} {'try' if best.at['k'] == 1 else 'tries'}, it solves "
+        f"Given {setting(float(best.at['k']))} {'try' if best.at['k'] == 1 else 'tries'}, it {does} "
         f"{quantity(results, best)} of the items."
         if best
         else ""
     )
     yield Heading("With several tries")
-    yield Text(f"{text} That helps only where a right answer can be recognised, as by a test.")
+    yield Text(text if is_a_fault else f"{text} That helps only where a right answer can be recognised, as by a test.")
     head: Head = ["Tries", *({"model": "Model", "baseline": "Baseline"}.get(model, model) for model in found)]
     rows = ([setting(k), *line] for k, *line in zip(ks, *found.values(), strict=True))
-    yield table_of(results, "pass@k: the share of items solved in k tries", head, rows, style="inline")
+    yield table_of(results, f"{name}: the share of items {done} in k tries", head, rows, style="inline")
     if len(ks) > 1:
-        axes = chart("Tries", "Items solved", wide=True, height=2)
+        axes = chart("Tries", f"Items {done}", wide=True, height=2)
         with_band(axes, ks, found.pop("model"))
         other_lines(axes, ks, {model: [ends(e)[1] for e in estimates] for model, estimates in found.items()})
         axes.set(ylim=(0, 1), xscale="log", xticks=ks)
@@ -82,10 +84,10 @@ def _pass_at_k(results: Results) -> Iterator[Block]:
         yield Figures(
             [
                 Figure(
-                    "pass@k against k",
+                    f"{name} against k",
                     finish(axes),
                     "The band is the likely range.",
-                    text or "pass@k is undefined.",
+                    text or f"{name} is undefined.",
                     wide=True,
                 )
             ]

@@ -10,26 +10,27 @@ from evalsheet.report.figures.curves import other_lines
 from evalsheet.report.figures.grids import grid
 from evalsheet.report.theme import ALERT
 from evalsheet.results import Results
+from evalsheet.wording.generative import is_one_order
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import listing, stated
 
 _VERDICTS = ("The model wins", "A tie", "The model loses")
-_BIASES = {"position_bias": "order", "length_bias": "length"}
+_BIASES = {"position": ("winner_swapped", "position_bias"), "length": ("lengths", "length_bias")}
 
 
 def judge(results: Results) -> Section | None:
     if "verdicts" not in results.series:
         return None
-    swayed = [phrase for code, phrase in _BIASES.items() if any(f.code == code for f in results.findings)]
-    checked = [name for name, key in (("position", "winner_swapped"), ("length", "lengths")) if results.card[key]]
-    if swayed:
+    checked = {bias: code for bias, (key, code) in _BIASES.items() if results.card[key]}
+    raised = {finding.code for finding in results.findings}
+    if swayed := [bias for bias, code in checked.items() if code in raised]:
         conclusion = f"The judge’s verdicts go with the answers’ {listing(swayed)}."
     elif checked:
         conclusion = f"No bias by {' or '.join(checked)} is shown."
     else:
-        conclusion = (
-            "The judge could not be checked for bias. A judge that favours the first answer would inflate the win rate."
-        )
+        conclusion = "The judge could not be checked for bias."
+    if is_one_order(results):
+        conclusion += " It saw one order only, so any liking for a position is in the win rate."
     blocks = [lead(conclusion), *_position(results), *_length(results), *_people(results)]
     return Section("judge", "Can the judge be trusted?", blocks)
 
