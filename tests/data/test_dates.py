@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from support import REGRESSION, daily, numbers, refusal, regression
+from support import REGRESSION, daily, numbers, refusal, regression, task
 
+from evalsheet import evaluate
 from evalsheet.data.dates import look_like_dates, read_dates
 
 SPELLINGS = {
@@ -99,3 +100,81 @@ def test_a_two_digit_year_that_may_come_first_is_asked_about():
     assert numbers(regression(spelt, time={"column": "day", "order": "year_first"})) == numbers(
         regression(frame, time="day")
     )
+
+
+@pytest.mark.parametrize("form", ["%d %B %Y", "%B %d, %Y", "%b %d %Y"])
+def test_every_month_is_known_by_its_name(form):
+    months = pd.date_range("2024-01-01", periods=12, freq="MS")
+    ((days, _),) = read_dates(pa.chunked_array([list(months.strftime(form))]), None)
+    assert days.tolist() == [month.timestamp() / 86_400 for month in months]
+
+
+def test_a_second_spelling_in_one_column_is_refused():
+    frame = daily(50).assign(day=lambda f: np.where(f.index == 6, "7 Jan 2023", f.day.dt.strftime("%d/%m/%Y")))
+    assert "'7 Jan 2023' is not a date like the others" in refusal(REGRESSION | {"time": "day"}, frame)
+
+
+@pytest.mark.parametrize(("zone", "hours"), [("+02:00", 2), ("-0330", -3.5), (" +01", 1), ("Z", 0)])
+def test_a_zone_gives_both_the_instant_and_the_local_time(zone, hours):
+    ((utc, local),) = read_dates(pa.chunked_array([["1970-01-10", f"1970-01-11T00:00:00{zone}"]]), None)
+    assert local.tolist() == [9, 10]
+    assert utc == pytest.approx([9, 10 - hours / 24])
+
+
+def saved(frame, form, folder):
+    if form == "frame":
+        return frame
+    path = folder / f"predictions.{form}"
+    getattr(frame, f"to_{form}")(path, index=False)
+    return path
+
+
+@pytest.mark.parametrize("form", ["frame", "csv", "parquet"])
+@pytest.mark.parametrize("zone", ["Europe/London", "Pacific/Auckland", "America/New_York"])
+def test_local_midnights_keep_their_month(zone, form, tmp_path):
+    months = pd.date_range("2023-01-01", periods=12, freq="MS", tz=zone).repeat(20)
+    frame = pd.DataFrame({"t": months, "y": np.arange(240.0), "p": np.arange(240.0) + months.month})
+    card = {"name": "Test", "task": "regression", "truth": "y", "prediction": "p", "time": "t"}
+    results = evaluate(card, saved(frame, form, tmp_path))
+    assert [results.estimate("mae", slice={"t": f"2023-{month:02}"}).value for month in range(1, 13)] == [*range(1, 13)]
+
+
+def climbing(times):
+    """A series that rises by 1 a step, with a gap in its history, and a forecast that is always 1 too low."""
+    steps = np.arange(len(times))
+    part = np.where(steps < len(times) - 6, "train", "test")
+    return pd.DataFrame({"t": times, "y": 100.0 + steps, "p": 99.0 + steps, "part": part}).drop(index=[4, 5])
+
+
+LONDON = {"tz": "Europe/London", "periods": 60}
+SHOP_HOURS = pd.date_range("2024-03-28", "2024-04-04", freq="h", tz="Europe/London")
+
+
+@pytest.mark.parametrize("form", ["frame", "csv"])
+@pytest.mark.parametrize(
+    ("times", "season"),
+    [
+        (pd.date_range("2018-01-01", freq="MS", **LONDON), 12),
+        (pd.date_range("2024-03-01", freq="D", **LONDON), 7),
+        (pd.date_range("2024-03-30", freq="h", **LONDON), 24),
+        (pd.date_range("2024-10-26", freq="h", **LONDON), 24),
+        (pd.date_range("2024-10-26 18:00", freq="15min", **LONDON), 4),
+        (SHOP_HOURS[SHOP_HOURS.hour.isin(range(9, 17))], 8),
+        (pd.date_range("2018-01-01", freq="MS", **LONDON).tz_convert("UTC"), 12),
+        (pd.date_range("2024-03-01", freq="D", **LONDON).tz_convert("UTC"), 7),
+        (pd.date_range("2024-03-01", periods=60, tz="UTC").tz_convert("Europe/London"), 7),
+    ],
+    ids=["months", "days", "spring", "autumn", "minutes", "shop hours", "months in UTC", "days in UTC", "UTC days"],
+)
+def test_a_clock_change_does_not_shift_the_season(times, season, form, tmp_path):
+    card = {"name": "Test", "task": "forecast", "truth": "y", "prediction": "p", "time": "t", "split": "part"}
+    results = evaluate(card | {"season": season}, saved(climbing(times), form, tmp_path))
+    assert results.value("mase") == pytest.approx(1 / season)
+
+
+def test_plain_dates_in_the_history_meet_local_midnights_in_the_forecasts(tmp_path):
+    frame = climbing(pd.date_range("2024-03-01", periods=60, tz="Europe/Berlin"))
+    frame.assign(t=frame.t.dt.date).to_csv(tmp_path / "history.csv", index=False)
+    keys = {"truth": "y", "prediction": "p", "time": "t", "season": 7, "history": tmp_path / "history.csv"}
+    results = task("forecast", frame[-6:], **keys)
+    assert (results.value("mase"), results.value("mae", model="baseline")) == pytest.approx((1 / 7, 7))

@@ -11,14 +11,14 @@ from evalsheet.card.protocol import DateOrder
 from evalsheet.data.labels import as_text
 from evalsheet.data.numbers import BLANKS
 
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|ust|tember|ober|ember|e|y|t)?"
 _YEAR = r"(?:1[89]|2[01])\d\d"
 _LOOKS_LIKE_A_DATE = re.compile(
     rf"{_YEAR}[-/]\d\d?\b|{_YEAR}\.\d\d?\.\d|\d\d?([-/.])\d\d?\1\d\d|{_YEAR}[01]\d[0-3]\d$|\d\d?[-/]{_YEAR}$"
     rf"|{_YEAR}\W?[qwm]\d|q[1-4]\W?{_YEAR}|(?:\w+,? )?(?:\d{{1,4}}\w?\w?\W?)?{_MONTH}\W*\d|{_YEAR}\W{_MONTH}"
 )
 _ISO = r"^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|[-+][\d:]+)?)?$"
-_DATE_AND_CLOCK = r"^(?P<date>.*?)(?:[t ]+(?P<clock>\d+:[\d:.]+) *(?P<half>[ap]?)\.?m?\.? *(?:z|utc|gmt)?)?$"
+_DATE_AND_CLOCK = r"(?s)^(?P<date>.*?)(?:[t ]+(?P<clock>\d+:[\d:.]+) *(?P<half>[ap]?)\.?m?\.? *(?:z|utc|gmt)?)?$"
 _TIDY = {
     # A spreadsheet writes March 2024 as Mar-24. With a space, the number could as well be a day.
     r"^([a-z]+)-(\d\d)$": r"\1'\2",
@@ -44,9 +44,13 @@ def read_dates(values: pa.ChunkedArray, order: DateOrder | None) -> list[tuple[F
     texts, rows = _distinct(as_text(values).combine_chunks())
     if pc.mean(pc.match_substring_regex(texts[:100], _ISO)).as_py() < 0.5:
         return [(days := reading[rows] / _DAY, days) for reading in _spelt_out(pc.utf8_lower(texts), order)]
-    local = pc.if_else(pc.match_substring(texts, ":"), pc.replace_substring_regex(texts, r" ?[-+][\d:]+$", ""), texts)
-    utc = _parse(texts, "ISO8601")[rows] / _DAY
-    return [(utc, utc if local.equals(texts) else _parse(local, "ISO8601")[rows] / _DAY)]
+    # An offset is within the last six characters, and a column has few of them.
+    tails = pc.utf8_slice_codeunits(texts, -6)
+    has_offset = pc.and_(pc.match_substring(texts, ":"), pc.match_substring_regex(tails, "[-+]"))
+    zones, zone_of = _distinct(pc.if_else(has_offset, tails, ""))
+    offsets = -_parse(pc.replace_substring_regex(zones, "^[^-+]*", "1970-01-01 00:00", max_replacements=1), "ISO8601")
+    utc = _parse(texts, "ISO8601")
+    return [(days := utc[rows] / _DAY, (utc + offsets[zone_of])[rows] / _DAY if offsets.any() else days)]
 
 
 def _spelt_out(texts: pa.Array, order: DateOrder | None) -> list[Floats]:
@@ -59,8 +63,9 @@ def _spelt_out(texts: pa.Array, order: DateOrder | None) -> list[Floats]:
     order = order or ("day_first" if pc.any(pc.match_substring_regex(dates, r"^\d\d?\.\d\d?\.")).as_py() else None)
     for pattern, replacement in _TIDY.items():
         dates = pc.utf8_trim_whitespace(pc.replace_substring_regex(dates, pattern, replacement))
-    forms = {each: f"{_FORMATS}|{own}".split("|") for each, own in _BY_ORDER.items() if order in (None, each)}
-    readings = {each: min((_parse(dates, form) for form in forms[each]), key=_unread) for each in forms}
+    plain = [_parse(dates, form) for form in _FORMATS.split("|")]
+    orders = {each: forms.split("|") for each, forms in _BY_ORDER.items() if order in (None, each)}
+    readings = {each: min(*plain, *(_parse(dates, form) for form in orders[each]), key=_unread) for each in orders}
     best = {each: days for each, days in readings.items() if _unread(days) == min(map(_unread, readings.values()))}
     # Nearly any 23/10/11 could start with its year. That is worth asking only if it gathers the dates far closer.
     spans = {each: np.fmax.reduce(days) - np.fmin.reduce(days) for each, days in best.items()}

@@ -30,7 +30,8 @@ from evalsheet.stats.jackknife import FEWEST_UNITS
 from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
 from evalsheet.wording.forecast import forecast_summary
 
-SAFETY = 0.75
+MOST_EMPTY = 0.25
+"""How far the empty series may offset the others. In simulations, zero begins to win from about 0.3."""
 
 
 def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
@@ -88,7 +89,7 @@ def _for_intermittent(model: Forecaster, rows: Rows) -> tuple[Metric[Any], ...]:
     """
     truth, series = rows.of(model.truth), renumber(rows.of(model.series))
     filled = sum_by(series, (truth != np.median(truth)).astype(float), 0) / np.bincount(series)
-    return (MSE,) if np.mean(filled == 0) > SAFETY * np.sqrt(filled).mean() else (RMSSE, RMSE)
+    return (MSE,) if np.mean(filled == 0) > MOST_EMPTY * np.sqrt(filled).mean() else (RMSSE, RMSE)
 
 
 def _from_history(card: ForecastCard, read: Forecasts) -> tuple[Check, ...]:
