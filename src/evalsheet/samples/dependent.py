@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from evalsheet.arrays import Floats, Ints, sum_by
-from evalsheet.samples.units import TIME_BLOCKS, Ties
+from evalsheet.arrays import Floats
+from evalsheet.samples.units import Ties
 from evalsheet.stats.interval import Interval, hull
-from evalsheet.stats.jackknife import FEWEST_UNITS, NO_VARIATION, jackknife
+from evalsheet.stats.jackknife import FEWEST_UNITS, NO_VARIATION, jackknife, spread_of
 from evalsheet.stats.scales import Bounds, stretch
-from evalsheet.stats.serial import follows_its_neighbours
 
-SHORT_BLOCKS = 20
+ENOUGH_CLUSTERS = 15
+ENOUGH_FREEDOM = 5
 
 
 def too_few(ties: Ties) -> Interval:
@@ -34,12 +34,12 @@ def widen(
     if at_a_bound or ties.is_brief or not inside or ties.units.count < FEWEST_UNITS:
         parts.append(replace(stretch(own, value, bounds, ties.design_effect), p_value=None))
     scale = (-np.inf, np.inf) if at_a_bound else bounds
-    if over_units := jackknife(value, left_out, level, scale, null):
+    if over_units := jackknife(value, left_out, level, scale, null, times=ties.times):
         parts.append(replace(over_units, test=over_units.test and ties.method))
     whole = hull(*parts)
     if null is not None and whole.low <= null <= whole.high and (whole.p_value or 0) <= 1 - level:
         whole = replace(whole, test=None, p_value=None)
-    return replace(whole, low=max(whole.low, bounds[0]), high=min(whole.high, bounds[1]), method=ties.method)
+    return replace(whole.within(bounds), method=ties.method)
 
 
 def widen_gap(own: Interval, gap: float, left_out: Floats, group: Ties, rest: Ties, level: float) -> Interval:
@@ -48,25 +48,25 @@ def widen_gap(own: Interval, gap: float, left_out: Floats, group: Ties, rest: Ti
         return own
     if not np.isfinite(left_out).all():
         return too_few(group)
-    sides = [group.shared.codes, rest.shared.codes]
     if group.in_time:
-        left_out, sides = _in_longer_blocks(left_out, sides)
-    present = min(int(np.count_nonzero(np.bincount(side))) for side in sides)
+        present = min(group.fifths, rest.fifths)
+        # The slowest cosines say little about a group that is absent for much of the time.
+        most_freedom = np.inf if present == 5 else present - 1
+    else:
+        present = min(int(np.count_nonzero(np.bincount(side.shared.codes))) for side in (group, rest))
+        most_freedom = present - 1
     if present < FEWEST_UNITS:
         return too_few(group)
-    over_units = jackknife(gap, left_out, level, null=0, most_freedom=present - 1)
+    over_units = jackknife(gap, left_out, level, null=0, most_freedom=most_freedom, times=max(group.times, rest.times))
     if over_units.reason == NO_VARIATION:
         return own
     return hull(own, replace(over_units, method=group.method, test=group.method))
 
 
-def _in_longer_blocks(left_out: Floats, sides: list[Ints]) -> tuple[Floats, list[Ints]]:
-    """Five blocks are safe, but could never flag a group among many. Twenty do where the gap shows no memory."""
-    shifts, fine = left_out - left_out.mean(), len(left_out)
-    occupied = np.bincount(sides[0], minlength=fine) > 0
-    forgets = occupied.sum() >= 2 * SHORT_BLOCKS and not follows_its_neighbours(shifts[occupied])
-    block = np.arange(fine) * min(fine, SHORT_BLOCKS if forgets else TIME_BLOCKS) // fine
-    present = max(2, len(np.unique(block[occupied])))
-    # Leaving out neighbours together moves the gap by about the sum of what leaving out each one does.
-    merged = sum_by(block, shifts, 0) * present / (present - 1) * (fine - 1) / fine
-    return left_out.mean() + merged, [block[side] for side in sides]
+def shows_its_own_spread(left_out: Floats, ties: Ties, bounds: Bounds) -> bool:
+    """Whether enough of a slice's units bear on a metric for their jackknife to be trusted alone."""
+    has_enough = ties.fifths == 5 and not ties.is_brief if ties.in_time else ties.effective_units >= ENOUGH_CLUSTERS
+    if not has_enough or np.isin(left_out, bounds).any():
+        return False
+    spread = spread_of(left_out)
+    return not isinstance(spread, str) and spread[1] >= ENOUGH_FREEDOM

@@ -11,7 +11,7 @@ import numpy as np
 
 from evalsheet.arrays import Floats, subtract
 from evalsheet.metrics.metric import UNBOUNDED, Metric, Tally
-from evalsheet.samples.dependent import widen, widen_gap
+from evalsheet.samples.dependent import shows_its_own_spread, widen, widen_gap
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.units import Ties, Units
 from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
@@ -113,6 +113,8 @@ class Sample(ABC, Generic[Tally]):
             rest._as_if_independent(metric),
         )
         interval = square_and_add(*sides)
+        if design_effect > 1 and all(side._shows_its_own_spread(metric) for side in (self, rest)):
+            design_effect = 1
         if interval and (test := self._gap_test(metric, rest, whole, design_effect)):
             interval = replace(interval, test=test[0], p_value=test[1])
         for mine, theirs in zip(self.rows.ties, rest.rows.ties, strict=True):
@@ -144,6 +146,11 @@ class Sample(ABC, Generic[Tally]):
         if interval.reason == NO_VARIATION and metric.bounds[1] == 1 and metric.bounds[0] >= -1 and value >= 0:
             # Nothing between 0 and 1 varies more than a yes or no, so a rate's interval is a safe one.
             return wilson(value * self._worth, self._worth, self.level).marked(True)
+        if interval.reason == NO_VARIATION:
+            # Without the one row that has a miss, the metric is at its bound, where a log scale has no value.
+            return (
+                jackknife(value, self._without(metric, self.rows.units), self.level).within(metric.bounds).marked(True)
+            )
         return interval
 
     @property
@@ -213,6 +220,11 @@ class Sample(ABC, Generic[Tally]):
         left_out = subtract(self._without(metric, mine.shared), rest._without(metric, theirs.shared))
         return widen_gap(own, self.minus(metric, rest), left_out, mine, theirs, self.level)
 
+    def _shows_its_own_spread(self, metric: Metric[Tally]) -> bool:
+        return all(
+            shows_its_own_spread(self._without(metric, ties.shared), ties, metric.bounds) for ties in self.rows.ties
+        )
+
     def _without(self, metric: Metric[Tally], units: Units) -> Floats:
         return self._over(metric, self.left_out(units))
 
@@ -233,6 +245,9 @@ class Unresampled(Sample[Tally]):
 
     def _widen_difference(self, metric: Metric[Tally], other: Sample[Tally], own: Interval, ties: Ties) -> Interval:
         return own
+
+    def _shows_its_own_spread(self, metric: Metric[Tally]) -> bool:
+        return False
 
     def _widen_gap(
         self, metric: Metric[Tally], rest: Sample[Tally], own: Interval, mine: Ties, theirs: Ties

@@ -11,9 +11,7 @@ from evalsheet.stats.serial import design_effect
 
 MOST_UNITS = 1000
 STEADY_CLUSTERS = 30
-TIME_BLOCKS = 5
-"""So few that even a long memory stays inside one. The t quantile pays for their fewness."""
-FINE_BLOCKS = 80
+TIME_BLOCKS = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +62,7 @@ class Dependence:
     def measure(cls, record: Dependent, codes: Ints, scored: Ints, errors: list[Floats], seed: int) -> "Dependence":
         if record.kind == "time":
             fine = np.zeros(codes.max() + 1, int)
-            fine[codes[scored]] = even_blocks(codes[scored], FINE_BLOCKS)
+            fine[codes[scored]] = even_blocks(codes[scored], TIME_BLOCKS)
             shared = Units(fine[codes], int(fine.max()) + 1)
             neighbourhoods = shared.codes * min(10, shared.count) // shared.count
         else:
@@ -109,6 +107,7 @@ class Ties:
         self.in_time = dependence.record.kind == "time"
         self.method = f"{dependence.record.kind}_jackknife"
         self._codes = renumber(dependence.codes[index])
+        self.times = int(self._codes.max()) + 1 if self.in_time else 0
         self.units = Units.of(even_blocks(self._codes, TIME_BLOCKS) if self.in_time else self._codes, rng)
 
     @cached_property
@@ -128,4 +127,13 @@ class Ties:
     def is_approximate(self) -> bool:
         if self.in_time or self.dependence.record.source == "runs" or self.units.count < STEADY_CLUSTERS:
             return True
-        return effective_size(sum_by(self._codes, self._weights, 0)) < STEADY_CLUSTERS / 2
+        return self.effective_units < STEADY_CLUSTERS / 2
+
+    @cached_property
+    def effective_units(self) -> float:
+        return effective_size(sum_by(self._codes, self._weights, 0))
+
+    @cached_property
+    def fifths(self) -> int:
+        """In how many fifths of the scored time these rows lie."""
+        return int(np.count_nonzero(np.bincount(self.shared.codes * min(5, self.shared.count) // self.shared.count)))

@@ -27,6 +27,9 @@ class Interval:
     def shifted(self, by: float) -> "Interval":
         return replace(self, low=self.low + by, high=self.high + by)
 
+    def within(self, bounds: tuple[float, float]) -> "Interval":
+        return replace(self, low=max(self.low, bounds[0]), high=min(self.high, bounds[1]))
+
     def marked(self, approximate: bool) -> "Interval":
         return replace(self, approximate=bool(self) and (self.approximate or bool(approximate)))
 

@@ -9,6 +9,7 @@ from scipy.special import stdtrit
 from evalsheet.arrays import Floats
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.scales import Bounds, unbounded_scale
+from evalsheet.stats.serial import cosines, count_cosines
 from evalsheet.stats.unpaired import t_test
 
 TOO_FEW = "there are too few rows to estimate an interval"
@@ -23,13 +24,17 @@ def jackknife(
     bounds: Bounds = (-inf, inf),
     null: float | None = None,
     most_freedom: float = inf,
+    times: int = 0,
 ) -> Interval:
-    """The interval and, given a `null` value, the test against it."""
+    """The interval and, given a `null` value, the test against it.
+
+    With a number of `times`, the units are blocks of them in order, and the variance is the equal-weighted cosine one.
+    """
     if value == null and len(left_out) > 2 and (left_out == null).all():
         return Interval(value, value, "jackknife", test="jackknife", p_value=1)
     forward, back = unbounded_scale(*bounds)
     with np.errstate(all="ignore"):
-        spread = _spread(forward(left_out))
+        spread = spread_of(forward(left_out), times)
         if isinstance(spread, str):
             return Interval.withheld(spread)
         error, freedom = spread[0], min(spread[1], most_freedom)
@@ -41,7 +46,7 @@ def jackknife(
     return interval if np.isfinite([interval.low, interval.high]).all() else Interval.withheld(TOO_FEW)
 
 
-def _spread(left_out: Floats) -> tuple[float, float] | str:
+def spread_of(left_out: Floats, times: int = 0) -> tuple[float, float] | str:
     """The standard error and its degrees of freedom, or why there are none."""
     units = len(left_out)
     if units < FEWEST_UNITS:
@@ -55,4 +60,7 @@ def _spread(left_out: Floats) -> tuple[float, float] | str:
     squares = np.square(centred / largest)
     unevenness = np.square(squares).sum() - squares.sum() ** 2 / units
     freedom = 2 * squares.sum() ** 2 / max(unevenness, 1e-12)
-    return float(largest * np.sqrt((units - 1) / units * squares.sum())), float(np.clip(freedom, 2, units - 1))
+    if times:
+        squares = np.square(cosines(centred / largest, count_cosines(centred, times)))
+    most = len(squares) if times else units - 1
+    return float(largest * np.sqrt((units - 1) / units * squares.sum())), float(np.clip(freedom, 2, most))

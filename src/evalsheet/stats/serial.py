@@ -1,6 +1,4 @@
-"""Whether values follow one another in time."""
-
-from math import sqrt
+"""Whether values follow one another in time, and how much their mean varies if they do."""
 
 import numpy as np
 from scipy.special import fdtrc
@@ -8,6 +6,9 @@ from scipy.special import fdtrc
 from evalsheet.arrays import Floats, Ints, even_blocks, sum_by
 
 FEWEST_BLOCKS = 5
+FEWEST_COSINES = 4
+MOST_BIAS = 0.03
+"""The share of the variance that the cosines may miss."""
 
 
 def design_effect(values: Floats, units: Ints) -> float:
@@ -36,7 +37,21 @@ def drift(signals: list[Floats], steps: Ints) -> tuple[float, float]:
     return min(p_value, 1), max((ratio for p, ratio in tests if p * len(tests) < 0.05), default=1)
 
 
-def follows_its_neighbours(values: Floats) -> bool:
-    """A lenient test of the correlation between one value and the next: it errs towards yes."""
-    centred = values - values.mean()
-    return bool(centred[1:] @ centred[:-1] >= (centred @ centred) / sqrt(len(values)))
+def cosines(series: Floats, count: int) -> Floats:
+    """The slowest cosine components along the first axis, scaled so that their squares add up as the series' would if
+    it had no memory. They are nearly independent even if it has (Lazarus, Lewis, Stock and Watson, 2018).
+    """
+    size = len(series)
+    basis = np.cos(np.pi * np.outer(np.arange(1, count + 1), np.arange(size) + 0.5) / size)
+    return np.asarray(basis @ series * np.sqrt(2 / size * (size - 1) / count))
+
+
+def count_cosines(blocks: Floats, times: int) -> int:
+    """Lazarus and others' 0.4 T^(2/3), or fewer if an AR(1) fit to the blocks says that so many would be biased."""
+    size, centred = len(blocks), blocks - blocks.mean()
+    count = 0.4 * times ** (2 / 3)
+    if largest := np.abs(centred).max():
+        centred = centred / largest
+        correlation = np.clip(centred[1:] @ centred[:-1] / (centred @ centred) + 1 / size, 1e-6, 1)
+        count = min(count, size / 2, size / np.pi * (1 - correlation) * np.sqrt(3 * MOST_BIAS / correlation))
+    return int(min(max(count, FEWEST_COSINES), size - 1))
