@@ -1,15 +1,17 @@
-"""The records that a gate is judged on: those in the results, or else ones measured for it."""
+"""The records that a gate is judged on: one for each test set and group that it covers."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from evalsheet.analysis.dependence import rows_with_ties
-from evalsheet.analysis.records import difference, estimate
-from evalsheet.analysis.study import Study
+from evalsheet.analysis.questions import Question, answer, mean_over_runs
+from evalsheet.analysis.study import Analysis, Study
 from evalsheet.card.gates import Gate as Condition
+from evalsheet.data.dataset import Groupings
 from evalsheet.errors import quote, quote_all, suggest
 from evalsheet.results import POOL, Measured, Results, Setting, Slice
 from evalsheet.samples.rows import Rows
+from evalsheet.wording.gates import Scope
 from evalsheet.wording.rivals import basis
 
 
@@ -17,28 +19,58 @@ class UnusableGateError(Exception):
     """With a cause and a fix."""
 
 
+class Exhibit(NamedTuple):
+    record: Measured
+    rows: Rows | None
+    """None for a slice of behavioural tests, which only the results hold."""
+
+
 class Evidence(NamedTuple):
-    records: list[Measured]
-    has_unseen_groups: bool = False
+    exhibits: list[Exhibit]
+    scope: Scope
+    unseen: str = ""
+    """Which of the rows that it covers could not be judged."""
 
 
-def gather(study: Study[Any, Any], results: Results, gate: Condition) -> Evidence:
+def gather(study: Study[Any, Any], results: Results, gate: Condition, analyses: tuple[Analysis, ...]) -> Evidence:
+    question, card = _question(results, gate), study.card
+    is_of_suite = bool(card.behaviour) and all(metric.key != gate.metric for metric in study.scorecard)
+    if (is_of_suite and gate.metric == "failure_rate") or not _is_sliceable(study, gate.in_each):
+        return _from_the_results(results, gate, question, is_of_suite=is_of_suite)
+
+    by_set = bool(card.shift and gate.in_each == [card.shift.column])
+    every_set = gate.rows == "all" or by_set
+    sets = list(_test_sets(study, every_set=every_set))
+    exhibits = []
+    for set_slice, set_rows, groupings in sets:
+        for slice, rows in _groups(set_rows, groupings, [] if by_set else gate.in_each):
+            # The reference's records do not name their set.
+            known = question.recorded(results, slice if set_rows is study.rows else set_slice | slice)
+            part = study if rows is study.rows else study.on(rows)
+            record = known or answer(part, question, analyses)
+            if not record and set_rows is study.rows:
+                raise _not_given(gate)
+            record = record or question.unanswered(rows.n)
+            if _averages_runs(results, gate, question):
+                record = mean_over_runs(part, question, record, analyses)
+            exhibits.append(Exhibit(record.model_copy(update={"slice": set_slice | slice}), rows))
+
+    unseen = ""
+    if any(POOL in exhibit.record.slice.values() for exhibit in exhibits) or (every_set and study.dataset.withheld):
+        unseen = f"Groups or sets of under {card.min_group:,} rows are not shown, so they cannot each be shown to pass."
+    scope = Scope(sum(len(rows.index) for _, rows, _ in sets), len(sets), bool(card.shift) and not every_set)
+    return Evidence(exhibits, scope, unseen)
+
+
+def _question(results: Results, gate: Condition) -> Question:
     at = _setting(results, gate)
     if gate.against and gate.against != "baseline" and gate.against not in results.setup.rivals:
         raise UnusableGateError(
             f"there is no model {quote(gate.against)}.", suggest(gate.against, ["baseline", *results.setup.rivals])
         )
-    if not gate.in_each:
-        if gate.against in results.setup.rivals and not at:
-            at = basis(results, gate.metric, gate.against)
-        return Evidence([_recorded(results, gate, {}, at) or _refuse(gate, "")])
-    records = [
-        _recorded(results, gate, slice, at)
-        or (rows and not at and _measured(study, gate, slice, rows))
-        or _refuse(gate, " in each group")
-        for slice, rows in _slices(study, results, gate.in_each)
-    ]
-    return Evidence(records, any(set(record.slice.values()) == {POOL} for record in records))
+    if gate.against in results.setup.rivals and not at and not gate.in_each:
+        at = basis(results, gate.metric, gate.against)
+    return Question(gate.metric, gate.against, at)
 
 
 def _setting(results: Results, gate: Condition) -> Setting:
@@ -58,45 +90,57 @@ def _setting(results: Results, gate: Condition) -> Setting:
     )
 
 
-def _recorded(results: Results, gate: Condition, slice: Slice, at: Setting) -> Measured | None:
-    if gate.against:
-        return results.difference(gate.metric, against=gate.against, slice=slice, at=at)
-    return results.estimate(gate.metric, slice=slice, at=at)
+def _averages_runs(results: Results, gate: Condition, question: Question) -> bool:
+    """A count is of all the runs together, and a mean over folds or runs allows for their spread already."""
+    return gate.rows == "all" and "over" not in question.at and results.measures[gate.metric].unit != "count"
 
 
-def _slices(study: Study[Any, Any], results: Results, columns: list[str]) -> Iterator[tuple[Slice, Rows | None]]:
+def _is_sliceable(study: Study[Any, Any], columns: list[str]) -> bool:
+    shift = study.card.shift
+    return not columns or set(columns) in map(set, study.dataset.groupings) or bool(shift and columns == [shift.column])
+
+
+def _test_sets(study: Study[Any, Any], *, every_set: bool) -> Iterator[tuple[Slice, Rows, Groupings]]:
     card, dataset = study.card, study.dataset
-    if card.shift and columns == [card.shift.column]:
-        return (
-            ({columns[0]: each.name}, rows_with_ties(card, dataset, study.model, each.index)) for each in dataset.sets
-        )
-    tests = [slice for slices in results.slicings.values() for slice in slices if set(slice) == set(columns)]
-    groups = next((groups for names, groups in dataset.groupings.items() if set(names) == set(columns)), None)
-    if groups:
-        return ((group.slice, study.rows.other(group.index)) for group in groups)
-    if not tests:
-        raise UnusableGateError(f"there are no slices by {quote_all(columns)} together.", "Use a gate for each column.")
-    return ((slice, None) for slice in tests)
+    if not (card.shift and every_set and len(dataset.sets) > 1):
+        yield {}, study.rows, dataset.groupings
+        return
+    for each in dataset.sets:
+        rows = study.rows if each is dataset.sets[0] else rows_with_ties(card, dataset, study.model, each.index)
+        yield {card.shift.column: each.name}, rows, each.groupings
 
 
-def _measured(study: Study[Any, Any], gate: Condition, slice: Slice, rows: Rows) -> Measured | None:
-    scorecard = study.model.on(rows)
-    if all(metric.key != gate.metric for metric in scorecard):
-        scorecard = scorecard | study.diagnostics(scorecard)
-    if not (metric := next((metric for metric in scorecard if metric.key == gate.metric), None)):
-        return None
-    if not gate.against:
-        return estimate(metric, scorecard[metric], slice=slice)
-    if gate.against == "baseline":
-        other = baseline.sample if (baseline := study.baselines_for(scorecard).get(metric)) else None
-    else:
-        other = study.rivals_on(rows)[gate.against].get(metric)
-    return difference(metric, scorecard[metric], other, gate.against, slice=slice) if other else None
+def _groups(rows: Rows, groupings: Groupings, columns: list[str]) -> list[tuple[Slice, Rows]]:
+    if not columns:
+        return [({}, rows)]
+    groups = next(groups for names, groups in groupings.items() if set(names) == set(columns))
+    return [(group.slice, rows.other(group.index)) for group in groups]
 
 
-def _refuse(gate: Condition, where: str) -> Measured:
+def _from_the_results(results: Results, gate: Condition, question: Question, *, is_of_suite: bool) -> Evidence:
+    """For behavioural tests, which their own analysis slices."""
+    slices = [slice for slices in results.slicings.values() for slice in slices if set(slice) == set(gate.in_each)]
+    if gate.in_each and not slices:
+        cause = f"there are no slices by {quote_all(gate.in_each)} together."
+        raise UnusableGateError(cause, "Use a gate for each column.")
+    records = [question.recorded(results, slice) for slice in slices or [{}]]
+    if not all(records):
+        raise _not_given(gate)
+    whole = results.estimate(gate.metric)
+    assert whole
+    is_partial = not is_of_suite and bool(results.setup.shifted or results.slicings.get("runs"))
+    unseen = ""
+    if is_partial and gate.rows == "all":
+        unseen = "Tests are not sliced within each test set or run. With `rows: reference`, the gate does without that."
+    elif any(POOL in slice.values() for slice in slices):
+        unseen = "Some tests have too few cases to be shown, so they cannot each be shown to pass."
+    scope = Scope(whole.n, 1, is_partial and bool(results.setup.shifted), is_of_suite)
+    return Evidence([Exhibit(record, None) for record in records if record], scope, unseen)
+
+
+def _not_given(gate: Condition) -> UnusableGateError:
     compared = f" against {quote(gate.against)}" if gate.against else ""
-    raise UnusableGateError(
-        f"{gate.metric} is not given{compared}{where}.",
+    return UnusableGateError(
+        f"{gate.metric} is not given{compared}{' in each group' if gate.in_each else ''}.",
         "Remove `at`." if gate.setting else "Choose another metric, or give it a bound.",
     )

@@ -3,7 +3,8 @@
 from math import inf
 from typing import Any, NamedTuple, get_args
 
-from evalsheet.analysis.gate_evidence import Evidence, UnusableGateError, gather
+from evalsheet.analysis.gate_doubts import doubt_about
+from evalsheet.analysis.gate_evidence import Evidence, Exhibit, UnusableGateError, gather
 from evalsheet.analysis.study import Analysis, Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.card.load import CardSource
@@ -11,9 +12,13 @@ from evalsheet.errors import InputError, quote
 from evalsheet.metrics.metric import UNBOUNDED
 from evalsheet.results import POOL, Gate, Measure, Measured, Results, Status
 from evalsheet.stats.interval import Interval
+from evalsheet.stats.jackknife import NO_VARIATION
 from evalsheet.stats.power import round_up, rows_to_settle
 from evalsheet.stats.scales import Bounds
 from evalsheet.wording.gates import gate_rule, gate_title, more_rows, observed
+
+STEADY_ROWS = 60
+"""Where this many rows all have the same error, fewer than one in twenty can have another."""
 
 
 class Range(NamedTuple):
@@ -50,12 +55,12 @@ def judge_gates(
     ranges |= {metric.key: metric.bounds for metric in study.scorecard}
     for position, condition in enumerate(study.card.gates):
         try:
-            evidence = gather(study, results, condition)
+            evidence = gather(study, results, condition, analyses)
             passing = _passing(condition, results.measures[condition.metric], ranges[condition.metric])
         except UnusableGateError as error:
             problems.append(source.problem(("gates", position), *error.args))
         else:
-            gates.append(_judge(condition, evidence, passing, results))
+            gates.append(_judge(study, condition, evidence, passing, ranges[condition.metric], results))
     if problems:
         raise InputError(*problems)
     return gates
@@ -83,31 +88,59 @@ def _passing(condition: Condition, measure: Measure, possible: Bounds) -> Range:
     return Range(lead, inf, is_strict) if measure.better == "higher" else Range(-inf, -lead, False, is_strict)
 
 
-def _judge(condition: Condition, evidence: Evidence, passing: Range, results: Results) -> Gate:
-    def badness(record: Measured) -> tuple[int, float]:
-        return get_args(Status).index(passing.status(record)), -passing.room(record.value)
+class _Outcome(NamedTuple):
+    status: Status
+    record: Measured
+    reason: str = ""
+    more_rows: int | None = None
 
-    worst = max(evidence.records, key=badness)
-    status, reason, more = passing.status(worst), "", None
-    if status == "pass" and evidence.has_unseen_groups:
-        pool = next((record for record in evidence.records if set(record.slice.values()) == {POOL}), worst)
-        worst, status = pool, "inconclusive"
-        reason = f"Groups of under {results.card['min_group']:,} rows are pooled, so they cannot each be shown to pass."
-    elif status == "inconclusive" and (worst.value is None or worst.low is None or worst.high is None):
-        reason = f"It {'is undefined' if worst.value is None else 'has no interval'}, because {worst.reason}."
-    elif status == "inconclusive":
-        more = _more_rows(worst, passing, results.card["intervals"]["level"])
-        reason = more_rows(worst, more, would_pass=passing.room(worst.value) > 0)
+
+def _judge(
+    study: Study[Any, Any], condition: Condition, evidence: Evidence, passing: Range, possible: Bounds, results: Results
+) -> Gate:
+    outcomes = [_outcome(study, condition, exhibit, passing) for exhibit in evidence.exhibits]
+    worst = max(outcomes, key=lambda each: (get_args(Status).index(each.status), -passing.room(each.record.value)))
+    if worst.status == "pass" and evidence.unseen:
+        pool = next((each.record for each in outcomes if POOL in each.record.slice.values()), worst.record)
+        worst = _Outcome("inconclusive", pool, evidence.unseen)
+    record = worst.record
+    if record.low is not None and record.high is not None and not condition.against:
+        record = record.model_copy(update={"low": max(record.low, possible[0]), "high": min(record.high, possible[1])})
     return Gate(
         rule=gate_rule(condition.model_dump()),
-        status=status,
+        status=worst.status,
         severity=condition.severity,
         title=gate_title(results, condition.model_dump()),
-        observed=observed(results, worst),
-        reason=reason,
-        more_rows=more,
-        **worst.model_dump(include={"metric", "slice", "value", "low", "high"}),
+        observed=observed(results, record, evidence.scope),
+        reason=worst.reason,
+        more_rows=worst.more_rows,
+        **record.model_dump(include={"metric", "slice", "value", "low", "high"}),
     )
+
+
+def _outcome(study: Study[Any, Any], condition: Condition, exhibit: Exhibit, passing: Range) -> _Outcome:
+    record, rows, reason = *exhibit, ""
+    if condition.against in study.rivals and not study.can_judge(condition.against or ""):
+        return _Outcome("inconclusive", record, "A score points the wrong way, so the two cannot be compared.")
+    if record.reason == NO_VARIATION and rows and rows.effective_n >= STEADY_ROWS:
+        record = record.model_copy(update={"low": record.value, "high": record.value})
+        reason = "It is the same on every row, so it is judged by its value."
+    if record.value is None or record.low is None or record.high is None:
+        lack = "is undefined" if record.value is None else "has no interval"
+        return _Outcome("inconclusive", record, f"It {lack}, because {record.reason}.")
+
+    status = passing.status(record)
+    doubt = doubt_about(study, condition, rows) if rows else None
+    if doubt and (status != "fail" or doubt.cuts_both_ways):
+        if condition.approximate == "refuse":
+            return _Outcome("inconclusive", record, f"This range is too narrow to rely on: {doubt.cause}.")
+        reason = f"The card accepts that this range may be too narrow: {doubt.cause}."
+    if status != "inconclusive":
+        return _Outcome(status, record, reason)
+    if record.at.get("over") == "runs":
+        return _Outcome(status, record, "The range allows for chance in training, so more runs would narrow it.")
+    more = _more_rows(record, passing, study.card.intervals.level)
+    return _Outcome(status, record, more_rows(record, more, would_pass=passing.room(record.value) > 0), more)
 
 
 def _more_rows(record: Measured, passing: Range, level: float) -> int | None:

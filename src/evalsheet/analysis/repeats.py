@@ -18,7 +18,7 @@ from evalsheet.metrics.decisions import BASE_RATE
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Difference, Estimate, Record, Skipped, Slicing
 from evalsheet.samples.sample import Scorecard
-from evalsheet.stats.interval import Interval, hull, normal_quantile
+from evalsheet.stats.interval import Interval, hull
 from evalsheet.stats.repeats import across_runs, corrected_t
 
 Method = Callable[[Floats, Callable[[], Interval]], Interval]
@@ -33,9 +33,9 @@ def folds(study: Study[Any, Any]) -> Iterator[Record]:
     if len(parts) < 2:
         yield Skipped(topic="Folds", reason=f"The scored rows have only one value of “{card.fold}”.")
         return
-    cases = study.rows.n if dataset.ids is None else len(np.unique(set_apart(dataset.ids[: study.rows.n])))
+    cases = study.rows.n if dataset.ids is None else len(np.unique(set_apart(study.rows.of(dataset.ids))))
     if dataset.ids is None and dataset.runs:
-        cases //= len(np.unique(dataset.runs.codes[: study.rows.n]))
+        cases //= len(np.unique(study.rows.of(dataset.runs.codes)))
     in_a_fold = study.rows.n / len(parts)
     if dataset.ids is not None:
         in_a_fold = float(np.mean([len(np.unique(set_apart(dataset.ids[part.index]))) for part in parts]))
@@ -63,18 +63,13 @@ def runs(study: Study[Any, Any]) -> Iterator[Record]:
 
 
 def repetitions(study: Study[Any, Any], columns: dict[Any, Any]) -> list[Group]:
-    scored = np.arange(study.rows.n)
-    parts = split_by({name: labels.take(scored) for name, labels in columns.items() if labels})
-    return [part for part in parts if len(study.rows.other(part.index).index)]
+    index = study.rows.index
+    parts = split_by({name: labels.take(index) for name, labels in columns.items() if labels})
+    return [Group(part.slice, index[part.index]) for part in parts]
 
 
 def _over_runs(level: float) -> Method:
-    def method(values: Floats, pooled: Callable[[], Interval]) -> Interval:
-        if not (rows := pooled()):
-            return rows
-        return across_runs(values, (rows.high - rows.low) / 2 / normal_quantile(level), level)
-
-    return method
+    return lambda values, pooled: across_runs(values, pooled(), level)
 
 
 def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Method) -> Iterator[Record]:

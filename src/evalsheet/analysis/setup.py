@@ -25,6 +25,8 @@ def describe_setup(study: Study[Any, Any], notes: list[str]) -> Setup:
         dependence=[dependence.record for dependence in study.rows.dependence],
         parts={role: len(part.index) for role, part in parts.items() if part},
         rivals={name: study.judges(name)[0].key for name in study.rivals},
+        shifted=sum(len(each.index) for each in study.dataset.sets[1:]) + study.dataset.withheld,
+        inverted=study.inverted,
         notes=notes,
         **study.setup,
     )

@@ -1,7 +1,7 @@
 """One model on one dataset, ready for any analysis."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -73,11 +73,34 @@ class Study(Generic[TaskCard, TaskModel]):
         scorecards = {name: rival.on(rows) for name, rival in self.models.rivals.items()}
         return {name: {m: card[m] for m in self.scorecard if m in card} for name, card in scorecards.items()}
 
+    def on(self, rows: Rows) -> "Study[TaskCard, TaskModel]":
+        """The same models and baselines on other rows, which are not broken down any further."""
+        dataset = replace(self.dataset, groupings={}, sets=[])
+        return replace(self, dataset=dataset, rows=rows, scorecard=self.model.on(rows))
+
+    @cached_property
+    def inverted(self) -> list[str]:
+        """The models whose predictions are clearly worse than chance, which is a sign of a mix-up."""
+        scorecards = {"model": self.scorecard, **self.rivals}
+        return [name for name, scorecard in scorecards.items() if _is_inverted(scorecard)]
+
+    def can_judge(self, rival: str) -> bool:
+        """With a score that is upside down, the better model would look the worse."""
+        return not {"model", rival} & set(self.inverted)
+
     def judges(self, rival: str) -> list[Metric[Any]]:
         """The metrics on which the model is judged against a rival. The first carries the verdict."""
         shared = [m for m in self.rivals[rival] if m.better in ("higher", "lower")]
         judged = [metric for metric in self.judged_on if metric in shared]
         return judged or [metric for metric in (self.model.skill.metric, *shared) if metric in shared][:1]
+
+
+def _is_inverted(scorecard: Scorecard) -> bool:
+    metrics = {metric.key: metric for metric in scorecard}
+    key, chance = ("roc_auc", 0.5) if "roc_auc" in metrics else ("mcc", 0)
+    if not (metric := metrics.get(key)) or not scorecard[metric].value(metric) < chance:
+        return False
+    return scorecard[metric].interval(metric).high < chance
 
 
 Analysis = Callable[[Study[Any, Any]], Iterable[Record]]

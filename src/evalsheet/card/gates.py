@@ -37,6 +37,8 @@ class Gate(Part):
     margin: Annotated[float, Field(ge=0)] = 0
     in_each: Annotated[list[Text], BeforeValidator(as_list), Field(max_length=4)] = []
     at: At = At()
+    rows: Annotated[Literal["all", "reference"], AnyCase] = "all"
+    approximate: Annotated[Literal["refuse", "accept"], AnyCase] = "refuse"
     severity: Annotated[Literal["block", "warn"], AnyCase] = "block"
 
     @model_validator(mode="before")

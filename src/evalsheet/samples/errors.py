@@ -7,7 +7,7 @@ import numpy as np
 
 from evalsheet.arrays import Floats, positions, ratio
 from evalsheet.metrics.metric import UNBOUNDED, Metric
-from evalsheet.metrics.numbers import MAPE, MAX_ERROR, MSE, R2, RMSE, Errors, Sizes
+from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MSE, R2, RMSE, SMAPE, Errors, Sizes
 from evalsheet.samples.dependent import widen
 from evalsheet.samples.means import STEADY_ROWS
 from evalsheet.samples.rows import Rows
@@ -16,6 +16,7 @@ from evalsheet.samples.sums import Sums
 from evalsheet.samples.units import Ties
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
 from evalsheet.stats.order import median_interval
+from evalsheet.stats.tails import is_led_by_few
 
 # One row that the sample happens to lack can move these a long way, and such a sample looks innocent.
 _LED_BY_RARE_ROWS = (MSE, RMSE, R2, MAPE)
@@ -28,6 +29,11 @@ class ErrorSums(Sums[Errors]):
 
     def is_approximate(self, metric: Metric[Errors]) -> bool:
         return metric in _LED_BY_RARE_ROWS or _is_few(self.rows) or super().is_approximate(metric)
+
+    def is_led_by_few(self, metric: Metric[Errors]) -> bool:
+        errors = self._per_row()
+        terms = {MAE: errors.absolute, BIAS: errors.absolute, MAPE: errors.relative, SMAPE: errors.symmetric}
+        return is_led_by_few(self.rows.weigh(terms.get(metric, errors.squared)))
 
 
 class ErrorSizes(Unresampled[Sizes]):

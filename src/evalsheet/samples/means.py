@@ -13,6 +13,7 @@ from evalsheet.samples.decisions import Decisions, confusion_cells
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.sums import Sums
+from evalsheet.stats.tails import is_led_by_few
 
 # With skewed values, the interval for a mean covers only 90% at 60 rows and 92% at 150.
 STEADY_ROWS = 200
@@ -35,6 +36,13 @@ class Means(Sums[Totals]):
         counted = float(np.mean(np.asarray(self._shares) > 0))
         is_few = counted * self.rows.effective_n / self.rows.design_effect < self._steady_rows
         return is_few or super().is_approximate(metric)
+
+    def is_led_by_few(self, metric: Metric[Totals]) -> bool:
+        # Confident mistakes always lead a classifier's losses, and that is no long tail of misses.
+        if np.isfinite(metric.bounds).all() or metric.family == "Probabilities":
+            return False
+        sizes = np.abs(self._per_row().top)
+        return is_led_by_few(self.rows.weigh(sizes - sizes.min()))
 
 
 def hits(rows: Rows, is_hit: Bools) -> Decisions:

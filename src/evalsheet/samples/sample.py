@@ -130,6 +130,10 @@ class Sample(ABC, Generic[Tally]):
         few = self.rows.weighted and self.rows.effective_n < STEADY_WEIGHTED_ROWS
         return few or self.is_a_close_call or any(ties.is_approximate for ties in self.rows.ties)
 
+    def is_led_by_few(self, metric: Metric[Tally]) -> bool:
+        """Whether a few large misses make up the metric. Others like them may then be missing from the rows."""
+        return False
+
     def _leave_out(self, units: Units) -> Tally:
         raise NotImplementedError
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from evalsheet.arrays import Floats
-from evalsheet.stats.interval import Interval
+from evalsheet.stats.interval import Interval, normal_quantile
 from evalsheet.stats.unpaired import t_test
 
 
@@ -17,8 +17,11 @@ def corrected_t(values: Floats, test_to_train: float, level: float) -> Interval:
     return replace(_t_interval(values, error, len(values) - 1, level), method="nadeau_bengio", test="nadeau_bengio")
 
 
-def across_runs(values: Floats, sampling_error: float, level: float) -> Interval:
-    """Chance in the training and chance in the rows, added as Welch does."""
+def across_runs(values: Floats, pooled: Interval, level: float) -> Interval:
+    """Chance in the training and chance in the rows, added as Welch does. `pooled` is the interval on all the rows."""
+    if not pooled:
+        return pooled
+    sampling_error = (pooled.high - pooled.low) / 2 / normal_quantile(level)
     from_runs = float(np.var(values, ddof=1)) / len(values)
     variance = from_runs + sampling_error**2
     freedom = (len(values) - 1) * (variance / from_runs) ** 2 if from_runs > 1e-6 * variance else 1e12

@@ -1,15 +1,33 @@
 """Gates, and how they came out, in words."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalsheet.results import Difference, Gate, Measured, Results, Status
-from evalsheet.wording.numbers import setting
-from evalsheet.wording.phrases import group_name, in_words, listing, lower, plain, quantity
+from evalsheet.wording.numbers import count, setting
+from evalsheet.wording.phrases import (
+    group_name,
+    in_words,
+    listing,
+    lower,
+    plain,
+    quantity,
+    rests_on_default,
+    threshold_phrase,
+)
 
 Keys = dict[str, Any]
 STATUS_WORDS: dict[Status, str] = {"pass": "Passed", "inconclusive": "Inconclusive", "fail": "Failed"}
 _BOUNDS = {"at_least": ">=", "above": ">", "at_most": "<=", "below": "<"}
+
+
+class Scope(NamedTuple):
+    """The rows that a gate judged."""
+
+    rows: int
+    sets: int
+    is_reference_alone: bool
+    is_of_suite: bool = False
 
 
 def gate_rule(gate: Keys) -> str:
@@ -50,18 +68,45 @@ def _scope(gate: Keys) -> Iterator[str]:
         yield f" in each {' and '.join(gate['in_each'])}"
 
 
-def observed(results: Results, record: Measured) -> str:
-    where = f"Worst is “{group_name(record.slice)}”: " if record.slice else ""
+def observed(results: Results, record: Measured, scope: Scope) -> str:
+    """Which rows were judged, and the deciding figure."""
+    rows = ", ".join(_judged(results, record, scope))
+    return (
+        f"{rows}. Worst is “{group_name(record.slice)}”: {_figure(results, record)}"
+        if record.slice
+        else (f"{rows}: {_figure(results, record)}")
+    )
+
+
+def _judged(results: Results, record: Measured, scope: Scope) -> Iterator[str]:
+    if scope.is_of_suite:
+        yield f"On {count(scope.rows, 'behavioural test case')}"
+    elif scope.sets > 1:
+        yield "On both test sets" if scope.sets == 2 else f"On all {in_words(scope.sets)} test sets"
+    elif scope.is_reference_alone:
+        yield f"On the reference set, “{results.card['shift']['reference']}”, alone"
+    else:
+        yield f"On {'all ' if scope.rows > 2 else ''}{count(scope.rows, 'test row' if results.card['split'] else 'row')}"
+    if over := record.at.get("over"):
+        yield f"averaged over the {over}"
+    elif results.card["run"] and results.card["run"] not in record.slice and not scope.is_of_suite:
+        yield "with the runs pooled"
+    if results.setup.one_origin:
+        yield "in this one period"
+    if rests_on_default(results, record.metric) and "threshold" not in record.at:
+        yield threshold_phrase(results)
+
+
+def _figure(results: Results, record: Measured) -> str:
     if record.value is None:
-        return f"{where}undefined"
+        return "undefined"
     if not isinstance(record, Difference):
-        return where + quantity(results, record)
+        return quantity(results, record)
     sides = (
         results.estimate(record.metric, model=m, slice=record.slice, at=record.at) for m in ("model", record.against)
     )
     values = [quantity(results, side, bare=True) for side in sides if side]
-    opening = f"{' against '.join(values)}, a" if len(values) == 2 else "a" if where else "A"
-    return f"{where}{opening} gap of {quantity(results, record)}"
+    return f"{' against '.join(values) + ', ' if len(values) == 2 else ''}a gap of {quantity(results, record)}"
 
 
 def more_rows(record: Measured, more: int | None, *, would_pass: bool) -> str:
@@ -81,7 +126,7 @@ def status_word(gate: Gate) -> str:
 def gates_outcome(gates: list[Gate]) -> str:
     """Empty if there are none."""
     if all(gate.status == "pass" for gate in gates):
-        return {0: "", 1: "It passes its release check."}.get(
+        return {0: "", 1: "It passes its release check.", 2: "It passes both release checks."}.get(
             len(gates), f"It passes all {in_words(len(gates))} release checks."
         )
     blocking = any(gate.blocks for gate in gates)

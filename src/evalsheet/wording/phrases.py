@@ -94,8 +94,18 @@ def label_with_unit(results: Results, measure: Measure, label: str = "") -> str:
     return (label or measure.label) + (f" ({unit.format(results.setup.unit)})" if unit else "")
 
 
+def rests_on_default(results: Results, metric: str) -> bool:
+    """Whether a metric depends on a threshold that nobody chose."""
+    needs_threshold = results.measures[metric].family in ("Decisions", "Counts", "Classes") and metric != "base_rate"
+    return results.setup.default_threshold and needs_threshold
+
+
 def threshold_phrase(results: Results) -> str:
     threshold = results.setup.threshold
+    if results.setup.default_threshold:
+        return (
+            f"at the default {'logit threshold of 0' if results.card['score_type'] == 'logit' else 'threshold of 0.5'}"
+        )
     if threshold is None:
         return "with its own labels"
     kind = "logit threshold" if results.card["score_type"] == "logit" else "threshold"
