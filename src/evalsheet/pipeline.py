@@ -18,6 +18,7 @@ from evalsheet.results import (
     Estimate,
     Gap,
     Measure,
+    Miscalibration,
     Record,
     Results,
     Series,
@@ -84,6 +85,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         gaps=_only(Gap, records),
         contrasts=_only(Contrast, records),
         drifts=_only(Drift, records),
+        miscalibrations=_only(Miscalibration, records),
         shortcuts=_only(Shortcut, records),
         checks=_only(Check, records),
         slicings={slicing.name: slicing.slices for slicing in _only(Slicing, records)},
@@ -91,7 +93,8 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         skipped=_only(Skipped, records),
         logo=logo.address if logo else None,
     )
-    results = results.model_copy(update={"findings": find(results), "gates": judge_gates(study, results, source)})
+    gates = judge_gates(study, results, source, task.analyses)
+    results = results.model_copy(update={"findings": find(results), "gates": gates})
     return results.model_copy(update={"summary": task.summarise(results)})
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 FORMATS = ("html", "pdf", "json")
 """Those that are written unless others are asked for."""
+STEADY_CLUSTERS = 30
 POOL = "(small groups)"
 CROSS_FITTED = "model+cross-fitted"
 RECALIBRATIONS = ("model+temperature", "model+platt", "model+isotonic")
@@ -283,6 +284,11 @@ class Setup(Record):
     rivals: dict[str, str] = {}
     """Each rival, with the metric that its verdict rests on."""
     notes: list[str] = []
+
+    @property
+    def is_approximate(self) -> bool:
+        """Whether the design makes every interval approximate."""
+        return self.one_origin or any(each.kind == "time" or each.units < STEADY_CLUSTERS for each in self.dependence)
 
 
 class Portion(Record):

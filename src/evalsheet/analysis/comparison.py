@@ -11,12 +11,13 @@ from evalsheet.metrics.means import MEAN
 from evalsheet.results import Difference, Record, Series, Skipped
 from evalsheet.samples.decisions import Decisions
 
+NO_VERDICT = {"verdict": None, "rows_needed": None}
+
 
 def comparison(study: Study[Any, Any]) -> Iterator[Record]:
     if not study.rivals:
         yield Skipped(topic="Other models", reason="The card names none under `compare`.")
         return
-    level = study.card.intervals.level
     by_metric = defaultdict(list)
     for name, scorecard in study.rivals.items():
         yield from estimates(scorecard, model=name)
@@ -25,7 +26,7 @@ def comparison(study: Study[Any, Any]) -> Iterator[Record]:
                 by_metric[metric].append(difference(metric, study.scorecard[metric], sample, name))
         yield from _agreement(study, name)
     for differences in by_metric.values():
-        yield from adjusted(differences, level)
+        yield from _judged(study, differences)
     yield from _in_groups(study)
 
 
@@ -51,4 +52,9 @@ def _in_groups(study: Study[Any, Any]) -> Iterator[Record]:
             for metric in study.judges(name):
                 yield estimate(metric, theirs[metric], model=name, slice=group.slice)
                 differences.append(difference(metric, ours[metric], theirs[metric], name, slice=group.slice))
-    yield from adjusted(differences, study.card.intervals.level)
+    yield from _judged(study, differences)
+
+
+def _judged(study: Study[Any, Any], differences: list[Difference]) -> Iterator[Difference]:
+    for record in adjusted(differences, study.card.intervals.level):
+        yield record if study.can_judge(record.against) else record.model_copy(update=NO_VERDICT)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from evalsheet.analysis.copies import find_copies
 from evalsheet.arrays import Floats, Ints, renumber, sum_by
 from evalsheet.card.schema import Card
 from evalsheet.data.dataset import Dataset
@@ -21,12 +22,14 @@ from evalsheet.stats.serial import drift
 DRIFT_P_VALUE = 0.01
 LEAST_DESIGN_EFFECT = 1.1
 TRIMMED_ROWS = 20
-Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "runs"], Ints]
+Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "runs", "copies"], Ints]
 
 
 def rows_with_ties(card: Card, dataset: Dataset, model: Model, index: Ints) -> Rows:
     rows = Rows(index, dataset.weights, card.intervals)
     found = list(_clusters(card, dataset, model, rows))
+    if not found and not card.count and (copies := find_copies(model, rows)) is not None:
+        found.append(("cluster", "", "copies", copies))
     if not found and not dataset.timelines:
         return rows
     errors = [signal - signal.mean() for signal in model.errors(rows) if np.ptp(signal) > 0]

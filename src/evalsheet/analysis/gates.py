@@ -48,7 +48,7 @@ class Range(NamedTuple):
 
 
 def judge_gates(
-    study: Study[Any, Any], results: Results, source: CardSource, analyses: tuple[Analysis, ...] = ()
+    study: Study[Any, Any], results: Results, source: CardSource, analyses: tuple[Analysis, ...]
 ) -> list[Gate]:
     gates, problems = [], []
     ranges = {key: (0.0, 1.0) if measure.unit == "share" else UNBOUNDED for key, measure in results.measures.items()}

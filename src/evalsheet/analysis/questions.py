@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evalsheet.analysis.records import difference, estimate, measured
-from evalsheet.analysis.repeats import folds, repetitions, runs
+from evalsheet.analysis.repeats import folds, runs
 from evalsheet.analysis.study import Analysis, Study
 from evalsheet.results import Difference, Estimate, Measured, Results, Setting, Slice
 from evalsheet.stats.interval import Interval, hull
@@ -56,7 +56,7 @@ def mean_over_runs(
     study: Study[Any, Any], question: Question, pooled: Measured, analyses: tuple[Analysis, ...]
 ) -> Measured:
     """The `pooled` record itself unless these rows come from several training runs."""
-    parts = repetitions(study, {study.card.run: study.dataset.runs}) if study.dataset.runs else []
+    parts = study.dataset.repetitions.get("runs", [])
     if len(parts) < 2 or pooled.value is None or pooled.low is None or pooled.high is None:
         return pooled
     answers = (answer(study.on(study.rows.other(part.index)), question, analyses) for part in parts)

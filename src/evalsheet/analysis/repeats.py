@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from evalsheet.analysis.comparison import NO_VERDICT
 from evalsheet.analysis.records import adjusted, estimate, measured, tested
-from evalsheet.analysis.study import Study
+from evalsheet.analysis.study import Study, parts_of
 from evalsheet.arrays import Floats, subtract
-from evalsheet.data.groups import Group, split_by
+from evalsheet.data.groups import Group
 from evalsheet.data.keys import set_apart
 from evalsheet.metrics.decisions import BASE_RATE
 from evalsheet.metrics.metric import Metric
@@ -23,15 +24,16 @@ from evalsheet.stats.repeats import across_runs, corrected_t
 
 Method = Callable[[Floats, Callable[[], Interval]], Interval]
 """An interval for the mean of the values. It may ask for the interval that the pooled rows give."""
+_TOO_SMALL = "Some are under `min_group` rows, and their mean would give those away."
 
 
 def folds(study: Study[Any, Any]) -> Iterator[Record]:
     card, dataset = study.card, study.dataset
     if not dataset.folds:
         return
-    parts = repetitions(study, {card.run: dataset.runs, card.fold: dataset.folds})
-    if len(parts) < 2:
-        yield Skipped(topic="Folds", reason=f"The scored rows have only one value of “{card.fold}”.")
+    if len(parts := dataset.repetitions["folds"]) < 2:
+        reason = f"The scored rows have only one value of “{card.fold}”."
+        yield Skipped(topic="Folds", reason=_TOO_SMALL if parts[0].is_pool else reason)
         return
     cases = study.rows.n if dataset.ids is None else len(np.unique(set_apart(study.rows.of(dataset.ids))))
     if dataset.ids is None and dataset.runs:
@@ -54,18 +56,18 @@ def folds(study: Study[Any, Any]) -> Iterator[Record]:
 
 
 def runs(study: Study[Any, Any]) -> Iterator[Record]:
-    parts = repetitions(study, {study.card.run: study.dataset.runs}) if study.dataset.runs else []
+    parts = study.dataset.repetitions.get("runs", [])
     if len(parts) < 2:
         reason = "It needs the predictions of several runs, with a `run` column. One run is one draw."
-        yield Skipped(topic="The spread across training runs", reason=reason)
+        yield Skipped(
+            topic="The spread across training runs", reason=_TOO_SMALL if parts and parts[0].is_pool else reason
+        )
         return
     yield from _summarise(study, "runs", parts, _over_runs(study.rows.options.level))
 
 
 def repetitions(study: Study[Any, Any], columns: dict[Any, Any]) -> list[Group]:
-    index = study.rows.index
-    parts = split_by({name: labels.take(index) for name, labels in columns.items() if labels})
-    return [Group(part.slice, index[part.index]) for part in parts]
+    return parts_of(study.rows, {name: labels for name, labels in columns.items() if labels})
 
 
 def _over_runs(level: float) -> Method:
@@ -73,7 +75,7 @@ def _over_runs(level: float) -> Method:
 
 
 def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Method) -> Iterator[Record]:
-    shown = [part for part in parts if len(part.index) >= study.card.min_group]
+    shown = [part for part in parts if part.slice]
     yield Slicing(name=over, slices=[part.slice for part in shown])
     briefly = {*study.key_metrics, *study.judged_on, *(m for rival in study.rivals for m in study.judges(rival))}
     values: dict[tuple[str, Metric[Any]], list[float]] = defaultdict(list)
@@ -81,7 +83,7 @@ def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Me
         for model, scorecard in _scorecards(study, part).items():
             for metric, sample in scorecard.items():
                 values[model, metric].append(sample.value(metric))
-                if len(part.index) >= study.card.min_group and (model == "model" or metric in briefly):
+                if part.slice and (model == "model" or metric in briefly):
                     yield estimate(metric, sample, model=model, slice=part.slice)
 
     pooled = {"model": study.scorecard, "baseline": {m: b.sample for m, b in study.baselines.items()}, **study.rivals}
@@ -102,6 +104,8 @@ def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Me
             if not (fields := _undefined(changes, over)):
                 interval = method(changes, partial(own.difference, metric, sample))
                 fields = tested(metric, float(changes.mean()), interval, study.rows)
+            if model != "baseline" and not study.can_judge(model):
+                fields |= NO_VERDICT
             rivalries[metric, model == "baseline"].append(Difference(against=model, **identity, **fields))
     for differences in rivalries.values():
         yield from adjusted(differences, study.card.intervals.level)

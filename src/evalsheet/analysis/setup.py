@@ -15,6 +15,7 @@ def describe_setup(study: Study[Any, Any], notes: list[str]) -> Setup:
     return Setup(
         n=study.rows.n,
         dropped=study.dataset.dropped,
+        ignored=study.dataset.ignored,
         effective_n=study.rows.effective_n if study.rows.weighted else None,
         columns={key: names[0] if len(names) == 1 else f"{names[0]} … {names[-1]}" for key, names in named.items()},
         metrics=[metric.key for metric in study.scorecard],

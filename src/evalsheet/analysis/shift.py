@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.dependence import rows_with_ties
+from evalsheet.analysis.explanations import explain
 from evalsheet.analysis.others import others_on
 from evalsheet.analysis.records import estimate, estimates
+from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.splits import contrast
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, ratio
@@ -15,7 +17,7 @@ from evalsheet.data.dataset import TestSet
 from evalsheet.models.model import Distribution
 from evalsheet.results import Contrast, Drift, Record, Skipped, Slice, Slicing
 from evalsheet.samples.rows import Rows
-from evalsheet.stats.interval import normal_quantile
+from evalsheet.stats.interval import bonferroni_stretch
 from evalsheet.stats.serial import design_effect
 from evalsheet.stats.unpaired import chi_squared, holm
 from evalsheet.wording.numbers import number, percent
@@ -53,7 +55,10 @@ def shift(study: Study[Any, Any]) -> Iterator[Record]:
                 change = contrast(metric, sample, study.scorecard[metric], slices[0], slice=slice)
                 tests = (len(sets) - 1) * len(study.judged_on)
                 is_judged = metric in study.judged_on and rows.n >= FEWEST_ROWS
-                yield change.model_copy(update={"flagged": is_judged and _stands(change, tests, level)})
+                fell = is_judged and _stands(change, tests, level) and "model" not in study.inverted
+                cause = explain(study, metric, sample, study.scorecard[metric]) if fell else None
+                yield change.model_copy(update={"flagged": fell and not cause, "explained_by": cause})
+        yield from miscalibration(study, scorecard, slice)
         drifts += [_drift(distribution, study.rows, rows, slice) for distribution in study.model.distributions()]
     yield Slicing(name="worst groups", slices=worst_groups)
     for drift, p_value in zip(drifts, holm(np.array([drift.p_adjusted for drift in drifts])).tolist(), strict=True):
@@ -66,7 +71,7 @@ def _stands(change: Contrast, tests: int, level: float) -> bool:
     if change.verdict != "worse" or change.value is None or change.low is None or change.high is None:
         return False
     reach = change.value - change.low if change.value > 0 else change.high - change.value
-    return abs(change.value) > reach * normal_quantile(1 - (1 - level) / tests) / normal_quantile(level)
+    return abs(change.value) > reach * bonferroni_stretch(level, tests)
 
 
 def _in_groups(study: Study[Any, Any], each: TestSet, rows: Rows, slice: Slice, worst: list[Slice]) -> Iterator[Record]:

@@ -1,5 +1,6 @@
 """Whether a pooled score mostly reflects which group each row is in."""
 
+from dataclasses import replace
 from math import isfinite
 from typing import Any
 
@@ -7,12 +8,19 @@ import numpy as np
 
 from evalsheet.analysis.records import estimate, measured
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Floats, Ints
-from evalsheet.results import Estimate, Shortcut
+from evalsheet.arrays import Floats, Ints, rows_by_code
+from evalsheet.data.groups import MISSING, Group
+from evalsheet.results import POOL, Estimate, Shortcut
 from evalsheet.stats.interval import Interval
 
+SHORTCUT_SHARE = 2 / 3
+MANY_BANDS = 5
+"""So many adjoin by no accident, though each is too narrow to show any ranking."""
 
-def shortcut(study: Study[Any, Any], columns: tuple[str, ...], codes: Ints, skills: list[Estimate]) -> Shortcut:
+
+def shortcut(
+    study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group], codes: Ints, skills: list[Estimate]
+) -> Shortcut:
     """`codes` has each row's group, and `skills` the model's skill in each group."""
     rows, (metric, chance) = study.rows, study.model.skill
     # Leaving out the one cluster or period that a group has would leave nothing of it to learn from.
@@ -21,7 +29,48 @@ def shortcut(study: Study[Any, Any], columns: tuple[str, ...], codes: Ints, skil
     within = _weighted_mean(skills, spreads, rows.n)
     gain = study.scorecard[metric].value(metric) - chance
     share = (alone.value - chance) / gain if alone.value is not None and isfinite(gain) and gain > 0 else None
-    return Shortcut(columns=list(columns), alone=alone, within=within, share=share)
+    return Shortcut(
+        columns=list(columns),
+        alone=alone,
+        within=within,
+        share=share,
+        from_groups=(_shuffled_skill(study, codes) - chance) / gain if (share or 0) >= SHORTCUT_SHARE else None,
+        are_bands=_are_bands(study, groups, within),
+    )
+
+
+def _shuffled_skill(study: Study[Any, Any], codes: Ints) -> float:
+    """With each prediction given to another row of its group, only what the model says of whole groups is left."""
+    model, rows, metric = study.model, study.rows, study.model.skill.metric
+    order = np.arange(len(model.truth))
+    for members in rows_by_code(codes):
+        order[rows.index[members]] = rows.random().permutation(rows.index[members])
+    value = float(replace(model.take(order), truth=model.truth).on(rows)[metric].value(metric))
+    return value if isfinite(value) else float(model.skill.chance)
+
+
+def _are_bands(study: Study[Any, Any], groups: list[Group], within: Estimate) -> bool:
+    """Groups cut from the model's own score adjoin, and the score still ranks the rows inside them."""
+    outputs = (getattr(study.model, name, None) for name in ("confidence", "prediction", "scores"))
+    scores = next((output for output in outputs if output is not None and output.ndim == 1), None)
+    named = [group for group in groups if not {POOL, MISSING} & set(group.slice.values())]
+    if scores is None or len(named) < 2:
+        return False
+    ranges = []
+    for group in named:
+        own = scores[group.index]
+        ranges.append((own.min(), own.max(), len(own)))
+    low, high, sizes = np.array(sorted(ranges)).T
+    widths, gaps = high - low, low[1:] - high[:-1]
+    narrower = np.minimum(widths[1:], widths[:-1])
+    # Rounding can make neighbours overlap a little, and few rows leave room between them.
+    adjoin = np.abs(gaps) <= np.maximum(widths[1:], widths[:-1]) * np.maximum(
+        0.05, 6 / np.minimum(sizes[1:], sizes[:-1])
+    )
+    if not (widths.all() and (gaps >= -0.05 * narrower).all() and adjoin.mean() > 0.5):
+        return False
+    chance = study.model.skill.chance
+    return len(named) >= MANY_BANDS or (within.low or chance) > chance or (within.value or chance) >= chance + 0.03
 
 
 def _weighted_mean(skills: list[Estimate], spreads: Floats, n: int) -> Estimate:

@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 
 from evalsheet.card.schema import Card
 from evalsheet.data.dataset import Dataset
+from evalsheet.data.groups import Group, split_by
+from evalsheet.data.labels import Labels
 from evalsheet.metrics.metric import Metric
 from evalsheet.models.model import Baselines, Models, TaskModel, column_baselines
 from evalsheet.results import Check, Record
@@ -18,6 +20,12 @@ TaskCard = TypeVar("TaskCard", bound=Card)
 
 def training_rows(dataset: Dataset, rows: Rows) -> Rows | None:
     return rows.other(dataset.training.index) if dataset.training and dataset.training.has_truth else None
+
+
+def parts_of(rows: Rows, columns: dict[str, Labels]) -> list[Group]:
+    """Every combination of these columns that occurs in the rows, however small."""
+    parts = split_by({name: labels.take(rows.index) for name, labels in columns.items()})
+    return [Group(part.slice, rows.index[part.index]) for part in parts]
 
 
 @dataclass(frozen=True)
@@ -75,7 +83,11 @@ class Study(Generic[TaskCard, TaskModel]):
 
     def on(self, rows: Rows) -> "Study[TaskCard, TaskModel]":
         """The same models and baselines on other rows, which are not broken down any further."""
-        dataset = replace(self.dataset, groupings={}, sets=[])
+        card, dataset = self.card, self.dataset
+        runs = {card.run: dataset.runs} if card.run and dataset.runs else {}
+        folds = runs | {card.fold: dataset.folds} if card.fold and dataset.folds else {}
+        repetitions = {over: parts_of(rows, by) for over, by in (("runs", runs), ("folds", folds)) if by}
+        dataset = replace(dataset, groupings={}, sets=[], divisions=[], repetitions=repetitions)
         return replace(self, dataset=dataset, rows=rows, scorecard=self.model.on(rows))
 
     @cached_property

@@ -6,29 +6,33 @@ from typing import Any
 
 import numpy as np
 
+from evalsheet.analysis.explanations import explain
 from evalsheet.analysis.records import estimate, estimates, measured, undefined, verdict
 from evalsheet.analysis.shortcut import shortcut
+from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.study import Study
 from evalsheet.data.groups import Group
 from evalsheet.metrics.metric import Metric
 from evalsheet.models.model import Learnable
-from evalsheet.results import Gap, Record, Skipped, Slice
+from evalsheet.results import Explanation, Gap, Record, Shortcut, Skipped, Slice
 from evalsheet.samples.rows import Rest, Rows
 from evalsheet.samples.sample import Sample
 from evalsheet.samples.units import Dependence
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.unpaired import holm
+from evalsheet.wording.groups import is_flagged_unevenly
 
 
 def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
     if not study.dataset.groupings:
         yield Skipped(topic="Subgroups and fairness", reason="The card names no columns under `groups`.")
     gaps: list[Gap] = []
+    shortcuts: list[Shortcut] = []
     for columns, groups in study.dataset.groupings.items():
         if len(groups) == 1:
             reason = (
-                f"The rows do not fall into two groups of at least {study.card.min_group:,} rows. `min_group` sets "
-                "that size, and `bins` groups a numeric column."
+                f"The rows do not fall into two groups of at least {study.card.min_group:,} rows that differ by as "
+                "many from the report’s other slices. `min_group` sets that size, and `bins` groups a numeric column."
             )
             yield Skipped(topic=f"Subgroups by {' and '.join(columns)}", reason=reason)
             yield from estimates(study.model.on(study.rows), slice=groups[0].slice)
@@ -36,9 +40,16 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
             for record in _grouping(study, columns, groups):
                 if isinstance(record, Gap):
                     gaps.append(record)
-                else:
-                    yield record
-    yield from _flag(gaps, {metric.key: metric for metric in study.group_metrics}, study.card.intervals.level)
+                    continue
+                if isinstance(record, Shortcut):
+                    shortcuts.append(record)
+                yield record
+    bands = [set(each.columns) for each in shortcuts if each.are_bands]
+    # Groups cut from the score differ by construction, and an inverted score would name the wrong group.
+    for position, gap in enumerate(gaps):
+        if "model" in study.inverted or any(columns <= set(gap.slice) for columns in bands):
+            gaps[position] = gap.model_copy(update={"test": None, "p_value": None})
+    yield from _flag(study, gaps)
 
 
 def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> Iterator[Record]:
@@ -58,12 +69,13 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
         records = list(estimates(scorecard, slice=group.slice))
         skills += [record for record in records if record.metric == study.model.skill.metric.key]
         yield from records
+        yield from miscalibration(study, scorecard, group.slice)
         effect = _design_effect(dependence, inside, outside)
         for metric in study.group_metrics:
             rest[metric].deduce(study.scorecard[metric], scorecard[metric])
             yield _gap(metric, group.slice, scorecard[metric], rest[metric], study.scorecard[metric], effect)
     if isinstance(study.model, Learnable):
-        yield shortcut(study, columns, rows.of(group_of_row), skills)
+        yield shortcut(study, columns, groups, rows.of(group_of_row), skills)
 
 
 def _design_effect(dependence: list[Dependence], group: Rows, rest: Rows) -> float:
@@ -87,22 +99,28 @@ def _gap(
     return Gap(metric=metric.key, slice=slice, n=group.rows.n, rest=estimate(metric, rest), **fields)
 
 
-def _flag(gaps: list[Gap], metrics: dict[str, Metric[Any]], level: float) -> Iterator[Gap]:
+def _flag(study: Study[Any, Any], gaps: list[Gap]) -> Iterator[Gap]:
     """One correction over every test in the report, so that adding groups does not add false alarms."""
+    metrics = {metric.key: metric for metric in study.group_metrics}
+    groups = {str(group.slice): group for groups in study.dataset.groupings.values() for group in groups}
     adjusted = iter(holm(np.array([gap.p_value for gap in gaps if gap.p_value is not None])).tolist())
     for gap in gaps:
         if gap.p_value is None:
             yield gap
             continue
-        p_adjusted = next(adjusted)
-        flagged = p_adjusted <= 1 - level and (gap.low or 0) * (gap.high or 0) > 0
-        yield gap.model_copy(
-            update={
-                "p_adjusted": p_adjusted,
-                "flagged": flagged,
-                "worse": flagged and _is_worse(gap, metrics[gap.metric]),
-            }
-        )
+        p_adjusted, metric = next(adjusted), metrics[gap.metric]
+        flagged = p_adjusted <= 1 - study.card.intervals.level and (gap.low or 0) * (gap.high or 0) > 0
+        worse = flagged and _is_worse(gap, metric)
+        gap = gap.model_copy(update={"p_adjusted": p_adjusted, "flagged": flagged})
+        cause = _explain(study, metric, groups[str(gap.slice)]) if worse or is_flagged_unevenly(gap) else None
+        yield gap.model_copy(update={"worse": worse and not cause, "explained_by": cause})
+
+
+def _explain(study: Study[Any, Any], metric: Metric[Any], group: Group) -> Explanation | None:
+    inside = study.rows.other(group.index)
+    ours, theirs = (study.model.on(rows)[metric] for rows in (inside, Rest(study.rows, inside)))
+    theirs.deduce(study.scorecard[metric], ours)
+    return explain(study, metric, ours, theirs)
 
 
 def _is_worse(gap: Gap, metric: Metric[Any]) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from evalsheet.metrics import decisions, ranking
 from evalsheet.metrics.calibration import ECE
-from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, FLAG_RATE, NET_BENEFIT, Confusion
+from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, F1, F_BETA, FLAG_RATE, NET_BENEFIT, Confusion
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS, Losses
 from evalsheet.metrics.ranking import Ranked
@@ -31,6 +31,7 @@ def guessing_baselines(
         outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), outcomes.p_value_against_chance()
     )
     baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging just as many at random", at_random))
+    baselines |= {metric: _flagging_all(metric, outcomes) for metric in (F1, F_BETA) if metric in scorecard}
     baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5)
     is_picked = training_rate is None and is_close(
         max(base_rate, 1 - base_rate), min(base_rate, 1 - base_rate), outcomes.rows
@@ -64,6 +65,14 @@ def _majority(model: Classifier, outcomes: Sample[Confusion], flags: bool) -> Ba
 
 def _constant(outcomes: Sample[Confusion], flags: bool) -> Baseline:
     return Baseline(CONSTANT_RULES[flags], Derived(outcomes, lambda tally: tally.flagging(float(flags))))
+
+
+def _flagging_all(metric: Metric[Confusion], outcomes: Decisions) -> Baseline:
+    """No rule that ignores the cases has a higher F-score. To beat it, a model must also be better than chance."""
+    baseline = _constant(outcomes, flags=True)
+    if outcomes.minus(metric, baseline.sample) > 0:
+        baseline.sample.exact_p_value = outcomes.p_value_against_chance()
+    return baseline
 
 
 def _better_constant(metric: Metric[Confusion], whole: Sample[Confusion], outcomes: Sample[Confusion]) -> Baseline:

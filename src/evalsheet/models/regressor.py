@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats, Ints, quantiles
+from evalsheet.arrays import Floats, Ints, positions, quantiles, ratio
 from evalsheet.metrics import numbers
 from evalsheet.metrics.metric import Metric
-from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MEDIAN_AE, MSE, R2, RMSE, Errors
+from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MEDIAN_AE, MSE, R2, RMSE, SMAPE, Errors
 from evalsheet.models.group_means import group_means
 from evalsheet.models.model import Baseline, Baselines, Distribution, Skill
 from evalsheet.samples.errors import ErrorSizes, ErrorSums
@@ -18,6 +18,7 @@ from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Derived, Sample, Scorecard
 from evalsheet.wording.numbers import number
 
+CANDIDATES = 400
 _BY_THE_MEAN = (MSE, RMSE, R2, BIAS)
 
 
@@ -79,10 +80,27 @@ def best_constants(model: Regressor, rows: Rows, whose: str) -> Constants:
     constants = dict.fromkeys(numbers.METRICS, Constant(f"{whose} median", float(quantiles(truth, weights, 0.5))))
     constants |= dict.fromkeys(_BY_THE_MEAN, Constant(f"{whose} mean", float(np.average(truth, weights=weights))))
     constants[MAX_ERROR] = Constant(f"{whose} midpoint", float(truth[0] + truth[-1]) / 2)
+    spaced = quantiles(truth, weights, (np.arange(CANDIDATES) + 0.5) / CANDIDATES)
+    constants[MEDIAN_AE] = Constant(f"{whose} best constant for the median error", _least_median(truth, weights))
+    constants[SMAPE] = Constant(f"{whose} best constant for sMAPE", _least_smape(spaced))
     if truth.all():
         relative_weights = weights * (np.abs(truth).min() / np.abs(truth))
         constants[MAPE] = Constant(f"{whose} best constant for MAPE", float(quantiles(truth, relative_weights, 0.5)))
     return constants
+
+
+def _least_median(ascending: Floats, weights: Floats) -> float:
+    """The middle of the shortest half of the truths (Rousseeuw, 1984)."""
+    starts = np.linspace(0, 0.5, CANDIDATES, endpoint=False)
+    low, high = (ascending[positions(weights, shares + 1e-9)] for shares in (starts, starts + 0.5))
+    shortest = np.argmin(high - low)
+    return float(low[shortest] + high[shortest]) / 2
+
+
+def _least_smape(truths: Floats) -> float:
+    """There is no closed form, so each of these evenly spaced truths is tried."""
+    losses = ratio(np.abs(truths - truths[:, None]), np.abs(truths) + np.abs(truths[:, None]))
+    return float(truths[np.argmin(np.nansum(losses, 1))])
 
 
 def constant_baselines(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from evalsheet.report.blocks import Cell, Row, Table
 from evalsheet.results import Contrast, Difference, Measured, Results
-from evalsheet.wording.numbers import percent, show
+from evalsheet.wording.numbers import is_marked, percent, show
 from evalsheet.wording.phrases import capital, label_with_unit, listing, lower
 from evalsheet.wording.rivals import lost_to_correction
 
@@ -17,7 +17,7 @@ def cell(results: Results, record: Measured | None, *, bare: bool = False, style
     if record.value is None:
         return Cell("undefined", style="absent")
     shown = show(results, record)
-    interval = shown.interval + APPROXIMATE * record.approximate if shown.interval and not bare else ""
+    interval = shown.interval + APPROXIMATE * shown.approximate if shown.interval and not bare else ""
     return Cell(shown.value, interval, style)
 
 
@@ -62,14 +62,17 @@ def table_of(
 
 
 def intervals_note(results: Results) -> str:
-    return f"Grey figures are {percent(results.card['intervals']['level'], 4)} intervals."
+    kind = "approximate " if results.setup.is_approximate else ""
+    return f"Grey figures are {kind}{percent(results.card['intervals']['level'], 4)} intervals."
 
 
 def mark_notes(results: Results, records: Iterable[Measured | None]) -> list[str]:
     """What the dagger means, and why any value or interval is missing."""
     present = [record for record in records if record]
     notes = (
-        [f"{APPROXIMATE}\u00a0Approximate: take it as a rough guide."] if any(r.approximate for r in present) else []
+        [f"{APPROXIMATE}\u00a0Approximate: take it as a rough guide."]
+        if any(is_marked(results, r) for r in present)
+        else []
     )
     if any(isinstance(record, Difference) and lost_to_correction(record) for record in present):
         notes.append(

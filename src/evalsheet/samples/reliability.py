@@ -18,6 +18,7 @@ from evalsheet.samples.units import Ties
 from evalsheet.stats.bootstrap import DRAWS
 from evalsheet.stats.interval import Interval, hull
 from evalsheet.stats.jackknife import FEWEST_UNITS
+from evalsheet.stats.serial import cosines, count_cosines
 
 _HALVINGS = 9
 
@@ -105,9 +106,11 @@ class Reliability(Unresampled[Bins]):
             bins = self.bin_of_score[cells]
             errors = self.rows.weigh(self._scores.truth - self._probabilities[cells] - self._gaps[bins])
             by_unit = sum_by(ties.units.codes * size + bins, errors, units * size).reshape(units, size)
+            freedom = count_cosines(by_unit.sum(1), ties.times) if ties.in_time else units - 1
+            by_unit = cosines(by_unit, freedom) if ties.in_time else by_unit
             root, rng = np.linalg.qr(by_unit / self.tally.weight * units / (units - 1), "r"), self.rows.random()
             normal = rng.standard_normal((DRAWS, len(root))) @ root
-            self._noise[ties] = normal * np.sqrt((units - 1) / rng.chisquare(units - 1, (DRAWS, 1)))
+            self._noise[ties] = normal * np.sqrt(freedom / rng.chisquare(freedom, (DRAWS, 1)))
         return self._noise[ties]
 
     def _of_gaps(self, metric: Metric[Bins], gaps: Floats) -> Floats:

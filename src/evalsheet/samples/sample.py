@@ -33,6 +33,8 @@ class Sample(ABC, Generic[Tally]):
     """For a baseline that has an exact test against the model, whatever the metric."""
     is_a_close_call = False
     """For a baseline that was picked on these rows, and by so little that the picking flatters it."""
+    is_rough = False
+    """Its rows cannot show all that moves it, as with forecasts from one origin."""
     gives_no_verdict = False
     """For a baseline that the model could beat, or lose to, for a reason other than its merit."""
     held_out: "Sample[Tally] | None" = None
@@ -128,7 +130,7 @@ class Sample(ABC, Generic[Tally]):
 
     def is_approximate(self, metric: Metric[Tally]) -> bool:
         few = self.rows.weighted and self.rows.effective_n < STEADY_WEIGHTED_ROWS
-        return few or self.is_a_close_call or any(ties.is_approximate for ties in self.rows.ties)
+        return few or self.is_rough or self.is_a_close_call or any(ties.is_approximate for ties in self.rows.ties)
 
     def is_led_by_few(self, metric: Metric[Tally]) -> bool:
         """Whether a few large misses make up the metric. Others like them may then be missing from the rows."""

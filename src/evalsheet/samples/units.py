@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, effective_size, even_blocks, ratio, renumber, sum_by
-from evalsheet.results import Dependent
+from evalsheet.results import STEADY_CLUSTERS, Dependent
 from evalsheet.stats.serial import design_effect
 
 MOST_UNITS = 1000
-STEADY_CLUSTERS = 30
 TIME_BLOCKS = 80
 
 
@@ -105,7 +104,7 @@ class Ties:
     def __init__(self, dependence: Dependence, index: Ints, weights: Floats, rng: np.random.Generator) -> None:
         self.dependence, self._index, self._weights = dependence, index, weights
         self.in_time = dependence.record.kind == "time"
-        self.method = f"{dependence.record.kind}_jackknife"
+        self.method = "cosine_jackknife" if self.in_time else "cluster_jackknife"
         self._codes = renumber(dependence.codes[index])
         self.times = int(self._codes.max()) + 1 if self.in_time else 0
         self.units = Units.of(even_blocks(self._codes, TIME_BLOCKS) if self.in_time else self._codes, rng)

@@ -51,6 +51,11 @@ def normal_quantile(level: float) -> float:
     return float(ndtri((1 + level) / 2))
 
 
+def bonferroni_stretch(level: float, tests: int) -> float:
+    """How many times further an interval must reach to hold for all of this many tests at once."""
+    return normal_quantile(1 - (1 - level) / tests) / normal_quantile(level)
+
+
 def square_and_add(a: float, around_a: Interval, b: float, around_b: Interval, correlation: float = 0) -> Interval:
     """An interval for a - b that keeps the lopsidedness of each (Newcombe, 1998; Zou and Donner, 2008)."""
     if not around_a or not around_b:

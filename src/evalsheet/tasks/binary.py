@@ -23,6 +23,7 @@ from evalsheet.metrics import calibration as calibration_metrics
 from evalsheet.metrics import decisions, probabilities, ranking
 from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, FLAG_RATE, FPR, MCC, NET_BENEFIT, PRECISION, RECALL
 from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.probabilities import BRIER
 from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
 from evalsheet.models.classifier import EVEN_ODDS, Classifier
 from evalsheet.models.classifier_columns import read_classifiers
@@ -49,10 +50,13 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
         training_rate = model.decisions(training)[BASE_RATE].value(BASE_RATE)
 
     is_rare = scorecard[BASE_RATE].value(BASE_RATE) < RARE
-    headline = choose_headline(columns, scorecard, MCC if not card.score else AVERAGE_PRECISION if is_rare else ROC_AUC)
-    judge = _judge_of_decisions(model, tuning)
+    usual = MCC if not card.score else AVERAGE_PRECISION if is_rare else ROC_AUC
+    headline, judge = choose_headline(columns, scorecard, usual), _judge_of_decisions(model, tuning)
+    is_default = model.threshold is not None and card.threshold.value is None and not tuning
+    shown = (*ranking.METRICS, BRIER) if is_default else (RECALL, PRECISION, judge, *ranking.METRICS)
     cuts = {name: rival.threshold for name, rival in models.rivals.items() if rival.threshold is not None}
     words = {"thresholds": cuts, "cases": card.unit or "cases", "event": card.event, "positive": classes.positive}
+    choices = {"threshold": model.threshold, "default_threshold": is_default, "tuning": tuning}
     return Study(
         card,
         dataset,
@@ -61,11 +65,11 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
         scorecard,
         partial(guessing_baselines, model, scorecard, training_rate),
         headline,
-        judged_on=supported(scorecard, headline, judge),
-        key_metrics=supported(scorecard, headline, RECALL, PRECISION, judge, *ranking.METRICS)[:4],
+        judged_on=supported(scorecard, headline, *([usual] if is_default else []), judge),
+        key_metrics=supported(scorecard, headline, *shown)[:4],
         group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, ROC_AUC)[:5],
         diagnostics=partial(diagnostics, model) if model.has_probabilities else lambda _: {},
-        setup=words | {"threshold": model.threshold, "tuning": tuning, "trained_baseline": training_rate is not None},
+        setup=words | choices | {"trained_baseline": training_rate is not None},
     )
 
 

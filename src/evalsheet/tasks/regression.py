@@ -4,11 +4,13 @@ from functools import partial
 
 from evalsheet.analysis.errors import RegressionStudy, error_shapes, interval_coverage
 from evalsheet.analysis.study import Study, training_rows
+from evalsheet.arrays import Floats
 from evalsheet.card.regression import RegressionCard
 from evalsheet.data.columns import Columns
+from evalsheet.data.dataset import Dataset
 from evalsheet.metrics import numbers
-from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, R2, RMSE
-from evalsheet.models.regressor import Constant, best_constants, constant_baselines
+from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, R2, RMSE, SMAPE
+from evalsheet.models.regressor import Constant, best_constants, constant_baselines, mostly_one_value
 from evalsheet.models.regressor_columns import read_regressors
 from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
 from evalsheet.wording.regression import regression_summary
@@ -27,7 +29,9 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
     baselines = partial(
         constant_baselines, models.model, constants or best_constants(models.model, rows, "these rows’"), fitted_to
     )
-    headline = choose_headline(columns, scorecard, MAE)
+    truth = rows.of(models.model.truth)
+    headline = choose_headline(columns, scorecard, RMSE if mostly_one_value(truth, rows.weights) else MAE)
+    relative = [SMAPE] if _groups_differ_in_scale(dataset, truth) else []
     return Study(
         card,
         dataset,
@@ -38,10 +42,18 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
         headline,
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, MAE, MEDIAN_AE, RMSE, R2)[:4],
-        group_metrics=supported(scorecard, headline, MAE, BIAS),
+        group_metrics=supported(scorecard, headline, MAE, BIAS, *relative),
         setup={"unit": card.unit, "trained_baseline": bool(constants)},
         extras={"training_mean": constants[RMSE].value if constants else None},
     )
+
+
+def _groups_differ_in_scale(dataset: Dataset, truth: Floats) -> bool:
+    """Absolute errors then hide which group is served worse, so relative ones are tested too."""
+    if truth.min() <= 0:
+        return False
+    means = ([truth[group.index].mean() for group in groups] for groups in dataset.groupings.values())
+    return any(max(each) >= 1.5 * min(each) for each in means)
 
 
 REGRESSION = Task(

@@ -1,7 +1,7 @@
 """How the model stands against the baseline, in a sentence."""
 
 from evalsheet.results import Results
-from evalsheet.wording.phrases import capital, plain, quantity, threshold_phrase
+from evalsheet.wording.phrases import capital, plain, quantity, rests_on_default, threshold_phrase
 
 CONSTANT_RULES = {False: "never flagging anything", True: "flagging everything"}
 _STANDING = {
@@ -26,7 +26,13 @@ def shortfall(results: Results) -> str | None:
     differences = filter(None, map(results.difference, results.setup.judged_on))
     # Too few clusters for an interval is a limit of the design, and no mark against the model.
     judged = (d for d in differences if d.low is not None or not results.setup.dependence)
-    return next((d.metric for d in judged if d.verdict in ("worse", "cannot tell")), None)
+    short = (d.metric for d in judged if d.verdict in ("worse", "cannot tell"))
+    return next((key for key in short if not rests_on_default(results, key)), None)
+
+
+def is_the_main_measure(results: Results, metric: str) -> bool:
+    """The headline or, where that rests on a threshold that nobody chose, the measure that stands in for it."""
+    return metric == next((key for key in results.setup.judged_on if not rests_on_default(results, key)), None)
 
 
 def comparison(results: Results, metric: str, subject: str) -> str:
@@ -41,7 +47,7 @@ def comparison(results: Results, metric: str, subject: str) -> str:
 def majority_rule(results: Results) -> list[str]:
     """A constant rule's accuracy misleads unless what it catches is said with it."""
     model, baseline = results.estimate("accuracy"), results.estimate("accuracy", model="baseline")
-    if not (model and baseline and baseline.rule in CONSTANT_RULES.values()):
+    if not (model and baseline and baseline.rule in CONSTANT_RULES.values()) or results.setup.default_threshold:
         return []
     price = "clears nothing" if baseline.rule == CONSTANT_RULES[True] else "catches nothing"
     theirs, ours = (quantity(results, estimate, bare=True) for estimate in (baseline, model))

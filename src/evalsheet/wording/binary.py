@@ -12,6 +12,8 @@ def binary_summary(results: Results) -> Summary:
     assert base_rate
     share = {0.0: "None", 1.0: "All"}.get(base_rate.value or 0) or quantity(results, base_rate, bare=True)
     detail = f"{share} are {_positive_cases(results)}, labelled “{setup.positive}” in “{results.card['truth']}”."
+    if setup.default_threshold or not results.estimate("tp"):
+        return summarise(results, _ranking_opening(results), detail, None)
     return summarise(results, _opening(results), detail, _outcomes(results))
 
 
@@ -21,8 +23,7 @@ def _positive_cases(results: Results) -> str:
 
 def _opening(results: Results) -> str:
     recall, positives, cases = results.estimate("recall"), _positive_cases(results), results.setup.cases
-    if not recall:
-        return _ranking_opening(results)
+    assert recall
     total = sum(results.value(key) or 0 for key in ("tp", "fp", "fn", "tn"))
     false_alarms = (results.value("fp") or 0) / total
     alarms, base = frequency(false_alarms)
@@ -41,16 +42,14 @@ def _ranking_opening(results: Results) -> str:
     if auc.value is None:
         return "Only one outcome occurs in these rows, so the model’s ranking cannot be judged."
     shown = show(results, auc, as_share=True)
+    decisions = "it is judged on that ranking" if results.setup.default_threshold else "it makes no decisions"
     return (
         f"Given one {results.setup.event or 'positive'} case and one other, the model puts them in the right order "
-        f"{shown.value} of the time{likely(results, auc, as_share=True)}. No threshold is set, so it makes no "
-        "decisions."
+        f"{shown.value} of the time{likely(results, auc, as_share=True)}. No threshold is set, so {decisions}."
     )
 
 
-def _outcomes(results: Results) -> Breakdown | None:
-    if not results.estimate("tp"):
-        return None
+def _outcomes(results: Results) -> Breakdown:
     styles: dict[str, Style] = {"tp": "good", "fn": "bad", "fp": "poor", "tn": "fair"}
     parts = {results.measures[key].label.lower(): (results.value(key) or 0, style) for key, style in styles.items()}
     threshold, costs = results.setup.threshold, results.card["threshold"]["costs"]

@@ -1,6 +1,6 @@
 """Why rows are not independent, in a sentence."""
 
-from evalsheet.results import Dependent
+from evalsheet.results import Dependent, Setup
 from evalsheet.wording.numbers import count
 
 
@@ -10,11 +10,26 @@ def why_dependent(dependent: Dependent) -> str:
         return f"Errors that are near in {column} are alike, so that column was treated as time."
     if dependent.source == "runs":
         return f"The card names no id, so each value of {column} was taken to score the same {count(units, 'case')}."
+    if dependent.source == "copies":
+        return f"Rows are copies of one another: only {units:,} are different."
     if dependent.source == "ids":
         return f"Ids repeat: the rows hold only {count(units, 'different value')} of {column}."
     if dependent.kind == "time":
         return f"The rows are ordered in time by {column}, which has {count(units, 'different value')}."
     return f"The rows come in {count(units, 'cluster')}, by {column}."
+
+
+def doubt_about_every_range(setup: Setup) -> str:
+    """Said once, where a mark on every interval would say nothing. Empty if there is no such doubt."""
+    if not setup.is_approximate:
+        return ""
+    if setup.one_origin:
+        cause = "one period cannot show how much periods differ"
+    elif any(dependent.kind == "time" for dependent in setup.dependence):
+        cause = "the rows are in time order, and a change slower than their span would not show"
+    else:
+        cause = "the rows come from few separate clusters"
+    return f"Every likely range is approximate: {cause}."
 
 
 def dependence_phrase(dependent: Dependent) -> str:
@@ -23,4 +38,6 @@ def dependence_phrase(dependent: Dependent) -> str:
         return "are in time order"
     if dependent.source == "runs":
         return "repeat the same cases in each run"
+    if dependent.source == "copies":
+        return f"are copies of only {dependent.units:,} different ones"
     return f"come in {count(dependent.units, 'related set')}, by “{dependent.column}”"

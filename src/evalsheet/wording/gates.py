@@ -86,7 +86,8 @@ def _judged(results: Results, record: Measured, scope: Scope) -> Iterator[str]:
     elif scope.is_reference_alone:
         yield f"On the reference set, “{results.card['shift']['reference']}”, alone"
     else:
-        yield f"On {'all ' if scope.rows > 2 else ''}{count(scope.rows, 'test row' if results.card['split'] else 'row')}"
+        rows = count(scope.rows, "test row" if results.card["split"] else "row")
+        yield f"On all {rows}" if scope.rows > 2 else f"On {rows}"
     if over := record.at.get("over"):
         yield f"averaged over the {over}"
     elif results.card["run"] and results.card["run"] not in record.slice and not scope.is_of_suite:

@@ -96,7 +96,12 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
     low, high = (_clear_of(lines, end, decimals, signed=is_change) for end in ends)
     joint = " to " if is_change or record.low < 0 or "e" in low + high else "–"
     suffix = suffix.removesuffix("s") if value[1:] == "1" else suffix
-    return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), record.approximate)
+    return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), is_marked(results, record))
+
+
+def is_marked(results: Results, record: Measured) -> bool:
+    """Where every interval is approximate, the report says so in words and marks none."""
+    return record.approximate and not results.setup.is_approximate
 
 
 def _holds(ends: tuple[float, float], line: float) -> bool:

@@ -112,6 +112,11 @@ def threshold_phrase(results: Results) -> str:
     return f"at the {kind} of {setting(threshold)}"
 
 
+def the_model(results: Results, metric: str) -> str:
+    """The subject of a sentence about a metric, with the threshold if nobody chose it."""
+    return f"{capital(threshold_phrase(results))}, the model" if rests_on_default(results, metric) else "The model"
+
+
 def aim(tuning: Tuning) -> str:
     """What a threshold was chosen for."""
     if tuning.at_least is None:

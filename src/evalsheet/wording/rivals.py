@@ -50,6 +50,8 @@ def against(results: Results, rival: str) -> str:
     """The verdict on one rival, its figures and, if it is open, what would settle it."""
     key = results.setup.rivals[rival]
     difference, label = decisive(results, key, rival), lower(results.measures[key].label)
+    if {"model", rival} & set(results.setup.inverted):
+        return f"The model cannot be compared with “{rival}” while a score points the wrong way."
     if not difference or difference.value is None or not difference.verdict:
         return f"The model cannot be compared with “{rival}” on {label}, because {difference and difference.reason}."
     over = f", averaged over the {difference.at['over']}" if difference.at else ""
@@ -72,7 +74,7 @@ def to_settle(results: Results, difference: Difference) -> Iterator[str]:
         yield f"A gap of that size would take about {rows} rows to settle, and there are {difference.n:,}."
         if clusters := next((d for d in results.setup.dependence if d.kind == "cluster"), None):
             needed = number(difference.rows_needed / difference.n * clusters.units, 2, whole=False)
-            what = "cases" if clusters.source == "runs" else f"values of “{clusters.column}”"
+            what = "cases" if clusters.source in ("runs", "copies") else f"values of “{clusters.column}”"
             yield f"They would have to come from about {needed} different {what}, where there are {clusters.units:,}."
     elif difference.verdict == "cannot tell" and difference.value == 0:
         yield "The two score the same on these rows, so there is no gap for more rows to settle."

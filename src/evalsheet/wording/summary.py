@@ -1,52 +1,67 @@
 """Page one's words: the verdict, which rows, which measure, and compared with what."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from evalsheet.results import Breakdown, Results, Summary
-from evalsheet.wording.baseline import at_its_threshold, majority_rule, shortfall, standing
-from evalsheet.wording.dependence import dependence_phrase
+from evalsheet.wording.baseline import at_its_threshold, is_the_main_measure, majority_rule, shortfall, standing
+from evalsheet.wording.counterparts import opposite
+from evalsheet.wording.dependence import dependence_phrase, doubt_about_every_range
 from evalsheet.wording.gates import gates_outcome
+from evalsheet.wording.groups import flagged_unevenly, how_often_flagged
 from evalsheet.wording.numbers import count, number
-from evalsheet.wording.phrases import capital, in_words, listing, lower, quantity, threshold_phrase
-from evalsheet.wording.rivals import standings
+from evalsheet.wording.phrases import capital, in_words, listing, lower, quantity, rests_on_default, threshold_phrase
+from evalsheet.wording.rivals import MOST_NAMED, decisive, standings
 
 FEW_ROWS = 30
 _IN_BRIEF = {
+    "inverted_score": "Its predictions point the wrong way, so check the card before reading on.",
+    "too_good": "But the score is so near perfect that the answers may have leaked.",
     "group_shortcut": "But most of its score comes from which group a case is in.",
     "shift_drop": "It does worse on other data.",
     "position_bias": "The judge is swayed by which answer comes first.",
 }
+_IN_ONE_ORDER = "The judge saw the answers in one order only, and may favour that position."
 
 
 def summarise(
     results: Results, opening: str, rows_detail: str, breakdown: Breakdown | None, caveat: str = ""
 ) -> Summary:
     """All but the results are the task's own: what the model does, what the rows hold, and how they turn out."""
-    standing_against = [*_against_baseline(results), *_against_rivals(results)]
+    sentences = [opening, gates_outcome(results.gates), *_against_baseline(results), *_against_rivals(results)]
+    sentences += _disagreements(results)
+    if results.setup.one_origin:
+        sentences.append("That holds for this one period, and another could turn out differently.")
     return Summary(
-        verdict=" ".join(
-            filter(None, [opening, gates_outcome(results.gates), *standing_against, *_attention(results)])
-        ),
+        verdict=" ".join(filter(None, [*sentences, *_attention(results)])),
         rows=" ".join(_rows(results, rows_detail)),
         measure=" ".join(_measure(results)),
         baseline=" ".join(_baseline(results)),
-        caveat=caveat or _doubt(results),
+        caveat=" ".join(filter(None, [*_doubts(results), caveat])),
         breakdown=breakdown,
     )
 
 
-def _doubt(results: Results) -> str:
-    if results.setup.n < FEW_ROWS:
-        return f"With only {count(results.setup.n, 'row')}, every figure here is very rough."
-    measure, value = results.measures[results.setup.headline], results.value(results.setup.headline)
-    best = {"higher": 1, "lower": 0}.get(measure.better or "")
-    if value is not None and value == best:
-        return "A perfect score is unusual. Check that the answers did not leak into the model’s inputs."
-    return ""
+def _doubts(results: Results) -> Iterator[str]:
+    setup = results.setup
+    if setup.n < FEW_ROWS:
+        yield f"With only {count(setup.n, 'row')}, every figure here is very rough."
+        return
+    yield doubt_about_every_range(setup)
+    if any(gate.status == "pass" for gate in results.gates) or any(f.code == "large_misses" for f in results.findings):
+        # The rule of three: a sample can lack whatever is rarer than this, one time in twenty.
+        clusters = min((d for d in setup.dependence if d.kind == "cluster"), key=lambda d: d.units, default=None)
+        units = clusters.units if clusters else setup.effective_n or setup.n
+        what = "rows" if not clusters else f"values of “{clusters.column}”" if clusters.source == "card" else "cases"
+        if units >= 6:
+            rarity = number(units // 3, 2, whole=False)
+            yield f"A fault rarer than 1 in {rarity} {what} could have been missed altogether."
 
 
 def _against_baseline(results: Results) -> Iterator[str]:
     headline, short = results.setup.headline, shortfall(results)
+    if rests_on_default(results, headline):
+        headline = next((key for key in results.setup.judged_on if is_the_main_measure(results, key)), headline)
     overall, difference = standing(results, headline), results.difference(headline)
     if short and short != headline:
         where = f"It {overall}, but {threshold_phrase(results)}" if overall else at_its_threshold(results)
@@ -64,11 +79,28 @@ def _against_baseline(results: Results) -> Iterator[str]:
 
 def _against_rivals(results: Results) -> Iterator[str]:
     if phrases := list(standings(results)):
-        labels = {lower(results.measures[key].label) for key in results.setup.rivals.values()}
-        is_headline = set(results.setup.rivals.values()) == {results.setup.headline}
-        opening = f"On {labels.pop()}, it" if len(labels) == 1 and not is_headline else "It"
+        keys = set(results.setup.rivals.values())
+        opening = "It"
+        if len(keys) == 1 and keys != {results.setup.headline}:
+            opening = f"On {lower(results.measures[min(keys)].label)}, it"
+        if any(rests_on_default(results, key) for key in keys):
+            phrases[-1] += f" {threshold_phrase(results)}"
         in_groups = any(f.code == "worse_than_rival" and f.slice for f in results.findings)
-        yield f"{opening} {listing(phrases)}{', but falls behind in some groups' * in_groups}."
+        yield f"{opening} {listing(phrases)}{', but falls behind in some groups' if in_groups else ''}."
+
+
+def _disagreements(results: Results) -> Iterator[str]:
+    """One sentence for each measure that turns a verdict round."""
+    verdicts = [results.difference(results.setup.headline)]
+    verdicts += [decisive(results, key, name) for name, key in results.setup.rivals.items()]
+    turned = sorted(filter(None, (opposite(results, each) for each in verdicts)), key=lambda each: each.metric)
+    for key, differences in groupby(turned, lambda each: each.metric):
+        phrases = [
+            f"{'beats' if d.verdict == 'better' else 'does worse than'} "
+            + ("the baseline" if d.against == "baseline" else f"“{d.against}”")
+            for d in differences
+        ]
+        yield f"But the measures disagree: by {lower(results.measures[key].label)}, it {listing(phrases[:MOST_NAMED])}."
 
 
 def _attention(results: Results) -> Iterator[str]:
@@ -76,10 +108,18 @@ def _attention(results: Results) -> Iterator[str]:
     doubts = [finding for finding in findings if finding.severity == "critical" and finding.evidence == "protocol"]
     if doubts:
         yield "But the test was not a fair one, so these figures are likely to be too good."
-    yield from (sentence for code, sentence in _IN_BRIEF.items() if any(f.code == code for f in findings))
-    if columns := list({column: 0 for gap in results.gaps if gap.worse for column in gap.slice}):
+    in_brief = dict(_IN_BRIEF)
+    if "first_position_rate" not in results.measures:
+        in_brief["position_bias"] = _IN_ONE_ORDER
+    if "model" not in results.setup.inverted:
+        del in_brief["inverted_score"]
+    yield from (sentence for code, sentence in in_brief.items() if any(f.code == code for f in findings))
+    if columns := list({column: 0 for f in findings if f.code == "subgroup_gap" for column in f.slice}):
         yield f"The results are uneven by {listing(columns) if len(columns) < 5 else 'group'}."
-    said = (*_IN_BRIEF, "subgroup_gap", "no_better_than_baseline", "worse_than_rival")
+    for gap in flagged_unevenly(results)[:1]:
+        subject = f"{at_its_threshold(results)}, it" if results.setup.default_threshold else "It"
+        yield f"{subject} {how_often_flagged(results, gap)}."
+    said = (*in_brief, "subgroup_gap", "no_better_than_baseline", "worse_than_rival")
     if left := sum(finding.code not in said and finding not in doubts for finding in findings):
         other = "other " if left < len(findings) else ""
         yield f"{capital(in_words(left))} {other}{'thing needs' if left == 1 else 'things need'} attention."
@@ -88,7 +128,7 @@ def _attention(results: Results) -> Iterator[str]:
 def _rows(results: Results, detail: str) -> Iterator[str]:
     setup, data = results.setup, results.card["data"]["evaluation"]
     source = (f" from {data['name']}" if data["name"] else "") + (f", {data['period']}" if data["period"] else "")
-    repeats = any(dependent.source in ("ids", "runs") for dependent in setup.dependence)
+    repeats = any(dependent.source in ("ids", "runs", "copies") for dependent in setup.dependence)
     cases = "rows" if repeats or (setup.dependence and setup.cases == "cases") else setup.cases
     kind = "test " * bool(results.card["split"])
     yield f"{setup.n:,} {kind * (not cases.startswith('test'))}{cases if setup.n > 1 else 'row'}{source}.".replace(
@@ -96,6 +136,11 @@ def _rows(results: Results, detail: str) -> Iterator[str]:
     )
     if detail:
         yield detail
+    if where := results.card["where"]:
+        rules = (f"“{name}” is {' or '.join(f'“{value}”' for value in values)}" for name, values in where.items())
+        yield f"Only rows where {listing(rules)} are used."
+    if setup.ignored:
+        yield f"Another {count(setup.ignored, 'row')} had a truth that the card says to ignore."
     if setup.effective_n:
         yield f"They are weighted, and carry the information of about {number(setup.effective_n, 1)} equal rows."
     is_said = "by_series" in results.series or ("item_scores" in results.series and repeats)
@@ -138,6 +183,8 @@ def _measure(results: Results) -> Iterator[str]:
     assert estimate
     if estimate.value is None:
         yield f"{measure.label}, which is undefined here because {estimate.reason}."
+    elif rests_on_default(results, measure.key):
+        yield f"{measure.label}, {threshold_phrase(results)}: {quantity(results, estimate)}."
     else:
         yield f"{measure.label}: {quantity(results, estimate)}."
     yield measure.meaning

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import get_args
 
-from evalsheet.analysis.findings import groups, judging, performance, protocol
+from evalsheet.analysis.findings import groups, judging, labels, performance, protocol
 from evalsheet.results import Finding, Results, Severity
 
 # Within a severity, what makes the numbers wrong comes before what the numbers say.
 _RULES: tuple[Callable[[Results], Iterator[Finding]], ...] = (
     performance.inverted_score,
     protocol.failed_checks,
+    performance.too_good,
     performance.no_better_than_baseline,
     protocol.rows_dropped,
     groups.group_shortcut,
@@ -20,6 +21,7 @@ _RULES: tuple[Callable[[Results], Iterator[Finding]], ...] = (
     judging.behaviour_failure,
     protocol.overfit,
     performance.miscalibrated,
+    labels.miscalibrated,
     performance.narrow_intervals,
     performance.large_misses,
     groups.subgroup_gap,

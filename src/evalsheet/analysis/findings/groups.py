@@ -4,19 +4,32 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from evalsheet.results import Difference, Finding, Gap, Results
-from evalsheet.wording.groups import shortcut_figures
-from evalsheet.wording.phrases import group_phrase, listing, plain, quantity
+from evalsheet.wording.groups import explanation, flagged_unevenly, how_often_flagged, shortcut_figures
+from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, the_model
 from evalsheet.wording.rivals import figures
 
-SHORTCUT_SHARE = 2 / 3
+FROM_GROUPS = 0.5
 _TRADES = {"recall": "misses more", "fpr": "raises more false alarms"}
+_ADVICE = "For each gap between groups, look for the cause and decide whether it is acceptable for this use."
 
 
 def subgroup_gap(results: Results) -> Iterator[Finding]:
+    """At most one for each group: how it is served worse, or how often it is flagged, or a gap with its cause."""
+    named = set()
+    for finding in sorted(
+        (*_served_worse(results), *_flagged_unevenly(results), *_explained(results)), key=lambda f: f.severity == "note"
+    ):
+        if str(finding.slice) not in named:
+            named.add(str(finding.slice))
+            yield finding
+
+
+def _served_worse(results: Results) -> Iterator[Finding]:
     groups = [sorted(gaps, key=_strength, reverse=True) for _, gaps in groupby(results.gaps, lambda gap: gap.slice)]
     weak = [(worse, gaps) for gaps in groups if (worse := [gap for gap in gaps if gap.worse])]
     # An intersection often repeats what one of its columns says, so single columns come first.
     for worse, gaps in sorted(weak, key=lambda pair: (len(pair[0][0].slice), -_strength(pair[0][0]))):
+        worse = [gap for gap in worse if not rests_on_default(results, gap.metric)] or worse
         # A rate says more to most readers than a score of ranking does.
         worse.sort(key=lambda gap: results.measures[gap.metric].family == "Ranking")
         # More misses with fewer false alarms is a trade, and telling half of it would mislead.
@@ -25,14 +38,33 @@ def subgroup_gap(results: Results) -> Iterator[Finding]:
         ]
         opening = _TRADES[worse[0].metric] if traded else "does worse"
         shown = " ".join(_against_the_rest(results, gap) for gap in [worse[0], *traded, *worse[1:]][:2])
-        yield Finding(
-            code="subgroup_gap",
-            severity="warning",
-            slice=worse[0].slice,
-            message=f"The model {opening} for {group_phrase(worse[0].slice)}. {shown}",
-            advice="For each gap between groups, look for the cause and decide whether it is acceptable for this use.",
-            evidence="subgroups",
-        )
+        yield _about(results, worse[0], f"{opening} for {group_phrase(worse[0].slice)}. {shown}")
+
+
+def _flagged_unevenly(results: Results) -> Iterator[Finding]:
+    for gap in flagged_unevenly(results):
+        cause = " The difference in base rates explains that." if gap.explained_by else ""
+        yield _about(results, gap, f"{how_often_flagged(results, gap)}.{cause}")
+
+
+def _explained(results: Results) -> Iterator[Finding]:
+    for gap in results.gaps:
+        if gap.explained_by and gap.metric != "flag_rate" and not rests_on_default(results, gap.metric):
+            cause = explanation(results, gap.metric, gap.explained_by)
+            yield _about(
+                results, gap, f"looks worse for {group_phrase(gap.slice)}, {cause}. {_against_the_rest(results, gap)}"
+            )
+
+
+def _about(results: Results, gap: Gap, predicate: str) -> Finding:
+    return Finding(
+        code="subgroup_gap",
+        severity="note" if gap.explained_by or rests_on_default(results, gap.metric) else "warning",
+        slice=gap.slice,
+        message=f"{the_model(results, gap.metric)} {predicate}",
+        advice=_ADVICE,
+        evidence="subgroups",
+    )
 
 
 def _against_the_rest(results: Results, gap: Gap) -> str:
@@ -55,6 +87,7 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
         if not d.slice and d.verdict == "worse" and d.metric == results.setup.rivals.get(d.against)
     }
     worse = [d for d in results.differences if d.slice and d.verdict == "worse" and d.against not in behind]
+    worse = [difference for difference in worse if not rests_on_default(results, difference.metric)]
     strongest = {(d.against, str(d.slice)): d for d in sorted(worse, key=_strength)}
     for difference in sorted(strongest.values(), key=lambda d: (len(d.slice), -_strength(d))):
         yield Finding(
@@ -73,7 +106,9 @@ def group_shortcut(results: Results) -> Iterator[Finding]:
     for shortcut in sorted(results.shortcuts, key=lambda shortcut: len(shortcut.columns)):
         overall = results.difference(shortcut.alone.metric)
         is_new = not any(columns <= set(shortcut.columns) for columns in found)
-        if overall and overall.verdict == "better" and (shortcut.share or 0) >= SHORTCUT_SHARE and is_new:
+        if shortcut.are_bands:
+            found.append(set(shortcut.columns))
+        elif overall and overall.verdict == "better" and (shortcut.from_groups or 0) >= FROM_GROUPS and is_new:
             found.append(set(shortcut.columns))
             names = listing(f"“{column}”" for column in shortcut.columns)
             yield Finding(

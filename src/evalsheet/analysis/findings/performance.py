@@ -1,88 +1,168 @@
 """Findings about how well the model does on all the rows."""
 
 from collections.abc import Iterator
+from math import inf
 
-from evalsheet.results import Finding, Results
-from evalsheet.wording.baseline import at_its_threshold, comparison, shortfall
+from evalsheet.analysis.slice_calibration import material_error
+from evalsheet.results import Estimate, Finding, Results, Severity, Slice
+from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
+from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
+from evalsheet.wording.groups import explanation
 from evalsheet.wording.numbers import count, percent
-from evalsheet.wording.phrases import group_name, plain, quantity
+from evalsheet.wording.phrases import group_name, group_phrase, plain, quantity, rests_on_default, stated, the_model
 from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
+from evalsheet.wording.summary import FEW_ROWS
 
 RARE = 0.05
+_TOO_HIGH = {"roc_auc": 0.99, "r2": 0.9995, "micro_f1": 0.99, "mean_score": 0.99, "win_rate": 0.99}
 
 
 def inverted_score(results: Results) -> Iterator[Finding]:
-    key, chance = ("roc_auc", 0.5) if "roc_auc" in results.measures else ("mcc", 0)
-    estimate = results.estimate(key)
-    if estimate and estimate.high is not None and estimate.high < chance:
-        positive = results.setup.positive
+    positive = results.setup.positive
+    favoured = f"cases that are not “{positive}”" if positive else "the wrong classes"
+    for name in results.setup.inverted:
+        whose = "The predictions" if name == "model" else f"The predictions of “{name}”"
         yield Finding(
             code="inverted_score",
-            severity="critical",
-            message="The predictions point the wrong way: they favour "
-            + (f"cases that are not “{positive}”." if positive else "the wrong classes."),
+            severity="critical" if name == "model" else "warning",
+            message=f"{whose} point the wrong way: they favour {favoured}.",
             advice="Check that the card and the prediction columns refer to the same classes. Nothing was flipped.",
-            evidence="measures",
+            evidence="measures" if name == "model" else "comparison",
         )
 
 
 def no_better_than_baseline(results: Results) -> Iterator[Finding]:
     if not (key := shortfall(results)):
         return
-    if key == results.setup.headline:
-        subject, advice = "The model", "Score more rows, or improve the model, before relying on it."
-    else:
-        subject = f"{at_its_threshold(results)}, the model"
+    severity: Severity = "critical"
+    subject, advice = the_model(results, key), "Score more rows, or improve the model, before relying on it."
+    if not is_the_main_measure(results, key):
+        severity, subject = "warning", f"{at_its_threshold(results)}, the model"
         advice = "Choose the threshold on validation rows, from what a miss and a false alarm cost."
+    message = comparison(results, key, subject)
+    if (other := counterpart(results, results.difference(key))) and other.verdict == "better":
+        severity, advice = "warning", "Decide which of the two measures suits the use, and name it under `headline`."
+        message += f" {the_other_way(results, other)}"
     yield Finding(
-        code="no_better_than_baseline",
-        severity="critical" if key == results.setup.headline else "warning",
-        message=comparison(results, key, subject),
-        advice=advice,
-        evidence="measures",
+        code="no_better_than_baseline", severity=severity, message=message, advice=advice, evidence="measures"
     )
+
+
+def too_good(results: Results) -> Iterator[Finding]:
+    if results.setup.n >= FEW_ROWS and (key := _nearly_perfect(results)):
+        yield Finding(
+            code="too_good",
+            severity="warning",
+            message=f"The score is so near perfect that the answers may have leaked. {stated(results, key)}",
+            advice="Check that the truth, or something made from it, was not among the model’s inputs.",
+            evidence="measures",
+        )
+
+
+def _nearly_perfect(results: Results) -> str | None:
+    for key, least in _TOO_HIGH.items():
+        measure = results.measures.get(key)
+        if measure and measure.better == "higher" and measure.unit != "target" and (results.value(key) or 0) >= least:
+            return key
+    if (results.value("perplexity") or inf) <= 1.05:
+        return "perplexity"
+    ours, theirs = results.value("mae"), results.value("mae", model="baseline")
+    if ours is not None and theirs and ours <= 0.02 * theirs:
+        return "mae"
+    ours, theirs = results.value("accuracy"), results.value("accuracy", model="baseline")
+    if ours is not None and theirs is not None:
+        wrong, guessed_wrong = (round((1 - accuracy) * results.setup.n) for accuracy in (ours, theirs))
+        if guessed_wrong >= 10 and wrong <= max(0.01 * guessed_wrong, min(2, 0.1 * guessed_wrong)):
+            return "accuracy"
+    return None
 
 
 def worse_than_rival(results: Results) -> Iterator[Finding]:
     for rival, metric in results.setup.rivals.items():
         if (difference := decisive(results, metric, rival)) and difference.verdict == "worse":
+            message = f"{the_model(results, metric)} does worse than “{rival}”. {figures(results, difference)}"
+            if other := opposite(results, difference):
+                message += f" {the_other_way(results, other)}"
             yield Finding(
                 code="worse_than_rival",
-                severity="warning",
-                message=f"The model does worse than “{rival}”. {figures(results, difference)}",
+                severity="note" if rests_on_default(results, metric) else "warning",
+                message=message,
                 advice="Keep the other model, unless this one has a merit that these measures do not show.",
                 evidence="comparison",
             )
 
 
 def miscalibrated(results: Results) -> Iterator[Finding]:
-    ece, base_rate = results.estimate("ece"), results.value("base_rate")
-    # With a million rows even a trivial gap is beyond chance, so it must also be large enough to matter.
-    if ece and ece.value and (ece.low or 0) > (0.01 if base_rate is None else min(0.1, base_rate, 1 - base_rate) / 10):
+    ece, shared = results.estimate("ece"), 0.0
+    if ece and ece.value and (ece.low or 0) > material_error(results.value("base_rate")):
+        shared = ece.value
         yield Finding(
             code="miscalibrated",
             severity="warning",
             message="The model’s probabilities cannot be taken at face value. They are off by "
-            f"{percent(ece.value).removesuffix('%')} percentage points on average, which is more than chance explains.",
+            f"{_points(ece)} on average, which is more than chance explains.",
             advice=f"Recalibrate before anyone reads the scores as chances. {best_recalibration(results)}".strip(),
             evidence="calibration",
         )
+    if "model" not in results.setup.inverted:
+        yield from _miscalibrated_slices(results, shared)
+
+
+def _miscalibrated_slices(results: Results, shared: float) -> Iterator[Finding]:
+    """Those that say more than the error that all the rows share, or than one of their own columns does."""
+    named: list[Slice] = []
+    for found in sorted(
+        results.miscalibrations, key=lambda each: (len(each.slice), -abs(each.predicted - each.observed))
+    ):
+        ece = results.estimate("ece", slice=found.slice)
+        assert ece
+        if (ece.low or 0) <= shared or any(other.items() <= found.slice.items() for other in named):
+            continue
+        named.append(found.slice)
+        lean = found.predicted - found.observed
+        fault = f"are off by {_points(ece)} on average"
+        if abs(lean) >= (ece.value or 0) / 2:
+            fault = (
+                f"are too {'high' if lean > 0 else 'low'}: they average {percent(found.predicted)}, where the true "
+                f"rate is {percent(found.observed)}"
+            )
+        yield Finding(
+            code="miscalibrated",
+            severity="warning",
+            slice=found.slice,
+            message=f"For {group_phrase(found.slice)}, the model’s probabilities {fault}.",
+            advice="Recalibrate on rows like these before anyone there reads the scores as chances.",
+            evidence="calibration-by-set"
+            if found.slice in results.slicings.get("sets", [])
+            else "calibration-by-group",
+        )
+
+
+def _points(ece: Estimate) -> str:
+    return f"{percent(ece.value or 0).removesuffix('%')} percentage points"
 
 
 def shift_drop(results: Results) -> Iterator[Finding]:
     """One for each set, the largest fall first."""
-    falls = [contrast for contrast in results.contrasts if contrast.flagged and contrast.slice]
-    headline_last = sorted(falls, key=lambda contrast: contrast.metric == results.setup.headline)
-    for fall in sorted({str(c.slice): c for c in headline_last}.values(), key=lambda c: -abs(c.value or 0)):
+    falls = [c for c in results.contrasts if c.slice and (c.flagged or c.explained_by)]
+    # Each set's last stands for it: a true fall before an explained one, and then the headline.
+    falls.sort(
+        key=lambda c: (c.flagged and not rests_on_default(results, c.metric), c.metric == results.setup.headline)
+    )
+    for fall in sorted({str(c.slice): c for c in falls}.values(), key=lambda c: -abs(c.value or 0)):
         there, here = results.estimate(fall.metric, slice=fall.slice), results.estimate(fall.metric)
         assert there
         assert here
+        sets = f"on “{group_name(fall.slice)}” than on “{group_name(fall.reference)}”"
+        claim = f"does worse {sets}"
+        if fall.explained_by:
+            claim = f"looks worse {sets}, {explanation(results, fall.metric, fall.explained_by)}"
         yield Finding(
             code="shift_drop",
-            severity="warning",
+            severity="warning" if fall.flagged and not rests_on_default(results, fall.metric) else "note",
             slice=fall.slice,
-            message=f"The model does worse on “{group_name(fall.slice)}” than on “{group_name(fall.reference)}”. "
+            message=f"{the_model(results, fall.metric)} {claim}. "
             f"{plain(results, fall.metric)}: {quantity(results, there)}, against {quantity(results, here, bare=True)}.",
             advice="If the model will meet data like this, plan on the worse figure, or train on such data.",
             evidence="shift",

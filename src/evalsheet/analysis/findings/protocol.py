@@ -47,6 +47,7 @@ _CONSEQUENCES = {
 _IF_FOUND_FROM = {
     "ids": "If the repeats are a mistake, remove them.",
     "dates": "Declare it as `time`, or say `time: none` if the rows are known to be independent.",
+    "copies": "If a join made the copies, remove them. If they are separate cases, give each row a `count` of 1.",
     "runs": "Add an `id` column, so that each case can be followed from run to run.",
 }
 
@@ -88,7 +89,8 @@ def dependent_rows(results: Results) -> Iterator[Finding]:
 
 def rows_dropped(results: Results) -> Iterator[Finding]:
     if dropped := results.setup.dropped:
-        total = dropped + results.setup.n + sum(results.setup.parts.values())
+        setup = results.setup
+        total = dropped + setup.n + setup.shifted + setup.ignored + sum(setup.parts.values())
         yield Finding(
             code="rows_dropped",
             severity="warning",

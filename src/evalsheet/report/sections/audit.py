@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalsheet.errors import quote_all
 from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
 from evalsheet.results import Measured, Results
+from evalsheet.wording.dependence import doubt_about_every_range
 from evalsheet.wording.numbers import count, number, percent
 from evalsheet.wording.phrases import capital, listing, lower
 
@@ -30,6 +31,12 @@ _METHODS = {
         "Jackknife over time",
         "Five unbroken blocks of time are left out in turn. The interval spans that and the one for independent rows, "
         "and a test takes the larger p-value.",
+    ),
+    "cosine_jackknife": (
+        "Jackknife over time",
+        "Up to 80 blocks of time are left out in turn, and the equal-weighted cosine estimator gives their long-run "
+        "variance. For a difference, that is the Diebold-Mariano test. The interval spans that and the one for "
+        "independent rows, and a test takes the larger p-value.",
     ),
     "nadeau_bengio": ("Nadeau-Bengio", "The t interval over folds, widened because their training rows overlap."),
     "runs": ("Runs", "The t interval over runs, with the sampling error of the pooled rows added."),
@@ -68,8 +75,9 @@ def methods(results: Results) -> Section:
 
 def _handling(results: Results) -> Iterator[tuple[str, str]]:
     setup, card = results.setup, results.card
-    dropped = f" Left out for a blank: {count(setup.dropped, 'row')}." if setup.dropped else " None was left out."
-    yield "Rows", f"Scored: {count(setup.n, 'row')}.{dropped}"
+    causes = {"for a blank": setup.dropped, "for a truth that the card says to ignore": setup.ignored}
+    left_out = [f"Left out {cause}: {count(rows, 'row')}." for cause, rows in causes.items() if rows]
+    yield "Rows", " ".join([f"Scored: {count(setup.n, 'row')}.", *(left_out or ["None had a blank."])])
     yield "Columns", "; ".join(f"{key}: “{name}”" for key, name in setup.columns.items()) + "."
     if setup.classes and "macro_f1" in setup.metrics:
         absent = [name for name in setup.classes if results.value("f1", at={"class": name}) is None]
@@ -103,8 +111,8 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
     if results.gaps and setup.dependence:
         yield (
             "Group gaps on dependent rows",
-            "The larger p-value of the test for independent rows, at the effective sample size, and a jackknife of "
-            "the gap over clusters or blocks of time.",
+            "The larger p-value of a jackknife of the gap over clusters or blocks of time, and the test for "
+            "independent rows. Where a group has few of them, that test uses the effective sample size.",
         )
 
 
@@ -125,13 +133,14 @@ def _intervals(results: Results) -> Iterator[tuple[str, str]]:
             )
         if sentences:
             yield name, " ".join([description, *sentences])
-    if any(record.approximate for records in uses.values() for record in records):
+    if doubt := doubt_about_every_range(results.setup):
+        yield "Approximate", f"{doubt} They can miss the true value more often than their level says."
+    elif any(record.approximate for records in uses.values() for record in records):
         yield (
             "† Approximate",
             "Such an interval can miss the true value more often than its level says: it rests on few rows or "
-            "clusters, on rows in time order, or on a "
-            "measure that rare, large misses dominate. For calibration and log loss it can "
-            "instead be wider than it need be.",
+            "clusters, or on a measure that rare, large misses dominate. For calibration and log loss it can instead "
+            "be wider than it need be.",
         )
 
 

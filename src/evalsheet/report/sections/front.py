@@ -42,14 +42,14 @@ class Front:
 
 def front_page(results: Results, sections: int) -> Front:
     purpose = (results.card["model"]["summary"] or "").split("\n\n")[0]
-    opening, *rest = re.split(r"(?<=[a-z%)\d]\.) (?=[A-Z])", results.summary.verdict, maxsplit=1)
+    opening, rest = _first_sentence(results)
     findings = results.findings[:MOST_FINDINGS]
     is_uneven = any(gap.worse for gap in results.gaps)
     front = Front(
         len(title_of(results)) > LONG_TITLE,
         (purpose or "Its card does not say what the model is for.") if len(purpose) <= MOST_SUMMARY_LETTERS else "",
         opening,
-        "".join(rest),
+        rest,
         most_pressing(results.gates, MOST_GATES),
         scoreboard(results),
         results.summary.breakdown,
@@ -63,6 +63,15 @@ def front_page(results: Results, sections: int) -> Front:
     while (spare := room - _height(results, front, width)) < 0 and (shorter := _shortened(front)):
         front = shorter
     return replace(front, holds_contents=spare > 42 + 14.4 * ceil(sections / 2))
+
+
+def _first_sentence(results: Results) -> tuple[str, str]:
+    """And the rest of the verdict. A full stop in the user's own words, such as "sq. Ft", ends no sentence."""
+    verdict, setup = results.summary.verdict, results.setup
+    own = [rf"(?<= ){re.escape(words)}" for words in (setup.unit, setup.cases, setup.event) if words]
+    masked = re.sub("|".join(["“[^”]*”", *own]), lambda found: "x" * len(found[0]), verdict)
+    end = re.search(r"\. (?=[A-Z])", masked)
+    return (verdict[: end.start() + 1], verdict[end.end() :]) if end else (verdict, "")
 
 
 def _shortened(front: Front) -> Front | None:

@@ -31,8 +31,8 @@ def gates(results: Results) -> Section | None:
     ]
     note = (
         f"A check passes when its whole {percent(results.card['intervals']['level'], 4)} interval clears it, and fails "
-        "when the whole interval misses it. Otherwise it is inconclusive, which blocks a release too. So is one whose interval is known to be too narrow. "
-        "A check on several test sets or groups takes the status of the worst."
+        "when the whole interval misses it. Otherwise it is inconclusive, which blocks a release too. So is one whose "
+        "interval is known to be too narrow. A check on several test sets or groups takes the status of the worst."
     )
     head = [Cell("Check"), Cell("Status", style="word"), Cell("Result", style="word")]
     table = Table("Every release check", head, rows, [note], "checklist")

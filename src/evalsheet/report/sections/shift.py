@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
 from evalsheet.report.figures.groups import Line, dots
+from evalsheet.report.sections.slice_calibration import calibration_by_set
 from evalsheet.results import Contrast, Estimate, Results, Slice
 from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import group_name, group_phrase, in_words, lower, quantity
@@ -24,7 +25,7 @@ def shift(results: Results) -> Section | None:
     conclusion = _conclusion(results, changes)
     blocks: list[Block] = [
         lead(conclusion),
-        Text(f"Every other section is about the reference set, “{group_name(reference)}”, alone."),
+        Text(f"Other sections, but for the release checks, are about the reference, “{group_name(reference)}”, alone."),
     ]
     if left_out := len(changes) - len(shown):
         blocks.append(Text(f"These are the worst sets. Another {left_out:,} are in results.json."))
@@ -78,7 +79,11 @@ def shift(results: Results) -> Section | None:
             "The intervals are not adjusted for the number of sets.",
         )
     )
-    return Section("shift", "On other data", [*blocks, *_worst_groups(results, sign), *_drifts(results)])
+    return Section(
+        "shift",
+        "On other data",
+        [*blocks, *_worst_groups(results, sign), *calibration_by_set(results), *_drifts(results)],
+    )
 
 
 def _conclusion(results: Results, changes: list[Contrast]) -> str:

@@ -6,9 +6,10 @@ from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section,
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.report.figures.groups import dots_and_intervals
 from evalsheet.report.groups import MOST_GROUPINGS, Grouping, drawn_groupings, groupings
+from evalsheet.report.sections.slice_calibration import calibration_by_group
 from evalsheet.results import POOL, Gap, Results
 from evalsheet.wording.numbers import count
-from evalsheet.wording.phrases import group_name, group_phrase
+from evalsheet.wording.phrases import group_name, group_phrase, threshold_phrase
 
 
 def subgroups(results: Results) -> Section | None:
@@ -24,7 +25,9 @@ def subgroups(results: Results) -> Section | None:
         blocks += [Figures([dots_and_intervals(results, grouping)]), _gaps(results, grouping)]
     if left_out := len(groupings(results)[MOST_GROUPINGS:]):
         blocks.append(Text(f"Not shown here, but in results.json: {count(left_out, 'more grouping')}."))
-    return Section("subgroups", "Subgroups and fairness", [*blocks, *_shortcuts(results)])
+    return Section(
+        "subgroups", "Subgroups and fairness", [*blocks, *calibration_by_group(results), *_shortcuts(results)]
+    )
 
 
 def _shortcuts(results: Results) -> Iterator[Block]:
@@ -57,6 +60,8 @@ def groups_conclusion(results: Results) -> str:
     groups = [group for grouping in groupings(results) for group in grouping.groups]
     if not groups:
         return "Whether any group is served worse was not checked."
+    if "model" in results.setup.inverted:
+        return "The groups were not tested, because the score points the wrong way."
     if worse := sum(group.is_worse for group in groups):
         return f"On at least one measure, the model does worse for {worse:,} of the {len(groups):,} groups."
     none = "Neither of the two" if len(groups) == 2 else f"None of the {len(groups):,}"
@@ -78,6 +83,12 @@ def _how_to_read(results: Results) -> Iterator[str]:
             "When groups have different base rates, no imperfect model can give them all the same recall, false alarm "
             "rate and precision. Which gap matters most is a question about the use, which the data cannot settle."
         )
+    if any(gap.explained_by for gap in results.gaps):
+        yield "A gap that is marked “base rate” or “scale” goes once the group and the rest are made alike in that."
+    if bands := [" and ".join(shortcut.columns) for shortcut in results.shortcuts if shortcut.are_bands]:
+        yield f"The groups by {bands[0]} are bands of the model’s own score. They differ by design, and are not tested."
+    if results.setup.default_threshold:
+        yield f"Decisions are made {threshold_phrase(results)}, which nobody chose."
     if any(group_name(gap.slice) == POOL for gap in results.gaps):
         yield (
             f"For privacy, groups of under {results.card['min_group']:,} rows are combined as {POOL} and not named. "
@@ -115,5 +126,7 @@ def _gap_cell(results: Results, gap: Gap) -> Cell:
 
 
 def _mark(results: Results, gap: Gap) -> str:
+    if gap.explained_by:
+        return gap.explained_by
     has_direction = results.measures[gap.metric].better in ("higher", "lower")
     return "worse" if gap.worse else "better" if has_direction else "higher" if (gap.value or 0) > 0 else "lower"

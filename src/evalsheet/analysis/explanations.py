@@ -1,0 +1,78 @@
+"""Whether a gap between two sets of rows goes once they are made alike in base rate, or in scale."""
+
+from typing import Any
+
+import numpy as np
+
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import Ints, ratio
+from evalsheet.metrics.metric import Metric
+from evalsheet.results import Explanation
+from evalsheet.samples.rows import Rows
+from evalsheet.samples.sample import Sample
+from evalsheet.stats.interval import Interval, square_and_add
+
+LEAST_SCALE = 1.2
+NEGLIGIBLE = 0.1
+"""Of the gap. With many rows, even a trivial remainder is beyond chance."""
+_POWERS = {"target": 1, "target squared": 2}
+_WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "balanced_accuracy")
+
+
+def explain(study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], theirs: Sample[Any]) -> Explanation | None:
+    if (truth := getattr(study.model, "truth", None)) is None:
+        return None
+    if truth.dtype.kind == "f":
+        return "scale" if _is_scale(study, metric, ours, theirs) else None
+    if metric.key in _WITHIN_AN_OUTCOME:
+        return None
+    # Each row's outcome or class or, with several labels, how many it has.
+    strata = truth if truth.ndim == 1 else truth.sum(0)
+    return "base rate" if _is_base_rate(study, metric, ours, theirs, strata) else None
+
+
+def _is_base_rate(
+    study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], theirs: Sample[Any], strata: Ints
+) -> bool:
+    """Direct standardisation: one side is reweighted to the other's mix of outcomes."""
+    size = int(strata.max()) + 1
+    mixes = [side.rows.sum_by(side.rows.of(strata), size) / side.rows.weights.sum() for side in (ours, theirs)]
+    sides = [ours, theirs]
+    moved = 0 if (mixes[0] > 0)[mixes[1] > 0].all() else 1
+    rows, weights = sides[moved].rows, np.zeros(len(strata))
+    weights[rows.index] = rows.weigh(ratio(mixes[1 - moved], mixes[moved])[rows.of(strata).astype(int)])
+    if not weights.any():
+        return False
+    sides[moved] = study.model.on(Rows(rows.index, weights, rows.options, rows.dependence))[metric]
+    return _has_gone(ours.minus(metric, theirs), *(_measure(metric, side) for side in sides))
+
+
+def _is_scale(study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], theirs: Sample[Any]) -> bool:
+    """Misses that are larger only as the values are, or a larger share of them only as the values are smaller."""
+    truths = [side.rows.of(study.model.truth) for side in (ours, theirs)]
+    if min(truth.min() for truth in truths) < 0 or not all(truth.any() for truth in truths):
+        return False
+    own, other = (
+        np.average(truth, weights=side.rows.weights) for truth, side in zip(truths, (ours, theirs), strict=True)
+    )
+    if metric.unit == "percent" and other >= LEAST_SCALE * own:
+        mae = next(each for each in study.scorecard if each.key == "mae")
+        sizes = [_measure(mae, study.model.on(side.rows)[mae]) for side in (ours, theirs)]
+        difference = square_and_add(*sizes[0], *sizes[1])
+        return difference.low <= 0 <= difference.high or abs(sizes[0][0] / sizes[1][0] - 1) <= NEGLIGIBLE
+    if metric.unit not in _POWERS or own < LEAST_SCALE * other:
+        return False
+    factor = (own / other) ** _POWERS[metric.unit]
+    value, interval = _measure(metric, theirs)
+    scaled = factor * value, Interval(factor * interval.low, factor * interval.high, None)
+    return _has_gone(ours.minus(metric, theirs), _measure(metric, ours), scaled)
+
+
+def _measure(metric: Metric[Any], sample: Sample[Any]) -> tuple[float, Interval]:
+    return sample.value(metric), sample.interval(metric)
+
+
+def _has_gone(gap: float, ours: tuple[float, Interval], theirs: tuple[float, Interval]) -> bool:
+    """Most of the gap must go, and what is left must be trivial or within chance."""
+    left, remainder = (ours[0] - theirs[0]) / gap, square_and_add(*ours, *theirs)
+    return bool(left <= NEGLIGIBLE or (left <= 0.5 and remainder.low <= 0 <= remainder.high))
