@@ -43,8 +43,8 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     """Evaluate a model.
 
     `card` is the path of a YAML model card, or a mapping with the same keys. `predictions` takes the place of the
-    card's own: a path, a DataFrame, any Arrow-compatible table, or a mapping of arrays. Raises InputError if either
-    cannot be used.
+    card's own: a path or a list of them, a DataFrame, any Arrow-compatible table, or a mapping of arrays. Raises
+    InputError if either cannot be used.
     """
     checked, source = load_card(card)
     logo = read_logo(source.folder / checked.report.logo) if checked.report.logo else None
@@ -99,11 +99,9 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
 
 
 def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> "tuple[Study[Any, Any], Columns]":
-    if predictions is None:
-        if not card.predictions:
-            fix = "Add `predictions` to the card, or give the file after the card."
-            raise InputError(source.problem((), "no file of predictions is named.", fix))
-        predictions = source.folder / card.predictions
+    if predictions is None and (predictions := card.predictions_in(source.folder)) is None:
+        fix = "Add `predictions` to the card, or give the file after the card."
+        raise InputError(source.problem((), "no file of predictions is named.", fix))
 
     # Imported only now, so that --help and a fault in the card do not wait for the numerical libraries.
     from evalsheet.data.opening import open_predictions

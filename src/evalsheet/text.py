@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from math import inf
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from evalsheet.errors import InputError, Problem
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_CODE_PAGES = [*(f"cp{page}" for page in (850, 874, 932, 949, *range(1250, 1258))), "gb18030", "big5", "mac_roman"]
+_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\x00\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
@@ -23,14 +23,39 @@ def read_bytes(path: Path, most: int = -1) -> bytes:
         raise InputError(Problem(str(path), f"cannot be read: {error.strerror}.", fix)) from None
 
 
-def decode(data: bytes, name: str) -> tuple[str, str]:
-    """The text of a file, and the name of its encoding."""
-    # Take the strictest encoding that fits. Judged by how tidy the text looks, "Köln €£" in UTF-8 would be misread.
-    matches = from_bytes(data, cp_isolation=list(ENCODINGS), threshold=inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: list(ENCODINGS).index(match.encoding), default=None)
-    if match is None:
-        raise InputError(Problem(name, "is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8."))
-    return str(match), ENCODINGS[match.encoding]
+def decode(data: bytes, name: str, declared: str | None = None) -> tuple[str, str]:
+    """The text of a file, with one kind of line ending, and the name of its encoding."""
+    encoding = _encoding_of(data, name, declared)
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise InputError(Problem(name, f"is not text in {encoding}.", "Save it as UTF-8, or set `encoding`.")) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, encoding
+
+
+def _encoding_of(data: bytes, name: str, declared: str | None) -> str:
+    """Unicode shows itself. No detector can name a national encoding reliably, so it only tells when to ask."""
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return "UTF-16"
+    if data.isascii():
+        return declared or "UTF-8"
+    with suppress(UnicodeError):
+        data.decode()
+        return "UTF-8"
+    if declared:
+        return declared
+    from chardet import detect
+
+    start = max(len(data) - len(data.lstrip(bytes(range(128)))) - 20, 0)
+    words = dict.fromkeys(_FOREIGN_WORD.findall(data[start : start + 1_000_000]))
+    # A lone sign, such as £ or °, tells nothing, and nor does a curly apostrophe.
+    sample = b" ".join(word for word in words if len(word) > 1 or word >= b"\xc0").replace(b"\x92", b"'")
+    likeliest = detect(sample, include_encodings=_CODE_PAGES, empty_input_encoding="cp1252")["encoding"] or "cp1252"
+    if sample.decode(likeliest, "replace") != sample.decode("cp1252", "replace"):
+        cause = f"is not text in UTF-8 or UTF-16, and may not be in Windows-1252 either: it looks like {likeliest}."
+        fix = "Save it as UTF-8. Or give a table's encoding in the card, as in `encoding: windows-1252` or `gbk`."
+        raise InputError(Problem(name, cause, fix))
+    return "Windows-1252"
 
 
 def printable(text: str) -> str:

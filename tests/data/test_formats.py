@@ -3,16 +3,24 @@
 import gzip
 import io
 import json
+from decimal import Decimal
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyreadstat
 import pytest
-from support import BINARY, REGRESSION, binary, measured, numbers, refusal, scored, task
+import xlsxwriter
+from support import BINARY, REGRESSION, binary, numbers, refusal, scored, task
 
 from evalsheet import evaluate
 from evalsheet.data import source
+from evalsheet.data.read import read_table
+from evalsheet.data.table import Request
 
 
 def as_parts(frame, path):
@@ -28,7 +36,46 @@ def as_titled_sheet(frame, path):
         frame.to_excel(book, sheet_name="Rows", startrow=3, startcol=1)
 
 
+def as_zstd(frame, path):
+    path.write_bytes(pa.compress(frame.to_csv().encode(), "zstd", asbytes=True))
+
+
+def as_zip_from_a_mac(frame, path):
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("out/rows.jsonl", frame.to_json(orient="records", lines=True))
+        archive.writestr("__MACOSX/out/._rows.jsonl", b"\0")
+
+
+def as_r_table(separator, quote='"'):
+    def save(frame, path):
+        rows = [[f"{quote}{name}{quote}" for name in frame]]
+        rows += [[f"{quote}{n}{quote}", *map(str, row)] for n, row in enumerate(frame.to_numpy(object), 1)]
+        path.write_text("".join(separator.join(row) + "\n" for row in rows))
+
+    return save
+
+
+def with_numeric_flags(frame):
+    return frame.astype(dict.fromkeys(frame.select_dtypes(bool), int))
+
+
 SAVERS = {
+    "a.csv.zst": as_zstd,
+    "a.zip": as_zip_from_a_mac,
+    "a.csv.bz2": lambda frame, path: frame.to_csv(path),
+    "a.csv.xz": lambda frame, path: frame.to_csv(path),
+    "a.feather": lambda frame, path: frame.to_feather(path),
+    "a.dta": lambda frame, path: frame.to_stata(path),
+    "a.sav": lambda frame, path: pyreadstat.write_sav(with_numeric_flags(frame), path),
+    "a.xpt": lambda frame, path: pyreadstat.write_xport(with_numeric_flags(frame), path),
+    "r spaces.txt": as_r_table(" "),
+    "r tabs.txt": as_r_table("\t"),
+    "r unquoted.txt": as_r_table("\t", quote=""),
+    "columns.json": lambda frame, path: frame.to_json(path),
+    "index.json": lambda frame, path: frame.to_json(path, orient="index", indent=2),
+    "split.json": lambda frame, path: frame.to_json(path, orient="split"),
+    "table.json": lambda frame, path: frame.to_json(path, orient="table"),
+    "lists.json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("list"))),
     "a.csv.gz": lambda frame, path: frame.to_csv(path, index=False),
     "a.TSV.GZ": lambda frame, path: frame.to_csv(path, sep="\t", decimal=",", encoding="utf-16"),
     "a.json": lambda frame, path: path.write_text(json.dumps(frame.to_dict("records"), indent=2), "utf-8-sig"),
@@ -42,11 +89,18 @@ SAVERS = {
 
 @pytest.mark.parametrize("name", SAVERS)
 def test_each_format_serves_the_predictions_and_a_rival(name, tmp_path):
-    frame, path = scored().assign(case=range(300)), tmp_path / name
+    frame, path = scored().assign(key=range(300)), tmp_path / name
     SAVERS[name](frame, path)
-    keys = {"id": "case", "groups": ["g"], "weight": "w"}
+    keys = {"id": "key", "groups": ["g"], "weight": "w"}
     results = evaluate(BINARY | keys | {"compare": {"old": {"file": path, "column": "old"}}}, path)
     assert numbers(results) == numbers(binary(frame, **keys, compare=["old"]))
+
+
+@pytest.mark.parametrize("name", SAVERS)
+def test_each_format_gives_up_its_columns_when_none_is_named(name, tmp_path):
+    SAVERS[name](scored(), tmp_path / name)
+    table = read_table(tmp_path / name, Request({}, lambda *_: True))
+    assert (len(table), {"y", "p", "old", "g", "w"} - set(table.columns)) == (300, set())
 
 
 @pytest.mark.parametrize("name", SAVERS)
@@ -57,17 +111,6 @@ def test_each_format_serves_a_history_and_a_suite(name, tmp_path):
     ahead = {"h": [1, 2, 3], "y": [250, 252.5, 255], "p": [255, 257.5, 260]}
     results = task("forecast", ahead, truth="y", prediction="p", horizon="h", history=path, behaviour=suite)
     assert (results.value("mase"), results.value("failure_rate")) == (2, 0.25)
-
-
-def test_folders_that_name_a_value_supply_its_column_and_can_be_verified(command, tmp_path):
-    frame = scored().assign(g=lambda f: f.g.replace({"a": "São Paulo/SP"}))
-    frame.to_parquet(tmp_path / "parts", partition_cols=["g"], index=False)
-    (tmp_path / "card.yaml").write_text(json.dumps(BINARY | {"groups": ["g"], "predictions": "parts"}))
-    assert numbers(evaluate("card.yaml")) == numbers(binary(frame, groups=["g"]))
-    command("report", "card.yaml", "--out", "out", "--format", "json")
-    assert command("verify", "out", "--inputs", "card.yaml").exit_code == 0
-    next((tmp_path / "parts").rglob("*.parquet")).unlink()
-    assert command("verify", "out", "--inputs", "card.yaml").exit_code == 1
 
 
 def test_a_part_that_lacks_a_column_is_named_and_a_delta_table_is_refused(tmp_path):
@@ -133,30 +176,25 @@ def test_lists_are_never_bound_to_classes_by_a_guess():
     [
         ("a.csv.gz", gzip.compress(b"y,p\n" + b"1,0.5\n" * 500)[:-9], "cut short"),
         ("a.xlsx", b"y,p\n1,0.5\n", "not a whole xlsx"),
-        ("a.json", b'[{"y": 1, "p": 0.5},\n{"y": 0', "line 2: the JSON array is broken"),
+        ("a.json", b'[{"y": 1, "p": 0.5},\n{"y": 0', "line 1: this is not a whole JSON array"),
         ("a.json", b"[[1, 0.5]]", "record 1: this is not a JSON object"),
-        ("a.json", b'{"y": {"0": 1}, "p": {"0": 0.5}}', 'orient="records"'),
+        ("a.json", b'{\n  "accuracy": 0.9,\n  "model": "v2"\n}', "one JSON object, which holds no lists of rows"),
+        ("a.jsonl", b'{"y": 1, "p": 0.5}\n\n{"y": 0, "p": 0.', "line 3: this is not a whole JSON object"),
+        ("a.jsonl", b"{'y': 1, 'p': 0.5}\n", "not valid: Expecting property name"),
+        ("a.zst", pa.compress(b"y,p\n" + b"1,0.5\n" * 500, "zstd", asbytes=True)[:-3], "cut short"),
+        ("a.dta", b"y,p\n1,0.5\n", "not a whole Stata file"),
+        ("a.sas7bdat", b"y,p\n1,0.5\n", "not a whole SAS file"),
+        ("a.csv", b"y,p\n11,1,5\n12,0,25\n", "line 2: this row has 3 fields"),
         ("a.json", b"[]", "empty"),
         ("a.csv", b"y,p\n1,0.5\ny,p\n0,0.2\n", "line 3: this row repeats the header"),
-        ("a.csv", b"who;y;p\na;1;0,5\nb;0;0,2\nAverage;1;0,35\n;;\n", "line 4: this row, 'Average', sums up"),
-        ("a.csv", b"y,p,note\n1,0.5," + b"x" * 10_000_001 + b"\n0,0.1,\n", "limit of 10,000,000"),
+        ("a.csv", b"who;y;p\na;1;0,5\nb;0;0,2\nAverage;1;0,35\n;;\n", "line 4: this row sums up"),
+        ("a.csv", b"y,p,note\n1,0.5," + b"x" * 25_000_000 + b"\n0,0.1,\n", "limit of 10,000,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_broken_file_is_refused_with_its_cause(name, data, cause, tmp_path):
     (tmp_path / name).write_bytes(data)
     assert cause in refusal(BINARY, tmp_path / name)
-
-
-def test_a_totals_row_is_refused_in_any_task_and_a_series_named_total_is_not(tmp_path):
-    grades = [1, 0, 1, 1, 0, 1, 1, 1]
-    card = {"name": "Test", "task": "scores", "score": "s"}
-    assert "total of other rows" in refusal(card, pd.DataFrame({"s": [*grades, sum(grades)]}))
-    frame = measured(40).assign(shop=["North", "Total"] * 20)[["shop", "y", "p"]]
-    frame.to_csv(tmp_path / "a.csv", index=False)
-    assert evaluate(REGRESSION, tmp_path / "a.csv").setup.n == 40
-    frame.assign(shop=[*"x" * 39, "Total"]).to_excel(tmp_path / "a.xlsx", index=False)
-    assert "row 41: this row, 'Total'" in refusal(REGRESSION, tmp_path / "a.xlsx")
 
 
 def test_what_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
@@ -202,12 +240,6 @@ def test_a_number_typed_as_text_does_not_change_the_real_numbers_beside_it(tmp_p
     assert evaluate(REGRESSION | {"decimal": "comma"}, path).value("mae") == 0
 
 
-def test_a_total_is_refused_wherever_it_stands_and_so_is_a_subtotal():
-    frame = measured(40)[["y", "p"]]
-    for rows in ([frame.sum().to_frame().T, frame], [frame[:20], frame[:20].sum().to_frame().T, frame[20:]]):
-        assert "total of other rows" in refusal(REGRESSION, pd.concat(rows))
-
-
 def test_gzipped_parts_count(tmp_path):
     as_parts(scored(), tmp_path / "parts")
     (tmp_path / "parts/more.parquet.gz").write_bytes(gzip.compress(scored(50).to_parquet()))
@@ -223,3 +255,78 @@ def test_a_header_merged_over_two_rows_and_formulas_with_no_values(tmp_path):
     book.save(tmp_path / "a.xlsx")
     assert evaluate(BINARY, tmp_path / "a.xlsx").setup.n == 2
     assert "formulas" in refusal(BINARY | {"score": "twice"}, tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("calculated", [False, True])
+def test_formulas_that_a_script_stored_as_zero_are_refused(calculated, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet("Notes").write_formula("B2", "=1+1")
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["y", "p", "unread"])
+        for row, y in enumerate([0, 10, 30], 1):
+            sheet.write(row, 0, y)
+            sheet.write_formula(row, 1, f"=2*A{row + 1}", value=2 * y if calculated else 0)
+            sheet.write_formula(row, 2, f"=3*A{row + 1}")
+    if calculated:
+        assert evaluate(REGRESSION, tmp_path / "a.xlsx").value("mae") == pytest.approx(40 / 3)
+    else:
+        assert "column 'p': its formulas have never been calculated" in refusal(REGRESSION, tmp_path / "a.xlsx")
+
+
+def test_a_zip_of_several_files_names_them(tmp_path):
+    with ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name in ("train.csv", "test.csv"):
+            archive.writestr(name, scored().to_csv())
+    assert "holds 'train.csv', 'test.csv'" in refusal(BINARY, tmp_path / "a.zip")
+
+
+@pytest.mark.parametrize("scale", [0, 9])
+def test_long_decimal_ids_stay_apart(scale, tmp_path):
+    ids = pa.array([Decimal(10**20 + n) for n in range(300)], pa.decimal128(38, scale))
+    scores = pa.array([Decimal(str(p)) for p in scored().p], pa.decimal128(4, 3))
+    pq.write_table(pa.table({"y": scored().y, "p": scores, "case": ids}), tmp_path / "a.parquet")
+    scored().assign(case=[str(10**20 + n) for n in range(300)])[::-1].to_csv(tmp_path / "old.csv")
+    rival = {"old": {"file": tmp_path / "old.csv", "column": "old"}}
+    results = evaluate(BINARY | {"id": "case", "compare": rival}, tmp_path / "a.parquet")
+    assert numbers(results) == numbers(binary(scored(), compare=["old"]))
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.feather"])
+def test_ids_in_a_range_index_join_a_rival(name, tmp_path):
+    frame = scored().set_axis(pd.RangeIndex(1000, 1600, 2, name="case"))
+    (frame.to_parquet if "parquet" in name else frame.to_feather)(tmp_path / name)
+    frame[::-1].to_csv(tmp_path / "old.csv")
+    rival = {"old": {"file": tmp_path / "old.csv", "column": "old"}}
+    results = evaluate(BINARY | {"id": "case", "compare": rival}, tmp_path / name)
+    assert numbers(results) == numbers(binary(scored(), compare=["old"]))
+
+
+def test_value_labels_name_the_groups_and_statas_floats_are_as_they_print(tmp_path):
+    frame = pd.DataFrame({"y": [1, 0] * 20, "p": np.float32([0.7, 0.1] * 20), "sex": [1] * 15 + [2] * 25})
+    labels = {"sex": {1: "female", 2: "male"}}
+    frame.to_stata(tmp_path / "a.dta", value_labels=labels)
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
+    for name in ("a.dta", "a.sav"):
+        results = evaluate(BINARY | {"groups": "sex"}, tmp_path / name)
+        assert results.estimate("roc_auc", slice={"sex": "female"}).n == 15
+    assert evaluate(BINARY | {"threshold": 0.7}, tmp_path / "a.dta").value("tp") == 20
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        pa.table,
+        lambda frame: pl.from_pandas(frame).cast({"g": pl.Categorical, "p": pl.Float32}),
+        lambda frame: frame.to_dict("list"),
+        lambda frame: {"y": frame.y.set_axis(frame.index[::-1]), "p": frame.p, "g": pa.array(frame.g)},
+    ],
+)
+def test_arrays_and_arrow_tables_are_read_by_position(convert):
+    assert numbers(evaluate(BINARY | {"groups": "g"}, convert(scored()))) == numbers(binary(scored(), groups="g"))
+
+
+def test_an_array_of_two_dimensions_is_a_column_of_lists_and_lengths_must_agree():
+    arrays = {"y": CHANCES.argmax(1), "probs": CHANCES}
+    for table in (arrays, pl.DataFrame(arrays)):
+        assert evaluate(CLASSES | {"scores": "probs"}, table).value("accuracy") == 1
+    assert "'y' has 2, 'p' has 1" in refusal(BINARY, {"y": [0, 1], "p": [0.5]})

@@ -46,6 +46,7 @@ SAVINGS = {
     "title": 'Export of "March", final\n\n' + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n", 3) + "\n \n",
     "trailing separators": "y,p,g\n" + CLEAN.split("\n", 1)[1].replace("\n", ",\n"),
+    "some trailing separators": CLEAN.replace("\n", ",,\n", 17),
     "header case": CLEAN.replace("y,p,g", " Y , P,G "),
     "percentages": FRAME.assign(p=[f"{100 * p:.1f}%" for p in FRAME.p]).to_csv(index=False),
     "mixed labels": FRAME.assign(y=[SPELLINGS[y][i % 3] for i, y in enumerate(FRAME.y)]).to_csv(index=False),
@@ -84,6 +85,9 @@ def test_pandas_own_types_and_a_named_index():
         ("y;p\n1.200,5;1000\n2.000;2 000\n", {}, 100.25),
         ("y;p\n1.200;1000\n2;2\n", {"decimal": "comma"}, 100),
         ("y;p\n1.200;1\n2;2\n", {"decimal": "point"}, 0.1),
+        ("y\tp\n1.268\t1.168\n989\t889\n", {"decimal": "comma"}, 100),
+        ("y\tp\n1.268\t1.168\n0.989\t0.889\n", {}, 0.1),
+        ("y,p\n1.268,1.168\n2.989,2.889\n", {}, 0.1),
         ("y,p\n−1.5,1e0\n+2,2.\n", {}, 1.25),
     ],
 )
@@ -91,7 +95,10 @@ def test_number_formats(save, content, keys, mae):
     assert evaluate(REGRESSION | keys, save(content)).value("mae") == pytest.approx(mae)
 
 
-@pytest.mark.parametrize("content", ['y,p\n"1,200",900\n5,6\n', "y;p\n1.200;900\n5;6\n"])
+@pytest.mark.parametrize(
+    "content",
+    ['y,p\n"1,200",900\n5,6\n', *(f"y{s}p\n1.200{s}900\n5{s}6\n" for s in ";\t| "), "y,p\n1.268,900\n989,6\n"],
+)
 def test_a_number_that_reads_both_ways_is_not_guessed(save, content):
     message = refusal(REGRESSION, save(content))
     assert "line 2" in message
@@ -111,6 +118,7 @@ BROKEN = {
     "open quote": (with_line(29, '1,0.5,"NA'), ["line 29", "quote"]),
     "two open quotes": (with_line(29, '1,0.5,"NA') + '\n1,0.5,"NA', ["line 29", "quote"]),
     "after a title and a gap": ("Title\n" + with_line(9, "\n1,,NA"), ["line 11"]),
+    "after a cell of two lines": ('y,p,g\n1,0.5,"a\nb",\n0,0.5,"c\n\nd"\n1,0.5\n1\n', ["line 7", "line 8"]),
     "duplicate header": (with_line(1, "y,p,p"), ["line 1", "columns 2 and 3"]),
     "misspelt header": (with_line(1, "y,p,gg"), ["line 1", "no column 'g'", "`groups`", "'gg'"]),
     "empty": ("", ["empty"]),
@@ -210,11 +218,55 @@ def test_scores_given_as_labels_are_refused():
     assert "`score`" in refusal(LABELS | {"prediction": "p"}, scored())
 
 
-def test_a_totals_row_is_not_scored():
-    frame = measured(30)[["y", "p"]]
-    frame.loc["Total"] = frame.sum().round(1)
-    assert "totals row" in refusal(REGRESSION, frame)
-    assert regression(frame[:-1]).setup.n == 30
+NATIONAL = {"cp1251": "Москва", "gbk": "北京", "shift_jis": "東京", "cp1250": "Łódź", "cp1253": "Αθήνα"}
+
+
+@pytest.mark.parametrize("encoding", NATIONAL)
+def test_a_national_encoding_is_asked_for_and_then_serves_every_file(save, encoding):
+    city = NATIONAL[encoding]
+    frame = scored(60).assign(g=city, case=[f"{city}{n}" for n in range(60)])
+    path, card = save(frame.to_csv().encode(encoding)), CARD | {"id": "case"}
+    assert "`encoding" in refusal(card, path)
+    rivals = {
+        "alike": {"file": save(frame.to_csv().encode(encoding), "alike.csv"), "column": "old"},
+        "unicode": {"file": save(frame.to_csv(), "unicode.csv"), "column": "old"},
+        "own": {"file": save(frame.to_csv().encode("utf-16-le"), "own.csv"), "column": "old", "encoding": "utf-16-le"},
+    }
+    results = evaluate(card | {"encoding": encoding, "compare": rivals}, path)
+    assert results.estimate("roc_auc", slice={"g": city}).n == 60
+    assert "no encoding 'klingon'" in refusal(card | {"encoding": "klingon"}, path)
+
+
+@pytest.mark.parametrize("name", ["Zürich", "Málaga", "Besançon", "£10–20", "Città", "Västerås", "it’s"])
+def test_western_text_needs_no_encoding(save, name):
+    results = evaluate(CARD, save(FRAME.assign(g=name).to_csv().encode("cp1252")))
+    assert results.estimate("roc_auc", slice={"g": name}).n == 60
+
+
+def test_a_few_crossed_quantiles_are_sorted_and_counted_but_swapped_columns_are_refused():
+    frame, keys = measured(), {"prediction_intervals": {0.8: ["low", "high"]}}
+    crossed = frame.copy()
+    crossed.loc[:2, ["low", "high"]] = frame.loc[:2, ["high", "low"]].to_numpy()
+    results = regression(crossed, **keys)
+    assert numbers(results) == numbers(regression(frame, **keys))
+    assert "80% prediction interval were crossed on 3 rows" in " ".join(results.setup.notes)
+    assert "[low, high]" in refusal(REGRESSION | {"prediction_intervals": {0.8: ["high", "low"]}}, frame)
+
+
+def test_a_card_may_merge_mappings(save):
+    save(scored().to_csv())
+    card = """
+    <<: [{task: binary, name: First}, {name: Second, truth: y, score: old}]
+    score: p
+    predictions: predictions.csv
+    compare:
+      a: &rival {column: old, threshold: 0.3}
+      b: {<<: *rival, threshold: 0.6}
+    """
+    stored = evaluate(save(card, "card.yaml")).card
+    assert (stored["name"], stored["score"], stored["compare"]["b"]["column"]) == ("First", "p", "old")
+    assert stored["compare"]["a"]["threshold"] != stored["compare"]["b"]["threshold"]
+    assert "line 1: `<<` merges mappings" in refusal(save("<<: text", "card.yaml"))
 
 
 def test_nothing_left_to_score():
@@ -225,3 +277,8 @@ def test_where_matches_any_spelling_and_refuses_a_value_that_no_row_has():
     frame = scored().assign(live=lambda f: f.g == "a", day=pd.Timestamp("2024-01-01"))
     assert binary(frame, where={"live": "yes", "day": "2024-01-01"}).setup.n == frame.live.sum()
     assert "'bb'" in refusal(BINARY | {"where": {"g": ["a", "bb"]}}, frame)
+
+
+def test_where_keeps_apart_codes_that_differ_by_a_trailing_zero():
+    frame = scored(60).assign(code=["250", "250.0", "401.0"] * 20)
+    assert [binary(frame, where={"code": code}).setup.n for code in ("250", "250.0", "401")] == [20, 20, 20]

@@ -79,21 +79,28 @@ def _undated(results: bytes) -> Any:
     return {key: value for key, value in values.items() if key != "provenance"}
 
 
-def check_inputs(path: Path, card_path: Path, predictions: Path | None) -> list[str]:
+def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | None) -> list[str]:
     """What is wrong, from the inputs' hashes or else from the numbers that they give."""
     stored, (card, source) = load(path), load_card(card_path)
     recorded = {item.role: item for item in stored.provenance.inputs}
-    predictions = predictions or source.folder / (card.predictions or recorded["predictions"].name)
+    predictions = predictions or card.predictions_in(source.folder) or source.folder / recorded["predictions"].name
     paths = {"predictions": predictions, "card": card_path} | {
         role: source.folder / file for role, file in card.files().items()
     }
     faults = []
     for role, item in recorded.items():
-        if role not in paths or not paths[role].exists():
+        if role not in paths or not (digest := _digest(paths[role])):
             faults.append(f"The {role} file, {paths.get(role, item.name)}, is missing.")
-        elif (digest := sha256_of(paths[role])) != item.sha256 and digest != sha256(attachments(stored)[CARD]):
+        elif digest != item.sha256 and digest != sha256(attachments(stored)[CARD]):
             faults.append(f"{paths[role]} is not the {role} file that the report was made from: its SHA-256 differs.")
     return faults or _recomputed(stored, evaluate(card_path, predictions))
+
+
+def _digest(source: Path | list[Path]) -> str | None:
+    try:
+        return sha256_of(source)
+    except InputError:
+        return None
 
 
 def _recomputed(stored: Results, fresh: Results) -> list[str]:

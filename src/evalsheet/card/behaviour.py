@@ -35,7 +35,8 @@ class BehaviourCard(Suite, Card):
     def attached_to(cls, card: Card) -> Self:
         assert card.behaviour
         shared = {key: getattr(card, key) for key in ("name", "intervals", "missing", "min_group")}
-        return cls(task="behaviour", **card.behaviour.model_dump(exclude={"file"}), **shared)
+        shared["encoding"] = card.behaviour.encoding or card.encoding
+        return cls(task="behaviour", **card.behaviour.model_dump(exclude={"file", "encoding"}), **shared)
 
     def task_columns(self) -> dict[str | None, str]:
         keys = ("capability", "test", "type", "expected", "direction", *OUTPUTS)

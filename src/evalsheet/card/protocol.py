@@ -3,12 +3,25 @@
 from types import GenericAlias
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
 
 Names = Annotated[list[Text], BeforeValidator(as_list)]
 DateOrder = Literal["day_first", "month_first", "year_first"]
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, UnicodeError):
+        raise ValueError(
+            f"there is no encoding {name!r}", "Use a name such as windows-1251, gbk or shift_jis."
+        ) from None
+    return name
+
+
+Encoding = Annotated[Text, AfterValidator(_known_encoding)]
 
 
 class Time(Part):
@@ -45,6 +58,7 @@ class File(Part):
 
     file: Text | None = None
     sheet: Text | None = None
+    encoding: Encoding | None = None
 
 
 class Rival(File):
@@ -54,7 +68,7 @@ class Rival(File):
 
     @model_validator(mode="after")
     def _has_a_source(self) -> Self:
-        if not any(value for key, value in self if key not in ("id", "sheet", "score_type", "threshold")):
+        if not any(value for key, value in self if key not in ("id", "sheet", "encoding", "score_type", "threshold")):
             raise ValueError("this rival has no predictions", "Give it a `column`, a `file` or both.")
         return self
 

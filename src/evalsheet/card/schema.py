@@ -1,7 +1,8 @@
 """The keys that every task accepts."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from pathlib import Path, PurePath
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
@@ -9,7 +10,7 @@ from evalsheet.card.appearance import Appearance
 from evalsheet.card.fields import MOST_NAME_LENGTH, AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.gates import Gate
 from evalsheet.card.prose import Approval, Data, Hub, Model, Risk, Use
-from evalsheet.card.protocol import Names, Protocol, Rival, Shift, Split, Time, rivals
+from evalsheet.card.protocol import Encoding, Names, Protocol, Rival, Shift, Split, Time, rivals
 from evalsheet.card.suite import SUITE_SLICES, AttachedSuite
 from evalsheet.text import fold
 
@@ -62,6 +63,14 @@ def refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
         raise ValueError(f"{truth!r} is both the truth and the prediction", "Name the column that the model wrote.")
 
 
+def _paths(value: Any) -> Any:
+    """Checked here, since a failed union would report a fault for each of its sides."""
+    paths = as_list(value)
+    if value is not None and not (paths and all(isinstance(path, str | PurePath) and path for path in paths)):
+        raise ValueError("`predictions` is neither a path nor a list of paths", "Write it as in `predictions: a.csv`.")
+    return paths[0] if len(paths) == 1 else paths
+
+
 class Card(Part):
     name: Annotated[Text, Field(max_length=MOST_NAME_LENGTH)]
     """The report's title."""
@@ -69,8 +78,11 @@ class Card(Part):
     """[`binary`](tasks/binary.md), [`multiclass`](tasks/multiclass.md), [`multilabel`](tasks/multilabel.md),
     [`regression`](tasks/regression.md), [`forecast`](tasks/forecast.md), [`scores`, `perplexity`,
     `pairwise`](tasks/generative.md) or [`behaviour`](tasks/behaviour.md). Its page has its own keys."""
-    predictions: Text | None = None
-    """The file, relative to the card. The command line or the API can give it instead."""
+    predictions: Annotated[Text | list[Text] | None, BeforeValidator(_paths)] = None
+    """The file, relative to the card; or [a folder, a glob or a list](predictions.md#many-files). The command line or
+    the API can give it instead."""
+    encoding: Encoding | None = None
+    """For [text](predictions.md#encodings) that is not UTF-8, UTF-16 or Windows-1252, such as `shift_jis`."""
     sheet: Text | None = None
     """The sheet of [a workbook](predictions.md#workbooks), if several have the card's columns."""
     unit: Text | None = None
@@ -125,7 +137,8 @@ class Card(Part):
     intervals: Intervals = Intervals()
     """How intervals are made."""
     missing: Annotated[Literal["error", "drop"], AnyCase] = "error"
-    """`drop` leaves out rows with a blank truth, prediction, baseline or weight, and counts them."""
+    """`drop` leaves out rows with a blank truth, prediction, baseline or weight, and counts them. In a multilabel
+    truth, a blank leaves out only that label."""
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
     """`point` or `comma`, for [numbers that read both ways](predictions.md#numbers)."""
     report: Appearance = Appearance()
@@ -192,6 +205,11 @@ class Card(Part):
         sliced |= {getattr(self.behaviour, key, None) for key in SUITE_SLICES} | {self.shift and self.shift.column}
         needed = [gate.in_each for gate in self.gates if not set(gate.in_each) <= sliced]
         return [*self.groups, *([GroupColumn(column=column) for column in columns] for columns in needed)]
+
+    def predictions_in(self, folder: Path) -> Path | list[Path] | None:
+        if isinstance(self.predictions, list):
+            return [folder / path for path in self.predictions]
+        return folder / self.predictions if self.predictions else None
 
     def files(self) -> dict[str, str]:
         """The other files that it names, by their role."""

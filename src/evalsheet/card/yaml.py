@@ -5,7 +5,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import Composer, ComposerError
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from evalsheet.errors import InputError, Problem, quote
 
@@ -50,7 +50,11 @@ def parse(text: str, name: str) -> tuple[Any, dict[KeyPath, int]]:
         if isinstance(node, ScalarNode):
             return None if not node.style and node.value in ("", "~", "null") else node.value
         mapping: dict[str, Any] = {}
+        merged: list[Node] = []
         for key, value in node.value:
+            if key.value == "<<" and not key.style:
+                merged += value.value if isinstance(value, SequenceNode) else [value]
+                continue
             if not isinstance(key, ScalarNode):
                 raise refuse(key, "a key is a list or a mapping.", "Put quotes around text that starts with { or [.")
             if key.value in mapping:
@@ -58,6 +62,11 @@ def parse(text: str, name: str) -> tuple[Any, dict[KeyPath, int]]:
                 raise refuse(key, cause, "Keep one of the two.")
             lines[*path, key.value] = key.start_mark.line + 1
             mapping[key.value] = convert(value, (*path, key.value))
+        for position, other in enumerate(merged):
+            if not isinstance(other, MappingNode):
+                raise refuse(other, "`<<` merges mappings, and this is not one.", "Write it as `<<: *name`.")
+            inherited = convert(other, (*path, "<<", position))
+            mapping |= {key: value for key, value in inherited.items() if key not in mapping}
         return mapping
 
     yaml = YAML(typ="base", pure=True)

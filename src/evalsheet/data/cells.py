@@ -15,12 +15,12 @@ from evalsheet.text import printable
 _NUMBER_AS_TEXT = re.compile(r"[-+−]?[\d.,\s]+%?")
 
 
-def cell_text(value: Any) -> str | None:
+def cell_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, bool | list | dict):
-        return json.dumps(value)
-    return None if value is None else printable(str(value))
+        return json.dumps(value, default=str)
+    return "" if value is None else printable(str(value))
 
 
 def as_column(values: list[Any]) -> pa.ChunkedArray:
@@ -37,7 +37,7 @@ def as_column(values: list[Any]) -> pa.ChunkedArray:
             return pa.chunked_array([values], pa.int64() if kinds == {int} else pa.float64())
         if kinds in ({str}, {list}):
             return pa.chunked_array([values], pa.string() if kinds == {str} else pa.list_(pa.float64()))
-    return pa.chunked_array([list(map(cell_text, values))], pa.string())
+    return pa.chunked_array([[None if value is None else cell_text(value) for value in values]], pa.string())
 
 
 def _without_a_mark(number: float) -> float | str:

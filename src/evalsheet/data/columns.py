@@ -43,6 +43,7 @@ class Columns:
         self.confirmed: set[str] = set()
         """The other files in which each row's truth or question was compared with that in the predictions."""
         self._keys: Wanted = card.columns()
+        self._parsed: dict[tuple[str, Decimal], tuple[Floats, Bools]] = {}
 
     @cached_property
     def items(self) -> Items:
@@ -61,7 +62,7 @@ class Columns:
     def beside(self, table: Table, keys: Wanted) -> "Columns":
         """Another file's columns for the same rows. Its faults, notes and dropped rows join these."""
         other = copy(self)
-        other.table, other._keys = table, keys
+        other.table, other._keys, other._parsed = table, keys, {}
         return other
 
     def apart(self, table: Table, keys: Wanted) -> "Columns":
@@ -79,7 +80,7 @@ class Columns:
 
     def settle_decimal(self, numeric: Iterable[str | None]) -> None:
         """Choose one decimal mark for the file, from all the columns that hold numbers."""
-        named = (*numeric, self.card.weight, *self.card.bins)
+        named = (*numeric, self.card.weight, self.card.count, *self.card.bins)
         names = [name for name in named if name and name in self.table.columns]
         decimal = self.card.decimal or infer_decimal([self.table.columns[name] for name in names], self.table.delimiter)
         if decimal is None:
@@ -91,8 +92,14 @@ class Columns:
         if self.decimal == "comma" and (note := "Numbers were read with a decimal comma.") not in self.notes:
             self.notes.append(note)
 
+    def parsed(self, name: str, decimal: Decimal) -> tuple[Floats, Bools]:
+        """The column's numbers, unchecked. They are kept until `numbers` asks for them."""
+        self._parsed[name, decimal] = parse_numbers(self.table.columns[name], decimal)
+        return self._parsed[name, decimal]
+
     def numbers(self, name: str, *, required: bool = True, hint: str = "") -> Floats:
-        values, unreadable = parse_numbers(self.table.columns[name], self.decimal)
+        kept = self._parsed.pop((name, self.decimal), None)
+        values, unreadable = kept or parse_numbers(self.table.columns[name], self.decimal)
         self.reject(name, unreadable, "{} is not a number", f"Correct it, or remove the row if it is not data. {hint}")
         self.reject(name, np.abs(values) > LARGEST_NUMBER, "{} is infinite or too large", "Give a finite number.")
         if required:
@@ -129,19 +136,6 @@ class Columns:
             cause = "as read, these differ in size over thirty times, so they seem to be written in different styles."
             fix = "Write them alike: with the same decimal mark, and with percent signs in both or in neither."
             self.problems.append(Problem(f"{self.table.name}, columns {quote_all(numbers)}", cause, fix))
-
-    def refuse_totals(self, name: str, *numeric: Floats) -> None:
-        """A row, whatever its label, that is the sum of the others or of a run above it, in all of these columns."""
-        filled = np.nan_to_num(np.stack(numeric))
-        row = int(np.argmax(np.abs(filled[0])))
-        totals, rest = filled[:, row, None], np.delete(filled, row, 1)
-        sums = rest.sum(1, keepdims=True)
-        # Small whole numbers can sum to another by chance.
-        if len(numeric) > 1 and ((totals % 1).any() or np.abs(totals).min() > 100):
-            sums = np.hstack([sums, rest[:, :row][:, ::-1].cumsum(1)[:, 4:]])
-        if np.count_nonzero(rest[0]) > 4 and totals.all() and np.isclose(sums, totals, 1e-6, 0).all(0).any():
-            is_total = np.arange(len(self.table)) == row
-            self.reject(name, is_total, "{} is the total of other rows", "Remove every totals row.")
 
     def require_same_truth(self, differs: Bools) -> None:
         """For a rival's file that repeats the truth. If that differs, the ids do not name the same cases."""

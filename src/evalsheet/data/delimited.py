@@ -1,24 +1,24 @@
 """CSV and its relatives, as people save them."""
 
 import csv
-import io
-from collections.abc import Sequence
+import re
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from evalsheet.data.layout import HEADER_SEARCH_ROWS, ROWS_UNDER_A_HEADER, header_score, totals_error, totals_label
-from evalsheet.data.source import Source
-from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, Wanted, choose_columns
+from evalsheet.arrays import Ints
+from evalsheet.data.source import Source, arrow_copy
+from evalsheet.data.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score, numbered
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode
 
-DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
-MOST_CELL_LENGTH = 10_000_000
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
+MOST_ROW_BYTES = 10_000_000
 
 
 class Header(NamedTuple):
@@ -26,143 +26,134 @@ class Header(NamedTuple):
     delimiter: str
     last_line: int
 
-    @property
-    def width(self) -> int:
-        """Without any trailing separators."""
-        return max((position for position, column in enumerate(self.names) if column.strip()), default=0) + 1
-
-
-class Body(NamedTuple):
-    columns: dict[str, pa.ChunkedArray]
-    lines: Sequence[int]
-    empty_rows: int = 0
-
 
 def read_delimited(source: Source, request: Request) -> Table:
-    name, (content, encoding) = source.name, _as_utf8(source)
-    csv.field_size_limit(max(csv.field_size_limit(), MOST_CELL_LENGTH))
-    header = _find_header(content, request.wanted)
-    glimpses = enumerate(_glimpse(content, header))
-    positions = choose_columns(header.names, glimpses, request, f"{name}, line {header.last_line}")
-    _refuse_totals(content, header, name)
-    body = _read_regular(content, header, positions) or _read_irregular(content, header, positions, name)
-    form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
-    if body.empty_rows:
-        form += f", passing over {body.empty_rows:,} empty row{'s' * (body.empty_rows > 1)}"
-    return Table(name, body.columns, source.sha256, form, body.lines, header.delimiter)
-
-
-def _as_utf8(source: Source) -> tuple[bytes, str]:
-    """With one kind of line ending, and none at the end."""
-    text, encoding = decode(source.data, source.name)
+    name, (text, encoding) = source.name, decode(source.data, source.name, request.encoding)
     if not text or text.isspace():
-        fix = "Save a header line and one line for each prediction."
-        raise InputError(Problem(source.name, "the file is empty.", fix))
-    content = text.encode()
-    del text
-    if b"\r" in content:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return content.rstrip(b"\n"), encoding
+        raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
+    *top, rest = text.rstrip("\n").split("\n", HEADER_SEARCH_ROWS)
+    header = _find_header([*top, rest.partition("\n")[0]], request.wanted)
+    place = f"{name}, line {header.last_line}"
+    request.find(header.names, place)
+    body = "\n".join([*top, rest, ""][header.last_line :]).encode() or b"\n"
+    del text, rest
+    cells, lines = _read_rows(_with_sound_quotes(body, header, name), header, name)
+    form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
+    if len(empty := _empty_rows(cells)) and body.strip():
+        form += f", passing over {len(empty):,} empty {'row' if len(empty) == 1 else 'rows'}"
+    if len(empty):
+        cells, lines = cells.take(np.delete(np.arange(len(cells)), empty)), np.delete(lines, empty)
+    positions = request.choose(header.names, lambda position: cells[position][:GLIMPSE_ROWS].to_pylist(), place)
+    columns = {column: cells[position] for column, position in positions.items()}
+    return Table(name, columns, form, numbered("line", lines), cells[0], header.delimiter)
 
 
-def _find_header(content: bytes, wanted: Wanted) -> Header:
+def _find_header(lines: list[str], wanted: Wanted) -> Header:
     """The first line that holds the most of the card's columns, under any delimiter."""
-    lines = [line.decode() for line in islice(io.BytesIO(content), HEADER_SEARCH_ROWS)]
+    # Titles and names have spaces too, so they separate only where nothing else does.
+    unquoted = re.sub('"[^"]*"', "", lines[-1]).strip()
+    is_spaced = set(unquoted) & DELIMITERS.keys() == {" "}
     best, best_score = Header([], ",", 1), (-1, False, False)
     for start in range(len(lines)):
-        for delimiter in DELIMITERS:
-            reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+        for delimiter in (each for each in DELIMITERS if each != " " or is_spaced):
+            reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True)
             with suppress(csv.Error):
-                header = Header(next(reader), delimiter, start + reader.line_num)
+                names, last_line = next(reader), start + reader.line_num
                 below: list[list[str]] = []
                 with suppress(csv.Error):
-                    below.extend(islice(reader, ROWS_UNDER_A_HEADER))
-                if (score := header_score(header.names, below, wanted)) > best_score:
-                    best, best_score = header, score
+                    below.extend(islice(filter(None, reader), 10))
+                if below and _have_row_names(below, len(names), is_quoted=lines[last_line].startswith('"')):
+                    names = ["", *names]
+                if (score := header_score(names, below, wanted)) > best_score:
+                    best, best_score = Header(names, delimiter, last_line), score
         if best_score[0] == len(wanted) and (len(wanted) > 1 or best_score[1]):
             break
     return best
 
 
-def _refuse_totals(content: bytes, header: Header, name: str) -> None:
-    tail = content[-10_000:]
-    start = content.rfind(b"\n", 0, len(content) - len(tail) + len(tail.rstrip(b'\n\t ,;|"')))
-    last = content[start + 1 : start + 200].decode(errors="ignore").split("\n")[0]
-    if label := totals_label(last.replace('"', "").split(header.delimiter)):
-        above = content[:start].split(b"\n", header.last_line)
-        if len(above) > header.last_line and label.encode() not in above[-1]:
-            line = content.count(b"\n", 0, start) + 2
-            raise totals_error(f"{name}, line {line}", label)
+def _have_row_names(rows: list[list[str]], width: int, is_quoted: bool) -> bool:
+    """R starts each row with a name that has no header: in quotes, or else the row's number."""
+    if width < 2 or any(len(row) != width + 1 for row in rows) or not any(row[-1].strip() for row in rows):
+        return False
+    names = [row[0] for row in rows]
+    return len(set(names)) == len(names) if is_quoted else names == [str(n + 1) for n in range(len(names))]
 
 
-def _glimpse(content: bytes, header: Header) -> list[list[str]]:
-    """The first values of each column. A fault in these rows is left for the full reading to report."""
-    lines = islice(io.BytesIO(content), header.last_line, header.last_line + GLIMPSE_ROWS)
-    reader, width = (
-        csv.reader(map(bytes.decode, lines), delimiter=header.delimiter, skipinitialspace=True),
-        header.width,
-    )
-    with suppress(csv.Error):
-        return [list(values) for values in zip(*(row[:width] for row in reader if len(row) >= width), strict=True)]
-    return []
-
-
-def _read_regular(content: bytes, header: Header, positions: dict[str, int]) -> Body | None:
-    """Read at full speed a file in which every line is one whole row. None if it is not such a file."""
-    start = sum(map(len, islice(io.BytesIO(content), header.last_line)))
-    has_quotes = content.find(b'"', start) >= 0
-    if start == len(content) or (has_quotes and (content.find(b' "', start) >= 0 or content.count(b'"', start) % 2)):
-        return None
-    used = sorted({str(position) for position in positions.values()})
-    try:
-        table = arrow_csv.read_csv(
-            pa.py_buffer(content)[start:],
-            arrow_csv.ReadOptions(column_names=[str(position) for position in range(len(header.names))]),
-            arrow_csv.ParseOptions(delimiter=header.delimiter, newlines_in_values=has_quotes, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(include_columns=used, column_types=dict.fromkeys(used, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        return None
-    # A row that is blank in every column read may be an empty line, or a real row with holes.
-    always_filled = any(pc.min(pc.binary_length(pc.utf8_trim_whitespace(column))).as_py() for column in table.columns)
-    if (has_quotes and len(table) != content.count(b"\n", start) + 1) or not always_filled:
-        return None
-    first_line = header.last_line + 1
-    columns = {column: table[str(position)] for column, position in positions.items()}
-    return Body(columns, range(first_line, first_line + len(table)))
-
-
-def _read_irregular(content: bytes, header: Header, positions: dict[str, int], name: str) -> Body:
-    """Read row by row, to pass over empty rows and trailing separators and to put a line number on any fault."""
-    text = (line.decode() for line in islice(io.BytesIO(content), header.last_line, None))
-    reader = csv.reader(text, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    width = header.width
-    cells: dict[str, list[str]] = {column: [] for column in positions}
-    lines: list[int] = []
-    problems: list[Problem] = []
-    line, empty_rows = header.last_line + 1, 0
-    try:
-        for row in reader:
-            if not "".join(row).strip():
-                empty_rows += 1
-            elif len(row) < width or "".join(row[len(header.names) :]).strip():
-                cause = f"this row has {len(row)} fields, but the header has {len(header.names)}."
-                fix = "Add the missing field, or put quotes around any value that holds the separator."
-                problems.append(Problem(f"{name}, line {line}", cause, fix))
-            else:
-                lines.append(line)
-                for column, position in positions.items():
-                    cells[column].append(row[position])
-            line = header.last_line + reader.line_num + 1
-            if len(problems) == 5:
-                break
-    except csv.Error as error:
+def _with_sound_quotes(body: bytes, header: Header, name: str) -> bytes:
+    """Arrow would take the rest of a file into an unclosed quote, and would overlook a quote after a space."""
+    if b'"' not in body:
+        return body
+    end, quoted = f"{header.delimiter}\n", '"(?:[^"]|"")*"'
+    field = f'{quoted} *|"(?:[^"\n]|"")*"[^"{end}][^{end}]*| *(?:[^" {end}][^{end}]*)?'
+    sound_start = f"\\A(?:(?:{field})[{end}])*"
+    rest = _without(body, sound_start)
+    if rest.startswith(b" "):
+        body = _without(body, f" *({quoted})|([^{end}]+)", keeping=r"\1\2")
+        rest = _without(body, sound_start)
+    if rest:
+        line = header.last_line + body.count(b"\n") - rest.count(b"\n") + 1
         cause = "a quote opens in this row and is not closed where its value ends."
-        if "field limit" in str(error):
-            cause = f"a cell runs past the limit of {MOST_CELL_LENGTH:,} characters, as when a quote is not closed."
-        problems.append(Problem(f"{name}, line {line}", cause, 'Close it. Inside quotes, write a quote as "".'))
-    if problems:
-        raise InputError(*problems)
-    return Body(
-        {column: pa.chunked_array([values], pa.string()) for column, values in cells.items()}, lines, empty_rows
+        raise InputError(Problem(f"{name}, line {line}", cause, 'Close it. Inside quotes, write a quote as "".'))
+    return body
+
+
+def _without(text: bytes, pattern: str, keeping: str = "") -> bytes:
+    return bytes(pc.replace_substring_regex(pa.scalar(text, pa.large_binary()), pattern, keeping).as_py())
+
+
+def _read_rows(body: bytes, header: Header, name: str) -> tuple[pa.Table, Ints]:
+    """Every cell as text, and each row's line. Rows may differ from the header only by separators at their ends."""
+    cells, ragged = _parse(body, header, name)
+    width = max((position for position, column in enumerate(header.names) if column.strip()), default=0) + 1
+    evened, faulty = [], []
+    for row in ragged:
+        text = row.text.rstrip(f"{header.delimiter} \t")
+        fields = row.actual_columns - row.text.count(header.delimiter, len(text))
+        if text and (row.actual_columns < width or fields > row.expected_columns):
+            faulty.append(row)
+            text, fields = '"' + text.replace('"', '""') + '"', 1  # As one cell, it still takes up its lines.
+        evened.append(text + header.delimiter * (row.expected_columns - fields) + "\n")
+    if ragged:
+        places = [row.number - 1 for row in ragged]
+        order = np.argsort(np.concatenate([np.delete(np.arange(len(cells) + len(places)), places), places]))
+        cells = pa.concat_tables([cells, _parse("".join(evened).encode(), header, name)[0]]).take(order)
+    lines = header.last_line + 1 + np.arange(len(cells))
+    if b'"' in body and body.count(b"\n") > len(cells):
+        lines[1:] += np.cumsum(sum(np.asarray(pc.count_substring(column, "\n")) for column in cells.columns))[:-1]
+    if faulty:
+        cause = f"this row has {{}} fields, but the header has {len(header.names)}."
+        fix = "Give every column a name and every row its fields, with quotes around a value that holds the separator."
+        found = ((f"{name}, line {lines[row.number - 1]}", cause.format(row.actual_columns)) for row in faulty[:5])
+        raise InputError(*(Problem(place, cause, fix) for place, cause in found))
+    return cells, lines
+
+
+def _parse(body: bytes, header: Header, name: str) -> tuple[pa.Table, list[Any]]:
+    """The rows that are as wide as the header, and the others, which Arrow numbers only when it has one thread."""
+    names, ragged = [str(position) for position in range(len(header.names))], []
+
+    def set_aside(row: Any) -> str:
+        ragged.append(row)
+        return "skip"
+
+    reading = arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=MOST_ROW_BYTES)
+    parsing = arrow_csv.ParseOptions(
+        delimiter=header.delimiter,
+        newlines_in_values=b'"' in body,
+        ignore_empty_lines=False,
+        invalid_row_handler=set_aside,
     )
+    as_text = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
+    try:
+        return arrow_csv.read_csv(arrow_copy(body), reading, parsing, as_text), ragged
+    except pa.ArrowInvalid:
+        cause = f"a row runs past the limit of {MOST_ROW_BYTES:,} bytes."
+        raise InputError(Problem(name, cause, "Leave the column of long texts out of the file.")) from None
+
+
+def _empty_rows(cells: pa.Table) -> Ints:
+    empty = np.arange(len(cells))
+    for column in cells.columns:
+        left = column if len(empty) == len(cells) else column.take(empty)
+        empty = empty[np.asarray(pc.equal(pc.ascii_trim_whitespace(left), ""), bool)]
+    return empty

@@ -1,4 +1,4 @@
-"""JSON Lines, or a JSON array of objects. A dotted path, such as `doc.subject` or `resps.0.0`, reaches inside them."""
+"""JSON Lines, or a table in one JSON value. A dotted path, such as `doc.subject` or `resps.0.0`, reaches into a row."""
 
 import json
 import re
@@ -9,70 +9,85 @@ from typing import Any
 from evalsheet.card.fields import Pattern
 from evalsheet.data.cells import as_column, cell_text
 from evalsheet.data.source import Source
-from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, choose_columns
+from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, Wanted, columns_found, numbered
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode, fold, printable
 
-HEADER_RECORDS = 1000
-BATCH = 5000
-MOST_DEPTH = 10
+HEADER_RECORDS, BATCH, MOST_DEPTH = 1000, 5000, 10
 Route = tuple[str | int, ...]
-Records = Iterator[tuple[int, dict[str, Any]]]
 _SHAPE = 'Save one object for each row, one to a line or in an array, as pandas does with `orient="records"`.'
 
 
 def read_json(source: Source, request: Request) -> Table:
-    text, encoding = decode(source.data, source.name)
-    is_array = bool(re.match(r"\s*\[", text))
-    records = _in_array(text, source.name) if is_array else _on_lines(text, source.name)
-    first = list(islice(records, HEADER_RECORDS))
+    name, (text, encoding) = source.name, decode(source.data, source.name, request.encoding)
+    records = _values(text, name)
+    first, form, word = list(islice(records, HEADER_RECORDS)), "JSON Lines", "line"
+    if len(first) == 1:
+        records = enumerate(_rows_in(first[0][1], request.wanted, name), 1)
+        first, form, word = list(islice(records, HEADER_RECORDS)), "JSON", "record"
     if not first:
-        raise InputError(Problem(source.name, "the file is empty.", _SHAPE))
-    if len(first) == 1 and not is_array and all(isinstance(value, dict | list) for value in first[0][1].values()):
-        raise InputError(Problem(source.name, "the whole file is one JSON object.", _SHAPE))
+        raise InputError(Problem(name, "the file is empty.", _SHAPE))
+
+    def objects(batch: list[tuple[int, Any]]) -> list[Any]:
+        if odd := next((number for number, record in batch if type(record) is not dict), None):
+            raise InputError(Problem(f"{name}, {word} {odd}", "this is not a JSON object.", _SHAPE))
+        return [record for _, record in batch]
 
     lists = {fold(column.list_column or "") for column in request.wanted if isinstance(column, Pattern)}
-    routes = list(dict.fromkeys(route for _, record in first for route in _routes(record, (), lists)))
-    top = [record for _, record in first[:GLIMPSE_ROWS]]
-    glimpses = ((i, [cell_text(value) or "" for value in _reach(top, route)]) for i, route in enumerate(routes))
-    positions = choose_columns([_dotted(route) for route in routes], glimpses, request, source.name)
-
+    top = objects(first)
+    routes = list(dict.fromkeys(route for record in top for route in _routes(record, (), lists)))
+    header = [_dotted(route) for route in routes]
+    positions = request.choose(header, lambda i: list(map(cell_text, _reach(top[:GLIMPSE_ROWS], routes[i]))), name)
     cells: dict[str, list[Any]] = {column: [] for column in positions}
     lines: list[int] = []
     records = chain(first, records)
-    while batch := dict(islice(records, BATCH)):
-        lines += batch
+    while batch := list(islice(records, BATCH)):
+        lines += [number for number, _ in batch]
+        rows = objects(batch)
         for column, position in positions.items():
-            cells[column] += _reach(batch.values(), routes[position])
+            cells[column] += _reach(rows, routes[position])
     columns = {column: as_column(values) for column, values in cells.items()}
-    form, word = ("a JSON array", "record") if is_array else ("JSON Lines", "line")
-    return Table(source.name, columns, source.sha256, f"{form} in {encoding}", lines, line_word=word)
+    return Table(name, columns, f"{form} in {encoding}", numbered(word, lines))
 
 
-def _on_lines(text: str, name: str) -> Records:
-    parse = json.JSONDecoder().raw_decode
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line := line.strip():
-            try:
-                record, end = parse(line)
-            except (ValueError, RecursionError):
-                record, end = None, 0
-            if end < len(line) or not isinstance(record, dict):
-                fix = f"{_SHAPE} A run that was stopped can leave half of one."
-                raise InputError(Problem(f"{name}, line {number}", "this is not a whole JSON object.", fix))
-            yield number, record
+def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
+    """Each JSON value in the text, with the line that it starts on."""
+    parse, find_start = json.JSONDecoder().raw_decode, re.compile(r"\S").search
+    line, start, end = 1, 0, 0
+    while found := find_start(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        try:
+            value, end = parse(text, start)
+        except (ValueError, RecursionError) as error:
+            cause = f"the JSON that starts here is not valid: {error}."
+            if "\n" not in text[getattr(error, "pos", 0) :].rstrip() and not text.rstrip().endswith(("}", "]")):
+                kind = "array" if text[start] == "[" else "object"
+                cause = f"this is not a whole JSON {kind}: it is cut short, as when a run is stopped."
+            raise InputError(Problem(f"{name}, line {line}", cause, _SHAPE)) from None
+        yield line, value
 
 
-def _in_array(text: str, name: str) -> Records:
-    try:
-        records = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        place = f"{name}, line {getattr(error, 'lineno', 1)}"
-        raise InputError(Problem(place, "the JSON array is broken or cut short here.", _SHAPE)) from None
-    for number, record in enumerate(records, 1):
-        if not isinstance(record, dict):
-            raise InputError(Problem(f"{name}, record {number}", "this is not a JSON object.", _SHAPE))
-        yield number, record
+def _rows_in(whole: Any, wanted: Wanted, name: str) -> list[Any]:
+    """A list of rows, alone or beside other keys; or a table by column or by index, as pandas can save one."""
+    if not isinstance(whole, dict):
+        return whole if isinstance(whole, list) else [whole]
+    parts = list(whole.values())
+    if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
+        names = list(map(str, whole["columns"]))
+        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in whole["data"]]
+    if all(isinstance(part, dict) for part in parts) and parts:
+        if all(map(str.isdigit, whole)) or columns_found([*parts[0]], wanted) > columns_found([*whole], wanted):
+            return parts
+        index = dict.fromkeys(chain.from_iterable(parts))
+        return [{column: part.get(key) for column, part in whole.items()} for key in index]
+    if len(parts) > 1 and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
+        return [dict(zip(whole, row, strict=True)) for row in zip(*parts, strict=True)]
+    if wanted and columns_found([key for key in whole if not isinstance(whole[key], list)], wanted) == len(wanted):
+        return [whole]
+    if len(tables := [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]) != 1:
+        cause = f"the whole file is one JSON object, which holds {len(tables) or 'no'} lists of rows."
+        raise InputError(Problem(name, cause, _SHAPE))
+    return tables[0]
 
 
 def _dotted(route: Route) -> str:

@@ -14,6 +14,7 @@ BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
 _MARKS: dict[Decimal, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
 _SPACES = " \u00a0\u202f\u2009'’"
 _READS_BOTH_WAYS = r"^[-+]?[1-9]\d{0,2}[%s]\d{3}\s?%%?$"
+_ONLY_WITH_A_POINT = r"^[-+]?(0\.\d+|\d+\.(\d{1,2}|\d{4,}))$"
 
 
 def _pattern(decimal: Decimal) -> str:
@@ -36,14 +37,21 @@ def _as_plain_numbers(values: pa.ChunkedArray) -> Floats | None:
 def infer_decimal(columns: Iterable[pa.ChunkedArray], delimiter: str | None) -> Decimal | None:
     """The decimal mark that these columns use. None when only values such as 1,234 could tell."""
     texts = [values for values in columns if values.type == pa.string()]
-    # Semicolons come from places that write 1.234 for a thousand and more.
-    doubtful = ",." if delimiter == ";" else ","
-    if "." not in doubtful and all(_as_plain_numbers(values) is not None for values in texts):
+    first = [values[:1000] for values in texts]
+    if any(_matches(each, _ONLY_WITH_A_POINT).any() for each in first) and not any(_has(each, ",") for each in first):
+        return "point"
+    if not any(_has(values, mark) for values in texts for mark in ",."):
         return "point"
     point, comma = (sum(int(_matches(values, _pattern(decimal)).sum()) for values in texts) for decimal in _MARKS)
-    if point == comma and any(_matches(values, _READS_BOTH_WAYS % doubtful).any() for values in texts):
+    if point == comma and any(_is_doubtful(values, delimiter) for values in texts):
         return None
     return "comma" if comma > point else "point"
+
+
+def _is_doubtful(values: pa.ChunkedArray, delimiter: str | None) -> bool:
+    """Where commas separate the fields 1.268 is seldom a thousand, unless it stands beside a plain 989."""
+    marks = ",." if delimiter not in (",", None) or _matches(values, r"^-?\d{3}$").any() else ","
+    return bool(_matches(values, _READS_BOTH_WAYS % marks).any())
 
 
 def reads_both_ways(values: pa.ChunkedArray) -> Bools:
@@ -52,9 +60,13 @@ def reads_both_ways(values: pa.ChunkedArray) -> Bools:
 
 def is_interpreted(values: pa.ChunkedArray, delimiter: str | None) -> bool:
     """Whether any value's size rests on how a percent sign or a separator was read."""
-    if delimiter != ";" and _as_plain_numbers(values) is not None:
+    if delimiter in (",", None) and _as_plain_numbers(values) is not None:
         return False
-    return bool(_matches(values, "%").any() or reads_both_ways(values).any())
+    return _has(values, "%") or bool(reads_both_ways(values[:10_000]).any())
+
+
+def _has(values: pa.ChunkedArray, mark: str) -> bool:
+    return values.type == pa.string() and bool(pc.any(pc.match_substring(values, mark)).as_py())
 
 
 def _matches(values: pa.ChunkedArray, pattern: str) -> Bools:
@@ -65,7 +77,7 @@ def _matches(values: pa.ChunkedArray, pattern: str) -> Bools:
 
 def parse_numbers(values: pa.ChunkedArray, decimal: Decimal) -> tuple[Floats, Bools]:
     """The numbers, with NaN for the rest, and which of the rest were not blank."""
-    plain = _as_plain_numbers(values) if decimal == "point" or values.type != pa.string() else None
+    plain = _as_plain_numbers(values) if decimal == "point" or not _has(values, ".") else None
     if plain is not None:
         return plain, np.zeros(len(plain), bool)
     mark, thousands = _MARKS[decimal]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from evalsheet.arrays import Bools
 from evalsheet.card.load import CardSource
 from evalsheet.card.protocol import File
 from evalsheet.card.schema import Card
@@ -13,27 +14,30 @@ from evalsheet.data.columns import Columns
 from evalsheet.data.harness import columns_to_find, number_filters, refuse_mixed_filters
 from evalsheet.data.items import tells_items_apart
 from evalsheet.data.keys import read_keys
-from evalsheet.data.labels import as_text, meaning
+from evalsheet.data.labels import as_text, meaning, twin_codes
 from evalsheet.data.read import Predictions, read_table
 from evalsheet.data.splits import read_shift, read_split
+from evalsheet.data.summaries import refuse_summary_rows
 from evalsheet.data.table import Request, Table, Wanted, Worthwhile
-from evalsheet.data.timeline import could_be_time
+from evalsheet.data.timeline import could_be_origin, could_be_time
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
-from evalsheet.text import fold
+from evalsheet.text import fold, tidy
 from evalsheet.wording.phrases import listing
 
 
 def open_predictions(predictions: Predictions, card: Card, source: CardSource) -> Columns:
     def also(name: str, values: list[str]) -> bool:
-        return tells_items_apart(card, name, values) or (not card.time and could_be_time(name, values))
+        is_time = not card.time and could_be_time(name, values)
+        return is_time or could_be_origin(card, name) or tells_items_apart(card, name, values)
 
-    whole = read_table(predictions, Request(columns_to_find(card), also, card.sheet))
+    whole = read_table(predictions, Request(columns_to_find(card), also, card.sheet, card.encoding))
     columns = Columns(selected(whole, card, every_value=True), card, source)
     columns.inputs["predictions"] = whole
     if card.where:
         rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
     refuse_mixed_filters(columns.table, card)
+    refuse_summary_rows(columns)
     if card.split:
         read_split(columns, card.split)
     if card.shift:
@@ -52,7 +56,11 @@ def open_other(
     """Another file of the card's. Where it has them, the `shared` columns and those of `where` are read too."""
     spelling = {fold(name): name for name in (*shared, *columns.card.where) if name}
     assert file.file
-    request = Request(wanted, lambda name, top: fold(name) in spelling or bool(also and also(name, top)), file.sheet)
+
+    def is_worthwhile(name: str, top: list[str]) -> bool:
+        return fold(name) in spelling or bool(also and also(name, top))
+
+    request = Request(wanted, is_worthwhile, file.sheet, file.encoding or columns.card.encoding)
     table = columns.inputs[role] = read_table(columns.source.folder / file.file, request)
     spelt = {name if name in wanted else spelling.get(fold(name), name): each for name, each in table.columns.items()}
     return selected(replace(table, columns=spelt), columns.card, every_value=False)
@@ -71,8 +79,18 @@ def selected(table: Table, card: Card, *, every_value: bool) -> Table:
                 cause = f"no row has {quote_all(absent)}, which `where` asks for."
                 fix = suggest("".join(absent[:1]), names[:1000])
                 raise InputError(Problem(f"{table.name}, column {quote(name)}", cause, fix))
-            table = table.take(np.flatnonzero(np.isin(found, wanted)[np.asarray(encoded.indices)]))
+            is_kept = np.isin(found, wanted) & ~_other_codes(names, values)
+            table = table.take(np.flatnonzero(is_kept[np.asarray(encoded.indices)]))
     return table
+
+
+def _other_codes(names: list[str], asked: list[str]) -> Bools:
+    """Where a column that is no flag has both `250` and `250.0`, asking for one does not bring the other."""
+    is_flag = set(map(meaning, names)) <= {"0", "1", ""}
+    twins = set() if is_flag else set(twin_codes(names))
+    settled = {meaning(value) for value in asked if tidy(value) in twins}
+    others = {twin for twin in twins - set(map(tidy, asked)) if meaning(twin) in settled}
+    return np.array([tidy(name) in others for name in names], bool)
 
 
 def _comparable(names: list[str]) -> pa.ChunkedArray:

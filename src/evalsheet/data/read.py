@@ -1,7 +1,7 @@
 """The one reader: for predictions, rivals, histories and test suites, in any format."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,14 +10,15 @@ from typing import Any, Protocol
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalsheet.card.fields import Pattern
+from evalsheet.card.fields import LabelsPattern, Pattern
 from evalsheet.data.delimited import read_delimited
 from evalsheet.data.json_records import read_json
 from evalsheet.data.lists import spread
-from evalsheet.data.parts import read_parts
-from evalsheet.data.source import open_source
+from evalsheet.data.parts import find_parts, read_parts
+from evalsheet.data.source import ZIP_MARK, open_source
 from evalsheet.data.table import Request, Table
-from evalsheet.data.typed import PARQUET_MARK, PARQUET_SUFFIXES, read_frame, read_parquet
+from evalsheet.data.typed import TYPED_FORMATS, read_memory, read_typed
+from evalsheet.data.workbook import read_workbook
 from evalsheet.errors import InputError, Problem, quote
 
 
@@ -25,26 +26,35 @@ class ArrowTable(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-Predictions = str | PathLike[str] | ArrowTable | Mapping[str, Any]
-JSON_SUFFIXES, WORKBOOK_SUFFIXES = {".json", ".jsonl", ".ndjson"}, {".xlsx", ".xlsm"}
-OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".zip", ".bz2", ".xz", ".zst", ".pkl", ".feather", ".arrow", ".npy", ".npz"}
+Predictions = str | PathLike[str] | Sequence[str | PathLike[str]] | ArrowTable | Mapping[str, Any]
+READERS = dict.fromkeys(TYPED_FORMATS, read_typed) | dict.fromkeys((".xlsx", ".xlsm"), read_workbook)
+READERS |= dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json)
+MARKS = {b"PAR1\x15": ".parquet", b"ARROW1\0": ".feather", ZIP_MARK: ".xlsx"}
+OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".tar", ".tgz", ".7z", ".pkl", ".npy", ".npz", ".rds", ".orc", ".avro"}
 _log = logging.getLogger(__name__)
 
 
 def read_table(source: Predictions, request: Request) -> Table:
-    table = _read_path(Path(source), request) if isinstance(source, str | PathLike) else read_frame(source, request)
-    if not len(table) and (table.columns or not table.lines):
+    if isinstance(source, str | PathLike):
+        table = _read_files(Path(source), str(source), request)
+    elif isinstance(source, list | tuple) and source and all(isinstance(each, str | PathLike) for each in source):
+        name = f"{source[0]} and {len(source) - 1:,} more" if len(source) > 1 else str(source[0])
+        table = _read_files(list(map(Path, source)), name, request)
+    else:
+        table = read_memory(source, request)
+    if table.columns and not len(table):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
     _refuse_repeated_header(table)
     release_memory()
+    label_lists = {column.list_column for column in request.wanted if isinstance(column, LabelsPattern)}
     for column in request.wanted:
-        if isinstance(column, Pattern) and column.list_column in table.columns:
-            table = spread(table, column.list_column)
-    for name, values in table.columns.items():
-        if pa.types.is_nested(values.type):
-            fix = "Save one number or one piece of text in each cell. A list for each class goes under `scores`."
-            raise InputError(Problem(f"{table.name}, column {quote(name)}", "it holds lists or mappings.", fix))
-    return table
+        if isinstance(column, Pattern) and column.list_column in table.columns.keys() - label_lists:
+            table = spread(table, str(column.list_column))
+    nested = [name for name in table.columns.keys() - label_lists if pa.types.is_nested(table.columns[name].type)]
+    if named := sorted(filter(request.names, nested)):
+        fix = "Save one number or one piece of text in each cell. A list for each class goes under `scores`."
+        raise InputError(Problem(f"{table.name}, column {quote(named[0])}", "it holds lists or mappings.", fix))
+    return replace(table, columns={name: values for name, values in table.columns.items() if name not in nested})
 
 
 def release_memory() -> None:
@@ -52,24 +62,22 @@ def release_memory() -> None:
     pa.default_memory_pool().release_unused()
 
 
-def _read_path(path: Path, request: Request) -> Table:
-    _log.info("Reading %s", path.name)
-    if path.is_dir():
-        return read_parts(path, request)
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in OTHER_FORMATS:
-        fix = "Save it as CSV, xlsx, Parquet or JSON. Of packed files, only gzip is read."
-        raise InputError(Problem(str(path), f"{suffix} files cannot be read.", fix))
-    source = open_source(path)
-    if suffix in PARQUET_SUFFIXES or (source.data.startswith(PARQUET_MARK) and source.data.endswith(PARQUET_MARK)):
-        table = read_parquet(source, request)
-    elif suffix in WORKBOOK_SUFFIXES or source.data.startswith(b"PK\x03\x04"):
-        from evalsheet.data.workbook import read_workbook
+def _read_files(source: Path | list[Path], name: str, request: Request) -> Table:
+    if parts := find_parts(source):
+        return replace(read_parts(*parts, request, _read_file), name=name)
+    return _read_file(Path(name), request)
 
-        table = read_workbook(source, request)
-    else:
-        table = (read_json if suffix in JSON_SUFFIXES else read_delimited)(source, request)
-    return replace(table, form=f"gzipped {table.form.removeprefix('a ')}") if source.is_gzipped else table
+
+def _read_file(path: Path, request: Request) -> Table:
+    _log.info("Reading %s", path.name)
+    source = open_source(path)
+    if source.suffix in OTHER_FORMATS:
+        fix = "Save it as CSV, xlsx, Parquet or JSON."
+        raise InputError(Problem(source.name, f"{source.suffix} files cannot be read.", fix))
+    suffix = next((suffix for mark, suffix in MARKS.items() if source.data.startswith(mark)), source.suffix)
+    table = READERS.get(suffix, read_delimited)(source._replace(suffix=suffix), request)
+    form = f"{table.form}, packed with {source.packing}" if source.packing else table.form
+    return replace(table, form=form, sha256=source.sha256)
 
 
 def _refuse_repeated_header(table: Table) -> None:

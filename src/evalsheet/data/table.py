@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pyarrow as pa
 
 from evalsheet.arrays import Ints
@@ -16,7 +15,7 @@ Wanted = Mapping[str, str]
 """Column names as the card spells them, each with the card key that names it."""
 Worthwhile = Callable[[str, list[str]], bool]
 """From a column's name and first values, whether to read it though the card does not name it."""
-GLIMPSE_ROWS = 50
+GLIMPSE_ROWS, HEADER_SEARCH_ROWS = 50, 100
 
 
 @dataclass(frozen=True)
@@ -24,17 +23,59 @@ class Request:
     wanted: Wanted
     also: Worthwhile = lambda *_: False
     sheet: str | None = None
+    encoding: str | None = None
+
+    def names(self, column: str) -> bool:
+        patterns = [each for each in self.wanted if isinstance(each, Pattern)]
+        return column in self.wanted or any(each.part_of(column) or column == each.list_column for each in patterns)
+
+    def choose(self, header: Sequence[str], glimpse: Callable[[int], list[str]], place: str) -> dict[str, int]:
+        """The positions of the wanted columns, and of any other that its first values show to be worth reading."""
+        positions = self.find(header, place)
+        for position in sorted(set(range(len(header))) - set(positions.values())):
+            name = tidy(header[position]) or f"column {position + 1}"
+            if name not in positions and self.also(name, glimpse(position)):
+                positions[name] = position
+        return positions
+
+    def find(self, header: Sequence[str], place: str) -> dict[str, int]:
+        """Each wanted column's position. An exact spelling wins; otherwise case and spacing are ignored."""
+        spelt, alike = defaultdict(list), defaultdict(list)
+        for position, name in enumerate(header):
+            spelt[name].append(position)
+            alike[fold(name)].append(position)
+        positions, problems = {}, []
+        for asked, key in self.wanted.items():
+            found = [asked]
+            if isinstance(asked, Pattern):
+                whole = asked.list_column
+                by_class = () if whole and alike[fold(whole)] else matching(asked, header, self.wanted).values()
+                found = [*by_class] or [whole or asked]
+            for column in found:
+                if len(matches := spelt.get(column) or alike[fold(column)]) == 1:
+                    positions[column] = matches[0]
+                elif matches:
+                    cause = f"columns {' and '.join(str(i + 1) for i in matches)} are each named {quote(column)}."
+                    problems.append(Problem(place, cause, "Rename or remove all but one."))
+                elif len(problems) < MOST_PROBLEMS:
+                    cause = f"there is no column {quote(column)}, which the card names under `{key}`."
+                    problems.append(Problem(place, cause, suggest(column, filter(None, header))))
+        if problems:
+            raise InputError(*problems)
+        return positions
 
 
 @dataclass(frozen=True)
 class Table:
     name: str
     columns: dict[str, pa.ChunkedArray]
-    sha256: str
-    form: str
-    lines: Sequence[int] | None = None
+    form: str = ""
+    locate: Callable[[int], str] = lambda row: f"row {row + 1}"
+    """Where a row stands in its file."""
+    captions: pa.ChunkedArray | None = None
+    """The first column of a text file or a sheet, where a row of totals has its label."""
     delimiter: str | None = None
-    line_word: str = "line"
+    sha256: str = ""
     lists: tuple[str, ...] = ()
     """The patterns whose columns were places in a list."""
 
@@ -43,12 +84,14 @@ class Table:
 
     def take(self, rows: Ints) -> "Table":
         """These rows, which still know their lines. A row of -1 is blank."""
-        columns = {name: values.take(pa.array(rows, mask=rows < 0)) for name, values in self.columns.items()}
-        lines = np.asarray(range(1, len(self) + 1) if self.lines is None else self.lines)[rows].tolist()
-        return replace(self, columns=columns, lines=lines, line_word="row" if self.lines is None else self.line_word)
+        chosen, locate = pa.array(rows, mask=rows < 0), self.locate
+        columns = {name: values.take(chosen) for name, values in self.columns.items()}
+        captions = self.captions.take(chosen) if self.captions else None
+        return replace(self, columns=columns, captions=captions, locate=lambda row: locate(max(int(rows[row]), 0)))
 
-    def locate(self, row: int) -> str:
-        return f"row {row + 1}" if self.lines is None else f"{self.line_word} {self.lines[row]}"
+
+def numbered(word: str, numbers: Sequence[int] | Ints) -> Callable[[int], str]:
+    return lambda row: f"{word} {numbers[row]}"
 
 
 def matching(pattern: Pattern, names: Iterable[str], wanted: Wanted) -> dict[str, str]:
@@ -59,41 +102,20 @@ def matching(pattern: Pattern, names: Iterable[str], wanted: Wanted) -> dict[str
     return {part: name for name in free if (part := pattern.part_of(name))}
 
 
-def choose_columns(
-    header: Sequence[str], glimpses: Iterable[tuple[int, list[str]]], request: Request, place: str
-) -> dict[str, int]:
-    """The positions of the wanted columns, and of any other that its first values show to be worth reading."""
-    positions = _find_columns(header, request.wanted, place)
-    used = set(positions.values())
-    for position, values in glimpses:
-        name = tidy(header[position]) or f"column {position + 1}"
-        if position not in used and name not in positions and request.also(name, values):
-            positions[name] = position
-    return positions
+def columns_found(row: Sequence[str], wanted: Wanted) -> int:
+    """How many of the card's columns this row would name, as a header."""
+    names = set(map(fold, row))
+
+    def is_there(column: str) -> bool:
+        if not isinstance(column, Pattern):
+            return fold(column) in names
+        return fold(column.list_column or "*") in names or (len(row) > 1 and any(map(column.part_of, row)))
+
+    return sum(map(is_there, wanted))
 
 
-def _find_columns(header: Sequence[str], wanted: Wanted, place: str) -> dict[str, int]:
-    """Each wanted column's position. An exact spelling wins; otherwise case and spacing are ignored."""
-    spelt, alike = defaultdict(list), defaultdict(list)
-    for position, name in enumerate(header):
-        spelt[name].append(position)
-        alike[fold(name)].append(position)
-    positions, problems = {}, []
-    for asked, key in wanted.items():
-        found = [asked]
-        if isinstance(asked, Pattern):
-            whole = asked.list_column
-            by_class = () if whole and alike[fold(whole)] else matching(asked, header, wanted).values()
-            found = [*by_class] or [whole or asked]
-        for column in found:
-            if len(matches := spelt.get(column) or alike[fold(column)]) == 1:
-                positions[column] = matches[0]
-            elif matches:
-                cause = f"columns {' and '.join(str(i + 1) for i in matches)} are each named {quote(column)}."
-                problems.append(Problem(place, cause, "Rename or remove all but one."))
-            elif len(problems) < MOST_PROBLEMS:
-                cause = f"there is no column {quote(column)}, which the card names under `{key}`."
-                problems.append(Problem(place, cause, suggest(column, filter(None, header))))
-    if problems:
-        raise InputError(*problems)
-    return positions
+def header_score(row: Sequence[str], below: Sequence[Sequence[str]], wanted: Wanted) -> tuple[int, bool, bool]:
+    """The card's columns decide. Where it names none that are here, a header is as wide and full as the rows below."""
+    filled, *others = (sum(bool(cell.strip()) for cell in each) for each in (row, *below))
+    fits = any(len(each) == len(row) for each in below) and filled > max(others, default=0) * 0.6
+    return columns_found(row, wanted), filled > 1 and fits, filled > 1

@@ -10,6 +10,7 @@ from evalsheet.data.columns import Columns
 from evalsheet.data.join import find_rival
 from evalsheet.models.model import Models
 from evalsheet.models.regressor import Regressor
+from evalsheet.wording.numbers import count
 
 
 def read_regressors(card: RegressionCard, columns: Columns, also: Iterable[str | None] = ()) -> Models[Regressor]:
@@ -22,21 +23,31 @@ def read_regressors(card: RegressionCard, columns: Columns, also: Iterable[str |
     columns.settle_decimal([*names, *also])
     values = {name: columns.numbers(name) for name in names}
     truth = values[card.truth]
-    for low, high in card.prediction_intervals.values():
-        fix = "List each interval's columns as [low, high]."
-        columns.reject(low, values[low] > values[high], "the interval's low end, {}, is above its high end", fix)
     columns.require_same_scale({name: values[name] for name in (card.truth, card.prediction)})
-    # One series of a forecast may well be the sum of the others.
-    if "series" not in card.model_fields_set:
-        columns.refuse_totals(card.truth, truth, values[card.prediction])
-
-    ranges = {level: (values[low], values[high]) for level, (low, high) in sorted(card.prediction_intervals.items())}
+    ranges = {
+        level: _in_order(columns, level, low, values[low], values[high])
+        for level, (low, high) in sorted(card.prediction_intervals.items())
+    }
     others = {
         key: Regressor(truth, values[name] if source is columns else _from_own_file(source, name, truth))
         for key, (source, name) in rivals.items()
     }
     baseline = Regressor(truth, values[rule]) if rule else None
     return Models(Regressor(truth, values[card.prediction], ranges), baseline, others)
+
+
+def _in_order(columns: Columns, level: float, low_name: str, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Quantiles that were fitted one by one can cross. Sorting them is the usual repair, known as rearrangement."""
+    is_crossed = low > high
+    if is_crossed.sum() > (low < high).sum():
+        fix = "List each interval's columns as [low, high]."
+        columns.reject(low_name, is_crossed, "the interval's low end, {}, is above its high end", fix)
+    elif crossed := int((is_crossed & columns.scored & ~columns.dropped).sum()):
+        columns.notes.append(
+            f"The ends of the {100 * level:g}% prediction interval were crossed on {count(crossed, 'row')}, and were "
+            "swapped there."
+        )
+    return np.minimum(low, high), np.maximum(low, high)
 
 
 def _from_own_file(columns: Columns, name: str, truth: Floats) -> Floats:
