@@ -186,6 +186,10 @@ def test_the_true_probabilities_are_not_condemned_for_putting_the_commonest_clas
     assert (results.setup.headline, codes(results)) == ("roc_auc", [])
 
 
+def test_a_baseline_column_still_carries_the_verdict_where_one_class_dominates():
+    assert "does worse than the predictions in column" in str(multiclass(lopsided(), baseline={"column": "useful"}))
+
+
 @checks("answered_rate")
 def test_the_threshold_table_is_accuracy_against_the_share_answered():
     frame = classified().assign(sure=lambda f: f.filter(like="p_").max(axis=1))

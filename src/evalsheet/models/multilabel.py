@@ -13,7 +13,7 @@ from evalsheet.metrics import classes
 from evalsheet.metrics.classes import AVERAGE_PRECISION, EXACT_MATCH, HAMMING_LOSS, MICRO_F1, ROC_AUC
 from evalsheet.models.classifier import Classifier
 from evalsheet.models.model import Distribution, Skill
-from evalsheet.samples.classes import Classes, Marks, OneClass, Ranking, rank_each_class
+from evalsheet.samples.classes import Classes, Marks, OneClass, Ranking, marks_of_labels, rank_each_class
 from evalsheet.samples.means import Means, hits
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.sample import Scorecard
@@ -122,7 +122,7 @@ class Multilabel:
     def _marks(self, rows: Rows) -> list[Marks]:
         truth, flags = rows.of(self.truth), rows.of(self.flags)
         unmeasured = [] if self.measured is None else [~rows.of(self.measured)]
-        return [np.divmod(np.flatnonzero(each), len(rows.index)) for each in (truth & flags, truth, flags, *unmeasured)]
+        return [marks_of_labels(each) for each in (truth & flags, truth, flags, *unmeasured)]
 
     def _each_ranking(self, rows: Rows) -> Iterator[OneClass]:
         for code, label in enumerate(self.labels):

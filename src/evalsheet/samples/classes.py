@@ -31,6 +31,12 @@ def marks_of(codes: Ints) -> Marks:
     return codes[rows], rows
 
 
+def marks_of_labels(marked: Bools) -> Marks:
+    """By label, and then by row. This is `np.nonzero`, which is several times slower on two axes."""
+    rows = [np.flatnonzero(label) for label in marked]
+    return np.repeat(np.arange(len(rows)), [len(each) for each in rows]), np.concatenate(rows)
+
+
 class Classes(Sample[ByClass]):
     def __init__(self, rows: Rows, size: int, marks: Callable[[], Iterable[Marks]]) -> None:
         """`marks` gives the hits, the true classes and the predicted ones; and then, if any, those not measured."""

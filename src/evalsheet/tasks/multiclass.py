@@ -47,7 +47,7 @@ def _usual_headline(card: MulticlassCard, shares: Floats) -> Metric[Any]:
     if shares.max() <= max(0.5, 2 * shares[shares > 0].min()):
         return ACCURACY
     # Even the true probabilities may always put that class first, so scores alone are judged by their ranking.
-    return BALANCED_ACCURACY if card.prediction else ROC_AUC
+    return BALANCED_ACCURACY if card.prediction or card.baseline.column else ROC_AUC
 
 
 MULTICLASS = Task(

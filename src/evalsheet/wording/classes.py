@@ -44,8 +44,9 @@ def _ranking_opening(results: Results, kind: str) -> str:
     assert auc
     if auc.value is None:
         return f"No {kind} is both present and absent in these rows, so the model’s ranking cannot be judged."
+    pair = "in a class and one outside it" if kind == "class" else "with a label and one without"
     return (
-        f"Given one case with a {kind} and one without, the model puts them in the right order "
+        f"Given one case {pair}, the model puts them in the right order "
         f"{show(results, auc, as_share=True).value} of the time{likely(results, auc, as_share=True)}."
     )
 
@@ -58,8 +59,8 @@ def multilabel_summary(results: Results) -> Summary:
         span = f"{most:,.0f}" if fewest == most else f"{fewest:,.0f} to {most:,.0f}"
         detail += f" Each label is scored on the rows where it was measured: {span}."
     if setup.default_threshold or not recall or not precision:
-        sentences = _ranking_opening(results, "label"), weakest_class(results, "label", "It"), "No threshold is set."
-        return summarise(results, " ".join(filter(None, sentences)), detail, None)
+        opening = f"{_ranking_opening(results, 'label')} No threshold is set, so it is judged on that ranking."
+        return summarise(results, f"{opening} {weakest_class(results, 'label', 'It')}".strip(), detail, None)
     if recall.value is None or precision.value is None:
         opening = (
             "No label truly applies in these rows." if recall.value is None else "The model gives no label at all."
