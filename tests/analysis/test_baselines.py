@@ -40,7 +40,7 @@ def test_each_binary_baseline_is_hard_to_beat_for_its_metric():
         "accuracy": 1 - rate,
         "recall": flagged,
         "precision": rate,
-        "f1": 2 * rate * flagged / (rate + flagged),
+        "f1": 2 * rate / (rate + 1),
         "mcc": 0,
         "cost": 1000 * min(5 * rate, 1 - rate),
         "roc_auc": 0.5,
@@ -106,7 +106,7 @@ def test_a_training_mean_is_the_baseline_for_every_metric():
 
 
 def test_a_model_that_ranks_well_and_decides_badly_is_told_both():
-    results = binary(scored(3000).assign(p=lambda f: f.p / 3))
+    results = binary(scored(3000).assign(p=lambda f: f.p / 3), threshold=0.5)
     assert (
         "clearly beats random guessing, but at the threshold of 0.5 it is not shown to beat never"
         in results.summary.verdict

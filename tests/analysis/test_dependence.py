@@ -103,7 +103,7 @@ def test_time_widens_intervals_and_marks_them():
     ordered, independent = regression(daily(), time="day"), regression(daily(), time="none")
     for key in ("mae", "bias", "median_ae"):
         assert width(ordered.estimate(key)) > 1.5 * width(independent.estimate(key))
-        assert (ordered.estimate(key).method, ordered.estimate(key).approximate) == ("time_jackknife", True)
+        assert (ordered.estimate(key).method, ordered.estimate(key).approximate) == ("cosine_jackknife", True)
     assert "dependent_rows" not in codes(ordered) + codes(independent)
 
 

@@ -46,7 +46,7 @@ def test_only_the_weak_group_is_served_worse(weight):
 
 def test_a_trade_of_misses_for_false_alarms_is_told_whole():
     results = binary(scored(6000).assign(p=lambda f: f.p ** np.where(f.g == "a", 2.5, 1)), groups=["g"])
-    (message,) = (finding.message for finding in results.findings if finding.slice == {"g": "a"})
+    (message,) = (f.message for f in results.findings if (f.code, f.slice) == ("subgroup_gap", {"g": "a"}))
     assert all(words in message for words in ("misses more", "cases caught", "wrongly flagged"))
 
 

@@ -75,7 +75,8 @@ def test_clusters_in_a_shifted_set_alone_still_widen_its_interval():
     away = scored(50, 1).loc[np.repeat(range(50), 10)].rename_axis("who").reset_index()
     frame = pd.concat([scored(200).assign(site="home", who=range(100, 300)), away.assign(site="away")])
     clustered, plain = (
-        binary(frame, shift=SHIFT, **keys).estimate("accuracy", slice={"site": "away"}) for keys in ({"id": "who"}, {})
+        binary(frame.assign(one=1), shift=SHIFT, **keys).estimate("accuracy", slice={"site": "away"})
+        for keys in ({"id": "who"}, {"count": "one"})
     )
     assert width(clustered) > 2.5 * width(plain)
 
