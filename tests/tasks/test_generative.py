@@ -324,6 +324,7 @@ def test_one_order_gives_no_verdict_against_an_even_match(lean):
         assert (difference.verdict, difference.approximate, difference.low * lean > 0) == (None, True, True)
     assert results.difference("human_win_rate").verdict == "better"
     assert codes(results) == ["position_bias"]
+    assert results.check("order").holds is False
 
 
 @pytest.mark.parametrize("keys", [{}, {"human": "people"}])

@@ -10,7 +10,7 @@ from evalsheet.arrays import even_blocks, ratio, rows_by_code
 from evalsheet.card.generative import PairwiseCard
 from evalsheet.metrics.generative import HUMAN_WIN_RATE, VERBOSITY_BIAS, WIN_RATE
 from evalsheet.models.judged import Judged
-from evalsheet.results import Record, Skipped
+from evalsheet.results import Check, Record, Skipped
 from evalsheet.samples.means import Means
 
 JudgedStudy = Study[PairwiseCard, Judged]
@@ -34,6 +34,18 @@ def verdicts(study: JudgedStudy) -> Iterator[Record]:
     ):
         if not column:
             yield Skipped(topic=topic, reason=reason)
+
+
+def order_check(study: JudgedStudy) -> Iterator[Record]:
+    card = study.card
+    if card.winner_swapped:
+        detail = "The card names a column of verdicts for each order."
+    elif card.order:
+        detail = "The card says that the order was random."
+    else:
+        detail = "The card gives verdicts for one order, and does not say that it was random."
+    item = "Neither side was always shown first"
+    yield Check(key="order", item=item, status="declared", holds=not card.one_order, detail=detail)
 
 
 def wins_by_length(study: JudgedStudy) -> Iterator[Record]:

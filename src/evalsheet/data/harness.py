@@ -81,10 +81,9 @@ def refuse_mixed_filters(table: Table, card: Card) -> None:
                 "items are on several rows, as where the harness scores one answer under several filters, but no "
                 "column names the filters."
             )
-            fix = (
-                "Choose one by its place in the task's `filter_list`, as in `where: {filter: 1}`. If the rows are "
-                "separate tries, give `k`."
-            )
+            fix = "Choose one by its place in the task's `filter_list`, as in `where: {filter: 1}`."
+            if card.task == "scores":
+                fix += " If the rows are separate tries, give `k`."
             raise InputError(Problem(f"{table.name}, column 'doc_id'", cause, fix))
     elif differs_within(items, codes_of(table, ["filter"])):
         _refuse_named_filters(table, items)

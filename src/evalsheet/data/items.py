@@ -52,7 +52,7 @@ class Items:
 
     @property
     def notes(self) -> list[str]:
-        note = "Ids start again with each “{}”, so rows that differ in it are different items."
+        note = "The ids start again: rows with one id that differ in “{}” are different items."
         return [note.format(name) for name in self.restart_in]
 
 

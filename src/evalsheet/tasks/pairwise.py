@@ -2,7 +2,7 @@
 
 from evalsheet.analysis.checklist import measured_elsewhere
 from evalsheet.analysis.items import what_benchmarks_leave_out
-from evalsheet.analysis.judge import JudgedStudy, length_apart_from_position, verdicts, wins_by_length
+from evalsheet.analysis.judge import JudgedStudy, length_apart_from_position, order_check, verdicts, wins_by_length
 from evalsheet.analysis.study import Study
 from evalsheet.card.generative import PairwiseCard
 from evalsheet.data.columns import Columns
@@ -36,6 +36,6 @@ def _prepare(card: PairwiseCard, columns: Columns) -> JudgedStudy:
 PAIRWISE = Task(
     metrics=OF_PAIRS,
     prepare=_prepare,
-    analyses=(verdicts, wins_by_length, length_apart_from_position, what_benchmarks_leave_out),
+    analyses=(verdicts, order_check, wins_by_length, length_apart_from_position, what_benchmarks_leave_out),
     summarise=pairwise_summary,
 )
