@@ -24,7 +24,7 @@ def checklist(study: Study[Any, Any]) -> Iterator[Record]:
     own = {check.key: check for check in study.checks}
     yield _same_rows(study)
     yield own.get("same_measure") or _same_measure(study)
-    yield from (own.get(check.key, check) if check.status == "unknown" else check for check in leaks(study))
+    yield from (own.get(check.key, check) for check in leaks(study))
     yield _preprocessing(study)
     yield _several_runs(study)
     yield _settings(study)
