@@ -72,12 +72,13 @@ def test_it_ends_and_cleans_up_when_the_command_is_killed(start, method):
     assert leaked() == []
 
 
-def test_ctrl_c_ends_both_without_a_traceback(start):
-    process = start("spawn", STALL, also="signal.signal(signal.SIGINT, signal.default_int_handler)")
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)])
+def test_a_signal_to_both_ends_both_cleanly(start, number, code):
+    process = start("fork", STALL, also="signal.signal(signal.SIGINT, signal.default_int_handler)")
     assert process.stdout.readline() == "typesetting\n"
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, number)
     _, err = process.communicate(timeout=60)
-    assert (process.returncode, err, leaked()) == (130, "", [])
+    assert (process.returncode, err, leaked()) == (code, "", [])
 
 
 def test_if_it_dies_the_results_are_kept_and_the_message_says_so(start):

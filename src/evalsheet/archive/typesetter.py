@@ -75,8 +75,9 @@ def _begin(dismissed: Connection, scratch: str) -> None:
     gc.disable()
     # WeasyPrint copies fonts to a temporary folder, which it removes only when garbage is collected.
     tempfile.tempdir = scratch
-    # Ctrl-C reaches both processes, and the first one answers it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C and `timeout` signal both processes. This one ends when the first does, once it has cleaned up.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_first, args=(dismissed, scratch), daemon=True).start()
 
 
