@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from support import BINARY, METRICS, ROOT, binary, scored
 
-from evalsheet import OutputError, evaluate
+from evalsheet import OutputError, evaluate, load
 
 CARD = "name: Café / test\ntask: binary\npredictions: data/p.csv\ntruth: y\nscore: p\nid: who\nmodel: {version: 2.10}\n"
 
@@ -44,6 +44,20 @@ def test_other_predictions_never_replace_a_report(command, card):
     for arguments in ([], [], ["other.parquet"]):
         assert command("report", card, *arguments, "--format", "json").exit_code == 0
     assert len(names("reports")) == 2
+
+
+def test_several_files_are_parts_of_one_table_and_one_file_is_as_if_the_card_named_it(command, card):
+    whole = card.parent / "data/p.csv"
+    header, *rows = whole.read_text().splitlines(keepends=True)
+    for name, part in (("a.csv", rows[:100]), ("b.csv", rows[100:])):
+        Path(name).write_text("".join([header, *part]))
+    for out, files in (("parts", ["a.csv", "b.csv"]), ("one", [whole])):
+        assert command("report", card, *files, "--out", out, "--format", "json").exit_code == 0
+    named = evaluate(card)
+    assert (load("parts").estimates, load("one").provenance.inputs) == (named.estimates, named.provenance.inputs)
+    first = ["verify", "parts", "--inputs", card, "--predictions", "a.csv"]
+    assert (command(*first).exit_code, command(*first, "--predictions", "b.csv").exit_code) == (1, 0)
+    assert command("verify", "one", "--inputs", card, "--predictions", whole).exit_code == 0
 
 
 def test_the_outputs_hold_hashes_but_no_path_or_id(command, card, tmp_path):

@@ -105,7 +105,9 @@ def init(
 @app.command()
 def report(
     card: Annotated[Path, typer.Argument(help="The model card, in YAML.")],
-    predictions: Annotated[Path | None, typer.Argument(help="A file of predictions, in place of the card's.")] = None,
+    predictions: Annotated[
+        list[Path] | None, typer.Argument(help="A file of predictions, or its parts, in place of the card's.")
+    ] = None,
     out: Out = None,
     formats: Formats = USUAL_FORMATS,
     templates: Templates = None,
@@ -118,7 +120,7 @@ def report(
       evalsheet report card.yaml march.parquet --out march --format html,json,md
     """
     with _exit_codes(), second_core(wanted := parse_formats(formats)) as render:
-        results = evaluate(card, predictions)
+        results = evaluate(card, _file_or_parts(predictions))
         try:
             paths = write_folder(results, out, wanted, templates, render)
         finally:
@@ -159,7 +161,9 @@ def verify(
     inputs: Annotated[
         Path | None, typer.Option(help="The card. Its files are checked, and the numbers recomputed.")
     ] = None,
-    predictions: Annotated[Path | None, typer.Option(help="With --inputs: the file, in place of the card's.")] = None,
+    predictions: Annotated[
+        list[Path] | None, typer.Option(help="With --inputs: the file, in place of the card's. Repeat it for parts.")
+    ] = None,
 ) -> None:
     """Check that a report is as it was written. Exits 1 if it is not. This is not a signature.
 
@@ -173,7 +177,7 @@ def verify(
     with _exit_codes():
         checked, faults = check_files(path)
         if inputs and not faults:
-            faults = check_inputs(path, inputs, predictions)
+            faults = check_inputs(path, inputs, _file_or_parts(predictions))
     if faults:
         say("\n".join(faults), err=True)
         raise typer.Exit(MISMATCH)
@@ -244,6 +248,11 @@ def _exit_codes() -> Iterator[None]:
         cause = f"no file can have this name in this locale, whose encoding is {sys.getfilesystemencoding()}."
         say(str(Problem(error.object, cause, "Set PYTHONUTF8=1, or use a UTF-8 locale.")), err=True)
         raise typer.Exit(BAD_INPUT) from None
+
+
+def _file_or_parts(paths: list[Path] | None) -> Path | list[Path] | None:
+    """A lone file is recorded under its own hash, and not as a list of one part."""
+    return paths[0] if paths and len(paths) == 1 else paths
 
 
 def _wrote(paths: list[Path]) -> None:
