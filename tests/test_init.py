@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +9,7 @@ import pandas as pd
 import pytest
 from support import ROOT, measured, scored
 
-from evalsheet import evaluate
+from evalsheet import InputError, evaluate
 from evalsheet.card.load import load_card
 
 
@@ -32,7 +35,7 @@ def test_each_examples_task_and_truth_are_found_and_the_card_runs(card, command)
 
 
 @pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx", "rows.parquet"])
-def test_groups_ids_dates_and_splits_are_guessed_and_marked(guessed, name):
+def test_groups_ids_dates_and_splits_are_found(guessed, name):
     frame = scored(600).rename(columns={"y": "Churned?", "p": "p: churn", "g": "no", "w": "sample_weight"})
     frame = frame.assign(
         customer_id=range(600),
@@ -49,9 +52,7 @@ def test_groups_ids_dates_and_splits_are_guessed_and_marked(guessed, name):
     ]
     assert (card["time"]["column"], card["split"]["column"]) == ("when", "stage")
     assert [grouping[0]["column"] for grouping in card["groups"]] == ["no", "age"]
-    text = Path("card.yaml").read_text("utf-8")
-    assert all("# guess" in line for line in text.split("\n\n")[0].splitlines()[3:])
-    assert "# compare: [old]" in text
+    assert list(card["compare"]) == ["old"]
 
 
 def test_the_optional_lines_work_once_they_are_uncommented(guessed):
@@ -61,18 +62,27 @@ def test_the_optional_lines_work_once_they_are_uncommented(guessed):
     assert evaluate("card.yaml").setup.headline == "recall"
 
 
-def test_blanks_and_unclear_dates_still_give_a_card_that_runs(guessed):
-    frame = measured(120).assign(p=lambda f: f.p.mask(f.index == 3), day=[f"0{n % 9 + 1}/04/2024" for n in range(120)])
-    results = guessed(frame)
-    assert (results.card["task"], results.setup.dropped, results.card["time"]) == ("regression", 1, None)
+def test_unclear_dates_are_left_out_with_the_reason(guessed):
+    results = guessed(measured(120).assign(day=[f"0{n % 9 + 1}/04/2024" for n in range(120)]))
+    assert (results.card["task"], results.card["time"]) == ("regression", None)
     assert "day_first" in Path("card.yaml").read_text("utf-8")
+
+
+@pytest.mark.parametrize("column", ["y", "p"])
+def test_it_never_decides_to_drop_rows(command, column):
+    frame = scored()
+    frame.assign(**{column: frame[column].mask(frame.index == 3)}).to_csv("rows.csv", index=False)
+    assert "missing: drop" in command("init", "rows.csv").stderr
+    with pytest.raises(InputError, match="blank"):
+        evaluate("card.yaml")
 
 
 @pytest.mark.parametrize("name", ["rows.csv", "rows.parquet"])
 def test_a_column_of_lists_is_guessed_as_scores(guessed, name):
     chances = np.random.default_rng(0).dirichlet([1, 1, 1], 90)
-    frame = pd.DataFrame({"label": np.array(["cat", "dog", "emu"])[chances.argmax(1)], "probs": chances.tolist()})
-    assert guessed(frame, name=name).value("accuracy") == 1
+    truth = np.where(np.arange(90) < 81, chances.argmax(1), chances.argmin(1))
+    frame = pd.DataFrame({"label": np.array(["cat", "dog", "emu"])[truth], "probs": chances.tolist()})
+    assert guessed(frame, name=name).value("accuracy") == pytest.approx(0.9)
 
 
 def test_the_task_can_be_given_and_the_card_put_elsewhere(command, tmp_path):
@@ -99,3 +109,51 @@ def test_the_score_is_the_positive_classs_and_a_harness_file_is_already_graded(g
     Path("card.yaml").unlink()
     harness = pd.DataFrame({"doc_id": range(300), "doc.answer": frame.g, "target": frame.g, "exact_match": frame.y})
     assert guessed(harness).card["score"] == "exact_match"
+
+
+def test_a_harness_log_under_two_filters_waits_for_one_to_be_chosen(command):
+    items = pd.DataFrame({"doc_id": range(60), "target": "a", "resps": [[["b"]]] * 60, "filtered_resps": [["b"]] * 60})
+    both = pd.concat([items.assign(filter="strict", exact_match=0), items.assign(filter="loose", exact_match=1)])
+    both.to_json("samples.jsonl", orient="records", lines=True)
+    command("init", "samples.jsonl")
+    stopped = command("report", "card.yaml")
+    assert (stopped.exit_code, "`where`" in stopped.stderr, "{filter: loose}" in stopped.stderr) == (2, True, True)
+
+
+def test_a_rare_class_is_found_beyond_the_sample(guessed):
+    frame = scored(200_000)[["y", "p"]]
+    assert guessed(frame.assign(y=(frame.index == frame.p.idxmax()).astype(int))).value("roc_auc") == 1
+
+
+def run_init(**options):
+    return subprocess.run([sys.executable, "-m", "evalsheet", "init", "rows.csv"], check=False, timeout=40, **options)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal.")
+@pytest.mark.parametrize(
+    ("typed", "lines"),
+    [
+        ("9\naki\n1\n", ["truth: aki ", "positive: 0 "]),
+        ("\n\n", ["truth: {choose: [aki, dialysis]}", "positive: {choose: [0, 1]}"]),
+    ],
+)
+def test_on_a_terminal_it_asks_and_enter_leaves_the_choice_in_the_card(command, typed, lines):
+    frame = scored()
+    points = (700 - 100 * frame.p).round()
+    dialysis = frame.y.mask(frame.index % 3 == 0, 0)
+    pd.DataFrame({"aki": frame.y, "dialysis": dialysis, "points": points}).to_csv("rows.csv", index=False)
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, typed.encode())
+    assert run_init(stdin=terminal, stdout=terminal, stderr=subprocess.DEVNULL).returncode == 0
+    assert "2. dialysis" in os.read(keyboard, 10_000).decode()
+    os.close(keyboard)
+    os.close(terminal)
+    assert [line for line in lines if line not in Path("card.yaml").read_text("utf-8")] == []
+
+
+def test_a_card_that_cannot_be_written_whole_is_not_left_to_block_the_next_try(command):
+    resource = pytest.importorskip("resource")
+    scored().to_csv("rows.csv", index=False)
+    full = run_init(capture_output=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+    assert (full.returncode, b"Cannot write" in full.stderr, Path("card.yaml").exists()) == (1, True, False)
+    assert command("init", "rows.csv").exit_code == 0

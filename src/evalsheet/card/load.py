@@ -10,6 +10,7 @@ from typing import Any, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from evalsheet.card.choices import unchosen
 from evalsheet.card.schema import Card
 from evalsheet.card.tasks import CARDS
 from evalsheet.card.yaml import KeyPath, parse
@@ -54,6 +55,8 @@ def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, Card
     if not isinstance(values, dict):
         fix = "Start with the keys name, task, predictions, truth, and score or prediction."
         raise InputError(source.problem((), "this is not a card: it holds no `key: value` lines.", fix))
+    if problems := [source.problem((key,), cause, fix) for key, cause, fix in unchosen(values)]:
+        raise InputError(*problems)
     task = str(values.get("task") or "").lower().replace("behavior", "behaviour")
     if task not in CARDS:
         cause = f"there is no task {quote(task)}." if task else "the key `task` is missing."

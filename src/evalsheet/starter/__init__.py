@@ -1,1 +1,1 @@
-"""`evalsheet init`: a first card, guessed from a file of predictions."""
+"""`evalsheet init`: a first card, from what a file of predictions shows and from the user where it shows too little."""

@@ -1,172 +1,137 @@
-"""From guesses to a commented card, which is tried before it is written."""
+"""From a file to its first card, which is tried before it is written."""
 
-import json
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
+from evalsheet.card.fields import as_list
 from evalsheet.card.load import load_card
-from evalsheet.card.tasks import CARDS
+from evalsheet.card.protocol import Encoding
+from evalsheet.data.read import Predictions
 from evalsheet.errors import InputError, OutputError, Problem, quote, quote_all, suggest
 from evalsheet.pipeline import prepare
-from evalsheet.starter.roles import as_forecast, guess_roles
+from evalsheet.starter.guess import Choice, Guess, Keys, candidates, merged, plausible
+from evalsheet.starter.guessers import GUESSERS
+from evalsheet.starter.parts import guess_parts
+from evalsheet.starter.questions import answered, settle
+from evalsheet.starter.roles import guess_roles
 from evalsheet.starter.survey import Survey, survey
-from evalsheet.starter.tasks import Guess, guess_tasks
-from evalsheet.text import printable
-
-Keys = dict[str, Any]
-_MEANINGS = {
-    "task": "`evalsheet init --task` takes another",
-    "truth": "what really happened",
-    "score": "the model's score or grade",
-    "scores": "the model's score for each class",
-    "classes": "in the order of the scores in each list. Check it: this one is only alphabetical",
-    "prediction": "what the model said",
-    "positive": "the label that the model looks for",
-    "score_type": "probability, logit or ranking",
-    "sides": "the model's name first, then the other side's",
-    "series": "names each row's series",
-    "horizon": "steps ahead",
-    "where": "only these rows are used",
-    "missing": "some rows have a blank. They are left out, and the report counts them",
-    "split": "only the test rows are scored",
-    "fold": "the fold of a cross-validation",
-    "run": "the training run",
-    "weight": "sampling weights",
-    "time": "rows near in time are not independent",
-    "id": "names each case, and appears in no report",
-    "cluster": "rows that share a value are not independent",
-    "groups": "results are broken down by each",
-}
-_FURTHER = {
-    "binary": ["threshold: 0.5", "headline: {metric: recall, why: A miss costs more than a false alarm.}"],
-    "regression": ["unit: kg"],
-    "forecast": ["season: 12", "history: history.csv"],
-    "scores": ["baseline: {value: 0.25}"],
-}
-_PROSE = [
-    "model: {summary: What it does., version: '1.0', owner: Your team}",
-    "use: {intended: What it is for., out_of_scope: What it is not for.}",
-    "data: {evaluation: {name: Where these rows came from, period: When}}",
-    "limitations: What a reader should not conclude.",
-]
+from evalsheet.starter.text import card_text, left_out, not_grouped
 
 
-def write_card(predictions: Path, out: Path, task: str | None, sheet: str | None) -> tuple[str, InputError | None]:
-    """Gives the task, and whatever in the file would still stop a report."""
-    if task and task not in CARDS:
-        raise InputError(Problem("--task", f"there is no task {quote(task)}.", suggest(task, CARDS)))
-    exists = OutputError(f"{out} exists, and was left alone. Choose another name with --out.")
+def write_card(
+    predictions: Path | list[Path], out: Path, task: str | None, sheet: str | None, encoding: str | None = None
+) -> tuple[str, InputError | None]:
+    """Gives the task, and whatever would still stop a report: a key to choose, or a fault in the file."""
+    if task and task not in GUESSERS:
+        raise InputError(Problem("--task", f"there is no task {quote(task)}.", suggest(task, GUESSERS)))
     if os.path.lexists(out):
-        raise exists
-    file = survey(predictions, sheet)
-    guess, rivals = _best(file, task, predictions)
-    given = {"name": _title(predictions), "predictions": _relative(predictions, out.parent)}
-    given |= {"sheet": sheet} if sheet else {}
-    required = guess.keys | _harness_filter(file)
-    keys, set_aside, fault = _tried(given, required, guess_roles(guess, file, rivals), predictions)
-    text = "".join(f"{printable(line)}\n" for line in _lines(given, keys, set_aside, rivals))
+        raise _exists(out)
+    paths = as_list(predictions)
+    source = paths if len(paths) > 1 else paths[0]
+    relative = [_relative(path, out.parent) for path in paths]
+    given: Keys = {"name": _title(relative[0]), "predictions": relative if len(paths) > 1 else relative[0]}
+    given |= {"sheet": sheet, "encoding": encoding}
+
+    file = survey(source, sheet, encoding and _known(encoding))
+    guesses = settle(_guesses(file, task, paths[0]))
+    roles = guess_roles(guesses, file)
+    found = given | merged(guesses) | answered(roles.needed)
+    keys = {key: value for key, value in found.items() if value is not None}
+    further, suggestions = roles.further, guesses[0].suggestions
+    # Rivals belong to one reading of the file, and are never worth a question.
+    rivals = keys.pop("compare", None)
+    if isinstance(rivals, Choice):
+        suggestions = suggestions | {"compare": next(filter(None, rivals.candidates))}
+    elif rivals:
+        further = {"compare": rivals} | further
+
+    set_aside, fault = _tried(keys, further, source)
+    keys |= {key: value for key, value in further.items() if key not in set_aside}
+    notes = [left_out(key, further[key], problem) for key, problem in set_aside.items()]
+    notes += [not_grouped(roles.restating)] if roles.restating else []
+    _create(out, card_text(keys, guesses, notes, suggestions))
     try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with out.open("x", encoding="utf-8") as card:
-            card.write(text)
-    except FileExistsError:
-        raise exists from None
-    except OSError as error:
-        raise OutputError(f"Cannot write {out}: {error.strerror}.") from None
-    return keys["task"], fault
+        load_card(out)
+    except InputError as error:
+        fault = error
+    return " or ".join(candidates(keys["task"])), fault
 
 
-def _best(file: Survey, task: str | None, predictions: Path) -> tuple[Guess, list[str]]:
-    """With the other columns that could be rivals."""
-    guesses = guess_tasks(file)
-    regression = next((guess for guess in guesses if guess.keys["task"] == "regression"), None)
-    guesses += filter(None, [regression and as_forecast(regression, file)])
-    if not (fitting := [guess for guess in guesses if task in (None, guess.keys["task"])]):
-        names = quote_all([*(column.name for column in file.columns), *file.lists])
-        cause = f"its columns, {names}, do not show a {task or 'truth and a prediction'}{' task' * bool(task)}."
-        raise InputError(Problem(str(predictions), cause, "Name them truth and prediction, or write the card by hand."))
-    best = max(fitting, key=lambda guess: guess.strength)
-    others = [g.columns[-1 if "truth" not in g.keys else 1] for g in guesses if _could_rival(g, best)]
-    return best, list({column.name: 0 for column in others if column not in best.columns})
+def _known(encoding: str) -> str:
+    try:
+        return TypeAdapter(Encoding).validate_python(encoding)
+    except ValidationError as error:
+        cause, fix = error.errors()[0]["ctx"]["error"].args
+        raise InputError(Problem("--encoding", f"{cause}.", fix)) from None
 
 
-def _could_rival(guess: Guess, best: Guess) -> bool:
-    if guess.keys["task"] != best.keys["task"] or guess.keys.get("truth") != best.keys.get("truth"):
-        return False
-    if "truth" not in guess.keys:
-        return guess.keys["task"] == "scores" and guess.strength >= best.strength
-    is_one_column = "scores" not in guess.keys and guess.keys["task"] != "multilabel"
-    is_alike = "score" not in guess.keys or guess.keys.get("score_type") == best.keys.get("score_type")
-    return is_one_column and is_alike and guess.link >= (0.15 if "score" in guess.keys else 0.3)
+def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
+    rest = file.without(guess_parts(file)[1])
+    if guesses := plausible(guess for name in ([task] if task else GUESSERS) for guess in GUESSERS[name](rest)):
+        return guesses
+    names = quote_all(dict.fromkeys([*(column.name for column in file.columns), *file.lists]))
+    cause = f"its columns, {names}, do not show {f'a {task} task' if task else 'a truth and a prediction'}."
+    raise InputError(Problem(str(predictions), cause, "Name them truth and prediction, or write the card by hand."))
 
 
-def _harness_filter(file: Survey) -> Keys:
-    column = file.exactly("filter")
-    is_mixed = column and file.exactly("doc_id") and len(column.levels) > 1
-    return {"where": {column.name: next(iter(column.spellings.values()))}} if column and is_mixed else {}
+def _tried(keys: Keys, further: Keys, predictions: Predictions) -> tuple[dict[str, Problem], InputError | None]:
+    """The further keys that do not work, and any fault that remains. An open key is tried with its first candidate."""
+    first = {key: candidates(value)[0] for key, value in keys.items()}
 
-
-def _tried(given: Keys, required: Keys, optional: Keys, predictions: Path) -> tuple[Keys, Keys, InputError | None]:
-    """The keys that work together, those that do not with their faults, and any fault that remains."""
-
-    def fault_of(keys: Keys) -> InputError | None:
+    def fault_of(more: Keys) -> InputError | None:
         try:
-            prepare(*load_card(given | keys), predictions)
+            prepare(*load_card(first | more), predictions)
         except InputError as error:
             return error
         return None
 
-    if not (fault := fault_of(keys := required | optional)):
-        return keys, {}, None
-    # Training rows may have blanks, so the split is tried first.
-    keys = required | {key: value for key, value in optional.items() if key == "split"}
-    if (fault := fault_of(keys)) and all("missing: drop" in problem.fix for problem in fault.problems):
-        fault = fault_of(keys := keys | {"missing": "drop"})
-    if fault:
-        return keys | optional, {}, fault
+    if not fault_of(further):
+        return {}, None
+    if fault := fault_of({}):
+        return {}, fault
+    working: Keys = {}
     set_aside = {}
-    for key, value in optional.items():
-        if error := fault_of(keys | {key: value}):
-            set_aside[key] = value, error.problems[0]
+    for key, value in further.items():
+        if error := fault_of(working | {key: value}):
+            set_aside[key] = error.problems[0]
         else:
-            keys[key] = value
-    return keys, set_aside, None
+            working[key] = value
+    return set_aside, None
 
 
-def _lines(given: Keys, keys: Keys, set_aside: Keys, rivals: list[str]) -> Iterator[str]:
-    yield "# A card for evalsheet. Check each line that is marked as a guess: a wrong one makes a wrong report."
-    yield from (f"{key}: {_as_yaml(value)}" for key, value in given.items())
-    for key, value in keys.items():
-        yield f"{key}: {_as_yaml(value)}".ljust(30) + "  # guess" + (f": {_MEANINGS[key]}" if key in _MEANINGS else "")
-    for key, (value, problem) in set_aside.items():
-        yield from ("", f"# This guess is left out: {problem.cause} {problem.fix}".replace("\n", " "))
-        yield f"# {key}: {_as_yaml(value)}"
-    yield from ("", "# Optional. To use a line, remove its # and put in your own values.")
-    further = [f"compare: {_as_yaml(rivals)}"] * bool(rivals) + _FURTHER.get(keys["task"], [])
-    yield from (f"# {line}" for line in (*further, *_PROSE))
+def _create(out: Path, text: str) -> None:
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        card = out.open("x", encoding="utf-8")
+        try:
+            with card:
+                card.write(text)
+        except BaseException:
+            out.unlink()  # Part of a card would block the next try, or run without its last keys.
+            raise
+    except FileExistsError:
+        raise _exists(out) from None
+    except OSError as error:
+        raise OutputError(f"Cannot write {out}: {error.strerror}.") from None
 
 
-def _as_yaml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_as_yaml(key)}: {_as_yaml(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_as_yaml, value))}]"
-    is_plain = re.fullmatch(r"[\w./]([\w./*\- ]*[\w*])?", str(value)) and value != "null"
-    return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
+def _exists(out: Path) -> OutputError:
+    return OutputError(f"{out} exists, and was left alone. Choose another name with --out.")
 
 
-def _title(predictions: Path) -> str:
-    words = re.sub(r"[\W_]+", " ", predictions.resolve().name.split(".")[0]).strip()
-    return (
-        "My model" if words.lower() in ("", "predictions", "preds", "test", "data") else words[:1].upper() + words[1:]
-    )
+def _title(path: str) -> str:
+    words = re.sub(r"[\W_]+", " ", Path(path).name.split(".")[0]).strip()
+    is_generic = re.fullmatch(r"(predictions|preds|test|data|out|part)?[\d ]*", words, re.IGNORECASE)
+    return "My model" if is_generic else words[:1].upper() + words[1:]
 
 
 def _relative(path: Path, folder: Path) -> str:
     try:
-        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+        text = Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
     except ValueError:  # On Windows, another drive.
-        return path.resolve().as_posix()
+        text = path.resolve().as_posix()
+    # Under an ASCII locale, a name in another script arrives as its bytes.
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
