@@ -178,8 +178,9 @@ def test_parts_go_by_their_usual_names_or_the_cards():
 
 
 def test_the_stored_parameters_reproduce_each_recalibration():
+    """Isotonic steps are stored exactly only where single rows may be shown. test_privacy.py bounds the others."""
     frame = in_parts(scored(3000, decimals=9))
-    results, test = binary(frame, score="old", split="part"), part(frame, "test")
+    results, test = binary(frame, score="old", split="part", min_group=1), part(frame, "test")
     for name in ("model+temperature", "model+platt", "model+isotonic"):
         fit = results.series_of("recalibration", name)
         if fit.columns:

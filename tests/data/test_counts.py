@@ -46,8 +46,8 @@ def written_out(frame):
 @pytest.mark.parametrize("name", TASKS)
 def test_counted_rows_give_what_the_rows_written_out_give(name, design):
     frame, keys = frequencies(), TASKS[name] | design
-    # Ids of their own say that the written copies are separate cases.
-    plain = task(name, written_out(frame).assign(case=lambda f: f.index), id="case", **keys)
+    # A count of one on each says that the copies are separate cases, and not a fault in the file.
+    plain = task(name, written_out(frame).assign(cases=1), count="cases", **keys)
     counted = task(name, frame, count="cases", **keys)
     fields = ("value", "low", "high", "n")
     assert numbers(counted, fields) == pytest.approx(numbers(plain, fields))
@@ -70,6 +70,17 @@ def test_a_rows_cases_are_not_a_repeated_id():
     with_ids = binary(frame, count="cases", id="case")
     assert with_ids.setup.dependence == []
     assert numbers(with_ids) == numbers(binary(frame, count="cases"))
+
+
+def test_a_rows_cases_are_not_tries_of_one_item():
+    results = task("scores", frequencies().assign(cases=5), score="y", count="cases", id="case")
+    assert (results.series["item_scores"].facts["items"], "pass_at_k" in results.measures) == (600, False)
+
+
+def test_a_counted_forecast_is_that_many_forecasts():
+    frame = {"y": np.arange(1.0, 13), "p": 5.0, "h": np.arange(1, 13), "cases": [1, 3] * 6}
+    mae = task("forecast", frame, truth="y", prediction="p", horizon="h", count="cases").estimate("mae")
+    assert (mae.n, mae.value) == (24, pytest.approx(np.average(abs(frame["y"] - 5), weights=frame["cases"])))
 
 
 def test_an_id_on_several_rows_is_still_a_cluster():

@@ -41,7 +41,8 @@ def test_a_binary_report_has_every_figure(full_html):
 
 
 def test_the_bins_sizes_are_drawn_only_when_they_are_uneven(full_html):
-    assert re.search(r"Each bin holds 9\d to 10\d rows", full_html)
+    assert "Rows in each bin" not in figure_titles(full_html)
+    assert re.search(r"Each bin holds 9\d to 1[01]\d rows", full_html)
     assert "Rows in each bin" in figure_titles(render_html(binary(scored(), calibration={"strategy": "uniform"})))
 
 

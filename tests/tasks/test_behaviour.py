@@ -47,7 +47,7 @@ def test_the_matrix_has_a_rate_and_an_interval_for_each_capability_and_type():
 
 @pytest.mark.parametrize(("tolerance", "extra"), [(0, ["slips a little"]), (0.1, [])])
 def test_raw_predictions_are_judged_by_each_type_of_test(tolerance, extra):
-    results = task("behaviour", raw(), **RAW, tolerance=tolerance)
+    results = task("behaviour", raw(), **RAW, tolerance=tolerance, min_group=1)
     failed = [name for name in raw().test if results.estimate("failure_rate", slice={"test": name}).value]
     assert failed == ["minimum wrong", "changed", *extra, "wrong way"]
     assert [results.estimate("failure_rate", slice=slice).n for slice in results.slicings["types"]] == [2, 2, 4]

@@ -6,7 +6,7 @@ from evalsheet.analysis.others import others_on
 from evalsheet.analysis.records import estimate, series
 from evalsheet.analysis.study import Study
 from evalsheet.card.behaviour import BehaviourCard
-from evalsheet.data.groups import split_by
+from evalsheet.data.groups import divide, split_by
 from evalsheet.data.labels import Labels
 from evalsheet.metrics.generative import FAILURE_RATE
 from evalsheet.models.tested import Tested
@@ -16,22 +16,22 @@ BehaviourStudy = Study[BehaviourCard, Tested]
 
 
 def failures(study: BehaviourStudy) -> Iterator[Record]:
-    card, model, rows = study.card, study.model, study.rows
+    card, model, dataset = study.card, study.model, study.dataset
     codes = (model.capability, model.test, model.kind)
     capability, test, kind = (
-        {column: Labels(rows.of(each), names)} if names else {}
+        {column: Labels(each[: dataset.scored], names)} if names else {}
         for column, each, names in zip(
             (card.capability, card.test, card.type or "type"), codes, model.names, strict=True
         )
     )
     yield estimate(FAILURE_RATE, study.scorecard[FAILURE_RATE])
-    yield series("behaviour", {"acceptable": card.acceptable, "constant": model.is_constant})
+    sizes = {"capabilities": len(split_by(capability)), "tests": len(split_by(capability | test))}
+    yield series("behaviour", {"acceptable": card.acceptable, "constant": model.is_constant} | sizes)
     views = {"capabilities": capability, "tests": capability | test, "test names": test}
     views |= {"types": kind, "cells": capability | kind} if kind else {}
-    for name, columns in views.items():
-        parts = split_by(columns)
+    for name, parts in divide(views, dataset.divisions, dataset.counted[: dataset.scored], card.min_group).items():
         yield Slicing(name=name, slices=[part.slice for part in parts])
         for part in parts:
-            scorecard = model.on(rows.other(rows.index[part.index]))
+            scorecard = model.on(study.rows.other(part.index))
             yield estimate(FAILURE_RATE, scorecard[FAILURE_RATE], slice=part.slice)
             yield from others_on(study, scorecard, [FAILURE_RATE], part.slice)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.analysis.calibration import diagram
+from evalsheet.analysis.calibration import diagram, drawn_bins
 from evalsheet.analysis.classes import MulticlassStudy
-from evalsheet.analysis.recalibration import before_and_after
+from evalsheet.analysis.cuts import Cuts
+from evalsheet.analysis.recalibration import before_and_after, diagram_after
 from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.sweep import Sweep, round_marks
 from evalsheet.arrays import positions
 from evalsheet.metrics.calibration import MCE, TEMPERATURE
@@ -24,27 +27,45 @@ FEWEST_ROWS = 30
 _ROUND_CUTOFFS = [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
 
 
-def confidence(study: MulticlassStudy) -> Iterator[Record]:
-    model, rows, sample = study.model, study.rows, study.scorecard.get(ECE)
+class Sureness(NamedTuple):
+    """Whether the chosen class is right is a binary outcome, and the confidence is its probability."""
+
+    top: Classifier
+    scores: Scores
+    sample: Reliability
+    cutoffs: list[float]
+    cuts: Cuts
+
+
+def _sureness(study: MulticlassStudy) -> Sureness | None:
+    model, card, sample = study.model, study.card, study.scorecard.get(ECE)
     if model.confidence is None or not isinstance(sample, Reliability):
+        return None
+    top = Classifier(model.right, model.confidence, "probability", None, None, Stakes(), model.calibration)
+    scores = Scores(study.rows, model.right, model.confidence)
+    table = card.threshold.table or _cutoffs(scores)
+    asked = asked_for(card.threshold.table, table, card.gates)
+    cuts = cut_scores(study, top, scores, [*table, *bin_edges(scores, sample)], asked)
+    return Sureness(top, scores, sample, sorted({0, *asked, *(each for each in table if cuts.allows(each))}), cuts)
+
+
+def confidence(study: MulticlassStudy) -> Iterator[Record]:
+    if not (sureness := _sureness(study)):
         reason = "They need probabilities under `scores`, or a `confidence` column."
         yield Skipped(topic="Calibration, and answering only when sure", reason=reason)
         return
-    # Whether the chosen class is right is a binary outcome, and the confidence is its probability.
-    top = Classifier(model.right, model.confidence, "probability", None, None, Stakes(), model.calibration)
-    scores = Scores(rows, model.right, model.confidence)
-    yield diagram(top, scores, sample)
+    (top, scores, sample, cutoffs, cuts), rows = sureness, study.rows
+    yield diagram(top, scores, sample, cuts)
     yield estimate(MCE, sample)
-
-    sweep = Sweep(top, scores.scores, scores.weights)
-    cutoffs = sorted({0, *(study.card.threshold.table or _cutoffs(scores))})
     for cutoff in cutoffs:
         decisions = top.at(cutoff).decisions(rows)[BASE_RATE]
         yield from (
             estimate(metric, decisions, at={"threshold": cutoff}) for metric in (ANSWERED, ACCURACY_IF_ANSWERED)
         )
     yield series("cutoff_table", threshold=cutoffs)
-    tally = sweep.from_cells(np.unique(positions(scores.weights.sum(0), np.linspace(0, 0.98, 99))))
+    # The accuracy on the very surest few would swing too widely to draw.
+    steady = cuts.thresholds[cuts.ranks[1:-1] <= 0.98 * cuts.ranks[-1]]
+    tally = Sweep(top, scores.scores, scores.weights).at(np.append(0, steady))
     yield series("cutoff_curve", answered=ANSWERED.formula(tally), accuracy=ACCURACY_IF_ANSWERED.formula(tally))
 
 
@@ -72,6 +93,9 @@ def temperature_scaling(study: MulticlassStudy) -> Iterator[Record]:
     scaled = fit.scaled(every_inverse)
     after = replace(model, scores=scaled, confidence=scaled[model.predicted, np.arange(len(model.truth))])
     yield from before_and_after(study, name, after.probabilities(rows), cross_fitted=not validation)
+    if (before := _sureness(study)) and after.confidence is not None:
+        bins = drawn_bins(before.scores, before.sample, before.cuts)
+        yield diagram_after(name, rows, bins, after.confidence, model.right)
     yield estimate(TEMPERATURE, fit, model=name)
     facts = {"cross_fitted": not validation, "rows": fit.rows.n, "slope": fit.inverse, "intercept": 0}
     yield series("recalibration", facts, name)

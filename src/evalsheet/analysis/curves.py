@@ -1,50 +1,64 @@
-"""The ROC and precision-recall curves and the spread of scores, thinned so that they do not grow with the rows."""
+"""The ROC and precision-recall curves and the spread of scores, at cuts that do not grow in number with the rows."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from evalsheet.analysis.cuts import Cuts, too_few_rows
 from evalsheet.analysis.records import series
+from evalsheet.analysis.score_cuts import cut_scores, histogram_edges
 from evalsheet.analysis.sweep import BinaryStudy, Sweep, ranked
-from evalsheet.arrays import padded_range, positions, ratio
+from evalsheet.analysis.thresholds import plan
+from evalsheet.arrays import ratio
 from evalsheet.metrics.decisions import FPR, PRECISION, RECALL
 from evalsheet.results import Record, Series, Skipped
 from evalsheet.samples.bands import precision_band, roc_band
+from evalsheet.samples.scores import Scores
 
-HISTOGRAM_BINS = 25
+TOPIC = "The ROC and precision-recall curves"
+FEWEST_BANDS = 4
+"""With fewer, a curve would look far worse than its area says."""
 
 
 def curves(study: BinaryStudy) -> Iterator[Record]:
     if not (sweep := Sweep.of(study)) or not (sample := ranked(study.scorecard)):
         return
-    yield _histogram(sweep)
-    if not sweep.weights.any(1).all():
-        yield Skipped(topic="The ROC and precision-recall curves", reason="Only one outcome occurs in these rows.")
+    cuts = plan(study).cuts
+    if not _can_be_drawn(sample, cuts):
+        yield too_few_rows(f"{TOPIC}, and the spread of scores", study.card.min_group)
         return
-    yield _thinned(sweep, "model")
-    for name, band in (("roc_band", roc_band(sample)), ("precision_band", precision_band(sample))):
+    yield _histogram(sweep, cuts)
+    if not sweep.weights.any(1).all():
+        yield Skipped(topic=TOPIC, reason="Only one outcome occurs in these rows.")
+        return
+    yield _at_cuts(sweep, cuts, "model")
+    drawn = [cuts.bands(sample.of_rows)]
+    band_of_row = np.zeros(len(study.model.truth))
+    band_of_row[study.rows.index] = drawn[0]
+    banded = Scores(study.rows, study.model.truth, band_of_row)
+    for name, band in (("roc_band", roc_band(banded)), ("precision_band", precision_band(banded))):
         yield series(name, {"approximate": band.approximate}, x=band.x, low=band.low, high=band.high)
     for name, scorecard in study.rivals.items():
         if theirs := ranked(scorecard):
-            yield _thinned(Sweep(study.models.rivals[name], theirs.scores, theirs.weights), name)
+            # A rival may put the rows in the model's own order, and then only the model's cuts fit.
+            rival, alike = study.models.rivals[name], np.sort(theirs.of_rows)[cuts.ranks[1:-1]]
+            if _can_be_drawn(theirs, own := cut_scores(study, rival, theirs, alike, beside=drawn)):
+                drawn.append(own.bands(theirs.of_rows))
+                yield _at_cuts(Sweep(rival, theirs.scores, theirs.weights), own, name)
 
 
-def _thinned(sweep: Sweep, model: str) -> Series:
-    size = len(sweep.scores)
-    steps = np.concatenate([positions(side, np.linspace(0, 1, 81)) for side in sweep.weights])
-    # The cell after each step too, so that the corners of a short curve are kept.
-    tally = sweep.from_cells(np.unique([*steps, *(steps + 1 if size < 400 else []), size])[::-1])
+def _can_be_drawn(sample: Scores, cuts: Cuts) -> bool:
+    return len(cuts.thresholds) + 1 >= min(FEWEST_BANDS, len(sample.scores))
+
+
+def _at_cuts(sweep: Sweep, cuts: Cuts, model: str) -> Series:
+    tally = sweep.from_cells(np.searchsorted(sweep.scores, [np.inf, *cuts.thresholds[::-1], -np.inf]))
     return series("ranking_curves", None, model, **{m.key: m.formula(tally) for m in (FPR, RECALL, PRECISION)})
 
 
-def _histogram(sweep: Sweep) -> Series:
-    scores, weights = sweep.scores, sweep.weights
-    whole = len(scores) > 1 and np.ptp(scores) <= 2 * HISTOGRAM_BINS and (scores == scores.round()).all()
-    if sweep.model.score_type == "probability":
-        edges = np.linspace(0, 1 if scores[-1] > 0.4 else max(scores[-1], 1e-6), HISTOGRAM_BINS + 1)
-    elif whole:
-        edges = np.arange(scores[0] - 0.5, scores[-1] + 1)
-    else:
-        edges = np.linspace(*padded_range(scores[0], scores[-1]), HISTOGRAM_BINS + 1)
-    negatives, positives = (ratio(np.histogram(scores, edges, weights=side)[0], side.sum()) for side in weights)
-    return series("score_histogram", left=edges[:-1], right=edges[1:], negatives=negatives, positives=positives)
+def _histogram(sweep: Sweep, cuts: Cuts) -> Series:
+    even = histogram_edges(sweep.model, sweep.scores)
+    edges = np.union1d(cuts.snap(even[:-1]), even[-1])
+    negatives, positives = (ratio(np.histogram(sweep.scores, edges, weights=w)[0], w.sum()) for w in sweep.weights)
+    columns = {"left": edges[:-1], "right": edges[1:], "negatives": negatives, "positives": positives}
+    return series("score_histogram", {"width": even[1] - even[0]}, **columns)

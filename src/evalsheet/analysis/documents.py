@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from evalsheet.analysis.cuts import spaced_shares
 from evalsheet.analysis.records import series
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import quantiles
@@ -19,6 +20,7 @@ _SHARES = np.arange(1, 50) / 50
 
 def documents(study: LanguageStudy) -> Iterator[Record]:
     rows, metric = study.rows, study.model.skill.metric
+    shares = spaced_shares(_SHARES, len(rows.index), study.card.min_group)
     for name, model in {"model": study.model, **study.models.rivals}.items():
         sizes = model.tokens if metric is PERPLEXITY else model.bytes
         assert sizes is not None
@@ -26,7 +28,7 @@ def documents(study: LanguageStudy) -> Iterator[Record]:
         order = np.argsort(values)
         facts = {"tokens": None if model.tokens is None else rows.of(model.tokens).sum()}
         found = series(
-            "by_document", facts, name, share=_SHARES, value=quantiles(values[order], rows.weights[order], _SHARES)
+            "by_document", facts, name, share=shares, value=quantiles(values[order], rows.weights[order], shares)
         )
         yield found.model_copy(update={"labels": [metric.key]})
     if not study.card.bytes:

@@ -1,4 +1,4 @@
-"""The shape of a regression's errors, binned so that no single row is on show."""
+"""The shape of a regression's errors, in bins and quantiles with at least `min_group` rows to each."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from evalsheet.analysis.cuts import choose_cuts, slices_as_bands, spaced_shares, too_few_rows
+from evalsheet.analysis.mosaic import TILES_A_BAND, joined_edges, mosaic
 from evalsheet.analysis.records import estimate, series
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, padded_range, positions, quantiles
@@ -15,7 +17,6 @@ from evalsheet.models.regressor import Regressor
 from evalsheet.results import Record, Series, Skipped
 
 RegressionStudy = Study[RegressionCard, Regressor]
-GRID = 44
 WORST_SHARE = 0.05
 ROWS_A_BAND = 30
 _SHARES = np.arange(1, 49) / 50
@@ -24,26 +25,21 @@ _SHARES = np.arange(1, 49) / 50
 def error_shapes(study: RegressionStudy) -> Iterator[Record]:
     truth, prediction = study.rows.of(study.model.truth), study.rows.of(study.model.prediction)
     errors, weights = prediction - truth, study.rows.weights
-    values = padded_range(min(truth.min(), prediction.min()), max(truth.max(), prediction.max()))
-    largest = np.abs(errors).max()
-    predictions, misses = padded_range(prediction.min(), prediction.max()), padded_range(-largest, largest)
-    scatter = _density("predicted_actual", prediction, values, truth, values, weights)
-    if not study.card.baseline.column:
-        trained = study.extras["training_mean"]
-        constant = float(np.average(truth, weights=weights)) if trained is None else trained
-        scatter = scatter.model_copy(update={"facts": scatter.facts | {"baseline": constant}})
-    yield scatter
-    yield _density("residuals", prediction, predictions, errors, misses, weights)
-    order = np.argsort(truth)
-    yield series("truth_range", share=[0.05, 0.95], value=quantiles(truth[order], weights[order], [0.05, 0.95]))
-    sizes = study.scorecard[MEDIAN_AE].tally
-    yield _histogram(errors, weights, sizes)
-    yield _miss_sizes(sizes)
+    sizes, min_group = study.scorecard[MEDIAN_AE].tally, study.card.min_group
+    if len(errors) >= 2 * TILES_A_BAND * min_group:
+        yield series("error_tiles", _scatter_facts(study, truth), **mosaic(prediction, errors, weights, min_group))
+        yield _histogram(errors, weights, sizes, min_group)
+    else:
+        yield too_few_rows("Charts of the errors’ spread", min_group)
+    order, tail = np.argsort(truth), max(0.05, min_group / len(truth))
+    ends = quantiles(truth[order], weights[order], [tail, 1 - tail]) if tail <= 0.25 else [np.nan] * 2
+    yield series("truth_range", share=[tail, 1 - tail], value=ends)
+    yield _miss_sizes(sizes, min_group)
     yield _by_size(study, prediction)
-    if study.rivals:
+    if study.rivals and len(shares := spaced_shares(_SHARES, len(errors), min_group)) > 2:
         for name, scorecard in {"model": study.scorecard, **study.rivals}.items():
             sizes = scorecard[MEDIAN_AE].tally
-            yield series("miss_curve", None, name, share=_SHARES, size=quantiles(sizes.sizes, sizes.weights, _SHARES))
+            yield series("miss_curve", None, name, share=shares, size=quantiles(sizes.sizes, sizes.weights, shares))
 
 
 def interval_coverage(study: Study[Any, Any]) -> Iterator[Record]:
@@ -58,28 +54,28 @@ def interval_coverage(study: Study[Any, Any]) -> Iterator[Record]:
     yield series("prediction_intervals", level=list(model.ranges), width=widths)
 
 
-def _density(
-    name: str, x: Floats, x_range: tuple[float, float], y: Floats, y_range: tuple[float, float], weights: Floats
-) -> Series:
-    """The share of rows in each occupied square of a grid."""
-    width, height = np.ptp(x_range) / GRID, np.ptp(y_range) / GRID
-    column, row = ((x - x_range[0]) / width).astype(int), ((y - y_range[0]) / height).astype(int)
-    shares = np.bincount(column * GRID + row, weights) / weights.sum()
-    squares = np.flatnonzero(shares)
-    facts = {"left": x_range[0], "bottom": y_range[0], "width": width, "height": height, "size": GRID}
-    return series(name, facts, column=squares // GRID, row=squares % GRID, share=shares[squares])
+def _scatter_facts(study: RegressionStudy, truth: Floats) -> dict[str, float]:
+    """The range of the truths, rounded outwards so that it is not two rows' own values, and the baseline's constant."""
+    least, most = padded_range(truth.min(), truth.max())
+    step = 10 ** np.floor(np.log10((most - least) / 4))
+    facts = {"least": np.floor(least / step) * step, "most": np.ceil(most / step) * step}
+    if not study.card.baseline.column:
+        trained = study.extras["training_mean"]
+        facts["baseline"] = np.average(truth, weights=study.rows.weights) if trained is None else trained
+    return facts
 
 
-def _histogram(errors: Floats, weights: Floats, sizes: Sizes) -> Series:
+def _histogram(errors: Floats, weights: Floats, sizes: Sizes, min_group: int) -> Series:
     # A far outlier would squeeze all the other rows into one bar.
     reach = min(float(sizes.sizes[-1]), 2 * float(quantiles(*sizes, 0.99)) or np.inf)
-    bins = 2 * int(np.clip(np.sqrt(len(errors)) / 1.5, 4, 20))
-    heights, edges = np.histogram(errors, bins, padded_range(-reach, reach), weights=weights)
-    facts = {"rows_beyond": np.count_nonzero(np.abs(errors) > edges[-1])}
+    even = np.linspace(*padded_range(-reach, reach), 2 * int(np.clip(np.sqrt(len(errors)) / 1.5, 4, 20)) + 1)
+    within = np.clip(errors, -reach, reach)
+    heights, edges = np.histogram(within, joined_edges(within, even, min_group), weights=weights)
+    facts = {"width": even[1] - even[0], "open_ended": reach < sizes.sizes[-1]}
     return series("error_histogram", facts, left=edges[:-1], right=edges[1:], share=heights / weights.sum())
 
 
-def _miss_sizes(sizes: Sizes) -> Series:
+def _miss_sizes(sizes: Sizes, min_group: int) -> Series:
     """How large the misses run, and how much of the squared error comes from the worst few."""
     first_worst = min(int(positions(sizes.weights, 1 - WORST_SHARE)) + 1, len(sizes.sizes) - 1)
     squares = sizes.weights * sizes.sizes**2
@@ -88,13 +84,17 @@ def _miss_sizes(sizes: Sizes) -> Series:
         "worst_share_of_rows": sizes.weights[first_worst:].sum() / sizes.weights.sum(),
         "worst_share_of_squares": squares[first_worst:].sum() / squares.sum() if squares.any() else 0,
     }
-    return series("miss_sizes", facts, share=[0.5, 0.9], size=quantiles(*sizes, np.array([0.5, 0.9])))
+    # The last is the largest round share, up to nine tenths, that leaves enough rows beyond it.
+    shares = [0.5, *(share for share in (0.9, 0.8, 0.75) if round(1 - share, 2) * len(squares) >= min_group)][:2]
+    return series("miss_sizes", facts, share=shares, size=quantiles(*sizes, shares))
 
 
 def _by_size(study: RegressionStudy, prediction: Floats) -> Series:
-    bands = int(np.clip(len(prediction) // ROWS_A_BAND, 1, 8))
-    edges = np.quantile(prediction, np.arange(1, bands) / bands, method="lower")
-    band_of_row = np.searchsorted(edges, prediction)
+    min_group = study.card.min_group
+    bands = int(np.clip(len(prediction) // max(ROWS_A_BAND, min_group), 1, 8))
+    edges = np.nextafter(np.quantile(prediction, np.arange(1, bands) / bands, method="lower"), np.inf)
+    slices = slices_as_bands(study.dataset, study.rows, prediction)
+    band_of_row = choose_cuts(prediction, min_group, edges, beside=slices).bands(prediction)
     columns: dict[str, list[float | None]] = {}
     for band in np.flatnonzero(np.bincount(band_of_row)):
         rows = study.rows.other(study.rows.index[band_of_row == band])

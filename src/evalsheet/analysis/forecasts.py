@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from evalsheet.analysis.cuts import spaced_shares
+from evalsheet.analysis.neighbours import join_neighbours
 from evalsheet.analysis.others import others_on
 from evalsheet.analysis.periods import join_small
 from evalsheet.analysis.records import estimates, series
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Floats, Ints, rows_by_code, subtract
+from evalsheet.arrays import Floats, Ints, subtract
 from evalsheet.card.regression import ForecastCard
 from evalsheet.metrics.forecasts import MASE, UNSCALED
 from evalsheet.models.forecaster import Forecaster
@@ -23,12 +25,12 @@ MOST_POINTS = 120
 def horizons(study: ForecastStudy) -> Iterator[Record]:
     card, rows = study.card, study.rows
     ahead = rows.of(study.model.horizon)
-    blocks = join_small(np.unique(ahead, return_inverse=True)[1], card.min_group)
-    if not blocks.any():
+    blocks = join_neighbours(study, join_small(np.unique(ahead, return_inverse=True)[1], card.min_group))
+    if len(blocks) < 2:
         yield Skipped(topic="Error by horizon", reason="The forecasts have only one horizon, or too few rows for two.")
         return
     slices = []
-    for index in rows_by_code(blocks):
+    for index in blocks:
         ends = dict.fromkeys(str(end) for end in (ahead[index].min(), ahead[index].max()))
         slices.append({card.horizon or "horizon": " to ".join(ends)})
         scorecard = study.model.on(rows.other(rows.index[index]))
@@ -57,7 +59,7 @@ def each_series(study: ForecastStudy) -> Iterator[Record]:
         "better": (gains > 0).sum(),
         "worse": (gains < 0).sum(),
     }
-    shares = np.linspace(0, 0.98, 50)
+    shares = spaced_shares(np.linspace(0, 0.98, 50), len(rows.index), card.min_group)
     spread = {
         name: np.quantile(v[defined], shares) if len(defined) else shares * np.nan
         for name, v in (("ours", ours), ("baseline", theirs))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from evalsheet.analysis.mosaic import joined_edges
 from evalsheet.analysis.records import adjusted, against_baseline, difference, estimate, series
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import padded_range, renumber, sum_by
@@ -29,11 +30,14 @@ def score_spread(study: GradedStudy) -> Iterator[Record]:
     if len(values) > MOST_BARS:
         edges = np.linspace(*padded_range(values[0], values[-1]), MOST_BARS)
         values, bar_of_item = (edges[1:] + edges[:-1]) / 2, np.searchsorted(edges, means) - 1
-    shares = sum_by(bar_of_item, weights / sizes, len(values))
+    # Bars of too few rows are joined, and then span the scores from the first to the last.
+    bounds = joined_edges(np.repeat(bar_of_item, sizes), np.arange(len(values) + 1.0), study.card.min_group).astype(int)
+    shares = np.add.reduceat(sum_by(bar_of_item, weights / sizes, len(values)), bounds[:-1])
+    first, last = values[bounds[:-1]], values[bounds[1:] - 1]
     facts = {"items": len(sizes), "fewest_samples": sizes.min(), "most_samples": sizes.max()}
     mark = study.extras["direction"].mark
     facts |= {"passes": mark == "pass", "faults": mark == "fault", "several_prompts": study.extras["has_prompts"]}
-    yield series("item_scores", facts, score=values, share=shares / shares.sum())
+    yield series("item_scores", facts, score=(first + last) / 2, span=last - first, share=shares / shares.sum())
 
 
 def pass_at_k(study: GradedStudy) -> Iterator[Record]:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from evalsheet.analysis.neighbours import join_neighbours
+from evalsheet.analysis.periods import join_small
 from evalsheet.analysis.records import estimate, series
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import even_blocks, ratio, rows_by_code
+from evalsheet.arrays import even_blocks, ratio
 from evalsheet.card.generative import PairwiseCard
 from evalsheet.metrics.generative import HUMAN_WIN_RATE, VERBOSITY_BIAS, WIN_RATE
 from evalsheet.models.judged import Judged
@@ -55,7 +57,8 @@ def wins_by_length(study: JudgedStudy) -> Iterator[Record]:
     longer = rows.of(model.longer)
     count = int(np.clip(len(longer) // max(PAIRS_A_BAND, study.card.min_group), 1, 7))
     points = []
-    for index in rows_by_code(even_blocks(np.unique(longer, return_inverse=True)[1], count)):
+    blocks = join_small(even_blocks(np.unique(longer, return_inverse=True)[1], count), study.card.min_group)
+    for index in join_neighbours(study, blocks):
         scorecard = model.on(rows.other(rows.index[index]))
         judge = estimate(WIN_RATE, scorecard[WIN_RATE])
         people = scorecard[HUMAN_WIN_RATE].value(HUMAN_WIN_RATE) if HUMAN_WIN_RATE in scorecard else None

@@ -9,7 +9,9 @@ import numpy as np
 
 from evalsheet.analysis.calibration import diagram
 from evalsheet.analysis.classes import MOST_RANKED, each_class
+from evalsheet.analysis.cuts import blurred, choose_cuts
 from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import ranked, round_marks
 from evalsheet.analysis.tuning import tuned, validation_rows
@@ -44,7 +46,7 @@ def _calibration(study: MultilabelStudy, name: str, label: Classifier, scorecard
     if not isinstance(sample := scorecard.get(ECE), Reliability) or not (scores := ranked(scorecard)):
         return
     yield from (estimate(metric, sample, at={"class": name}) for metric in (ECE, MCE))
-    bins = diagram(label, scores, sample)
+    bins = diagram(label, scores, sample, cut_scores(study, label, scores, bin_edges(scores, sample)))
     # Bonferroni's correction, as among many labels some look off by chance.
     stricter = copy(sample)
     stricter.level = 1 - (1 - sample.level) / len(study.model.names)
@@ -73,18 +75,21 @@ def tune_labels(
 
 
 def label_thresholds(study: MultilabelStudy) -> Iterator[Record]:
-    model, rows = study.model, study.rows
+    model, rows, card = study.model, study.rows, study.card
     if not (scores := [rows.of(label.scores) for label in model.labels if label.scores is not None]):
         yield Skipped(topic="Ranking and other thresholds", reason="They need `scores`.")
         return
     yield series("label_thresholds", threshold=np.array([label.threshold for label in model.labels], float))
-    table = sorted(set(study.card.threshold.table)) or [step / 10 for step in range(1, 10)]
-    if not study.card.threshold.table and study.card.score_type != "probability":
-        of_positives = np.concatenate(
-            [each[rows.of(label.truth)] for each, label in zip(scores, model.labels, strict=True)]
-        )
-        marks = np.unique(np.quantile(of_positives if len(of_positives) else scores, np.linspace(0, 0.9, 9)))
-        table = round_marks(marks)
+    pooled = np.concatenate(scores)
+    table = sorted(set(card.threshold.table)) or [step / 10 for step in range(1, 10)]
+    if not card.threshold.table and card.score_type != "probability":
+        of_positives = pooled[np.concatenate([rows.of(label.truth) for label in model.labels])]
+        marks = np.quantile(of_positives if len(of_positives) else pooled, np.linspace(0, 0.9, 9))
+        table = round_marks(np.unique(blurred(marks, pooled, card.min_group)))
+    asked = asked_for(card.threshold.table, table, card.gates)
+    in_use = {label.threshold for label in model.labels if label.threshold is not None}
+    cuts = choose_cuts(pooled, card.min_group, table, sorted({*asked, *in_use}))
+    table = [each for each in table if each in asked or cuts.allows(each)]
     for threshold in table:
         scorecard = model.at(threshold).on(rows)
         yield from (estimate(metric, scorecard[metric], at={"threshold": threshold}) for metric in _TABULATED)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from evalsheet.analysis.neighbours import join_neighbours
 from evalsheet.analysis.others import others_on
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Floats, Ints, even_blocks, rows_by_code
+from evalsheet.arrays import Floats, Ints, even_blocks
 from evalsheet.data.timeline import Timeline
 from evalsheet.results import Record, Skipped, Slicing
 
@@ -26,15 +27,16 @@ def periods(study: Study[Any, Any]) -> Iterator[Record]:
     timeline = timeline_in_force(study)
     if not timeline or not study.by_period:
         return
-    dated = study.rows.index[np.isfinite(study.rows.of(timeline.values))]
+    is_dated = np.isfinite(study.rows.of(timeline.values))
+    dated = study.rows.index[is_dated]
     distinct, steps = np.unique(timeline.local[dated], return_inverse=True)
     codes, names = _by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
-    blocks = join_small(codes[steps], max(FEWEST_ROWS, study.card.min_group))
-    if not blocks.any():
+    blocks = join_neighbours(study, join_small(codes[steps], max(FEWEST_ROWS, study.card.min_group)), is_dated)
+    if len(blocks) < 2:
         yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
         return
     slices, metric = [], study.headline
-    for index in rows_by_code(blocks):
+    for index in blocks:
         ends = dict.fromkeys(names[code] if names else f"{distinct[code]:.15g}" for code in _ends(codes[steps[index]]))
         slices.append({timeline.column: " to ".join(ends)})
         rows = study.rows.other(dated[index])

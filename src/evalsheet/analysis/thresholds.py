@@ -1,21 +1,57 @@
 """The threshold table, and the curves against the threshold."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit
 
+from evalsheet.analysis.cuts import Cuts, blurred, too_few_rows
 from evalsheet.analysis.records import estimates, series
-from evalsheet.analysis.sweep import BinaryStudy, Sweep, roundest
+from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores, histogram_edges
+from evalsheet.analysis.sweep import BinaryStudy, Sweep, ranked, roundest
 from evalsheet.analysis.tuning import LEAST_COST, tuned
 from evalsheet.arrays import Floats, positions
+from evalsheet.metrics.calibration import ECE
 from evalsheet.metrics.decisions import BASE_RATE, COST, F1, FLAG_RATE, FPR, NET_BENEFIT, PRECISION, RECALL
 from evalsheet.models.classifier import Classifier
 from evalsheet.results import CROSS_FITTED, Record, Series, Skipped
+from evalsheet.samples.reliability import Reliability
+from evalsheet.samples.scores import Scores
 
 FEW_SCORES = 12
 _ROUND_PROBABILITIES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(np.arange(1, 10) / 10), 0.95, 0.99])
 _GRID_MISS_RATES = [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]
+
+
+class Plan(NamedTuple):
+    """Where the model's scores are cut."""
+
+    cheapest: Classifier | None
+    table: list[float]
+    """The card's thresholds, or else those of the default grid that the cuts allow."""
+    cuts: Cuts
+
+
+def plan(study: BinaryStudy) -> Plan:
+    """Made once for a study with scores, because four analyses must agree on it."""
+    if "plan" not in study.extras:
+        study.extras["plan"] = _plan(study)
+    found: Plan = study.extras["plan"]
+    return found
+
+
+def _plan(study: BinaryStudy) -> Plan:
+    card, sample, cheapest = study.card, ranked(study.scorecard), _cheapest(study)
+    assert sample
+    table = card.threshold.table or _grid(study.model, sample, card.min_group)
+    asked = asked_for(card.threshold.table, table, card.gates)
+    published = [*asked, *([cheapest.threshold] if cheapest and cheapest.threshold is not None else [])]
+    bins = study.scorecard.get(ECE)
+    edges = bin_edges(sample, bins) if isinstance(bins, Reliability) else np.empty(0)
+    wanted = [*table, *edges, *histogram_edges(study.model, sample.scores)]
+    cuts = cut_scores(study, study.model, sample, wanted, published)
+    return Plan(cheapest, [each for each in table if each in asked or cuts.allows(each)], cuts)
 
 
 def thresholds(study: BinaryStudy) -> Iterator[Record]:
@@ -30,11 +66,11 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
         reason = "A ranking score has no natural cut-off. `threshold` would set the one in use."
         yield Skipped(topic="Decisions at an operating threshold", reason=reason)
 
-    cheapest = _cheapest(study)
+    cheapest, listed, cuts = plan(study)
     chosen = {m.threshold: m for m in (cheapest, model) if m and m.threshold is not None}
     on_validation = bool(cheapest and cheapest.held_out is None)
     unlisted = cheapest and cheapest.threshold if setting.table and not on_validation else None
-    table = sorted({*(setting.table or _grid(sweep)), *(t for t in chosen if t != unlisted or t == model.threshold)})
+    table = sorted({*listed, *(t for t in chosen if t != unlisted or t == model.threshold)})
     for threshold in table:
         scorecard = (chosen.get(threshold) or model.at(threshold)).decisions(study.rows)
         del scorecard[BASE_RATE]
@@ -51,18 +87,22 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
     elif setting.costs:
         facts = _cheapest_listed(sweep, table, cheapest.threshold if cheapest else None)
     yield series("threshold_table", facts, threshold=table)
-    yield _rates(sweep, [*table, *chosen])
+    if not len(cuts.thresholds) and len(sweep.scores) > 1:
+        yield too_few_rows("Curves against the threshold", study.card.min_group)
+        return
+    yield _rates(sweep, cuts, [*table, *chosen])
     if model.has_probabilities:
-        yield _decision_curve(sweep)
+        yield _decision_curve(sweep, cuts)
 
 
-def _grid(sweep: Sweep) -> list[float]:
+def _grid(model: Classifier, sample: Scores, min_group: int) -> list[float]:
     """Round thresholds that run from catching nearly all positives to catching few."""
-    scores, weights = sweep.scores, sweep.weights
+    scores, weights = sample.scores, sample.weights
     if len(scores) <= FEW_SCORES and (scores == scores.round(4)).all():
         return [float(score) for score in scores]
     marks = scores[positions(weights[1] if weights[1].any() else weights[0], _GRID_MISS_RATES)]
-    if sweep.model.score_type == "probability":
+    marks = blurred(marks, sample.of_rows, min_group)
+    if model.score_type == "probability":
         lowest, highest = min(marks[0], max(scores[0], 0.1)), min(scores[-1], max(marks[-1], 0.9))
         inside = _ROUND_PROBABILITIES[(lowest <= _ROUND_PROBABILITIES) & (highest >= _ROUND_PROBABILITIES)]
         if len(inside) >= 6:
@@ -92,15 +132,17 @@ def _cheapest_listed(sweep: Sweep, table: list[float], cheapest: float | None) -
     return facts
 
 
-def _rates(sweep: Sweep, table: list[float]) -> Series:
-    scores, weights = sweep.scores, sweep.weights
-    grid = scores
+def _rates(sweep: Sweep, cuts: Cuts, table: list[float]) -> Series:
+    scores, grid = sweep.scores, sweep.scores
     if len(scores) > FEW_SCORES:
         # Each class counts equally, so that the range reaches the scores of rare positives.
-        balanced = np.sum([side / side.sum() for side in weights if side.any()], axis=0)
-        lowest, highest = scores[positions(balanced, [0.002, 0.998])]
+        balanced = np.sum([side / side.sum() for side in sweep.weights if side.any()], axis=0)
+        starts = np.append(cuts.ascending[min(len(cuts.ascending) // 500, cuts.ranks[1] - 1)], cuts.thresholds)
+        lowest, highest = starts[cuts.bands(scores[positions(balanced, [0.002, 0.998])])]
         grid = np.linspace(lowest, highest, 120)
-    grid = np.union1d(grid, table)
+    # Of several thresholds that flag the same rows, one is enough, and the table's is preferred.
+    grid = np.append([each for each in table if cuts.allows(each)], cuts.snap(grid)[::-1])
+    grid = grid[np.unique(np.searchsorted(scores, grid), return_index=True)[1]]
     tally = sweep.at(grid)
     curves = {metric.key: metric.formula(tally) for metric in (RECALL, PRECISION, FPR)}
     facts = {}
@@ -110,11 +152,13 @@ def _rates(sweep: Sweep, table: list[float]) -> Series:
     return series("threshold_curves", facts, threshold=grid, **curves)
 
 
-def _decision_curve(sweep: Sweep) -> Series:
+def _decision_curve(sweep: Sweep, cuts: Cuts) -> Series:
     model, scores = sweep.model, sweep.scores
     highest = model.to_probability(scores[positions(sweep.weights.sum(0), [0.999])])[0]
     in_use = model.stakes.risk
     risks: Floats = np.linspace(0, 1, 100)[1:] * np.clip(np.fmax(highest, in_use * 1.2), 0.01, 0.99)
-    tally = sweep.at(logit(risks) if model.score_type == "logit" else risks)
+    cut_at = cuts.snap(logit(risks) if model.score_type == "logit" else risks)
+    cut_at = cut_at[model.to_probability(cut_at) < 1]
+    risks, tally = model.to_probability(cut_at), sweep.at(cut_at)
     benefit = {"model": NET_BENEFIT.formula(tally), "always": NET_BENEFIT.formula(tally.flagging(1))}
     return series("decision_curve", {"operating": in_use}, risk=risks, **benefit)

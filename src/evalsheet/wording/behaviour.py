@@ -8,11 +8,11 @@ from evalsheet.wording.summary import summarise
 
 
 def behaviour_summary(results: Results) -> Summary:
-    rate, capabilities = results.value("failure_rate") or 0, len(results.slicings["capabilities"])
+    rate, facts = results.value("failure_rate") or 0, results.series["behaviour"].facts
     parts: dict[str, tuple[float, Style]] = {"pass": (1 - rate, "good"), "fail": (rate, "bad")}
     detail = (
-        f"They make up {count(len(results.slicings['tests']), 'test')} of {capabilities:,} "
-        f"capabilit{'ies' if capabilities > 1 else 'y'}."
+        f"They make up {count(facts['tests'], 'test')} of {facts['capabilities']:,.0f} "
+        f"capabilit{'ies' if facts['capabilities'] > 1 else 'y'}."
     )
     caveat = "The tests probe chosen weak points, so their failure rate is not the rate of mistakes in use."
     return summarise(results, suite_conclusion(results), detail, out_of_every(results.setup.cases, parts), caveat)

@@ -64,6 +64,7 @@ def miss_curves(results: Results, rivals: list[str]) -> list[Figure]:
             axes.plot(column(curve, "size"), column(curve, "share"), label=key_label(name), **line)
     axes.set(ylim=(0, 1), xlim=(0, None))
     ticks(axes.yaxis, percent=True)
-    caption = "The nearer the top left, the more of a model’s misses are small. The worst 4% are not drawn."
+    caption = "The nearer the top left, the more of a model’s misses are small."
+    caption += f" The worst {1 - column(own, 'share')[-1]:.0%} are not drawn."
     alt = f"The share of misses within each size, for each model. {stated(results, 'median_ae')}"
     return [Figure("How large the misses are, by model", finish(axes), caption, alt, wide=True)]

@@ -97,7 +97,8 @@ def cost_by_threshold(results: Results) -> Figure:
         baseline, label="Never flagging" if baseline == curves.facts["never"] else "Flagging everything", **BASELINE
     )
     cheapest = table.facts.get("cheapest_unlisted", table.facts["cheapest"])
-    least, on_validation = costs[thresholds == cheapest][0], "on_validation" in table.facts
+    least = table.facts.get("cheapest_unlisted_cost", results.value("cost", at={"threshold": cheapest}) or 0)
+    on_validation = "on_validation" in table.facts
     axes.plot(
         cheapest,
         least,
@@ -122,9 +123,11 @@ def decision_curve(results: Results) -> Figure:
     risks, benefit = column(curve, "risk"), column(curve, "model")
     axes = chart("Risk at which a case is worth flagging", "Net benefit")
     axes.plot(risks, benefit, label="Model", **MODEL)
-    axes.plot(risks, column(curve, "always"), label="Flagging everything", **BASELINE)
+    # This line needs no cuts, so it is drawn smoothly however few there are.
+    every_risk, base_rate = np.linspace(0, risks[-1], 100), results.value("base_rate") or 0
+    axes.plot(every_risk, (base_rate - every_risk) / (1 - every_risk), label="Flagging everything", **BASELINE)
     axes.axhline(0, label="Never flagging", **_DOTTED)
-    top = 1.1 * (results.value("base_rate") or 0.1)
+    top = 1.1 * (base_rate or 0.1)
     axes.set(xlim=(0, risks[-1]), ylim=(np.clip(1.1 * benefit.min(), -top, -top / 4), top))
     ticks(axes.xaxis, percent=True)
     mark_threshold(axes, curve.facts.get("operating"), IN_USE)

@@ -2,8 +2,8 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
+from evalsheet.arrays import Floats, ratio
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
     ACCENT,
@@ -18,6 +18,7 @@ from evalsheet.report.figures.canvas import (
     key_label,
     ticks,
 )
+from evalsheet.report.figures.histograms import bars, wide_bars
 from evalsheet.report.theme import INK, MUTED, RULE
 from evalsheet.results import Results, Series
 from evalsheet.wording.numbers import setting
@@ -32,7 +33,7 @@ def roc_curve(results: Results) -> Figure:
     curves = results.series["ranking_curves"]
     axes = _square("False alarm rate", "Recall")
     _band(axes, results.series["roc_band"])
-    axes.plot(*_roc(curves), label="Model", clip_on=False, **MODEL)
+    axes.plot(*_roc(results, curves), label="Model", clip_on=False, **MODEL)
     axes.plot([0, 1], [0, 1], label="Guessing", **BASELINE)
     _mark_operating_point(axes, results, "fpr", "recall")
     caption = "Each point is one threshold. The nearer the curve comes to the top left corner, the better."
@@ -43,7 +44,7 @@ def precision_recall_curve(results: Results) -> Figure:
     curves = results.series["ranking_curves"]
     axes = _square("Recall", "Precision")
     _band(axes, results.series["precision_band"])
-    axes.plot(*_precision_recall(curves), drawstyle="steps-pre", label="Model", clip_on=False, **MODEL)
+    axes.plot(*_precision_recall(results, curves), label="Model", clip_on=False, **MODEL)
     axes.axhline(results.value("base_rate") or 0, label="Guessing: the base rate", **BASELINE)
     _mark_operating_point(axes, results, "recall", "precision")
     caption = "How many flags are right as the threshold falls to catch more. The nearer the top right, the better."
@@ -57,21 +58,14 @@ def overlaid_curves(results: Results, rivals: list[str]) -> list[Figure]:
     if not theirs:
         return []
     figures = []
-    for title, labels, points, steps, key, corner in (
-        ("ROC curves", ("False alarm rate", "Recall"), _roc, "default", "roc_auc", "left"),
-        (
-            "Precision against recall",
-            ("Recall", "Precision"),
-            _precision_recall,
-            "steps-pre",
-            "average_precision",
-            "right",
-        ),
+    for title, labels, points, key, corner in (
+        ("ROC curves", ("False alarm rate", "Recall"), _roc, "roc_auc", "left"),
+        ("Precision against recall", ("Recall", "Precision"), _precision_recall, "average_precision", "right"),
     ):
         axes = _square(*labels)
-        axes.plot(*points(results.series["ranking_curves"]), drawstyle=steps, label="Model", clip_on=False, **MODEL)
+        axes.plot(*points(results, results.series["ranking_curves"]), label="Model", clip_on=False, **MODEL)
         for (name, curves), line in zip(theirs.items(), OTHER_LINES, strict=False):
-            axes.plot(*points(curves), drawstyle=steps, label=key_label(name), **line)
+            axes.plot(*points(results, curves), label=key_label(name), **line)
         axes.plot([0, 1], [0, 1] if key == "roc_auc" else [results.value("base_rate") or 0] * 2, **BASELINE)
         caption = (
             f"Nearer the top {corner} is better, and the grey line is guessing. Where curves cross, the threshold "
@@ -83,9 +77,8 @@ def overlaid_curves(results: Results, rivals: list[str]) -> list[Figure]:
 
 def score_distributions(results: Results) -> Figure:
     histogram = results.series["score_histogram"]
-    edges = np.append(column(histogram, "left"), column(histogram, "right")[-1])
     axes = chart(SCORE_LABELS[results.card["score_type"]], "Share of cases", wide=True, height=2.1)
-    negatives, positives = (np.nan_to_num(column(histogram, name)) for name in ("negatives", "positives"))
+    (negatives, edges), (positives, _) = bars(histogram, "negatives"), bars(histogram, "positives")
     axes.stairs(negatives, edges, fill=True, facecolor=RULE, edgecolor=MUTED, linewidth=0.5, label="Negative cases")
     axes.stairs(positives, edges, label="Positive cases", **MODEL)
     axes.stairs(positives, edges, fill=True, color=ACCENT, alpha=0.15)
@@ -93,6 +86,7 @@ def score_distributions(results: Results) -> Figure:
     ticks(axes.xaxis, most=10)
     mark_threshold(axes, results.setup.threshold)
     caption = "The less the two shapes overlap, the better any threshold can do. Each outcome sums to 100%."
+    caption += wide_bars(histogram)
     alt = f"The scores of positive and of negative cases. {stated(results, 'roc_auc')}"
     return Figure("Scores by outcome", finish(axes), caption, alt, wide=True)
 
@@ -105,14 +99,18 @@ def mark_threshold(axes: Axes, threshold: float | None, label: str = "") -> None
         axes.plot(threshold, 1, transform=axes.get_xaxis_transform(), label=label, **OPERATING)
 
 
-def _roc(curves: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _roc(_: Results, curves: Series) -> tuple[Floats, Floats]:
     return column(curves, "fpr"), column(curves, "recall")
 
 
-def _precision_recall(curves: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    precision = column(curves, "precision")
+def _precision_recall(results: Results, curves: Series) -> tuple[Floats, Floats]:
+    """Between two thresholds it is the counts that run straight, and not the precision (Davis and Goadrich, 2006)."""
+    points, base_rate = len(curves.columns["recall"]), results.value("base_rate") or 0
+    steps = np.linspace(0, points - 1, (points - 1) * max(1, 200 // points) + 1)
+    fpr, recall = (np.interp(steps, np.arange(points), rates) for rates in _roc(results, curves))
+    precision = ratio(base_rate * recall, base_rate * recall + (1 - base_rate) * fpr)
     precision[0] = precision[1]
-    return column(curves, "recall"), precision
+    return recall, precision
 
 
 def _band(axes: Axes, band: Series) -> None:

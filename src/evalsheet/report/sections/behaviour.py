@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Section, Text, lead
 from evalsheet.report.cells import Head, table_of
 from evalsheet.report.figures.groups import Line, dots
-from evalsheet.results import Estimate, Results, Slice
+from evalsheet.results import POOL, Estimate, Results, Slice
 from evalsheet.wording.behaviour import failure_rates, suite_conclusion
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import group_name
@@ -27,6 +27,11 @@ def behaviour(results: Results) -> Section | None:
         f"A test is a finding when its failure rate is clearly above {percent(acceptable)}. The ranges are for more "
         "cases of these same tests."
     )
+    if any(POOL in rate.slice.values() for rate in tests):
+        text += (
+            f" For privacy, tests of under {results.card['min_group']:,} cases are combined as {POOL}, with any "
+            "others that would give them away. `min_group` sets that size."
+        )
     blocks: list[Block] = [
         lead(suite_conclusion(results)),
         Text(f"{_TYPES * ('types' in results.slicings)} {text}".strip()),
@@ -73,10 +78,12 @@ def behaviour(results: Results) -> Section | None:
 def _matrix(results: Results) -> Iterator[Block]:
     ranked, types = failure_rates(results, "capabilities"), results.slicings.get("types", [])
     shown, columns = ranked[:MOST_ROWS], [*types[:MOST_TYPES], {}]
+    is_pooled = any(POOL in slice.values() for slice in results.slicings.get("cells", []))
+    absent = Cell("not shown" if is_pooled else "not tested", style="absent")
 
     def line(name: str, capability: Slice) -> list[str | Cell | Estimate]:
         rates = (results.estimate("failure_rate", slice=capability | kind) for kind in columns)
-        return [name, *(rate or Cell("not tested", style="absent") for rate in rates)]
+        return [name, *(rate or absent for rate in rates)]
 
     rows = [*(line(group_name(rate.slice), rate.slice) for rate in shown), line("All capabilities", {})]
     left_out = len(ranked) > len(shown) or len(types) > MOST_TYPES

@@ -33,7 +33,8 @@ def errors(results: Results) -> Section | None:
     blocks = [Text(text)]
     if (mape := results.estimate("mape")) and mape.value is None:
         blocks.append(Text(f"MAPE is withheld, because {mape.reason}."))
-    figures = [draw(results) for draw in (predicted_against_actual, residuals, error_distribution, error_by_size)]
+    spread = (predicted_against_actual, residuals, error_distribution) if "error_histogram" in results.series else ()
+    figures = [draw(results) for draw in (*spread, error_by_size)]
     return Section("errors", "How the model misses", [lead(conclusion), *blocks, Figures(figures)])
 
 

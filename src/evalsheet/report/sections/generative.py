@@ -23,20 +23,23 @@ def items(results: Results) -> Section | None:
     if not is_repeated and results.measures["mean_score"].unit == "share":
         # One pass or fail to an item has no spread but what the mean says.
         return None
+    spans = column(spread, "span") if "span" in spread.columns else np.zeros(len(scores))
     axes = chart("An item’s mean score" if is_repeated else "Score", "Share of items", wide=True, height=1.9)
     axes.bar(
         scores,
         column(spread, "share"),
-        0.8 * np.diff(scores).min(initial=np.ptp(scores) / 4 or 1),
+        spans + 0.8 * (np.diff(scores) - (spans[1:] + spans[:-1]) / 2).min(initial=np.ptp(scores) / 4 or 1),
         color=TINT,
         edgecolor=ACCENT,
         linewidth=0.6,
     )
     ticks(axes.yaxis, percent=True, most=4)
     ticks(axes.xaxis, most=10)
-    if len(scores) <= 3:
+    if len(scores) <= 3 and not spans.any():
         axes.set_xticks(scores)
     caption = "Each bar is the share of items with that score."
+    if spans.any():
+        caption += " A wide bar joins scores that few items have."
     blocks: list[Block] = [lead(stated(results, "mean_score"))]
     if is_repeated:
         caption += " Those between the ends go well on some tries and badly on others."
@@ -98,13 +101,15 @@ def documents(results: Results) -> Section | None:
     if not (own := results.series.get("by_document")):
         return None
     label, values = results.measures[own.labels[0]].label, column(own, "value")
+    if len(values) < 3:
+        return Section("documents", "Document by document", [lead(stated(results, "perplexity")), Text(FIT_NOT_USE)])
     others = {
         name: column(s, "value") for name in results.setup.rivals if (s := results.series_of("by_document", name))
     }
     axes = quantile_chart(
         "Share of the documents, the best predicted first", label, column(own, "share"), values, others
     )
-    low, high = values[[4, -5]]
+    low, high = np.interp([0.1, 0.9], column(own, "share"), values)
     spread = (
         f"For most documents, {lower(label)} is between {number(low, 2)} and {number(high, 2)}."
         if np.isfinite([low, high]).all()

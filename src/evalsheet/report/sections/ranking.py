@@ -9,11 +9,11 @@ from evalsheet.wording.phrases import quantity, stated
 
 def ranking(results: Results) -> Section | None:
     auc, base_rate = results.estimate("roc_auc"), results.estimate("base_rate")
-    if not auc or not base_rate or "score_histogram" not in results.series:
+    if not auc or not base_rate or "threshold_table" not in results.series:
         return None
-    distributions = Figures([score_distributions(results)])
+    distributions = [Figures([score_distributions(results)])] if "score_histogram" in results.series else []
     if "ranking_curves" not in results.series:
-        return Section("ranking", "Ranking", [lead(stated(results, "roc_auc")), distributions])
+        return Section("ranking", "Ranking", [lead(stated(results, "roc_auc")), *distributions])
 
     in_order = show(results, auc, as_share=True).value
     parts: list[tuple[str, Figure]] = [
@@ -34,5 +34,5 @@ def ranking(results: Results) -> Section | None:
         caution = " With positives this rare, a small false alarm rate still swamps them, which the ROC curve hides."
     (first, _), (second, _) = parts
     return Section(
-        "ranking", "Ranking", [lead(first), Text(second + caution), Figures([f for _, f in parts]), distributions]
+        "ranking", "Ranking", [lead(first), Text(second + caution), Figures([f for _, f in parts]), *distributions]
     )

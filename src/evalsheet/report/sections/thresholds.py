@@ -26,7 +26,9 @@ def thresholds(results: Results) -> Section | None:
     if not table and not results.estimate("tp"):
         return None
     blocks: list[Block] = [lead(_outcome(results))]
-    if table:
+    if table and not table.numbers("threshold"):
+        blocks = [lead("The rows are too few to show what any threshold would do.")]
+    elif table:
         blocks += [Text(" ".join(_choice(results, table))), _table(results, table)]
     blocks.append(Figures(list(_figures(results))))
     return Section("thresholds", "Decisions and thresholds" if table else "Decisions", blocks)

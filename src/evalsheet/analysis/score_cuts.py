@@ -1,0 +1,59 @@
+"""The one set of cuts that a classifier's table, curves, histogram, reliability bins and isotonic steps share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from evalsheet.analysis.cuts import Cuts, along_a_curve, choose_cuts, slices_as_bands
+from evalsheet.analysis.study import Study
+from evalsheet.arrays import Floats, Ints, padded_range
+from evalsheet.card.gates import Gate
+from evalsheet.models.classifier import Classifier
+from evalsheet.samples.reliability import Reliability
+from evalsheet.samples.scores import Scores
+
+HISTOGRAM_BINS = 25
+
+
+def cut_scores(
+    study: Study[Any, Any],
+    model: Classifier,
+    sample: Scores,
+    wanted: ArrayLike,
+    published: Iterable[float] = (),
+    beside: Iterable[Ints] = (),
+) -> Cuts:
+    """On the sample's rows: the `wanted` thresholds where they fit, and then as many others as a curve needs.
+
+    The model's own decisions are published, and so are those of any other binary model in the study.
+    """
+    rows, scores = sample.rows, sample.of_rows
+    deciders = [other for other in study.models if isinstance(other, Classifier) and other is not model]
+    if model.threshold is None:
+        deciders.append(model)
+    else:
+        published = [model.threshold, *published]
+    flags = [rows.of(other.flags).astype(np.int8) for other in deciders if other.decides]
+    beside = [*beside, *flags, *slices_as_bands(study.dataset, rows, scores)]
+    return choose_cuts(scores, study.card.min_group, np.append(wanted, along_a_curve(scores)), [*published], beside)
+
+
+def asked_for(listed: list[float], table: list[float], gates: list[Gate]) -> list[float]:
+    """The thresholds of a table that stay however near each other they are: the card's own, or those of its gates."""
+    return listed or [each for each in table if any(gate.setting == {"threshold": each} for gate in gates)]
+
+
+def bin_edges(scores: Scores, sample: Reliability) -> Floats:
+    """The least score of each calibration bin but the first."""
+    return scores.scores[1:][np.diff(sample.bin_of_score) > 0]
+
+
+def histogram_edges(model: Classifier, scores: Floats) -> Floats:
+    """Even ones, for these rising and distinct scores."""
+    if model.score_type == "probability":
+        return np.linspace(0, 1 if scores[-1] > 0.4 else max(scores[-1], 1e-6), HISTOGRAM_BINS + 1)
+    if len(scores) > 1 and np.ptp(scores) <= 2 * HISTOGRAM_BINS and (scores == scores.round()).all():
+        return np.arange(scores[0] - 0.5, scores[-1] + 1)
+    return np.linspace(*padded_range(scores[0], scores[-1]), HISTOGRAM_BINS + 1)
