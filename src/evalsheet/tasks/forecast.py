@@ -74,7 +74,7 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
             "trained_baseline": bool(read.history) or card.baseline.value is not None,
             "one_origin": model.one_origin,
         },
-        checks=_from_history(card, read),
+        checks=_own_checks(card, read),
         # From one origin, the periods are the horizons over again.
         by_period=bool(card.time_column) and not model.one_origin,
         extras={"simple": simple, "history": read.history, "name_series": name_series},
@@ -92,12 +92,13 @@ def _for_intermittent(model: Forecaster, rows: Rows) -> tuple[Metric[Any], ...]:
     return (MSE,) if np.mean(filled == 0) > MOST_EMPTY * np.sqrt(filled).mean() else (RMSSE, RMSE)
 
 
-def _from_history(card: ForecastCard, read: Forecasts) -> tuple[Check, ...]:
+def _own_checks(card: ForecastCard, read: Forecasts) -> tuple[Check, ...]:
+    """What the origins or a history file settle. A split or folds are otherwise checked as for any task."""
     if card.origin_column and read.trained_before_origins:
         detail = f"Column “{card.origin_column}” gives the last time that each forecast knew."
         later = LATER(status="checked", holds=True, detail="Every forecast is later than its origin.")
         return HELD_OUT(status="declared", holds=True, detail=detail), later
-    if not card.history or read.overlaps:
+    if not card.history or read.overlaps or card.split or card.fold:
         return ()
     declared = HELD_OUT(
         status="declared", holds=True, detail="The card gives the training values in a file of their own."
