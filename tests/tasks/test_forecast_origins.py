@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 from support import codes, refused, task
 
+from evalsheet.models.forecaster_updates import follows_the_truth
+
 KEYS = {"truth": "y", "prediction": "p", "series": "s", "time": "t"}
 START = 40
 
@@ -205,3 +207,23 @@ def test_no_horizon_or_period_is_smaller_than_min_group(show_series):
     sizes = [e.n for e in results.estimates if e.slice and "s" not in e.slice]
     assert results.slicings.keys() >= {"horizons", "periods"}
     assert min(sizes) >= 50
+
+
+def test_folds_of_different_periods_are_not_one_origin_and_need_their_times(save):
+    whole = walks()
+    keys = KEYS | {"time": None, "horizon": "h", "fold": "origin"}
+    assert not task("forecast", windows(whole), **keys).setup.one_origin
+    assert "Add `time`" in refused("forecast", windows(whole), **keys, history=save(whole[whole.step < START]))
+
+
+@pytest.mark.parametrize(("series", "length"), [(1, 200), (30, 12), (100, 28)])
+def test_smoothed_forecasts_are_told_from_those_of_one_origin(series, length):
+    stopped = {"rolling": 0, "fixed": 0}
+    for seed in range(20):
+        rng, frame = np.random.default_rng(seed), walks(series, length, seed + 100)
+        truth = frame.y + rng.normal(size=(series, 7))[frame.s, frame.step % 7]
+        smoothed = truth.groupby(frame.s).transform(lambda y: y.ewm(alpha=0.5).mean().shift().bfill())
+        for kind, forecast in {"rolling": smoothed, "fixed": truth + rng.normal(size=len(truth))}.items():
+            stopped[kind] += follows_the_truth(*(each.to_numpy() for each in (frame.s, frame.step, truth, forecast)))
+    assert stopped["rolling"] == 20
+    assert stopped["fixed"] <= 1

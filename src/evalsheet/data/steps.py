@@ -11,8 +11,6 @@ _IN_DAYS, _IN_MONTHS, _IN_NUMBERS = (7, 1), (12,), (100, 10)
 
 def steadier_clock(series: Ints, local: Floats, utc: Floats) -> Floats:
     """When the clocks change, days and opening hours stay evenly spaced in local time, and unbroken hours in UTC."""
-    if np.array_equal(local, utc):
-        return utc
     return max(local, utc, key=lambda days: _even_gaps(series, days))
 
 
@@ -68,7 +66,7 @@ def _are_whole(values: Floats) -> bool:
 
 def _on_its_calendar(days: Floats, within: Bools, season: int) -> tuple[Floats, tuple[int, ...]]:
     """In months if no two are closer, and in working days if none falls on a weekend."""
-    days = _without_summer_time(days)
+    days = _without_summer_time(days) if (days != days.round()).any() else days
     gaps, dates = np.diff(days)[within], days.astype(np.int64).astype("datetime64[D]")
     least = gaps.min(where=gaps > 0, initial=np.inf)
     if least >= 28 and (gaps % 7).any():

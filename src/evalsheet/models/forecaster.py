@@ -46,8 +46,8 @@ class Forecaster(PerRow):
     def on(self, rows: Rows) -> Scorecard:
         shares, scales = equal_shares(rows.of(self.series)), self._scales(rows)
         return {
-            metric: _SeriesMeans(
-                rows, each, shares * (scales[metric] > 0) if metric in scales else shares, self.one_origin
+            metric: self._marked(
+                _SeriesMeans(rows, each, shares * (scales[metric] > 0) if metric in scales else shares)
             )
             for metric, each in self._per_row(rows).items()
         }
@@ -58,7 +58,7 @@ class Forecaster(PerRow):
 
     def covered(self, rows: Rows, level: float) -> Sample[Any]:
         low, high = self.ranges[level]
-        return mean_of(rows, (low <= self.truth) & (self.truth <= high), self.series)
+        return self._marked(mean_of(rows, (low <= self.truth) & (self.truth <= high), self.series))
 
     def errors(self, rows: Rows) -> list[Floats]:
         errors = rows.of(self.prediction) - rows.of(self.truth)
@@ -68,6 +68,11 @@ class Forecaster(PerRow):
     def distributions(self) -> list[Distribution]:
         return [Distribution("The true values", self.truth), Distribution("The forecasts", self.prediction)]
 
+    def _marked(self, sample: Sample[Any]) -> Sample[Any]:
+        """One origin cannot show how large a shock to all the series can be."""
+        sample.is_rough = self.one_origin
+        return sample
+
     def _scales(self, rows: Rows) -> dict[Metric[Any], Floats]:
         scales = {MASE: self.scale, RMSSE: self.root_scale}
         return {metric: rows.of(scale) for metric, scale in scales.items() if scale is not None}
@@ -75,9 +80,10 @@ class Forecaster(PerRow):
     def _per_row(self, rows: Rows) -> dict[Metric[Any], Callable[[], Floats]]:
         """For each metric, values whose mean in a series is that series' own figure."""
         errors = cache(lambda: Errors.of_rows(rows.of(self.truth), rows.of(self.prediction), rows.weights))
+        misses = cache(lambda: np.abs(rows.of(self.prediction) - rows.of(self.truth)))
         values: dict[Metric[Any], Callable[[], Floats]] = {
-            MAE: lambda: errors().absolute,
-            RMSE: lambda: self._roots(rows, errors().absolute),
+            MAE: misses,
+            RMSE: lambda: self._roots(rows, misses()),
             MSE: lambda: errors().squared,
             BIAS: lambda: errors().signed,
             SMAPE: lambda: 200 * errors().symmetric,
@@ -102,13 +108,9 @@ class Forecaster(PerRow):
 
 
 class _SeriesMeans(Means):
-    def __init__(self, rows: Rows, values: Callable[[], Floats], shares: Floats, one_origin: bool) -> None:
-        super().__init__(rows, values, shares)
-        self._one_origin = one_origin
-
     def is_approximate(self, metric: Metric[Any]) -> bool:
-        """One origin cannot show a shock that all series share. Large series or tiny truths sway unscaled errors."""
-        return self._one_origin or metric not in (MASE, RMSSE, SMAPE) or super().is_approximate(metric)
+        """Unless the errors are scaled, a few large series or near-zero truths can dominate the mean."""
+        return metric not in (MASE, RMSSE, SMAPE) or super().is_approximate(metric)
 
 
 def _scaled(values: Callable[[], Floats], scale: Floats) -> Floats:

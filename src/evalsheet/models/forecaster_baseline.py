@@ -9,6 +9,7 @@ from evalsheet.card.regression import ForecastCard
 from evalsheet.data.columns import Columns
 from evalsheet.data.counts import read_counts
 from evalsheet.data.keys import combine
+from evalsheet.errors import InputError, Problem, quote
 from evalsheet.models.forecaster import Forecaster
 from evalsheet.models.seasons import Observed, least, seasonal_naive
 from evalsheet.wording.numbers import count, number
@@ -34,8 +35,10 @@ def simple_forecast(
     origin, size = model.step - model.horizon, int(model.series.max()) + 1
     if history:
         origin = np.maximum(origin, least(history.series, history.step, size)[model.series])
-        values, is_fresh = seasonal_naive(history.then(seen), model.series, model.step, origin, card.season)
-        if card.origin_column or not model.one_origin:
+        latest = -least(model.series[live], -origin[live], size)
+        known = history.then(seen.take(np.flatnonzero(seen.step <= latest[seen.series])))
+        values, is_fresh = seasonal_naive(known, model.series, model.step, origin, card.season)
+        if (card.origin_column or not model.one_origin) and not card.baseline.column:
             end = -least(history.series, -history.step, size)[model.series]
             _refuse_stale(card, columns, live & ~is_fresh & (origin > end), live)
         return Simple(naive, values)
@@ -78,7 +81,11 @@ def _if_usable(columns: Columns, model: Forecaster, rule: str, values: Floats, l
 
 
 def _refuse_stale(card: ForecastCard, columns: Columns, stale: Bools, live: Bools) -> None:
-    if stale.sum() > MOST_STALE * live.sum() and not card.baseline.column:
+    if not card.time_column:
+        cause = "the folds are of different periods, so the naive baseline needs to know when each one began."
+        fix = "Add `time`, the column of the times that are forecast. Or name a `baseline` column."
+        raise InputError(Problem(f"{columns.table.name}, column {quote(card.fold)}", cause, fix))
+    if stale.sum() > MOST_STALE * live.sum():
         cause = "the naive baseline lacks a value that the forecast for {} could know, as the history ends before it"
         fix = "Give the whole series as `history`; its test period never sets the scale. Or name a `baseline` column."
         columns.reject(card.time_column or "", stale, cause, fix)

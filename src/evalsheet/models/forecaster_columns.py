@@ -71,7 +71,7 @@ def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
 
     levels = tuple(read.model.ranges)
     ends = np.array(list(read.model.ranges.values())).reshape(len(levels), 2, len(truth))
-    one_origin = has_one_origin(series[live], (step - horizon)[live])
+    one_origin = has_one_origin(card, rows, horizon, live)
     model = Forecaster(truth, read.model.prediction, series, step, horizon, scale, root_scale, ends, levels, one_origin)
     check_origins(card, columns, model, live)
 

@@ -12,6 +12,8 @@ from evalsheet.models.forecaster import Forecaster
 from evalsheet.models.forecaster_updates import follows_the_truth
 from evalsheet.models.seasons import Observed, least
 
+MOST_ROWS = 10_000
+"""Enough to show whether forecasts were updated."""
 _IF_FIXED = "If all were made at the end of the history, add `origin: fixed`."
 
 
@@ -32,8 +34,16 @@ def assumed_origins(card: ForecastCard, columns: Columns, rows: Observed, last: 
     return np.asarray((last - first)[series] + least(folds[live], step[live], int(folds.max()) + 1)[folds])
 
 
-def has_one_origin(series: Ints, origin: Ints) -> bool:
-    return bool((least(series, origin, int(series.max()) + 1)[series] == origin).all())
+def has_one_origin(card: ForecastCard, rows: Observed, horizon: Ints, live: Bools) -> bool:
+    series = rows.series[live]
+    if card.fold and not card.time_column:
+        # With no times, folds are known to be different periods only by their different true values.
+        return _one_each(combine(series, horizon[live]), np.unique(rows.values[live], return_inverse=True)[1])
+    return _one_each(series, (rows.step - horizon)[live])
+
+
+def _one_each(codes: Ints, values: Ints) -> bool:
+    return bool((least(codes, values, int(codes.max()) + 1)[codes] == values).all())
 
 
 def check_origins(card: ForecastCard, columns: Columns, model: Forecaster, live: Bools) -> None:
@@ -52,7 +62,7 @@ def check_origins(card: ForecastCard, columns: Columns, model: Forecaster, live:
 
 def _ask_about_cutoffs(card: ForecastCard, columns: Columns, paths: Ints, live: Bools) -> None:
     for name, values in columns.table.columns.items():
-        if could_be_origin(card, name) and not has_one_origin(paths[live], read_keys(values)[0][live]):
+        if could_be_origin(card, name) and not _one_each(paths[live], read_keys(values)[0][live]):
             cause = "this seems to say when each forecast was made, but the card names no `origin` or `horizon`."
             fix = f"Add `origin: {name}`. {_IF_FIXED}"
             raise InputError(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))
@@ -69,7 +79,8 @@ def _refuse_repeats(card: ForecastCard, columns: Columns, places: Ints, live: Bo
 
 
 def _ask_about_updates(card: ForecastCard, columns: Columns, model: Forecaster, paths: Ints, live: Bools) -> None:
-    order = np.flatnonzero(live)[np.lexsort((model.step[live], paths[live]))]
+    sampled = live & (paths <= np.searchsorted(np.bincount(paths[live]).cumsum(), MOST_ROWS))
+    order = np.flatnonzero(sampled)[np.lexsort((model.step[sampled], paths[sampled]))][:MOST_ROWS]
     if follows_the_truth(paths[order], model.step[order], model.truth[order], model.prediction[order]):
         cause = (
             "the forecasts follow the true values just before them, so they do not seem to have been made all at "

@@ -63,9 +63,15 @@ def steps_in_time(
 
 
 def _on_one_clock(parts: list[tuple[Ints, Timeline]]) -> list[Floats]:
-    """The times of each part. A row that has none is left out anyway, and is given the last."""
-    series = np.concatenate([codes for codes, _ in parts])
-    local = np.concatenate([timeline.local for _, timeline in parts])
-    utc = np.concatenate([timeline.values for _, timeline in parts])
-    times = steadier_clock(series, *(np.nan_to_num(each, nan=np.fmax.reduce(each)) for each in (local, utc)))
+    """The times of each part, all local or all in UTC."""
+    times = _filled([timeline.values for _, timeline in parts])
+    if any(timeline.in_own_zone is not None for _, timeline in parts):
+        local = _filled([timeline.local for _, timeline in parts])
+        times = steadier_clock(np.concatenate([codes for codes, _ in parts]), local, times)
     return np.split(times, np.cumsum([len(codes) for codes, _ in parts[:-1]], dtype=int))
+
+
+def _filled(parts: list[Floats]) -> Floats:
+    """A row that has no time is left out anyway, and is given the last."""
+    times = np.concatenate(parts)
+    return np.where(np.isnan(times), np.nanmax(times), times)

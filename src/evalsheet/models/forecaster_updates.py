@@ -8,11 +8,11 @@ from evalsheet.arrays import Floats, Ints, ratio, renumber, sum_by
 
 P_VALUE = 1e-3
 LEAST_LEAD = 0.15
+"""In Fisher's z, beyond chance. A pattern that a forecast has slightly out of step leads by less."""
 LAGS = (3, 5, 8, 13, 25)
 """Each is one more than a usual season."""
 ROWS_PER_LAG = 4
 MANY_PATHS = 5
-MOST_ROWS = 10_000
 
 
 def follows_the_truth(paths: Ints, step: Ints, truth: Floats, forecast: Floats) -> bool:
@@ -21,7 +21,7 @@ def follows_the_truth(paths: Ints, step: Ints, truth: Floats, forecast: Floats) 
     A good forecast from one origin moves with the truth too, but no more with its past than with its future. So the
     test is run backwards in time as well, and only what the past explains beyond that counts.
     """
-    kept = np.flatnonzero(paths[1:] == paths[:-1])[:MOST_ROWS]
+    kept = np.flatnonzero(paths[1:] == paths[:-1])
     if not len(kept):
         return False
     paths, changes = renumber(paths[kept]), np.diff([forecast, truth])[:, kept]

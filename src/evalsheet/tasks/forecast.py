@@ -23,9 +23,8 @@ from evalsheet.metrics.numbers import INTERVAL_COVERAGE
 from evalsheet.models.forecaster import Forecaster, forecast_baselines
 from evalsheet.models.forecaster_columns import Forecasts, read_forecasts
 from evalsheet.models.regressor import mostly_one_value
-from evalsheet.results import Check
+from evalsheet.results import STEADY_CLUSTERS, Check
 from evalsheet.samples.rows import Rows
-from evalsheet.samples.units import STEADY_CLUSTERS
 from evalsheet.stats.jackknife import FEWEST_UNITS
 from evalsheet.tasks.task import Task, choose_headline, scored_rows, sort_rows, supported
 from evalsheet.wording.forecast import forecast_summary
