@@ -73,7 +73,8 @@ def undeclared_timelines(columns: Columns, rows: Bools) -> list[Timeline]:
     readings = (
         reading
         for name in others
-        if could_be_time(name, _first_values(columns.table.columns[name]))
+        if not pa.types.is_nested((values := columns.table.columns[name]).type)
+        and could_be_time(name, _first_values(values))
         for reading in _readings(columns, name)
     )
     return [reading for reading in readings if np.isnan(reading.values[rows]).mean() <= MOST_UNDATED]
