@@ -78,12 +78,13 @@ Templates = Annotated[
 
 @app.command()
 def init(
-    predictions: Annotated[Path, typer.Argument(help="A file of predictions.")],
+    predictions: Annotated[list[Path], typer.Argument(help="A file of predictions, a folder or several files.")],
     out: Annotated[Path, typer.Option(help="The card to write. It must not exist.")] = Path("card.yaml"),
-    task: Annotated[str | None, typer.Option(help="The task, if the guess is wrong.")] = None,
+    task: Annotated[str | None, typer.Option(help="The task, if you know it.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of an xlsx workbook.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The text's encoding, such as windows-1251 or gbk.")] = None,
 ) -> None:
-    """Write a commented card, with its guesses marked.
+    """Write a first card. What the file cannot settle is asked, or left in the card to be chosen.
 
     \b
     Examples:
@@ -93,11 +94,8 @@ def init(
     from evalsheet.starter.card import write_card
 
     with _exit_codes():
-        guessed, fault = write_card(predictions, out, task and task.lower(), sheet)
-    say(
-        f"Wrote {out}, for a {guessed} task. Check its guesses, and then run:\n  evalsheet report "
-        f"{shlex.quote(str(out))}"
-    )
+        found, fault = write_card(predictions, out, task and task.lower(), sheet, encoding)
+    say(f"Wrote {out}, for a {found} task. Read it, and then run:\n  evalsheet report {shlex.quote(str(out))}")
     if fault:
         say(f"It will not run until this is put right:\n{fault}", err=True)
 
