@@ -14,7 +14,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pandas as pd
 
-from simulations import alarms, coverage, tables, training
+from simulations import alarms, conclusions, coverage, tables, training
 
 FIGURES = Path(__file__).with_name("figures")
 DATASETS, BOOTSTRAPPED, TRIAL_DATASETS = 1000, 200, 300
@@ -25,6 +25,7 @@ JOBS = {
         f"{trial.claim}: {trial.world.name}": (alarms.measure, position, TRIAL_DATASETS)
         for position, trial in enumerate(alarms.TRIALS)
     },
+    "conclusions": {f"Conclusions, {name}": (conclusions.measure, name) for name in conclusions.SETTINGS},
 }
 
 

@@ -8,7 +8,7 @@ from simulations.coverage import LARGE_AND_INDEPENDENT
 PAGE = Path(__file__).parents[1] / "docs/coverage.md"
 
 
-def rewrite(coverage, training, alarms):
+def rewrite(coverage, training, alarms, conclusions):
     metrics = coverage.assign(metric="`" + coverage.metric.str.split().str[0] + "`")
     tables = {
         "rows": _summary(coverage, "job", "Rows"),
@@ -18,10 +18,27 @@ def rewrite(coverage, training, alarms):
     for name, part in (("false alarms", alarms[~alarms.is_true]), ("detections", alarms[alarms.is_true])):
         rows = zip(part.claim, part.rows, _percent(part.rate), strict=True)
         tables[name] = _table(["Claim", "Rows", "Reports that make it"], rows)
+    conclusions = conclusions.assign(job=conclusions.job.str.removeprefix("Conclusions, "))
+    is_of_a_task = conclusions.job.str.contains(":")
+    tables |= {"tasks": _by_task(conclusions[is_of_a_task]), "traps": _traps(conclusions[~is_of_a_task])}
     page = PAGE.read_text(encoding="utf-8")
     for name, table in tables.items():
         page = re.sub(rf"(<!-- {name} -->\n).*?(<!-- end -->)", rf"\1\n{table}\n\n\2", page, flags=re.S)
     PAGE.write_text(page, encoding="utf-8")
+
+
+def _by_task(claims):
+    tasks = claims.job.str.split(":").str[0]
+    rates = claims.assign(task=tasks).pivot(index="claim", columns="task", values="rate")
+    rows = ([claim, *_percent(rates.loc[claim, tasks.unique()])] for claim in claims.claim.unique())
+    return _table(["Claim", *tasks.unique()], rows)
+
+
+def _traps(claims):
+    asks = ["" if not share else f" (it stops to ask in {100 * share:.0f})" for share in claims.stopped]
+    rates = [rate + note for rate, note in zip(_percent(claims.rate), asks, strict=True)]
+    rows = zip(claims.job, claims.claim, rates, claims.datasets.map("{:,}".format), strict=True)
+    return _table(["World", "Claim", "Reports that make it", "Of"], rows)
 
 
 def _summary(cells, by, title):

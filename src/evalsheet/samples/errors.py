@@ -7,7 +7,7 @@ import numpy as np
 
 from evalsheet.arrays import Floats, positions, ratio
 from evalsheet.metrics.metric import UNBOUNDED, Metric
-from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MSE, R2, RMSE, SMAPE, Errors, Sizes
+from evalsheet.metrics.numbers import MAPE, MAX_ERROR, MSE, R2, RMSE, SMAPE, Errors, Sizes
 from evalsheet.samples.dependent import widen
 from evalsheet.samples.means import STEADY_ROWS
 from evalsheet.samples.rows import Rows
@@ -32,8 +32,8 @@ class ErrorSums(Sums[Errors]):
 
     def is_led_by_few(self, metric: Metric[Errors]) -> bool:
         errors = self._per_row()
-        terms = {MAE: errors.absolute, BIAS: errors.absolute, MAPE: errors.relative, SMAPE: errors.symmetric}
-        return is_led_by_few(self.rows.weigh(terms.get(metric, errors.squared)))
+        misses = {MAPE: errors.relative, SMAPE: errors.symmetric}.get(metric, errors.absolute)
+        return is_led_by_few(misses, squared=metric in (MSE, RMSE, R2))
 
 
 class ErrorSizes(Unresampled[Sizes]):

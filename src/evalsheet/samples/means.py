@@ -42,7 +42,7 @@ class Means(Sums[Totals]):
         if np.isfinite(metric.bounds).all() or metric.family == "Probabilities":
             return False
         sizes = np.abs(self._per_row().top)
-        return is_led_by_few(self.rows.weigh(sizes - sizes.min()))
+        return is_led_by_few(sizes - sizes.min())
 
 
 def hits(rows: Rows, is_hit: Bools) -> Decisions:

@@ -1,20 +1,24 @@
-"""Whether a sum rests on a few large terms, so that any interval for it is too narrow."""
+"""Whether a mean of misses rests on a few large ones, so that any interval for it is too narrow."""
 
 import numpy as np
 
 from evalsheet.arrays import Floats, effective_size
 
 WORST_SHARE = 0.05
-ENOUGH_TERMS = 100
 
 
-def is_led_by_few(terms: Floats) -> bool:
-    """The largest 5% hold half of the sum, where the squares of normal errors would hold 28%.
+def is_led_by_few(misses: Floats, *, squared: bool = False) -> bool:
+    """Judged by the worst 5%'s part of the squares, which for normal errors is 28%.
 
-    Terms of zero are no misses, and do not count. Nor does a long tail matter once there are enough rows in it.
+    A mean of squares goes wrong sooner than a mean of sizes. Either is sound again once enough rows are in its tail.
+    Rows with no miss do not count.
     """
-    terms = terms[terms > 0]
-    if not (worst := int(WORST_SHARE * len(terms))):
+    misses = misses[misses > 0]
+    if not (worst := int(WORST_SHARE * len(misses))):
         return False
-    terms = terms / terms.max()
-    return bool(np.partition(terms, -worst)[-worst:].sum() >= terms.sum() / 2 and effective_size(terms) < ENOUGH_TERMS)
+    sizes = misses / misses.max()
+    squares = np.square(sizes)
+    part = np.partition(squares, -worst)[-worst:].sum() / squares.sum()
+    if squared:
+        return bool(part >= 0.5 and effective_size(squares) < 100)
+    return bool(part >= 0.75 and effective_size(sizes) < 300)

@@ -8,7 +8,7 @@ from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cel
 from evalsheet.results import Measured, Results
 from evalsheet.wording.baseline import standing
 from evalsheet.wording.numbers import setting
-from evalsheet.wording.phrases import listing, lower, stated, threshold_phrase
+from evalsheet.wording.phrases import listing, lower, rests_on_default, stated, threshold_phrase
 
 
 def measures(results: Results) -> Section:
@@ -18,7 +18,9 @@ def measures(results: Results) -> Section:
     rows: list[Row] = []
     records: list[Measured | None] = []
     for family, members in groupby(keys, lambda key: results.measures[key].family):
-        title = f"{family}, {threshold_phrase(results)}" if family == "Decisions" and results.estimate("tp") else family
+        at_a_threshold = family == "Decisions" and results.estimate("tp")
+        at_the_default = family == "Classes" and results.setup.default_threshold
+        title = f"{family}, {threshold_phrase(results)}" if at_a_threshold or at_the_default else family
         rows.append(Row([Cell(title)], "family"))
         for key in members:
             model, difference = results.estimate(key), results.difference(key)
@@ -70,7 +72,7 @@ def _conclusion(results: Results) -> list[str]:
         labels = [
             lower(results.measures[d.metric].label)
             for d in judged
-            if d.verdict == verdict and d.metric not in passed_over
+            if d.verdict == verdict and d.metric not in passed_over and not rests_on_default(results, d.metric)
         ]
         if labels:
             sentences.append(f"{opening} {listing(labels) if len(labels) < 6 else f'{len(labels)} other measures'}.")
