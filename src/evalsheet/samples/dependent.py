@@ -64,9 +64,11 @@ def widen_gap(own: Interval, gap: float, left_out: Floats, group: Ties, rest: Ti
 
 
 def shows_its_own_spread(left_out: Floats, ties: Ties, bounds: Bounds) -> bool:
-    """Whether enough of a slice's units bear on a metric for their jackknife to be trusted alone."""
-    has_enough = ties.fifths == 5 and not ties.is_brief if ties.in_time else ties.effective_units >= ENOUGH_CLUSTERS
-    if not has_enough or np.isin(left_out, bounds).any():
+    """Whether enough of a slice's clusters bear on a metric for their jackknife to be trusted alone.
+
+    Blocks of time never are: among many groups, one's swings would happen to look small.
+    """
+    if ties.in_time or ties.effective_units < ENOUGH_CLUSTERS or np.isin(left_out, bounds).any():
         return False
     spread = spread_of(left_out)
     return not isinstance(spread, str) and spread[1] >= ENOUGH_FREEDOM

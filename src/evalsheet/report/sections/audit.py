@@ -112,7 +112,7 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
         yield (
             "Group gaps on dependent rows",
             "The larger p-value of a jackknife of the gap over clusters or blocks of time, and the test for "
-            "independent rows. Where a group has few of them, that test uses the effective sample size.",
+            "independent rows. Unless a group has many clusters, that test uses the effective sample size.",
         )
 
 
