@@ -11,7 +11,7 @@ from evalsheet.analysis.comparison import comparison
 from evalsheet.analysis.overall import overall
 from evalsheet.analysis.subgroups import subgroups
 from evalsheet.metrics.calibration import ECE
-from evalsheet.results import Difference, Gap
+from evalsheet.results import Difference, Gap, Miscalibration
 from simulations.rows import (
     World,
     classes,
@@ -97,6 +97,10 @@ def finds_miscalibration(study):
     return study.scorecard[ECE].interval(ECE).low > 0
 
 
+def finds_a_miscalibrated_group(study):
+    return any(isinstance(record, Miscalibration) for record in subgroups(study))
+
+
 def finds_time(study):
     return bool(study.rows.dependence)
 
@@ -151,6 +155,11 @@ TRIALS = [
         World("1,000 independent rows", independent(1000), classes()),
         World("30 clusters", clustered(30, 25), classes(), CLUSTER),
         World("5 series of 441 days", overlapping(5, 441), classes(), TIME),
+    ),
+    *_trials(
+        "One of 30 calibrated groups is off",
+        finds_a_miscalibrated_group,
+        World("3,000 independent rows", independent(3000), classes(), GROUPED, by_row),
     ),
     *_trials(
         "Errors follow an undeclared date",

@@ -23,5 +23,5 @@ def miscalibration(study: Study[Any, Any], scorecard: Scorecard, slice: Slice) -
             value, bins = sample.value(metric), sample.tally
             low = value - (value - sample.interval(metric).low) * bonferroni_stretch(sample.level, tests)
             predicted, observed = (float(sums.sum() / bins.weight.sum()) for sums in (bins.predicted, bins.observed))
-            if low > material_error(observed):
+            if low > material_error(observed) and sample.p_value_if_calibrated(metric) * tests <= 1 - sample.level:
                 yield Miscalibration(slice=slice, predicted=predicted, observed=observed)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import gammaincc
 
 from evalsheet.arrays import Floats, Ints, rows_by_code, sum_by
 from evalsheet.card.binary import Calibration
@@ -72,6 +73,13 @@ class Reliability(Unresampled[Bins]):
             *(self._noise_over(ties) for ties in self.rows.ties if ties.units.count >= FEWEST_UNITS),
         ]
         return max(self._quantile(metric, noise, self.level) for noise in noises)
+
+    def p_value_if_calibrated(self, metric: Metric[Bins]) -> float:
+        """From a gamma fit to the draws, since a correction for many tests reaches past the last of them."""
+        draws = self._of_gaps(metric, self._when_calibrated)
+        if not (variance := draws.var()):
+            return float(self.value(metric) <= draws.mean())
+        return float(gammaincc(draws.mean() ** 2 / variance, self.value(metric) * draws.mean() / variance))
 
     @cached_property
     def _effective_rows(self) -> Floats:
