@@ -4,6 +4,7 @@ python -m scripts.rebuild
 """
 
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -18,7 +19,10 @@ DOCS, REPORTS = ROOT / "docs", ROOT / "reports"
 
 def main():
     for card in sorted(ROOT.glob("examples/*/card.yaml")):
-        evaluate(card).write(REPORTS / card.parent.name)
+        results, folder = evaluate(card), REPORTS / card.parent.name
+        # Writing over an earlier report would keep it, as superseded.
+        shutil.rmtree(folder, ignore_errors=True)
+        results.write(folder)
     write_index(REPORTS)
     picture = ["-png", "-r", "110", "-singlefile", REPORTS / "loan-default/report.pdf", DOCS / "page-one"]
     subprocess.run(["pdftoppm", *picture], check=True)
