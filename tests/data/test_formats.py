@@ -63,7 +63,6 @@ SAVERS = {
     "a.csv.zst": as_zstd,
     "a.zip": as_zip_from_a_mac,
     "a.csv.bz2": lambda frame, path: frame.to_csv(path),
-    "a.csv.xz": lambda frame, path: frame.to_csv(path),
     "a.feather": lambda frame, path: frame.to_feather(path),
     "a.dta": lambda frame, path: frame.to_stata(path),
     "a.sav": lambda frame, path: pyreadstat.write_sav(with_numeric_flags(frame), path),
@@ -176,11 +175,11 @@ def test_lists_are_never_bound_to_classes_by_a_guess():
     [
         ("a.csv.gz", gzip.compress(b"y,p\n" + b"1,0.5\n" * 500)[:-9], "cut short"),
         ("a.xlsx", b"y,p\n1,0.5\n", "not a whole xlsx"),
-        ("a.json", b'[{"y": 1, "p": 0.5},\n{"y": 0', "line 1: this is not a whole JSON array"),
+        ("a.json", b'[{"y": 1, "p": 0.5},\n{"y": 0', "line 2: this is not a whole JSON array"),
         ("a.json", b"[[1, 0.5]]", "record 1: this is not a JSON object"),
         ("a.json", b'{\n  "accuracy": 0.9,\n  "model": "v2"\n}', "one JSON object, which holds no lists of rows"),
         ("a.jsonl", b'{"y": 1, "p": 0.5}\n\n{"y": 0, "p": 0.', "line 3: this is not a whole JSON object"),
-        ("a.jsonl", b"{'y': 1, 'p': 0.5}\n", "not valid: Expecting property name"),
+        ("a.jsonl", b"{'y': 1, 'p': 0.5}\n", "object: Expecting property name"),
         ("a.zst", pa.compress(b"y,p\n" + b"1,0.5\n" * 500, "zstd", asbytes=True)[:-3], "cut short"),
         ("a.dta", b"y,p\n1,0.5\n", "not a whole Stata file"),
         ("a.sas7bdat", b"y,p\n1,0.5\n", "not a whole SAS file"),
@@ -329,4 +328,4 @@ def test_an_array_of_two_dimensions_is_a_column_of_lists_and_lengths_must_agree(
     arrays = {"y": CHANCES.argmax(1), "probs": CHANCES}
     for table in (arrays, pl.DataFrame(arrays)):
         assert evaluate(CLASSES | {"scores": "probs"}, table).value("accuracy") == 1
-    assert "'y' has 2, 'p' has 1" in refusal(BINARY, {"y": [0, 1], "p": [0.5]})
+    assert "differ in length: {'y': 2, 'p': 1}" in refusal(BINARY, {"y": [0, 1], "p": [0.5]})

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,60 +13,66 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from evalsheet.arrays import Ints
-from evalsheet.data.source import Source, arrow_copy
+from evalsheet.data.source import Source
 from evalsheet.data.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score, numbered
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode
+from evalsheet.wording.numbers import count
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 MOST_ROW_BYTES = 10_000_000
+_LINE = re.compile(r".+\n?|\n")
 
 
 class Header(NamedTuple):
     names: list[str]
     delimiter: str
     last_line: int
+    below: list[list[str]]
 
 
 def read_delimited(source: Source, request: Request) -> Table:
     name, (text, encoding) = source.name, decode(source.data, source.name, request.encoding)
     if not text or text.isspace():
         raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
-    *top, rest = text.rstrip("\n").split("\n", HEADER_SEARCH_ROWS)
-    header = _find_header([*top, rest.partition("\n")[0]], request.wanted)
-    place = f"{name}, line {header.last_line}"
-    request.find(header.names, place)
-    body = "\n".join([*top, rest, ""][header.last_line :]).encode() or b"\n"
-    del text, rest
-    cells, lines = _read_rows(_with_sound_quotes(body, header, name), header, name)
-    form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
-    if len(empty := _empty_rows(cells)) and body.strip():
-        form += f", passing over {len(empty):,} empty {'row' if len(empty) == 1 else 'rows'}"
-    if len(empty):
-        cells, lines = cells.take(np.delete(np.arange(len(cells)), empty)), np.delete(lines, empty)
-    positions = request.choose(header.names, lambda position: cells[position][:GLIMPSE_ROWS].to_pylist(), place)
-    columns = {column: cells[position] for column, position in positions.items()}
-    return Table(name, columns, form, numbered("line", lines), cells[0], header.delimiter)
+    header = _find_header([line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)], request.wanted)
+    place, separator = f"{name}, line {header.last_line}", header.delimiter
+    used = request.choose(header.names, lambda i: [row[i] for row in header.below if i < len(row)], place)
+    lines: Any = range(header.last_line + 1, text.count("\n") + 1 + (not text.endswith("\n")))
+    has_odd_quotes = '"' in text and (text.count('"') % 2 or f'{separator} "' in text or '\n "' in text)
+    # Arrow gets its own copy: a thread that lets go of Python's memory while Python exits aborts the process.
+    content = pa.scalar(text if text.endswith("\n") else f"{text}\n", pa.large_binary())
+    del text
+    cells, ragged = _parse(content, header, name, header.last_line, {0, *used.values()})
+    form = f"{encoding} text separated by {DELIMITERS[separator]}, with its header on line {header.last_line}"
+    if ragged or has_odd_quotes or len(cells) != len(lines) or len(_empty_rows(cells)):
+        cells, lines = _evened(_with_sound_quotes(content, header, name), header, name)
+        if len(empty := _empty_rows(cells)):
+            cells, lines = cells.take(np.delete(np.arange(len(cells)), empty)), np.delete(lines, empty)
+            form += f", passing over {count(len(empty), 'empty row')}"
+    columns = {column: cells[str(position)] for column, position in used.items()}
+    return Table(name, columns, form, numbered("line", lines), cells["0"], separator)
 
 
 def _find_header(lines: list[str], wanted: Wanted) -> Header:
     """The first line that holds the most of the card's columns, under any delimiter."""
     # Titles and names have spaces too, so they separate only where nothing else does.
-    unquoted = re.sub('"[^"]*"', "", lines[-1]).strip()
-    is_spaced = set(unquoted) & DELIMITERS.keys() == {" "}
-    best, best_score = Header([], ",", 1), (-1, False, False)
+    last = "".join(lines).strip().rpartition("\n")[2]
+    is_spaced = set(re.sub('"[^"]*"', "", last)) & DELIMITERS.keys() == {" "}
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_ROW_BYTES))
+    best, best_score = Header([], ",", 1, []), (-1, False, False)
     for start in range(len(lines)):
         for delimiter in (each for each in DELIMITERS if each != " " or is_spaced):
-            reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=delimiter, skipinitialspace=True)
+            reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
             with suppress(csv.Error):
                 names, last_line = next(reader), start + reader.line_num
                 below: list[list[str]] = []
                 with suppress(csv.Error):
-                    below.extend(islice(filter(None, reader), 10))
+                    below.extend(islice(filter(None, reader), GLIMPSE_ROWS))
                 if below and _have_row_names(below, len(names), is_quoted=lines[last_line].startswith('"')):
                     names = ["", *names]
                 if (score := header_score(names, below, wanted)) > best_score:
-                    best, best_score = Header(names, delimiter, last_line), score
+                    best, best_score = Header(names, delimiter, last_line, below), score
         if best_score[0] == len(wanted) and (len(wanted) > 1 or best_score[1]):
             break
     return best
@@ -79,33 +86,26 @@ def _have_row_names(rows: list[list[str]], width: int, is_quoted: bool) -> bool:
     return len(set(names)) == len(names) if is_quoted else names == [str(n + 1) for n in range(len(names))]
 
 
-def _with_sound_quotes(body: bytes, header: Header, name: str) -> bytes:
-    """Arrow would take the rest of a file into an unclosed quote, and would overlook a quote after a space."""
-    if b'"' not in body:
-        return body
+def _with_sound_quotes(content: pa.Scalar, header: Header, name: str) -> pa.Scalar:
+    """The lines under the header. Arrow overlooks a quote after a space, and runs on to the end from an open one."""
+    body = pc.replace_substring_regex(content, f"\\A(?:.*\n){{{header.last_line}}}", "")
     end, quoted = f"{header.delimiter}\n", '"(?:[^"]|"")*"'
     field = f'{quoted} *|"(?:[^"\n]|"")*"[^"{end}][^{end}]*| *(?:[^" {end}][^{end}]*)?'
     sound_start = f"\\A(?:(?:{field})[{end}])*"
-    rest = _without(body, sound_start)
-    if rest.startswith(b" "):
-        body = _without(body, f" *({quoted})|([^{end}]+)", keeping=r"\1\2")
-        rest = _without(body, sound_start)
-    if rest:
-        line = header.last_line + body.count(b"\n") - rest.count(b"\n") + 1
+    if pc.replace_substring_regex(body, sound_start, "").as_py().startswith(b" "):
+        body = pc.replace_substring_regex(body, f" *({quoted})|([^{end}]+)", r"\1\2")
+    if rest := pc.replace_substring_regex(body, sound_start, "").as_py():
+        line = header.last_line + body.as_py().count(b"\n") - rest.count(b"\n") + 1
         cause = "a quote opens in this row and is not closed where its value ends."
         raise InputError(Problem(f"{name}, line {line}", cause, 'Close it. Inside quotes, write a quote as "".'))
     return body
 
 
-def _without(text: bytes, pattern: str, keeping: str = "") -> bytes:
-    return bytes(pc.replace_substring_regex(pa.scalar(text, pa.large_binary()), pattern, keeping).as_py())
-
-
-def _read_rows(body: bytes, header: Header, name: str) -> tuple[pa.Table, Ints]:
-    """Every cell as text, and each row's line. Rows may differ from the header only by separators at their ends."""
+def _evened(body: pa.Scalar, header: Header, name: str) -> tuple[pa.Table, Ints]:
+    """Every cell, and each row's line. A row may differ from the header only by separators at its end."""
     cells, ragged = _parse(body, header, name)
     width = max((position for position, column in enumerate(header.names) if column.strip()), default=0) + 1
-    evened, faulty = [], []
+    places, evened, faulty = [row.number - 1 for row in ragged], [], []
     for row in ragged:
         text = row.text.rstrip(f"{header.delimiter} \t")
         fields = row.actual_columns - row.text.count(header.delimiter, len(text))
@@ -114,12 +114,10 @@ def _read_rows(body: bytes, header: Header, name: str) -> tuple[pa.Table, Ints]:
             text, fields = '"' + text.replace('"', '""') + '"', 1  # As one cell, it still takes up its lines.
         evened.append(text + header.delimiter * (row.expected_columns - fields) + "\n")
     if ragged:
-        places = [row.number - 1 for row in ragged]
         order = np.argsort(np.concatenate([np.delete(np.arange(len(cells) + len(places)), places), places]))
-        cells = pa.concat_tables([cells, _parse("".join(evened).encode(), header, name)[0]]).take(order)
-    lines = header.last_line + 1 + np.arange(len(cells))
-    if b'"' in body and body.count(b"\n") > len(cells):
-        lines[1:] += np.cumsum(sum(np.asarray(pc.count_substring(column, "\n")) for column in cells.columns))[:-1]
+        cells = pa.concat_tables([cells, _parse(pa.scalar("".join(evened)), header, name)[0]]).take(order)
+    heights = 1 + sum(np.asarray(pc.count_substring(column, "\n")) for column in cells.columns)
+    lines = header.last_line + 1 + np.cumsum(heights) - heights
     if faulty:
         cause = f"this row has {{}} fields, but the header has {len(header.names)}."
         fix = "Give every column a name and every row its fields, with quotes around a value that holds the separator."
@@ -128,27 +126,22 @@ def _read_rows(body: bytes, header: Header, name: str) -> tuple[pa.Table, Ints]:
     return cells, lines
 
 
-def _parse(body: bytes, header: Header, name: str) -> tuple[pa.Table, list[Any]]:
+def _parse(
+    text: pa.Scalar, header: Header, name: str, skip: int = 0, only: Iterable[int] = ()
+) -> tuple[Any, list[Any]]:
     """The rows that are as wide as the header, and the others, which Arrow numbers only when it has one thread."""
-    names, ragged = [str(position) for position in range(len(header.names))], []
-
-    def set_aside(row: Any) -> str:
-        ragged.append(row)
-        return "skip"
-
-    reading = arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=MOST_ROW_BYTES)
-    parsing = arrow_csv.ParseOptions(
-        delimiter=header.delimiter,
-        newlines_in_values=b'"' in body,
-        ignore_empty_lines=False,
-        invalid_row_handler=set_aside,
+    names, ragged = [str(position) for position in range(len(header.names))], list[Any]()
+    reading = arrow_csv.ReadOptions(column_names=names, skip_rows=skip, use_threads=False, block_size=MOST_ROW_BYTES)
+    parsing = arrow_csv.ParseOptions(delimiter=header.delimiter, newlines_in_values=True, ignore_empty_lines=False)
+    parsing.invalid_row_handler = lambda row: ragged.append(row) or "skip"  # type: ignore[func-returns-value]
+    as_text = arrow_csv.ConvertOptions(
+        column_types=dict.fromkeys(names, pa.string()), include_columns=[*map(str, only)]
     )
-    as_text = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
     try:
-        return arrow_csv.read_csv(arrow_copy(body), reading, parsing, as_text), ragged
+        return arrow_csv.read_csv(text.as_buffer(), reading, parsing, as_text), ragged
     except pa.ArrowInvalid:
-        cause = f"a row runs past the limit of {MOST_ROW_BYTES:,} bytes."
-        raise InputError(Problem(name, cause, "Leave the column of long texts out of the file.")) from None
+        cause = f"a row runs past the limit of {MOST_ROW_BYTES:,} bytes, as when a quote is not closed."
+        raise InputError(Problem(name, cause, "Close it, or leave the column of long texts out.")) from None
 
 
 def _empty_rows(cells: pa.Table) -> Ints:

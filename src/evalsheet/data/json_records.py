@@ -13,76 +13,73 @@ from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, Wanted, columns_f
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode, fold, printable
 
-HEADER_RECORDS, BATCH, MOST_DEPTH = 1000, 5000, 10
+BATCH, MOST_DEPTH = 1000, 10
 Route = tuple[str | int, ...]
 _SHAPE = 'Save one object for each row, one to a line or in an array, as pandas does with `orient="records"`.'
 
 
 def read_json(source: Source, request: Request) -> Table:
     name, (text, encoding) = source.name, decode(source.data, source.name, request.encoding)
-    records = _values(text, name)
-    first, form, word = list(islice(records, HEADER_RECORDS)), "JSON Lines", "line"
-    if len(first) == 1:
-        records = enumerate(_rows_in(first[0][1], request.wanted, name), 1)
-        first, form, word = list(islice(records, HEADER_RECORDS)), "JSON", "record"
-    if not first:
+    if re.match(r"\s*\{.+\n\s*\{", text):
+        form, word, records = "JSON Lines", "line", _values(text.split("\n"), name)
+    else:
+        rows = [row for _, whole in _values([text], name) for row in _rows_in(whole, request.wanted, name)]
+        form, word, records = "JSON", "record", enumerate(rows, 1)
+    batches = _in_batches(records, f"{name}, {word}")
+    if not (first := next(batches, None)):
         raise InputError(Problem(name, "the file is empty.", _SHAPE))
-
-    def objects(batch: list[tuple[int, Any]]) -> list[Any]:
-        if odd := next((number for number, record in batch if type(record) is not dict), None):
-            raise InputError(Problem(f"{name}, {word} {odd}", "this is not a JSON object.", _SHAPE))
-        return [record for _, record in batch]
-
-    lists = {fold(column.list_column or "") for column in request.wanted if isinstance(column, Pattern)}
-    top = objects(first)
-    routes = list(dict.fromkeys(route for record in top for route in _routes(record, (), lists)))
-    header = [_dotted(route) for route in routes]
-    positions = request.choose(header, lambda i: list(map(cell_text, _reach(top[:GLIMPSE_ROWS], routes[i]))), name)
+    routes, top = _routes_in(first.values(), request.wanted), [*first.values()][:GLIMPSE_ROWS]
+    positions = request.choose([*map(_dotted, routes)], lambda i: [*map(cell_text, _reach(top, routes[i]))], name)
     cells: dict[str, list[Any]] = {column: [] for column in positions}
     lines: list[int] = []
-    records = chain(first, records)
-    while batch := list(islice(records, BATCH)):
-        lines += [number for number, _ in batch]
-        rows = objects(batch)
+    for batch in chain([first], batches):
+        lines += batch
         for column, position in positions.items():
-            cells[column] += _reach(rows, routes[position])
+            cells[column] += _reach(batch.values(), routes[position])
     columns = {column: as_column(values) for column, values in cells.items()}
     return Table(name, columns, f"{form} in {encoding}", numbered(word, lines))
 
 
-def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
-    """Each JSON value in the text, with the line that it starts on."""
-    parse, find_start = json.JSONDecoder().raw_decode, re.compile(r"\S").search
-    line, start, end = 1, 0, 0
-    while found := find_start(text, end):
-        line, start = line + text.count("\n", start, found.start()), found.start()
+def _in_batches(records: Iterator[tuple[int, Any]], place: str) -> Iterator[dict[int, Any]]:
+    while batch := dict(islice(records, BATCH)):
+        if odd := [number for number, record in batch.items() if type(record) is not dict]:
+            raise InputError(Problem(f"{place} {odd[0]}", "this is not a JSON object.", _SHAPE))
+        yield batch
+
+
+def _values(texts: list[str], name: str) -> Iterator[tuple[int, Any]]:
+    parse = json.JSONDecoder().raw_decode
+    for number, text in enumerate(map(str.strip, texts), 1):
         try:
-            value, end = parse(text, start)
+            value, end = parse(text) if text else (None, 0)
+            if end < len(text):
+                raise json.JSONDecodeError("Extra data", text, end)
         except (ValueError, RecursionError) as error:
-            cause = f"the JSON that starts here is not valid: {error}."
-            if "\n" not in text[getattr(error, "pos", 0) :].rstrip() and not text.rstrip().endswith(("}", "]")):
-                kind = "array" if text[start] == "[" else "object"
-                cause = f"this is not a whole JSON {kind}: it is cut short, as when a run is stopped."
-            raise InputError(Problem(f"{name}, line {line}", cause, _SHAPE)) from None
-        yield line, value
+            place, cause = f"{name}, line {number + getattr(error, 'lineno', 1) - 1}", getattr(error, "msg", error)
+            if not text.endswith(("}", "]")) and text.startswith(("{", "[")):
+                cause = "it is cut short, as when a run is stopped"
+            kind = "array" if text.startswith("[") else "object"
+            raise InputError(Problem(place, f"this is not a whole JSON {kind}: {cause}.", _SHAPE)) from None
+        if text:
+            yield number, value
 
 
 def _rows_in(whole: Any, wanted: Wanted, name: str) -> list[Any]:
-    """A list of rows, alone or beside other keys; or a table by column or by index, as pandas can save one."""
+    """A list of rows, alone or beside other keys; or a table by column, by index or split, as pandas saves one."""
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else [whole]
     parts = list(whole.values())
-    if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
-        names = list(map(str, whole["columns"]))
-        return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in whole["data"]]
-    if all(isinstance(part, dict) for part in parts) and parts:
+    if whole.keys() - {"index"} == {"columns", "data"} and all(
+        type(each) is list for each in chain(parts, whole["data"])
+    ):
+        return [dict(zip(map(str, whole["columns"]), row, strict=False)) for row in whole["data"]]
+    if all(isinstance(part, dict) for part in parts):
         if all(map(str.isdigit, whole)) or columns_found([*parts[0]], wanted) > columns_found([*whole], wanted):
             return parts
-        index = dict.fromkeys(chain.from_iterable(parts))
-        return [{column: part.get(key) for column, part in whole.items()} for key in index]
+        return [{column: part.get(key) for column, part in whole.items()} for key in dict.fromkeys(chain(*parts))]
     if len(parts) > 1 and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
         return [dict(zip(whole, row, strict=True)) for row in zip(*parts, strict=True)]
-    if wanted and columns_found([key for key in whole if not isinstance(whole[key], list)], wanted) == len(wanted):
+    if wanted and columns_found([*map(_dotted, _routes_in([whole], wanted))], wanted) == len(wanted):
         return [whole]
     if len(tables := [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]) != 1:
         cause = f"the whole file is one JSON object, which holds {len(tables) or 'no'} lists of rows."
@@ -92,6 +89,11 @@ def _rows_in(whole: Any, wanted: Wanted, name: str) -> list[Any]:
 
 def _dotted(route: Route) -> str:
     return printable(".".join(map(str, route)))
+
+
+def _routes_in(records: Collection[Any], wanted: Wanted) -> list[Route]:
+    lists = {fold(column.list_column or "") for column in wanted if isinstance(column, Pattern)}
+    return list(dict.fromkeys(route for record in records for route in _routes(record, (), lists)))
 
 
 def _routes(value: Any, route: Route, whole_lists: Collection[str]) -> Iterator[Route]:

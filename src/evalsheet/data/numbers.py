@@ -14,7 +14,6 @@ BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
 _MARKS: dict[Decimal, tuple[str, str]] = {"point": (".", ","), "comma": (",", ".")}
 _SPACES = " \u00a0\u202f\u2009'’"
 _READS_BOTH_WAYS = r"^[-+]?[1-9]\d{0,2}[%s]\d{3}\s?%%?$"
-_ONLY_WITH_A_POINT = r"^[-+]?(0\.\d+|\d+\.(\d{1,2}|\d{4,}))$"
 
 
 def _pattern(decimal: Decimal) -> str:
@@ -37,15 +36,12 @@ def _as_plain_numbers(values: pa.ChunkedArray) -> Floats | None:
 def infer_decimal(columns: Iterable[pa.ChunkedArray], delimiter: str | None) -> Decimal | None:
     """The decimal mark that these columns use. None when only values such as 1,234 could tell."""
     texts = [values for values in columns if values.type == pa.string()]
-    first = [values[:1000] for values in texts]
-    if any(_matches(each, _ONLY_WITH_A_POINT).any() for each in first) and not any(_has(each, ",") for each in first):
-        return "point"
-    if not any(_has(values, mark) for values in texts for mark in ",."):
-        return "point"
-    point, comma = (sum(int(_matches(values, _pattern(decimal)).sum()) for values in texts) for decimal in _MARKS)
-    if point == comma and any(_is_doubtful(values, delimiter) for values in texts):
-        return None
-    return "comma" if comma > point else "point"
+    for rows in (1000, None):
+        marked = [part for part in (values[:rows] for values in texts) if _has(part, ".") or _has(part, ",")]
+        point, comma = (sum(int(_matches(values, _pattern(decimal)).sum()) for values in marked) for decimal in _MARKS)
+        if point != comma:
+            return "comma" if comma > point else "point"
+    return None if any(_is_doubtful(values, delimiter) for values in marked) else "point"
 
 
 def _is_doubtful(values: pa.ChunkedArray, delimiter: str | None) -> bool:
@@ -77,7 +73,8 @@ def _matches(values: pa.ChunkedArray, pattern: str) -> Bools:
 
 def parse_numbers(values: pa.ChunkedArray, decimal: Decimal) -> tuple[Floats, Bools]:
     """The numbers, with NaN for the rest, and which of the rest were not blank."""
-    plain = _as_plain_numbers(values) if decimal == "point" or not _has(values, ".") else None
+    could_be_plain = not _has(values[:1000], ",") and (decimal == "point" or not _has(values, "."))
+    plain = _as_plain_numbers(values) if could_be_plain else None
     if plain is not None:
         return plain, np.zeros(len(plain), bool)
     mark, thousands = _MARKS[decimal]

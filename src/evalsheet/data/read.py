@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -30,7 +32,7 @@ Predictions = str | PathLike[str] | Sequence[str | PathLike[str]] | ArrowTable |
 READERS = dict.fromkeys(TYPED_FORMATS, read_typed) | dict.fromkeys((".xlsx", ".xlsm"), read_workbook)
 READERS |= dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json)
 MARKS = {b"PAR1\x15": ".parquet", b"ARROW1\0": ".feather", ZIP_MARK: ".xlsx"}
-OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".tar", ".tgz", ".7z", ".pkl", ".npy", ".npz", ".rds", ".orc", ".avro"}
+OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".tar", ".tgz", ".xz", ".pkl", ".npy", ".npz", ".rds", ".orc", ".avro"}
 _log = logging.getLogger(__name__)
 
 
@@ -84,12 +86,7 @@ def _refuse_repeated_header(table: Table) -> None:
     """Where every column holds labels, a second header would pass for a row."""
     if any(values.type != pa.string() for values in table.columns.values()):
         return
-    rows = None
-    for name, values in table.columns.items():
-        same = pc.equal(pc.ascii_lower(values), pc.ascii_lower(name))
-        rows = same if rows is None else pc.and_(rows, same)
-        if not pc.any(rows).as_py():
-            return
-    if len(table.columns) > 1:
-        place, fix = f"{table.name}, {table.locate(pc.index(rows, True).as_py())}", "Keep only the first header."
-        raise InputError(Problem(place, "this row repeats the header, as where two files were joined.", fix))
+    same = [pc.equal(pc.ascii_lower(values), pc.ascii_lower(name)) for name, values in islice(table.columns.items(), 2)]
+    if len(same) > 1 and (row := pc.index(reduce(pc.and_, same), True).as_py()) >= 0:
+        cause = "this row repeats the header, as where two files were joined."
+        raise InputError(Problem(f"{table.name}, {table.locate(row)}", cause, "Keep only the first header."))

@@ -13,7 +13,7 @@ from evalsheet.data.numbers import infer_decimal, parse_numbers
 from evalsheet.data.table import Request, Table
 from evalsheet.errors import InputError, Problem
 
-MOST_COLUMNS, MOST_SUMMARIES, TAIL = 6, 8, 1000
+MOST_COLUMNS, MOST_SUMMARIES, TAIL, LONGEST_RUN = 6, 8, 1000, 100_000
 BY_CHANCE, BY_CHANCE_IF_LABELLED = 1e-5, 0.05
 _LABEL = re.compile(r"(?i)total|\b(sum|mean|average|avg|overall|all|std|sd|median|summe|gesamt)\b|合計|合计|总计|平均")
 
@@ -51,12 +51,13 @@ def _labelled(table: Table) -> Bools:
 
 def _summaries(numbers: list[Floats], labelled: Bools, has_series: bool) -> Iterator[int]:
     """Where they stand: in a block at the end, at the top, as the largest row, or each under its own run of rows."""
-    last, largest = len(labelled) - 1, int(np.argmax(np.nan_to_num(np.abs(numbers[0]))))
-    blocks = [slice(last - more, last + 1) for more in range(min(MOST_SUMMARIES, len(labelled) // 2))]
-    for block in (*blocks, slice(0, 1), slice(largest, largest + 1)):
-        others = np.ones(len(labelled), bool)
-        others[block] = False
-        yield from _matching(numbers, range(block.start, block.stop), others, labelled)
+    last, largest = len(labelled) - 1, int(np.argmax(np.fmax(np.abs(numbers[0]), 0)))
+    for start in range(last, max(last - MOST_SUMMARIES, last // 2), -1):
+        yield from _matching(numbers, range(start, last + 1), slice(start), labelled)
+    for row in {0, largest}:
+        yield from _matching(
+            numbers, range(row, row + 1), np.arange(last + 1) != row if row else slice(1, None), labelled
+        )
     if not has_series:
         if labelled[last] and labelled[:last].any():
             yield from _matching(
@@ -65,7 +66,7 @@ def _summaries(numbers: list[Floats], labelled: Bools, has_series: bool) -> Iter
         totals = np.array([values[largest] for values in numbers])
         # Small whole numbers can sum to another by chance.
         if len(set(totals)) > 1 and totals.all() and ((totals % 1).any() or np.abs(totals).min() > 100):
-            runs = np.nancumsum([values[:largest][::-1] for values in numbers], axis=1)[:, 4:]
+            runs = np.nancumsum([values[:largest][::-1][:LONGEST_RUN] for values in numbers], axis=1)[:, 4:]
             if np.isclose(runs, totals[:, None], 1e-6, 0).all(0).any():
                 yield largest
 
@@ -87,11 +88,12 @@ def _matching(numbers: list[Floats], rows: range, others: Bools | slice, labelle
 
 def _chances(values: Floats, others: Floats, labelled: Bools) -> Iterator[float | None]:
     """How likely a real case is to lie as near to a statistic as each value does. None if it is near to none."""
-    others = others[~np.isnan(others)]
+    others = others[~np.isnan(others)] if isnan(others.sum()) else others
     if (n := len(others)) < 2:  # A number in a column of names.
         yield from (0.01 if is_labelled else None for is_labelled in labelled)
         return
-    total, spread, their_step = others.sum(), others.std(), min(map(_step, others[:20]))
+    total, their_step = others.sum(), min(map(_step, others[:20]))
+    spread = sqrt(max(np.einsum("i,i", others, others) / n - (total / n) ** 2, 0))
     usual = [total, total / n, spread, spread * sqrt(n / (n - 1))]
     rarer = [n, others.min(), others.max(), np.median(others)] if labelled.any() else []
     for value, is_labelled in zip(values, labelled, strict=True):

@@ -31,14 +31,14 @@ class Request:
 
     def choose(self, header: Sequence[str], glimpse: Callable[[int], list[str]], place: str) -> dict[str, int]:
         """The positions of the wanted columns, and of any other that its first values show to be worth reading."""
-        positions = self.find(header, place)
+        positions = self._find(header, place)
         for position in sorted(set(range(len(header))) - set(positions.values())):
             name = tidy(header[position]) or f"column {position + 1}"
             if name not in positions and self.also(name, glimpse(position)):
                 positions[name] = position
         return positions
 
-    def find(self, header: Sequence[str], place: str) -> dict[str, int]:
+    def _find(self, header: Sequence[str], place: str) -> dict[str, int]:
         """Each wanted column's position. An exact spelling wins; otherwise case and spacing are ignored."""
         spelt, alike = defaultdict(list), defaultdict(list)
         for position, name in enumerate(header):
@@ -116,6 +116,6 @@ def columns_found(row: Sequence[str], wanted: Wanted) -> int:
 
 def header_score(row: Sequence[str], below: Sequence[Sequence[str]], wanted: Wanted) -> tuple[int, bool, bool]:
     """The card's columns decide. Where it names none that are here, a header is as wide and full as the rows below."""
-    filled, *others = (sum(bool(cell.strip()) for cell in each) for each in (row, *below))
-    fits = any(len(each) == len(row) for each in below) and filled > max(others, default=0) * 0.6
+    filled, *others = (sum(bool(cell.strip()) for cell in each) for each in (row, *below[:10]))
+    fits = any(len(each) == len(row) for each in below[:10]) and filled > max(others, default=0) * 0.6
     return columns_found(row, wanted), filled > 1 and fits, filled > 1

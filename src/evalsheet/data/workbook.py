@@ -103,7 +103,7 @@ def _sheets(workbook: CalamineWorkbook, names: list[str], wanted: Wanted) -> Ite
     for name in names:
         if rows := _rows(workbook.get_sheet_by_name(name, load_merged_cells=True)):
             top = [[cell_text(cell) for cell in row] for row in rows[:HEADER_SEARCH_ROWS]]
-            scores = [header_score(row, top[i + 1 : i + 11], wanted) for i, row in enumerate(top)]
+            scores = [header_score(row, top[i + 1 :], wanted) for i, row in enumerate(top)]
             yield Sheet(name, rows, scores.index(max(scores)), max(scores))
 
 
