@@ -31,9 +31,7 @@ def test_truths_that_are_mostly_one_value_are_judged_by_rmse_and_the_disagreemen
     mean = rng.gamma(2, 0.14, 4000)
     results = regression({"y": rng.poisson(mean), "p": mean, "old": 0.3 * mean}, compare=["old"])
     assert results.setup.headline == "rmse"
-    assert (
-        "But the measures disagree: by MAE, it does worse than the baseline and does worse" in results.summary.verdict
-    )
+    assert "But the measures disagree: by MAE, it does worse than the baseline and “old”" in results.summary.verdict
     assert not {"no_better_than_baseline", "worse_than_rival"} & set(codes(results))
 
 
@@ -147,6 +145,7 @@ def test_a_nearly_perfect_score_is_doubted_in_each_kind_of_task():
     copied = np.where(values < 2, 1 - truth, truth)
     for results in (
         binary({"y": truth, "p": copied}),
+        binary({"y": truth, "p": truth + values / 400}, score_type="ranking"),
         labelled({"y": truth, "said": copied}),
         regression({"y": values, "p": np.where(values == 100, 150, values)}),
         task("multiclass", {"y": values % 3, "p": np.maximum(values, 1) % 3}, truth="y", prediction="p"),

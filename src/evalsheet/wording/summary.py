@@ -1,5 +1,6 @@
 """Page one's words: the verdict, which rows, which measure, and compared with what."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -48,14 +49,16 @@ def _doubts(results: Results) -> Iterator[str]:
         yield f"With only {count(setup.n, 'row')}, every figure here is very rough."
         return
     yield doubt_about_every_range(setup)
-    if any(gate.status == "pass" for gate in results.gates) or any(f.code == "large_misses" for f in results.findings):
-        # The rule of three: a sample can lack whatever is rarer than this, one time in twenty.
-        clusters = min((d for d in setup.dependence if d.kind == "cluster"), key=lambda d: d.units, default=None)
+    clusters = min((d for d in setup.dependence if d.kind == "cluster"), key=lambda d: d.units, default=None)
+    passed = [results.measures[gate.metric] for gate in results.gates if gate.status == "pass"]
+    # On independent rows, a rate's own interval allows for rare faults. A mean of misses can have no such allowance.
+    is_open_ended = any(measure.family == "Errors" or measure.unit in ("target", "number") for measure in passed)
+    if is_open_ended or (passed and clusters) or any(finding.code == "large_misses" for finding in results.findings):
         units = clusters.units if clusters else setup.effective_n or setup.n
         what = "rows" if not clusters else f"values of “{clusters.column}”" if clusters.source == "card" else "cases"
-        if units >= 6:
-            rarity = number(units // 3, 2, whole=False)
-            yield f"A fault rarer than 1 in {rarity} {what} could have been missed altogether."
+        # The rule of three: a sample lacks something this rare one time in twenty.
+        if (rarity := units // 3) > 1:
+            yield f"A fault rarer than 1 in {number(rarity, 2, whole=False)} {what} could have been missed altogether."
 
 
 def _against_baseline(results: Results) -> Iterator[str]:
@@ -95,12 +98,11 @@ def _disagreements(results: Results) -> Iterator[str]:
     verdicts += [decisive(results, key, name) for name, key in results.setup.rivals.items()]
     turned = sorted(filter(None, (opposite(results, each) for each in verdicts)), key=lambda each: each.metric)
     for key, differences in groupby(turned, lambda each: each.metric):
-        phrases = [
-            f"{'beats' if d.verdict == 'better' else 'does worse than'} "
-            + ("the baseline" if d.against == "baseline" else f"“{d.against}”")
-            for d in differences
-        ]
-        yield f"But the measures disagree: by {lower(results.measures[key].label)}, it {listing(phrases[:MOST_NAMED])}."
+        others = defaultdict(list)
+        for each in list(differences)[:MOST_NAMED]:
+            others[each.verdict].append("the baseline" if each.against == "baseline" else f"“{each.against}”")
+        phrases = (f"{'beats' if v == 'better' else 'does worse than'} {listing(names)}" for v, names in others.items())
+        yield f"But the measures disagree: by {lower(results.measures[key].label)}, it {listing(phrases)}."
 
 
 def _attention(results: Results) -> Iterator[str]:

@@ -25,6 +25,7 @@ _RULES: tuple[Callable[[Results], Iterator[Finding]], ...] = (
     performance.narrow_intervals,
     performance.large_misses,
     groups.subgroup_gap,
+    performance.miscalibrated_slices,
     groups.worse_than_rival,
     protocol.dependent_rows,
     performance.constant_history,

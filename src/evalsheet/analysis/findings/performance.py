@@ -15,7 +15,7 @@ from evalsheet.wording.rivals import decisive, figures
 from evalsheet.wording.summary import FEW_ROWS
 
 RARE = 0.05
-_TOO_HIGH = {"roc_auc": 0.99, "r2": 0.9995, "micro_f1": 0.99, "mean_score": 0.99, "win_rate": 0.99}
+_TOO_HIGH = {"r2": 0.9995, "micro_f1": 0.99, "mean_score": 0.99, "win_rate": 0.99}
 
 
 def inverted_score(results: Results) -> Iterator[Finding]:
@@ -61,6 +61,13 @@ def too_good(results: Results) -> Iterator[Finding]:
 
 
 def _nearly_perfect(results: Results) -> str | None:
+    # A high ROC AUC alone is usual with rare positives, or as a mean over many classes.
+    if (
+        results.setup.positive
+        and (results.value("roc_auc") or 0) >= 0.99
+        and (results.value("average_precision") or 0) >= 0.9
+    ):
+        return "roc_auc"
     for key, least in _TOO_HIGH.items():
         measure = results.measures.get(key)
         if measure and measure.better == "higher" and measure.unit != "target" and (results.value(key) or 0) >= least:
@@ -93,10 +100,13 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
             )
 
 
+def _overall_error(results: Results) -> Estimate | None:
+    ece = results.estimate("ece")
+    return ece if ece and (ece.low or 0) > material_error(results.value("base_rate")) else None
+
+
 def miscalibrated(results: Results) -> Iterator[Finding]:
-    ece, shared = results.estimate("ece"), 0.0
-    if ece and ece.value and (ece.low or 0) > material_error(results.value("base_rate")):
-        shared = ece.value
+    if ece := _overall_error(results):
         yield Finding(
             code="miscalibrated",
             severity="warning",
@@ -105,12 +115,13 @@ def miscalibrated(results: Results) -> Iterator[Finding]:
             advice=f"Recalibrate before anyone reads the scores as chances. {best_recalibration(results)}".strip(),
             evidence="calibration",
         )
-    if "model" not in results.setup.inverted:
-        yield from _miscalibrated_slices(results, shared)
 
 
-def _miscalibrated_slices(results: Results, shared: float) -> Iterator[Finding]:
+def miscalibrated_slices(results: Results) -> Iterator[Finding]:
     """Those that say more than the error that all the rows share, or than one of their own columns does."""
+    if "model" in results.setup.inverted:
+        return
+    shared = (overall.value or 0) if (overall := _overall_error(results)) else 0
     named: list[Slice] = []
     for found in sorted(
         results.miscalibrations, key=lambda each: (len(each.slice), -abs(each.predicted - each.observed))
