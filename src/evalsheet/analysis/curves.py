@@ -12,7 +12,7 @@ from evalsheet.analysis.thresholds import plan
 from evalsheet.arrays import ratio
 from evalsheet.metrics.decisions import FPR, PRECISION, RECALL
 from evalsheet.results import Record, Series, Skipped
-from evalsheet.samples.bands import precision_band, roc_band
+from evalsheet.samples.bands import curve_bands
 from evalsheet.samples.scores import Scores
 
 TOPIC = "The ROC and precision-recall curves"
@@ -32,11 +32,9 @@ def curves(study: BinaryStudy) -> Iterator[Record]:
         yield Skipped(topic=TOPIC, reason="Only one outcome occurs in these rows.")
         return
     yield _at_cuts(sweep, cuts, "model")
-    drawn = [cuts.bands(sample.of_rows)]
-    band_of_row = np.zeros(len(study.model.truth))
-    band_of_row[study.rows.index] = drawn[0]
-    banded = Scores(study.rows, study.model.truth, band_of_row)
-    for name, band in (("roc_band", roc_band(banded)), ("precision_band", precision_band(banded))):
+    steps = cuts.bands(sample.scores)
+    drawn = [steps[sample.cells]]
+    for name, band in curve_bands(sample, steps, study.card.min_group).items():
         yield series(name, {"approximate": band.approximate}, x=band.x, low=band.low, high=band.high)
     for name, scorecard in study.rivals.items():
         if theirs := ranked(scorecard):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio
+from evalsheet.arrays import Floats, Ints, ratio
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked
 from evalsheet.samples.scores import Scores
@@ -14,6 +14,7 @@ from evalsheet.stats.scales import stretch
 
 _EVEN = np.arange(1, 40) / 40
 _FALSE_ALARM_RATES = np.concatenate([[0.002, 0.005, 0.01], _EVEN, [0.995]])
+_SHORT_STEP = 3
 _RECALLS = np.concatenate([[0.01], _EVEN, [0.995]])
 
 
@@ -23,6 +24,26 @@ class Band(NamedTuple):
     centre: Floats
     high: Floats
     approximate: bool
+
+
+def curve_bands(sample: Scores, step_of_score: Ints, min_group: int) -> dict[str, Band]:
+    """Both bands, knowing only each distinct score's step between the cuts, so that they show no more than the curves do.
+
+    A straight line across a step runs under the true curve. That matters in the short steps, where a curve turns, so
+    the high edge puts their positives first.
+    """
+    rows, step_of_row = sample.rows, step_of_score[sample.cells]
+    # Rows with one score have no order to hide.
+    is_short = (np.bincount(step_of_score) > 1) & (np.bincount(step_of_row) < _SHORT_STEP * min_group)
+    truth, tied, ahead = (np.zeros(rows.index.max() + 1, kind) for kind in (bool, float, float))
+    truth[rows.index], tied[rows.index] = sample.truth, step_of_row
+    ahead[rows.index] = step_of_row + 0.5 * (sample.truth & is_short[step_of_row])
+    straight, best = Scores(rows, truth, tied), Scores(rows, truth, ahead)
+    found = {}
+    for name, band_of in (("roc_band", roc_band), ("precision_band", precision_band)):
+        band = band_of(straight)
+        found[name] = band._replace(high=np.maximum(band.high, band_of(best).high))
+    return found
 
 
 def roc_band(sample: Scores) -> Band:
