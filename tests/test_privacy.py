@@ -232,6 +232,15 @@ def test_the_mean_over_folds_or_runs_does_not_give_away_a_small_one(key, sizes):
     assert min(e.n for e in first.estimates) >= MIN_GROUP
 
 
+@pytest.mark.parametrize("id", [None, "case"])
+def test_one_case_is_no_better_hidden_for_being_scored_in_many_runs(id):
+    once = scored(60).assign(case=range(60), g=["Quixote"] + ["a"] * 24 + ["b"] * 35)
+    frame = pd.concat([once.assign(seed=seed, p=once.p * (1 - seed / 1e4)) for seed in range(12)], ignore_index=True)
+    results = binary(frame, run="seed", id=id, groups=["g"])
+    assert "Quixote" not in results.model_dump_json()
+    assert fewest_apart(sets_by_score(results, frame)) >= 12 * MIN_GROUP
+
+
 def test_small_folds_of_one_size_are_still_averaged():
     frame = measured(40).assign(k=np.arange(40) % 8)
     mean = regression(frame, fold="k").estimate("mae", at={"over": "folds"})

@@ -29,7 +29,8 @@ def failures(study: BehaviourStudy) -> Iterator[Record]:
     yield series("behaviour", {"acceptable": card.acceptable, "constant": model.is_constant} | sizes)
     views = {"capabilities": capability, "tests": capability | test, "test names": test}
     views |= {"types": kind, "cells": capability | kind} if kind else {}
-    for name, parts in divide(views, dataset.divisions, dataset.counted[: dataset.scored], card.min_group).items():
+    divided = divide(views, dataset.divisions, dataset.counted[: dataset.scored], card.min_group, dataset.fewest)
+    for name, parts in divided.items():
         yield Slicing(name=name, slices=[part.slice for part in parts])
         for part in parts:
             scorecard = model.on(study.rows.other(part.index))

@@ -25,7 +25,7 @@ def curves(study: BinaryStudy) -> Iterator[Record]:
         return
     cuts = plan(study).cuts
     if not _can_be_drawn(sample, cuts):
-        yield too_few_rows(f"{TOPIC}, and the spread of scores", study.card.min_group)
+        yield too_few_rows(f"{TOPIC}, and the spread of scores", study.dataset.fewest)
         return
     yield _histogram(sweep, cuts)
     if not sweep.weights.any(1).all():
@@ -34,7 +34,7 @@ def curves(study: BinaryStudy) -> Iterator[Record]:
     yield _at_cuts(sweep, cuts, "model")
     steps = cuts.bands(sample.scores)
     drawn = [steps[sample.cells]]
-    for name, band in curve_bands(sample, steps, study.card.min_group).items():
+    for name, band in curve_bands(sample, steps, study.dataset.fewest).items():
         yield series(name, {"approximate": band.approximate}, x=band.x, low=band.low, high=band.high)
     for name, scorecard in study.rivals.items():
         if theirs := ranked(scorecard):

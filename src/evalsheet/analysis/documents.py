@@ -20,7 +20,7 @@ _SHARES = np.arange(1, 50) / 50
 
 def documents(study: LanguageStudy) -> Iterator[Record]:
     rows, metric = study.rows, study.model.skill.metric
-    shares = spaced_shares(_SHARES, len(rows.index), study.card.min_group)
+    shares = spaced_shares(_SHARES, len(rows.index), study.dataset.fewest)
     for name, model in {"model": study.model, **study.models.rivals}.items():
         sizes = model.tokens if metric is PERPLEXITY else model.bytes
         assert sizes is not None

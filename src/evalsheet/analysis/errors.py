@@ -25,7 +25,7 @@ _SHARES = np.arange(1, 49) / 50
 def error_shapes(study: RegressionStudy) -> Iterator[Record]:
     truth, prediction = study.rows.of(study.model.truth), study.rows.of(study.model.prediction)
     errors, weights = prediction - truth, study.rows.weights
-    sizes, min_group = study.scorecard[MEDIAN_AE].tally, study.card.min_group
+    sizes, min_group = study.scorecard[MEDIAN_AE].tally, study.dataset.fewest
     if len(errors) >= 2 * TILES_A_BAND * min_group:
         yield series("error_tiles", _scatter_facts(study, truth), **mosaic(prediction, errors, weights, min_group))
         yield _histogram(errors, weights, sizes, min_group)
@@ -90,7 +90,7 @@ def _miss_sizes(sizes: Sizes, min_group: int) -> Series:
 
 
 def _by_size(study: RegressionStudy, prediction: Floats) -> Series:
-    min_group = study.card.min_group
+    min_group = study.dataset.fewest
     bands = int(np.clip(len(prediction) // max(ROWS_A_BAND, min_group), 1, 8))
     edges = np.nextafter(np.quantile(prediction, np.arange(1, bands) / bands, method="lower"), np.inf)
     slices = slices_as_bands(study.dataset, study.rows, prediction)

@@ -25,7 +25,7 @@ MOST_POINTS = 120
 def horizons(study: ForecastStudy) -> Iterator[Record]:
     card, rows = study.card, study.rows
     ahead = rows.of(study.model.horizon)
-    blocks = join_neighbours(study, join_small(np.unique(ahead, return_inverse=True)[1], card.min_group))
+    blocks = join_neighbours(study, join_small(np.unique(ahead, return_inverse=True)[1], study.dataset.fewest))
     if len(blocks) < 2:
         yield Skipped(topic="Error by horizon", reason="The forecasts have only one horizon, or too few rows for two.")
         return
@@ -59,7 +59,7 @@ def each_series(study: ForecastStudy) -> Iterator[Record]:
         "better": (gains > 0).sum(),
         "worse": (gains < 0).sum(),
     }
-    shares = spaced_shares(np.linspace(0, 0.98, 50), len(rows.index), card.min_group)
+    shares = spaced_shares(np.linspace(0, 0.98, 50), len(rows.index), study.dataset.fewest)
     spread = {
         name: np.quantile(v[defined], shares) if len(defined) else shares * np.nan
         for name, v in (("ours", ours), ("baseline", theirs))

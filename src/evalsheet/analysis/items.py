@@ -31,7 +31,7 @@ def score_spread(study: GradedStudy) -> Iterator[Record]:
         edges = np.linspace(*padded_range(values[0], values[-1]), MOST_BARS)
         values, bar_of_item = (edges[1:] + edges[:-1]) / 2, np.searchsorted(edges, means) - 1
     # Bars of too few rows are joined, and then span the scores from the first to the last.
-    bounds = joined_edges(np.repeat(bar_of_item, sizes), np.arange(len(values) + 1.0), study.card.min_group).astype(int)
+    bounds = joined_edges(np.repeat(bar_of_item, sizes), np.arange(len(values) + 1.0), study.dataset.fewest).astype(int)
     shares = np.add.reduceat(sum_by(bar_of_item, weights / sizes, len(values)), bounds[:-1])
     first, last = values[bounds[:-1]], values[bounds[1:] - 1]
     facts = {"items": len(sizes), "fewest_samples": sizes.min(), "most_samples": sizes.max()}

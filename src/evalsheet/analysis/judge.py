@@ -55,9 +55,9 @@ def wins_by_length(study: JudgedStudy) -> Iterator[Record]:
     if model.longer is None:
         return
     longer = rows.of(model.longer)
-    count = int(np.clip(len(longer) // max(PAIRS_A_BAND, study.card.min_group), 1, 7))
+    count = int(np.clip(len(longer) // max(PAIRS_A_BAND, study.dataset.fewest), 1, 7))
     points = []
-    blocks = join_small(even_blocks(np.unique(longer, return_inverse=True)[1], count), study.card.min_group)
+    blocks = join_small(even_blocks(np.unique(longer, return_inverse=True)[1], count), study.dataset.fewest)
     for index in join_neighbours(study, blocks):
         scorecard = model.on(rows.other(rows.index[index]))
         judge = estimate(WIN_RATE, scorecard[WIN_RATE])

@@ -85,10 +85,10 @@ def label_thresholds(study: MultilabelStudy) -> Iterator[Record]:
     if not card.threshold.table and card.score_type != "probability":
         of_positives = pooled[np.concatenate([rows.of(label.truth) for label in model.labels])]
         marks = np.quantile(of_positives if len(of_positives) else pooled, np.linspace(0, 0.9, 9))
-        table = round_marks(np.unique(blurred(marks, pooled, card.min_group)))
+        table = round_marks(np.unique(blurred(marks, pooled, study.dataset.fewest)))
     asked = asked_for(card.threshold.table, table, card.gates)
     in_use = {label.threshold for label in model.labels if label.threshold is not None}
-    cuts = choose_cuts(pooled, card.min_group, table, sorted({*asked, *in_use}))
+    cuts = choose_cuts(pooled, study.dataset.fewest, table, sorted({*asked, *in_use}))
     table = [each for each in table if each in asked or cuts.allows(each)]
     for threshold in table:
         scorecard = model.at(threshold).on(rows)

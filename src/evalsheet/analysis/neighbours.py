@@ -19,7 +19,7 @@ def join_neighbours(study: Study[Any, Any], blocks: Ints, covered: Bools | None 
     covered = np.ones(len(blocks), bool) if covered is None else covered
     left_out, min_group = int(np.count_nonzero(~covered)), study.card.min_group
     codes = np.zeros(len(covered), np.int64)
-    codes[covered] = blocks + (left_out >= min_group)
+    codes[covered] = blocks + (left_out >= study.dataset.fewest)
     for groups in study.dataset.divisions:
         theirs = study.rows.of(group_of_row(groups, study.dataset.scored))
         while cuts := small_cuts(codes, theirs, min_group):

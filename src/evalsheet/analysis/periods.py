@@ -31,7 +31,7 @@ def periods(study: Study[Any, Any]) -> Iterator[Record]:
     dated = study.rows.index[is_dated]
     distinct, steps = np.unique(timeline.local[dated], return_inverse=True)
     codes, names = _by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
-    blocks = join_neighbours(study, join_small(codes[steps], max(FEWEST_ROWS, study.card.min_group)), is_dated)
+    blocks = join_neighbours(study, join_small(codes[steps], max(FEWEST_ROWS, study.dataset.fewest)), is_dated)
     if len(blocks) < 2:
         yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
         return

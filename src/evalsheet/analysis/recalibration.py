@@ -58,11 +58,11 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
     bins = drawn_bins(scored, reliability, cuts)
     if validation:
         in_use = [] if model.threshold is None else [model.threshold]
-        cuts = choose_cuts(source.of_rows, study.card.min_group, along_a_curve(source.of_rows), in_use)
+        cuts = choose_cuts(source.of_rows, study.dataset.fewest, along_a_curve(source.of_rows), in_use)
 
     for name, fit in FITS.items():
         # An exact isotonic step starts on a positive case and ends on a negative one, so the stored ones are of bands.
-        is_banded = name == "model+isotonic" and study.card.min_group > 1
+        is_banded = name == "model+isotonic" and study.dataset.fewest > 1
         final = fit(_in_bands(source, log_odds, cuts) if is_banded else everything)
         fits = [fit(cells) for _, cells in folds]
         if final is None or None in fits:
@@ -116,7 +116,7 @@ def _parameters(study: BinaryStudy, name: str, fit: Recalibration, source: Score
     model = study.model
     if isinstance(fit, Steps):
         return series(
-            "recalibration", facts | ({"bands": True} if study.card.min_group > 1 else {}), name, **fit._asdict()
+            "recalibration", facts | ({"bands": True} if study.dataset.fewest > 1 else {}), name, **fit._asdict()
         )
     if model.score_type == "probability" and model.scores is not None and np.isin(model.scores, (0, 1)).any():
         facts["nearest_to_certain"] = model.nearest_to_certain

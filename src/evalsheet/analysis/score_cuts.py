@@ -37,7 +37,7 @@ def cut_scores(
         published = [model.threshold, *published]
     flags = [rows.of(other.flags).astype(np.int8) for other in deciders if other.decides]
     beside = [*beside, *flags, *slices_as_bands(study.dataset, rows, scores)]
-    return choose_cuts(scores, study.card.min_group, np.append(wanted, along_a_curve(scores)), [*published], beside)
+    return choose_cuts(scores, study.dataset.fewest, np.append(wanted, along_a_curve(scores)), [*published], beside)
 
 
 def asked_for(listed: list[float], table: list[float], gates: list[Gate]) -> list[float]:

@@ -44,7 +44,7 @@ def plan(study: BinaryStudy) -> Plan:
 def _plan(study: BinaryStudy) -> Plan:
     card, sample, cheapest = study.card, ranked(study.scorecard), _cheapest(study)
     assert sample
-    table = card.threshold.table or _grid(study.model, sample, card.min_group)
+    table = card.threshold.table or _grid(study.model, sample, study.dataset.fewest)
     asked = asked_for(card.threshold.table, table, card.gates)
     published = [*asked, *([cheapest.threshold] if cheapest and cheapest.threshold is not None else [])]
     bins = study.scorecard.get(ECE)
@@ -88,7 +88,7 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
         facts = _cheapest_listed(sweep, table, cheapest.threshold if cheapest else None)
     yield series("threshold_table", facts, threshold=table)
     if not len(cuts.thresholds) and len(sweep.scores) > 1:
-        yield too_few_rows("Curves against the threshold", study.card.min_group)
+        yield too_few_rows("Curves against the threshold", study.dataset.fewest)
         return
     yield _rates(sweep, cuts, [*table, *chosen])
     if model.has_probabilities:

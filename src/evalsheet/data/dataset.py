@@ -16,7 +16,7 @@ from evalsheet.data.join import matched_on_id_alone
 from evalsheet.data.keys import NONE, read_keys, repeats
 from evalsheet.data.labels import Labels, parse_labels
 from evalsheet.data.order import canonical_order
-from evalsheet.data.repetitions import divide_repetitions, to_average
+from evalsheet.data.repetitions import copies_of_a_case, divide_repetitions, to_average
 from evalsheet.data.sets import divide_sets
 from evalsheet.data.timeline import Timeline, read_timelines
 from evalsheet.errors import InputError, Problem, quote
@@ -79,6 +79,8 @@ class Dataset:
     """Every way in which groups, folds and runs divide the scored rows. Other slices must not nearly match these."""
     counted: Bools
     """The rows that count towards `min_group`. One of no weight hides nobody."""
+    fewest: int
+    """The rows that it takes to hold `min_group` cases. A case is no better hidden for being scored in several runs."""
     withheld: int = 0
     """Rows of shifted sets that are too few to show, even pooled."""
 
@@ -110,7 +112,12 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     if not has_weight[order[:scored]].any():
         cause = "no row is left to score: each one has a blank, or a weight or count of zero."
         raise InputError(Problem(columns.table.name, cause, "Check that the card names the right columns."))
-    sets, withheld = divide_sets(columns, order, has_weight[order])
+    case_of_row = None if ids is None else _ids(columns, ids, counts, [folds, runs], order)
+    fewest = card.min_group
+    if runs and fewest > 1 and (copies := copies_of_a_case(runs.codes[order[:scored]], case_of_row)) > 1:
+        fewest *= copies
+        columns.notes.append(f"As {copies:,} runs score each case, `min_group` asks for {fewest:,} rows across them.")
+    sets, withheld = divide_sets(columns, order, has_weight[order], fewest)
     if len(withheld):
         order = np.delete(order, withheld)
         sets = {name: places - np.searchsorted(withheld, places) for name, places in sets.items()}
@@ -120,21 +127,21 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         for name, column in ((card.run, runs), (card.fold, folds))
     )
     repetitions = divide_repetitions(by_run, by_fold, counted[:scored], card.min_group)
-    groupings = _group(card, labels, order, counted, np.arange(scored), repetitions.values())
+    groupings = _group(card, labels, order, counted, fewest, np.arange(scored), repetitions.values())
     return Dataset(
         order=order,
         scored=scored,
         weights=None if weights is None else weights[order],
         groupings=groupings,
         sets=[
-            TestSet(name, index, _group(card, labels, order, counted, index, []) if index[0] else groupings)
+            TestSet(name, index, _group(card, labels, order, counted, fewest, index, []) if index[0] else groupings)
             for name, index in sets.items()
         ],
         dropped=int(counts[columns.dropped & ~columns.ignored].sum()),
         ignored=int(counts[columns.ignored].sum()),
-        training=_part(columns, TRAINING, order, counted),
-        validation=_part(columns, VALIDATION, order, counted),
-        ids=None if ids is None else _ids(columns, ids, counts, [folds, runs], order),
+        training=_part(columns, TRAINING, order, counted, fewest),
+        validation=_part(columns, VALIDATION, order, counted, fewest),
+        ids=None if case_of_row is None else np.delete(case_of_row, withheld),
         dropped_ids=np.arange(0) if ids is None else ids[columns.dropped & ~columns.scored],
         clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,
         timelines=[timeline.take(order) for timeline in timelines],
@@ -147,6 +154,7 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         },
         divisions=[groups for groups in (*groupings.values(), *repetitions.values()) if len(groups) > 1],
         counted=counted,
+        fewest=fewest,
         withheld=len(withheld),
     )
 
@@ -160,7 +168,13 @@ def _ids(columns: Columns, ids: Ints, counts: Ints, repetitions: list[Labels | N
 
 
 def _group(
-    card: Card, labels: dict[str, Labels], order: Ints, counted: Bools, index: Ints, settled: Iterable[list[Group]]
+    card: Card,
+    labels: dict[str, Labels],
+    order: Ints,
+    counted: Bools,
+    fewest: int,
+    index: Ints,
+    settled: Iterable[list[Group]],
 ) -> Groupings:
     """The groups among the rows at these places in the order."""
     rows = order[index]
@@ -170,21 +184,19 @@ def _group(
         crossed = {part.column: labels[part.column] for part in parts}
         if set(crossed) not in map(set, views):
             views[tuple(crossed)] = crossed
-    divided = divide(views, settled, counted[index], card.min_group)
+    divided = divide(views, settled, counted[index], card.min_group, fewest)
     return {names: [Group(group.slice, index[group.index]) for group in groups] for names, groups in divided.items()}
 
 
-def _part(columns: Columns, role: int, order: Ints, counted: Bools) -> Part | None:
+def _part(columns: Columns, role: int, order: Ints, counted: Bools, fewest: int) -> Part | None:
     if not columns.part_names.get(role) or not len(index := np.flatnonzero(columns.roles[order] == role)):
         return None
-    size, min_group = int(counted[index].sum()), columns.card.min_group
+    size = int(counted[index].sum())
     has_truth = (role, "truth") not in columns.unfilled and size > 0
-    if has_truth and size < min_group:
+    if has_truth and size < fewest:
         # A baseline, a threshold or a temperature fitted to so few rows would show their outcomes as well.
         has_truth, name = False, "training" if role == TRAINING else "validation"
-        columns.notes.append(
-            f"The {name} rows are under {min_group:,}, so nothing is measured on them or fitted to them."
-        )
+        columns.notes.append(f"The {name} rows are under {fewest:,}, so nothing is measured on them or fitted to them.")
     needed = set(columns.card.task_columns().values()) - set(ONLY_FOR_THE_TEST)
     has_predictions = has_truth and not any((role, key) in columns.unfilled for key in needed)
     return Part(columns.part_names[role], index, has_truth, has_predictions)

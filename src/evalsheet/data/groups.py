@@ -43,16 +43,17 @@ def name_blanks(labels: Labels) -> Labels:
 
 
 def divide(
-    views: dict[Key, dict[str, Labels]], settled: Iterable[list[Group]], counted: Bools, min_group: int
+    views: dict[Key, dict[str, Labels]], settled: Iterable[list[Group]], counted: Bools, min_group: int, fewest: int
 ) -> dict[Key, list[Group]]:
     """For each view's crossed columns, the groups that may be shown and then the pool of the others.
 
     Subtracting one view from another, or from a division that is `settled` already, never leaves under `min_group`
-    rows. Rows of no weight hide nobody, so are not `counted`.
+    rows. Rows of no weight hide nobody, so are not `counted`. The views' own groups have at least `fewest` rows,
+    which is more where runs repeat each case.
     """
     columns = {name: labels for view in views.values() for name, labels in view.items()}
     divided = {
-        key: _split(view, [labels for name, labels in columns.items() if name not in view], counted, min_group)
+        key: _split(view, [labels for name, labels in columns.items() if name not in view], counted, fewest)
         for key, view in views.items()
     }
     for other in settled:
@@ -60,7 +61,7 @@ def divide(
     for pair in combinations(divided, 2):
         # The finer one loses less by pooling two of its groups. Of two alike, the one listed later gives way.
         coarser, finer = sorted(pair, key=lambda key: len(divided[key]))
-        divided[finer] = _apart(divided[finer], divided[coarser], counted, min_group)
+        divided[finer] = _apart(divided[finer], divided[coarser], counted, fewest)
     return divided
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Ints
 from evalsheet.data.groups import Group, divide, split_by
+from evalsheet.data.keys import combine, set_apart
 from evalsheet.data.labels import Labels
 
 FEWEST_HIDDEN = 3
@@ -20,8 +21,17 @@ def divide_repetitions(
     if not views:
         return {}
     kept = np.sort(np.concatenate([part.index for part in split_by(runs | folds) if counted[part.index].any()]))
-    divided = divide({over: _take(columns, kept) for over, columns in views.items()}, [], counted[kept], min_group)
+    views = {over: _take(columns, kept) for over, columns in views.items()}
+    divided = divide(views, [], counted[kept], min_group, min_group)
     return {over: [Group(part.slice, kept[part.index]) for part in parts] for over, parts in divided.items()}
+
+
+def copies_of_a_case(runs: Ints, ids: Ints | None) -> int:
+    """How many runs score the usual case among the scored rows. With no id, each is taken to score them all."""
+    if ids is None:
+        return int(np.count_nonzero(np.bincount(runs)))
+    cases = set_apart(ids[: len(runs)])
+    return round(len(np.unique(combine(cases, runs))) / len(np.unique(cases)))
 
 
 def to_average(parts: list[Group], columns: dict[str, Labels], counted: Bools, min_group: int) -> list[Group]:
