@@ -132,6 +132,14 @@ def test_each_label_is_calibrated_in_the_cards_bins(bins, strategy):
     assert found.numbers("observed") == pytest.approx(observed)
     ece = np.average(np.abs(observed - predicted), weights=found.numbers("rows"))
     assert results.value("ece", at={"class": "b"}) == pytest.approx(ece)
+
+
+def test_among_many_calibrated_labels_those_that_look_off_by_chance_are_not_named():
+    rng = np.random.default_rng(0)
+    chances = pd.DataFrame(rng.random((300, 60)))
+    frame = (rng.random(chances.shape) < chances).add_prefix("is_").join(chances.add_prefix("p_"))
+    results = multilabel(frame, threshold={"table": [0.5]})
+    assert any(results.estimate("ece", at={"class": name}).low > 0.01 for name in results.setup.classes)
     assert "miscalibrated" not in codes(results)
 
 

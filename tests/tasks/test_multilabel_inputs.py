@@ -110,6 +110,11 @@ def test_a_label_with_a_space_is_not_split_where_another_column_shows_it_whole()
     assert (results.setup.classes, results.value("micro_f1")) == (["drama", "science fiction"], 0.8)
 
 
+def test_always_giving_the_labels_0_and_1_is_not_taken_for_a_no_and_a_yes():
+    results = task("multilabel", {"tags": [[0], [1, 2], [0, 1]], "said": [[0, 1]] * 3}, **LISTS)
+    assert results.value("micro_recall") == 0.8
+
+
 def test_padding_is_dropped_but_a_lone_mark_leaves_the_row_out():
     said = [[1], [2], [2]]
     padded, marked = (

@@ -12,6 +12,7 @@ from evalsheet.analysis.classes import MOST_RANKED, each_class
 from evalsheet.analysis.cuts import blurred, choose_cuts
 from evalsheet.analysis.records import estimate, series
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
+from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import ranked, round_marks
 from evalsheet.analysis.tuning import tuned, validation_rows
@@ -50,7 +51,8 @@ def _calibration(study: MultilabelStudy, name: str, label: Classifier, scorecard
     # Bonferroni's correction, as among many labels some look off by chance.
     stricter = copy(sample)
     stricter.level = 1 - (1 - sample.level) / len(study.model.names)
-    facts = bins.facts | {"chance_among_labels": stricter.chance_level(ECE)}
+    material = material_error(bins.facts["mean_observed"])
+    facts = bins.facts | {"chance_among_labels": stricter.chance_level(ECE), "material_error": material}
     yield bins.model_copy(update={"name": f"reliability of {name}", "facts": facts})
 
 

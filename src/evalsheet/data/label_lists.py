@@ -73,7 +73,7 @@ def _separator(cells: list[str]) -> str:
     return next((separator for separator in SEPARATORS if separator in used), SEPARATORS[-1])
 
 
-def _is_vectors(values: pa.ChunkedArray, ignore: list[str]) -> bool:
+def _is_vectors(values: pa.ChunkedArray, ignore: list[str], *, if_in_doubt: bool) -> bool:
     """Whether the lists hold a yes or a no for every label, as [0, 1, 0] does, and not the labels themselves."""
     cells = _distinct_cells(values[:GLIMPSE_ROWS].drop_null() or values.drop_null()[:GLIMPSE_ROWS])[0]
     separator = _separator(cells)
@@ -84,7 +84,8 @@ def _is_vectors(values: pa.ChunkedArray, ignore: list[str]) -> bool:
         return False
     lengths = set(map(len, lists))
     repeats = any(items.count(item) > 1 for items in lists for item in items if not is_ignored(item, ignore))
-    return repeats or (len(lengths) == 1 and lengths != {1})
+    # [0, 1] on every row could be either.
+    return repeats or (if_in_doubt and len(lengths) == 1 and lengths != {1})
 
 
 @dataclass
@@ -123,22 +124,21 @@ class LabelLists:
     def unlabelled(self) -> Bools:
         """The rows that list only values to ignore. Where those also follow real labels, they are mere padding."""
         marks = {item for item in self._distinct_items if is_ignored(item, self.ignore)}
-        marked = [bool(marks.intersection(items)) for items in self._items]
-        is_padding = any(marks.intersection(items) and self.labels.intersection(items) for items in self._items)
-        return np.asarray(np.array(marked)[self.codes] & (not is_padding))
+        marked = self._listing(marks)
+        is_padding = marked.any() and (marked & self._listing(self.labels)).any()
+        return np.zeros_like(marked) if is_padding else marked
 
     def read(self, names: list[str], *, are_listed: bool) -> Bools:
         """By label, and then by row. `are_listed` if the names come from the card or from other columns' headers."""
         places = dict(zip(self.labels, places_in(names, list(self.labels)), strict=True))
-        for label in sorted(self.labels):
-            if len(label) > MOST_NAME_LENGTH or label == "...":
-                self._reject(label, "{} is not a whole list of labels", "Save the lists as JSON.")
-            elif label.casefold() in BLANKS and not (are_listed and places[label] >= 0):
-                fix = "If it is a label, list the labels under `classes`. For no labels, leave the cell empty."
-                self._reject(label, f"{quote(label)} may be a label or stand for none", f"{fix} {IGNORE_FIX}")
-            elif places[label] < 0:
-                fix = "Every label needs its place in `classes`, and a column under each pattern."
-                self._reject(label, f"{quote(label)} is not one of {quote_all(names, 8)}", f"{fix} {IGNORE_FIX}")
+        cut_short = {label for label in places if len(label) > MOST_NAME_LENGTH or label == "..."}
+        unclear = {label for label in places if label.casefold() in BLANKS and not (are_listed and places[label] >= 0)}
+        unknown = {label for label in places if places[label] < 0} - cut_short - unclear
+        self._reject(cut_short, "is not a whole label", "Save the lists as JSON.")
+        fix = "If it is a label, list the labels under `classes`. For no labels, leave the cell empty."
+        self._reject(unclear, "may be a label or stand for none", f"{fix} {IGNORE_FIX}")
+        fix = "Every label needs its place in `classes` and under each pattern. Lists of scores go under `scores`."
+        self._reject(unknown, f"is not one of {quote_all(names, 8)}", f"{fix} {IGNORE_FIX}")
         self.columns.require(self.name, self._blank())
         given = np.zeros((len(names), len(self.cells)), bool)
         for cell, items in enumerate(self._items):
@@ -148,7 +148,7 @@ class LabelLists:
     def _blank(self) -> Bools:
         """An empty cell has no labels, unless the others are in brackets or its whole part is empty."""
         blanks = {item for item in self._distinct_items - self.labels if not is_ignored(item, self.ignore)}
-        blank = np.array([bool(blanks.intersection(items)) for items in self._items])[self.codes]
+        blank = self._listing(blanks)
         empty = np.array([not cell for cell in self.cells])[self.codes]
         if any(_unwrapped(cell) == "" for cell in self.cells) or all(_unwrapped(c) for c in self.cells if c):
             return np.asarray(blank | empty)
@@ -157,17 +157,27 @@ class LabelLists:
             blank |= part & empty[part].all()
         return np.asarray(blank)
 
-    def _reject(self, label: str, cause: str, fix: str) -> None:
-        self.columns.reject(self.name, np.array([label in items for items in self._items])[self.codes], cause, fix)
+    def _listing(self, labels: set[str]) -> Bools:
+        """The rows that list any of these."""
+        if not labels:
+            return np.zeros(len(self.codes), bool)
+        return np.array([not labels.isdisjoint(items) for items in self._items])[self.codes]
+
+    def _reject(self, labels: set[str], fault: str, fix: str) -> None:
+        if (rows := self._listing(labels) & ~self.columns.ignored).any():
+            first = next(item for item in self._items[self.codes[rows.argmax()]] if item in labels)
+            self.columns.reject(self.name, rows, f"{quote(first)} {fault}", fix)
 
 
-def find_lists(columns: Columns, named: Mapping[str, str] | None, ignore: list[str]) -> LabelLists | None:
+def find_lists(
+    columns: Columns, named: Mapping[str, str] | None, ignore: list[str], *, truth_is_lists: bool = False
+) -> LabelLists | None:
     """The lists of labels that the card names here, if it does. Lists of yes or no become a column for each label."""
     name = Pattern(named["*"]).list_column if named and "*" in named else None
     if not name or name not in columns.table.columns:
         return None
     values = columns.table.columns[name]
-    if pa.types.is_struct(values.type) or _is_vectors(values, ignore):
+    if pa.types.is_struct(values.type) or _is_vectors(values, ignore, if_in_doubt=not truth_is_lists):
         columns.table = spread(columns.table, name)
         return None
     return LabelLists(columns, name, *_distinct_cells(values), ignore)

@@ -45,13 +45,13 @@ class _Truth(NamedTuple):
 
 def read_multilabel(card: MultilabelCard, columns: Columns) -> Models[Multilabel]:
     true_lists = find_lists(columns, card.truth, card.ignore)
-    own = _source(card, columns, MultilabelRival(file="own"))
+    own = _source(card, columns, MultilabelRival(file="own"), true_lists)
     # Headers name the labels where there are any: the truth's first.
     headed = [None if true_lists else card.truth, card.scores, None if own.lists else card.prediction]
     names = class_names(card.classes or next((list(columns.by_class(named)) for named in headed if named), []))
     if not true_lists:
         truth = _truth_from_columns(card, columns, names)
-    rivals = {name: _source(card, find_rival(columns, name), rival) for name, rival in card.compare.items()}
+    rivals = {name: _source(card, find_rival(columns, name), rival, true_lists) for name, rival in card.compare.items()}
     lists = [each for each in (true_lists, own.lists, *(rival.lists for rival in rivals.values())) if each]
     share_labels(lists, names)
     if true_lists:
@@ -59,9 +59,9 @@ def read_multilabel(card: MultilabelCard, columns: Columns) -> Models[Multilabel
     return Models(_read(card, own, truth, ""), None, {n: _read(card, r, truth, "compare") for n, r in rivals.items()})
 
 
-def _source(card: MultilabelCard, columns: Columns, rival: MultilabelRival) -> _Source:
+def _source(card: MultilabelCard, columns: Columns, rival: MultilabelRival, truth: LabelLists | None) -> _Source:
     outputs = card.outputs(rival)
-    return _Source(columns, outputs, find_lists(columns, outputs.prediction, card.ignore))
+    return _Source(columns, outputs, find_lists(columns, outputs.prediction, card.ignore, truth_is_lists=bool(truth)))
 
 
 def _in_order(

@@ -121,8 +121,7 @@ def miscalibrated_labels(results: Results) -> list[Estimate]:
 
     def is_off(error: Estimate) -> bool:
         facts = label_bins(results, str(error.at["class"])).facts
-        rarer = min(0.1, facts["mean_observed"], 1 - facts["mean_observed"])
-        return (error.value or 0) > facts["chance_among_labels"] and (error.low or 0) > rarer / 10
+        return (error.value or 0) > facts["chance_among_labels"] and (error.low or 0) > facts["material_error"]
 
     return list(filter(is_off, calibration_errors(results)))
 
