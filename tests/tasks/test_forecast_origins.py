@@ -1,9 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import codes, refused, task
+from support import Page, codes, refused, task
 
 from evalsheet.models.forecaster_updates import follows_the_truth
+from evalsheet.report.html import render_html
 
 KEYS = {"truth": "y", "prediction": "p", "series": "s", "time": "t"}
 START = 40
@@ -227,3 +228,20 @@ def test_smoothed_forecasts_are_told_from_those_of_one_origin(series, length):
             stopped[kind] += follows_the_truth(*(each.to_numpy() for each in (frame.s, frame.step, truth, forecast)))
     assert stopped["rolling"] == 20
     assert stopped["fixed"] <= 1
+
+
+def test_on_intermittent_demand_zero_loses_to_the_baseline_and_the_true_rate_does_not():
+    frame = demand(28, 0.3)
+    zero, rate = (task("forecast", frame, **KEYS | {"prediction": name}, split="part") for name in ("p", "rate"))
+    assert "does worse than always predicting each series’ training mean" in zero.summary.verdict
+    assert "no_better_than_baseline" not in codes(rate)
+
+
+def test_each_horizon_and_period_of_intermittent_demand_favours_the_true_rate():
+    frame = demand(28, 0.3).assign(h=lambda f: f.t % 4 + 1)
+    results = task("forecast", frame, **KEYS, split="part", horizon="h", compare=["rate"])
+    for slice in (*results.slicings["horizons"], *results.slicings["periods"]):
+        zero, rate = (results.estimate("mse", model=name, slice=slice).value for name in ("model", "rate"))
+        assert rate < zero
+    text = Page(render_html(results)).text
+    assert all(title in text for title in (" MSE by horizon", " MSE by period"))

@@ -7,7 +7,7 @@ import numpy as np
 from evalsheet.analysis.cuts import spaced_shares
 from evalsheet.analysis.neighbours import join_neighbours
 from evalsheet.analysis.others import others_on
-from evalsheet.analysis.periods import join_small
+from evalsheet.analysis.periods import join_small, stretch_metrics
 from evalsheet.analysis.records import estimates, series
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, subtract
@@ -35,7 +35,7 @@ def horizons(study: ForecastStudy) -> Iterator[Record]:
         slices.append({card.horizon or "horizon": " to ".join(ends)})
         scorecard = study.model.on(rows.other(rows.index[index]))
         yield from estimates(scorecard, slice=slices[-1])
-        yield from others_on(study, scorecard, [study.headline], slices[-1])
+        yield from others_on(study, scorecard, stretch_metrics(study), slices[-1])
     yield Slicing(name="horizons", slices=slices)
 
 

@@ -11,6 +11,8 @@ from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, even_blocks
 from evalsheet.data.timeline import Timeline
+from evalsheet.metrics import forecasts
+from evalsheet.metrics.metric import Metric
 from evalsheet.results import Record, Skipped, Slicing
 
 MOST_PERIODS = 26
@@ -21,6 +23,12 @@ _CALENDAR = {"h": "%Y-%m-%d %H:00", "D": "%Y-%m-%d", "W": "", "M": "%Y-%m", "Q":
 def timeline_in_force(study: Study[Any, Any]) -> Timeline | None:
     columns = [d.record.column for d in study.rows.dependence if d.record.kind == "time"]
     return next((timeline for timeline in study.dataset.timelines if timeline.column in columns), None)
+
+
+def stretch_metrics(study: Study[Any, Any]) -> list[Metric[Any]]:
+    """A short stretch has a row or two of each forecast series, whose root is only an absolute error. MSE is not."""
+    is_a_root = study.headline in (forecasts.RMSE, forecasts.RMSSE)
+    return [study.headline, forecasts.MSE] if is_a_root else [study.headline]
 
 
 def periods(study: Study[Any, Any]) -> Iterator[Record]:
@@ -35,14 +43,14 @@ def periods(study: Study[Any, Any]) -> Iterator[Record]:
     if len(blocks) < 2:
         yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
         return
-    slices, metric = [], study.headline
+    slices, metrics = [], stretch_metrics(study)
     for index in blocks:
         ends = dict.fromkeys(names[code] if names else f"{distinct[code]:.15g}" for code in _ends(codes[steps[index]]))
         slices.append({timeline.column: " to ".join(ends)})
         rows = study.rows.other(dated[index])
         scorecard = study.model.on(rows)
-        yield estimate(metric, scorecard[metric], slice=slices[-1])
-        yield from others_on(study, scorecard, [metric], slices[-1])
+        yield from (estimate(metric, scorecard[metric], slice=slices[-1]) for metric in metrics)
+        yield from others_on(study, scorecard, metrics, slices[-1])
     yield Slicing(name="periods", slices=slices)
 
 

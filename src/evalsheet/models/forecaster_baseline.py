@@ -1,5 +1,6 @@
 """The simple forecast that a model has to beat. It knows what the model knew, and never its own answer."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,12 @@ def simple_forecast(
         if simple := _if_usable(columns, model, rule, _mean_of_others(model.truth, weights, within, left_out), live):
             return simple
     return Simple("always predicting zero", np.zeros(len(live)))
+
+
+def training_means(like: Forecaster, history: Observed) -> Forecaster:
+    size = int(like.series.max()) + 1
+    means = ratio(sum_by(history.series, history.values, size), np.bincount(history.series, minlength=size))
+    return replace(like, prediction=means[like.series])
 
 
 def _mean_of_others(truth: Floats, weights: Floats, within: Ints, left_out: Ints) -> Floats:

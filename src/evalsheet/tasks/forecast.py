@@ -21,6 +21,7 @@ from evalsheet.metrics.forecasts import BIAS, MAE, MAPE, MASE, MSE, RMSE, RMSSE,
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import INTERVAL_COVERAGE
 from evalsheet.models.forecaster import Forecaster, forecast_baselines
+from evalsheet.models.forecaster_baseline import training_means
 from evalsheet.models.forecaster_columns import Forecasts, read_forecasts
 from evalsheet.models.regressor import mostly_one_value
 from evalsheet.results import STEADY_CLUSTERS, Check
@@ -36,7 +37,7 @@ MOST_EMPTY = 0.25
 def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
     read = read_forecasts(card, columns)
     dataset, models = sort_rows(columns, read.models)
-    model, simple = models.model, read.simple.take(dataset.order)
+    model, rule, simple = models.model, read.rule, read.simple.take(dataset.order)
     dataset = _with_ties(card, dataset, model)
     rows = scored_rows(card, dataset, model)
     scorecard = model.on(rows)
@@ -44,6 +45,11 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
     usual = _for_intermittent(model, rows) if is_intermittent else (MASE, MAE)
     defined = (metric for metric in supported(scorecard, *usual) if np.isfinite(scorecard[metric].value(metric)))
     headline = choose_headline(columns, scorecard, next(defined))
+    if is_intermittent and headline in usual and read.history and card.baseline.value is None:
+        # Even a forecast of zero beats the naive one here, so a model must not lose to the training mean either.
+        by_mean = training_means(simple, read.history)
+        if scorecard[headline].difference(headline, by_mean.on(rows)[headline]).low > 0:
+            rule, simple = "always predicting each series’ training mean", by_mean
 
     names = columns.table.columns[card.series] if card.series else None
 
@@ -62,7 +68,7 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
         rows,
         models,
         scorecard,
-        partial(forecast_baselines, read.rule, simple),
+        partial(forecast_baselines, rule, simple),
         headline,
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, *key_metrics)[:4],

@@ -8,7 +8,7 @@ from evalsheet.report.figures.canvas import column, finish
 from evalsheet.report.figures.curves import quantile_chart
 from evalsheet.report.figures.forecasts import forecast_plots
 from evalsheet.report.figures.slices import across
-from evalsheet.report.sections.slices import MOST_ROWS
+from evalsheet.report.sections.slices import MOST_ROWS, charted
 from evalsheet.results import Results, Series
 from evalsheet.wording.forecast import is_squared
 from evalsheet.wording.phrases import group_name, quantity, stated
@@ -58,8 +58,8 @@ def _scaling(results: Results, by_series: Series) -> Iterator[str]:
 
 
 def _horizons(results: Results) -> Iterator[Block]:
-    slices, overall = results.slicings.get("horizons"), results.estimate(results.setup.headline)
-    if not slices or not overall:
+    slices = results.slicings.get("horizons")
+    if not slices or not (overall := charted(results, slices)):
         return
     label = results.measures[overall.metric].label
     first, last = (results.estimate(overall.metric, slice=slice) for slice in (slices[0], slices[-1]))
@@ -73,6 +73,8 @@ def _horizons(results: Results) -> Iterator[Block]:
     yield Figures([across(results, slices, f"{label} by horizon", overall, text)])
     if len(slices) <= MOST_ROWS and first.n > 1:
         keys = results.setup.key_metrics
+        if overall.metric == "mse":
+            keys = ["mse", "bias"]
         rows = ([group_name(slice), *(results.estimate(key, slice=slice) for key in keys)] for slice in slices)
         yield table_of(
             results,

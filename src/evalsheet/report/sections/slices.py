@@ -18,9 +18,15 @@ _HOW_TO_READ = {
 }
 
 
+def charted(results: Results, stretches: list[Slice]) -> Estimate | None:
+    """The overall figure to follow through time: the headline, or MSE where that was measured to stand in for it."""
+    stands_in = results.estimate("mse", model="baseline", slice=stretches[0]) and "by_series" in results.series
+    return results.estimate("mse" if stands_in else results.setup.headline)
+
+
 def periods(results: Results) -> Section | None:
-    slices, overall = results.slicings.get("periods"), results.estimate(results.setup.headline)
-    if not slices or not overall:
+    slices = results.slicings.get("periods")
+    if not slices or not (overall := charted(results, slices)):
         return None
     label = results.measures[overall.metric].label
     conclusion = extremes(results, slices, overall.metric, group_name) or f"{label} is undefined in these periods."
