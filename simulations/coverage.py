@@ -12,8 +12,9 @@ from evalsheet.analysis.confidence import confidence
 from evalsheet.analysis.errors import interval_coverage
 from evalsheet.analysis.overall import overall
 from evalsheet.analysis.sweep import ranked
+from evalsheet.analysis.thresholds import plan
 from evalsheet.results import Difference, Estimate
-from evalsheet.samples.bands import precision_band, roc_band
+from evalsheet.samples.bands import curve_bands
 from evalsheet.samples.rows import Rows
 from evalsheet.stats.interval import normal_quantile
 from simulations import tasks
@@ -123,7 +124,7 @@ def intervals(study):
             key = record.metric + (f" at {record.at['threshold']}" if "threshold" in record.at else "")
             found[key, getattr(record, "against", "")] = (*ends, record.approximate)
     if (sample := ranked(study.scorecard)) and sample.weights.any(1).all():
-        for name, band in (("roc_band", roc_band(sample)), ("precision_band", precision_band(sample))):
+        for name, band in curve_bands(sample, plan(study).cuts.bands(sample.scores), study.dataset.fewest).items():
             for x in BAND_POINTS:
                 low, high = (np.interp(x, band.x, side) for side in (band.low, band.high))
                 found[f"{name} at {x}", ""] = (low, np.interp(x, band.x, band.centre), high, band.approximate)
