@@ -132,6 +132,11 @@ def test_min_group_moves_no_estimate_and_small_reports_still_render(rows):
         assert "nan" not in Page(render_html(private)).text.split()
 
 
+def test_a_ranking_score_with_no_room_for_any_cut_still_gets_its_report():
+    text = Page(render_html(binary(scored(8), score_type="ranking"))).text
+    assert "too few to draw in parts of 10" in text
+
+
 def test_a_multiclass_models_confidence_is_cut_in_one_way():
     rng = np.random.default_rng(0)
     chances = pd.DataFrame(rng.dirichlet([0.6] * 3, 200), columns=list("abc"))

@@ -115,9 +115,7 @@ def _parameters(study: BinaryStudy, name: str, fit: Recalibration, source: Score
     facts: dict[str, float] = {"cross_fitted": cross_fitted, "rows": source.rows.n}
     model = study.model
     if isinstance(fit, Steps):
-        return series(
-            "recalibration", facts | ({"bands": True} if study.dataset.fewest > 1 else {}), name, **fit._asdict()
-        )
+        return series("recalibration", facts | {"bands": study.dataset.fewest > 1}, name, **fit._asdict())
     if model.score_type == "probability" and model.scores is not None and np.isin(model.scores, (0, 1)).any():
         facts["nearest_to_certain"] = model.nearest_to_certain
     return series("recalibration", facts | fit._asdict(), name)

@@ -30,7 +30,7 @@ def behaviour(results: Results) -> Section | None:
     if any(POOL in rate.slice.values() for rate in tests):
         text += (
             f" For privacy, tests of under {results.card['min_group']:,} cases are combined as {POOL}, with any "
-            "others that would give them away. `min_group` sets that size."
+            "others that would give them away. The card’s min_group sets that size."
         )
     blocks: list[Block] = [
         lead(suite_conclusion(results)),

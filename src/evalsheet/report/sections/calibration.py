@@ -139,7 +139,7 @@ def _recipe(results: Results, fit: Series) -> str:
     points = zip(fit.numbers("given"), fit.numbers("corrected"), strict=True)
     steps = [(rate, [given for given, _ in run]) for rate, run in groupby(points, lambda point: point[1])]
     where = f"The points are in results.json, under series “{fit.key}”."
-    if "bands" in fit.facts:
+    if fit.facts.get("bands"):
         where += " For privacy they are fitted to bands of scores, so they differ slightly from the map scored above."
     if len(steps) > MOST_STEPS:
         return f"A table of {len(steps):,} steps, from p to the new probability, joined by straight lines. {where}"

@@ -30,7 +30,8 @@ def thresholds(results: Results) -> Section | None:
         blocks = [lead("The rows are too few to show what any threshold would do.")]
     elif table:
         blocks += [Text(" ".join(_choice(results, table))), _table(results, table)]
-    blocks.append(Figures(list(_figures(results))))
+    if figures := list(_figures(results)):
+        blocks.append(Figures(figures))
     return Section("thresholds", "Decisions and thresholds" if table else "Decisions", blocks)
 
 
