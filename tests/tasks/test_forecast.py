@@ -225,3 +225,14 @@ def test_a_history_follows_where_its_own_dates_and_its_blanks(tmp_path):
 def test_page_one_gives_a_miss_as_a_share_of_the_true_value(card):
     frame = sales().assign(p=lambda f: 10 * f.y)
     assert "misses by 900% of" in task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1])).summary.verdict
+
+
+def test_letter_case_makes_another_series_only_where_both_share_a_time(card):
+    frame = sales(2)
+    expected = by_hand(frame).mase.mean()
+    slip = frame.shop.where(frame.index != 23, "SHOP 0")
+    for names in (slip, frame.shop.replace("shop 1", "SHOP 0")):
+        named = frame.assign(shop=names)
+        assert task("forecast", named[named.h >= 1], **card(named[named.h < 1])).value("mase") == pytest.approx(
+            expected
+        )

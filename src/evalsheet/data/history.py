@@ -30,7 +30,10 @@ def read_series(
     if history and card.history:
         sources.append((history, card.history.series or card.series))
     if card.series:
-        codes = read_keys(*(source.table.columns[name or ""] for source, name in sources), blanks=("",))
+        names = [source.table.columns[name or ""] for source, name in sources]
+        codes = read_keys(*names, any_case=True, blanks=("",))
+        if _case_matters(card, columns, codes[0]):
+            codes = read_keys(*names, blanks=("",))
         for (source, name), found in zip(sources, codes, strict=True):
             source.require(name or "", found == NONE)
     else:
@@ -55,6 +58,15 @@ def read_series(
     fix = "Give every series its training values, under the same name in both files."
     columns.reject(card.series or card.truth, unknown, "the series of {} has no history", fix)
     return codes[0], _without_repeats(history, past.take(index), index)
+
+
+def _case_matters(card: ForecastCard, columns: Columns, in_any_case: Ints) -> bool:
+    """North and NORTH are one series, unless both are forecast for the same time."""
+    if columns.distinct(card.series or "") <= np.count_nonzero(np.bincount(in_any_case + 1)):
+        return False
+    names = (card.series, card.time_column or card.horizon)
+    as_spelt, when = (read_keys(columns.table.columns[name or ""], blanks=("",))[0] for name in names)
+    return bool(combine(as_spelt + 1, when).max() > combine(in_any_case + 1, when).max())
 
 
 def _open(card: ForecastCard, columns: Columns) -> Columns:
