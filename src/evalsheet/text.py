@@ -53,7 +53,9 @@ def _encoding_of(data: bytes, name: str, declared: str | None) -> str:
     likeliest = detect(sample, include_encodings=_CODE_PAGES, empty_input_encoding="cp1252")["encoding"] or "cp1252"
     if sample.decode(likeliest, "replace") != sample.decode("cp1252", "replace"):
         cause = f"is not text in UTF-8 or UTF-16, and may not be in Windows-1252 either: it looks like {likeliest}."
-        fix = "Save it as UTF-8. Or give a table's encoding in the card, as in `encoding: windows-1252` or `gbk`."
+        fix = (
+            "Save it as UTF-8. Or name a table's encoding, as in `encoding: gbk` in the card or `init --encoding gbk`."
+        )
         raise InputError(Problem(name, cause, fix))
     return "Windows-1252"
 

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ import pyarrow.csv as arrow_csv
 
 from evalsheet.arrays import Ints
 from evalsheet.data.source import Source
-from evalsheet.data.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score, numbered
+from evalsheet.data.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode
 from evalsheet.wording.numbers import count
@@ -51,7 +52,7 @@ def read_delimited(source: Source, request: Request) -> Table:
             cells, lines = cells.take(np.delete(np.arange(len(cells)), empty)), np.delete(lines, empty)
             form += f", passing over {count(len(empty), 'empty row')}"
     columns = {column: cells[str(position)] for column, position in used.items()}
-    return Table(name, columns, form, numbered("line", lines), cells["0"], separator)
+    return Table(name, columns, form, lambda row: f"line {lines[row]}", cells["0"], separator)
 
 
 def _find_header(lines: list[str], wanted: Wanted) -> Header:
@@ -145,8 +146,5 @@ def _parse(
 
 
 def _empty_rows(cells: pa.Table) -> Ints:
-    empty = np.arange(len(cells))
-    for column in cells.columns:
-        left = column if len(empty) == len(cells) else column.take(empty)
-        empty = empty[np.asarray(pc.equal(pc.ascii_trim_whitespace(left), ""), bool)]
-    return empty
+    is_blank = (pc.equal(pc.ascii_trim_whitespace(column), "") for column in cells.columns)
+    return np.flatnonzero(reduce(pc.and_, is_blank))

@@ -9,7 +9,7 @@ from typing import Any
 from evalsheet.card.fields import Pattern
 from evalsheet.data.cells import as_column, cell_text
 from evalsheet.data.source import Source
-from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, Wanted, columns_found, numbered
+from evalsheet.data.table import GLIMPSE_ROWS, Request, Table, Wanted, columns_found
 from evalsheet.errors import InputError, Problem
 from evalsheet.text import decode, fold, printable
 
@@ -37,7 +37,7 @@ def read_json(source: Source, request: Request) -> Table:
         for column, position in positions.items():
             cells[column] += _reach(batch.values(), routes[position])
     columns = {column: as_column(values) for column, values in cells.items()}
-    return Table(name, columns, f"{form} in {encoding}", numbered(word, lines))
+    return Table(name, columns, f"{form} in {encoding}", lambda row: f"{word} {lines[row]}")
 
 
 def _in_batches(records: Iterator[tuple[int, Any]], place: str) -> Iterator[dict[int, Any]]:

@@ -16,7 +16,7 @@ from evalsheet.card.fields import LabelsPattern, Pattern
 from evalsheet.data.delimited import read_delimited
 from evalsheet.data.json_records import read_json
 from evalsheet.data.lists import spread
-from evalsheet.data.parts import find_parts, read_parts
+from evalsheet.data.parts import read_files
 from evalsheet.data.source import ZIP_MARK, open_source
 from evalsheet.data.table import Request, Table
 from evalsheet.data.typed import TYPED_FORMATS, read_memory, read_typed
@@ -37,13 +37,11 @@ _log = logging.getLogger(__name__)
 
 
 def read_table(source: Predictions, request: Request) -> Table:
-    if isinstance(source, str | PathLike):
-        table = _read_files(Path(source), str(source), request)
-    elif isinstance(source, list | tuple) and source and all(isinstance(each, str | PathLike) for each in source):
-        name = f"{source[0]} and {len(source) - 1:,} more" if len(source) > 1 else str(source[0])
-        table = _read_files(list(map(Path, source)), name, request)
-    else:
+    paths = source if isinstance(source, list | tuple) else [source]
+    if not (paths and all(isinstance(path, str | PathLike) for path in paths)):
         table = read_memory(source, request)
+    else:
+        table = read_files(list(map(Path, paths)), request, _read_file)
     if table.columns and not len(table):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
     _refuse_repeated_header(table)
@@ -62,12 +60,6 @@ def read_table(source: Predictions, request: Request) -> Table:
 def release_memory() -> None:
     """Arrow would keep what it has freed, which NumPy cannot use."""
     pa.default_memory_pool().release_unused()
-
-
-def _read_files(source: Path | list[Path], name: str, request: Request) -> Table:
-    if parts := find_parts(source):
-        return replace(read_parts(*parts, request, _read_file), name=name)
-    return _read_file(Path(name), request)
 
 
 def _read_file(path: Path, request: Request) -> Table:

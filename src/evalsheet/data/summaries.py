@@ -51,24 +51,24 @@ def _labelled(table: Table) -> Bools:
 
 def _summaries(numbers: list[Floats], labelled: Bools, has_series: bool) -> Iterator[int]:
     """Where they stand: in a block at the end, at the top, as the largest row, or each under its own run of rows."""
-    last, largest = len(labelled) - 1, int(np.argmax(np.fmax(np.abs(numbers[0]), 0)))
-    for start in range(last, max(last - MOST_SUMMARIES, last // 2), -1):
-        yield from _matching(numbers, range(start, last + 1), slice(start), labelled)
-    for row in {0, largest}:
-        yield from _matching(
-            numbers, range(row, row + 1), np.arange(last + 1) != row if row else slice(1, None), labelled
-        )
-    if not has_series:
-        if labelled[last] and labelled[:last].any():
-            yield from _matching(
-                numbers, range(last, last + 1), slice(np.flatnonzero(labelled)[-2] + 1, last), labelled
-            )
-        totals = np.array([values[largest] for values in numbers])
-        # Small whole numbers can sum to another by chance.
-        if len(set(totals)) > 1 and totals.all() and ((totals % 1).any() or np.abs(totals).min() > 100):
-            runs = np.nancumsum([values[:largest][::-1][:LONGEST_RUN] for values in numbers], axis=1)[:, 4:]
-            if np.isclose(runs, totals[:, None], 1e-6, 0).all(0).any():
-                yield largest
+    n, largest = len(labelled), int(np.argmax(np.fmax(np.abs(numbers[0]), 0)))
+    starts = range(max(n - MOST_SUMMARIES, (n + 1) // 2), n)
+    places: list[tuple[range, Bools | slice]] = [(range(start, n), slice(start)) for start in starts]
+    places += [(range(1), slice(1, n)), (range(largest, largest + 1), np.arange(n) != largest)]
+    if not has_series and labelled[-1] and labelled[:-1].any():
+        places.append((range(n - 1, n), slice(np.flatnonzero(labelled)[-2] + 1, n - 1)))
+    for rows, others in places:
+        yield from _matching(numbers, rows, others, labelled)
+    if not has_series and _is_subtotal(numbers, largest):
+        yield largest
+
+
+def _is_subtotal(numbers: list[Floats], row: int) -> bool:
+    """Whether each number is the sum of five or more above it. One number, or small whole ones, can be so by chance."""
+    totals = np.array([values[row] for values in numbers])
+    above = np.nan_to_num([values[:row][::-1][:LONGEST_RUN] for values in numbers])
+    is_sum = np.isclose(above.cumsum(1), totals[:, None], 1e-6, 0) & ((above != 0).cumsum(1) >= 5)
+    return len(set(totals)) > 1 and bool(is_sum.all(0).any() and ((totals % 1).any() or np.abs(totals).min() > 100))
 
 
 def _matching(numbers: list[Floats], rows: range, others: Bools | slice, labelled: Bools) -> list[int]:
@@ -102,16 +102,17 @@ def _chances(values: Floats, others: Floats, labelled: Bools) -> Iterator[float 
         gap = min(abs(value - statistic) for statistic in (usual + rarer if is_labelled else usual))
         if gap > slack or (n < 5 and not is_labelled):
             yield None
-        elif (
-            len(values) == 1
-            and abs(value - total) <= slack
-            and (others * value > 0).sum() == np.count_nonzero(others) > 4
-        ):
+        elif len(values) == 1 and abs(value - total) <= slack and _share_a_sign(others):
             yield 0
         else:
             width = max(2 * gap, min(_step(value), their_step))
             chance = max(width / (2.5 * spread + abs(value - total / n) + width), np.mean(others == value))
             yield chance / 1000 if value % 1 and not (others % 1).any() else chance
+
+
+def _share_a_sign(others: Floats) -> bool:
+    """The sum of five such numbers lies beyond them all."""
+    return bool(np.count_nonzero(others) >= 5 and (others.min() >= 0 or others.max() <= 0))
 
 
 def _step(value: float) -> float:

@@ -90,10 +90,6 @@ class Table:
         return replace(self, columns=columns, captions=captions, locate=lambda row: locate(max(int(rows[row]), 0)))
 
 
-def numbered(word: str, numbers: Sequence[int] | Ints) -> Callable[[int], str]:
-    return lambda row: f"{word} {numbers[row]}"
-
-
 def matching(pattern: Pattern, names: Iterable[str], wanted: Wanted) -> dict[str, str]:
     """Each class that the pattern finds, with its column. What the card names more exactly is left out."""
     exact = {fold(column) for column in wanted if not isinstance(column, Pattern)}
