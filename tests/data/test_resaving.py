@@ -107,7 +107,7 @@ def damaged(data, rng):
     return bytes(data)
 
 
-@pytest.mark.parametrize("name", ["a.csv", "a.csv.gz", "a.json", "a.jsonl", "a.xlsx", "a.parquet"])
+@pytest.mark.parametrize("name", ["a.csv", "a.csv.gz", "a.csv.zip", "a.json", "a.jsonl", "a.xlsx", "a.parquet"])
 def test_random_damage_gives_a_refusal_or_a_result_and_in_a_packed_file_no_other_result(name, tmp_path):
     path, expected, refused = tmp_path / name, numbers(binary(FRAME, **CARD)), 0
     if "json" in name:

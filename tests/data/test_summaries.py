@@ -79,3 +79,12 @@ def test_ordinary_rows_are_not_taken_for_summaries(decimals):
         y = rng.lognormal(1, rng.choice([0.3, 1]), rng.choice([8, 20, 200]))
         arrays = {"y": y.round(decimals), "p": (y + rng.normal(0, 0.2, len(y))).round(decimals)}
         assert all(len(open_predictions(arrays, *card).table) == len(y) for card in cards)
+
+
+def test_a_positive_row_whose_score_is_the_sum_of_a_run_is_no_subtotal():
+    rows = {"y": [0, 1, 0, 1, 0, 0, 0, 1, 0], "p": [0.3, 0.6, 0.1, 0.4, 0.1, 0.2, 0.1, 0.9, 0.2]}
+    assert evaluate(BINARY, rows).setup.n == 9
+
+
+def test_a_large_offset_does_not_bring_every_row_near_the_mean():
+    assert evaluate(REGRESSION, measured(200)[["y", "p"]] / 1e3 + 1e12).setup.n == 200

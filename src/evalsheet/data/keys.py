@@ -14,7 +14,7 @@ NONE = -1
 def read_keys(*columns: pa.ChunkedArray, any_case: bool = False, blanks: tuple[str, ...] = BLANKS) -> list[Ints]:
     """One code for each value across all the columns, with NONE for a blank. `7.0` is `7`, and a midnight its date."""
     text = pa.chunked_array([chunk for values in columns for chunk in as_text(values).chunks], pa.string())
-    text = pc.utf8_trim_whitespace(text)
+    text = pc.utf8_trim_whitespace(pc.ascii_rtrim(text, "\0"))  # Exports of a fixed width pad with NUL.
     if any(pc.any(pc.ends_with(text, ending)).as_py() for ending in (".0", ":00", ".000", ".000000", ".000000000")):
         text = pc.replace_substring_regex(text, r"^(-?\d+)\.0$|(\d)[ T]00:00:00(?:\.0+)?$|(:\d\d)\.0+$", r"\1\2\3")
     if not pc.all(pc.string_is_ascii(text)).as_py():

@@ -37,11 +37,9 @@ _log = logging.getLogger(__name__)
 
 
 def read_table(source: Predictions, request: Request) -> Table:
-    paths = source if isinstance(source, list | tuple) else [source]
-    if not (paths and all(isinstance(path, str | PathLike) for path in paths)):
-        table = read_memory(source, request)
-    else:
-        table = read_files(list(map(Path, paths)), request, _read_file)
+    listed = source if isinstance(source, list | tuple) else [source]
+    paths = [Path(each) for each in listed if isinstance(each, str | PathLike)]
+    table = read_files(paths, request, _read_file) if 0 < len(paths) == len(listed) else read_memory(source, request)
     if table.columns and not len(table):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
     _refuse_repeated_header(table)

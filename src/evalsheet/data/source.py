@@ -14,7 +14,7 @@ from evalsheet.text import read_bytes
 
 FREELY_UNPACKED, MOST_EXPANSION = 250_000_000, 100
 ZIP_MARK = b"PK\x03\x04"
-DAMAGED_PACKING = (BadZipFile, EOFError, OSError, RuntimeError, UnicodeError, zlib.error)
+DAMAGED_PACKING = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 _CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh9": "bz2"}
 
 
@@ -39,6 +39,8 @@ def open_source(path: Path) -> Source:
         if codec := next((codec for mark, codec in _CODECS.items() if data.startswith(mark)), None):
             return _unpacked(source, pa.CompressedInputStream(io.BytesIO(data), codec), codec)
         return _unzipped(source) if data.startswith(ZIP_MARK) and source.suffix not in (".xlsx", ".ods") else source
+    except InputError:
+        raise
     except DAMAGED_PACKING:
         raise InputError(Problem(source.name, "it is cut short, damaged or locked.", "Pack it again.")) from None
 

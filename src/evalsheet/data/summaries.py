@@ -93,6 +93,7 @@ def _chances(values: Floats, others: Floats, labelled: Bools) -> Iterator[float 
         yield from (0.01 if is_labelled else None for is_labelled in labelled)
         return
     total, their_step = others.sum(), min(map(_step, others[:20]))
+    # Quicker than `std`, which is kept for the rare value that is near, since a large offset would spoil this.
     spread = sqrt(max(np.einsum("i,i", others, others) / n - (total / n) ** 2, 0))
     usual = [total, total / n, spread, spread * sqrt(n / (n - 1))]
     rarer = [n, others.min(), others.max(), np.median(others)] if labelled.any() else []
@@ -106,7 +107,7 @@ def _chances(values: Floats, others: Floats, labelled: Bools) -> Iterator[float 
             yield 0
         else:
             width = max(2 * gap, min(_step(value), their_step))
-            chance = max(width / (2.5 * spread + abs(value - total / n) + width), np.mean(others == value))
+            chance = max(width / (2.5 * others.std() + abs(value - total / n) + width), np.mean(others == value))
             yield chance / 1000 if value % 1 and not (others % 1).any() else chance
 
 

@@ -35,7 +35,7 @@ def read_workbook(source: Source, request: Request) -> Table:
         uncalculated = _uncalculated(archive, workbook.sheet_names.index(sheet.name) + 1)
     except InputError:
         raise
-    except (*DAMAGED_PACKING, CalamineError, KeyError, ValueError):
+    except (*DAMAGED_PACKING, CalamineError, KeyError):
         fix = "Save it again as xlsx, with no password."
         raise InputError(Problem(source.name, "this is not a whole xlsx workbook.", fix)) from None
     place = f"{source.name}, sheet {quote(sheet.name)}"
