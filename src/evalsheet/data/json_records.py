@@ -55,11 +55,11 @@ def _values(texts: list[str], name: str) -> Iterator[tuple[int, Any]]:
             if end < len(text):
                 raise json.JSONDecodeError("Extra data", text, end)
         except (ValueError, RecursionError) as error:
-            place, cause = f"{name}, line {number + getattr(error, 'lineno', 1) - 1}", getattr(error, "msg", error)
-            if not text.endswith(("}", "]")) and text.startswith(("{", "[")):
-                cause = "it is cut short, as when a run is stopped"
-            kind = "array" if text.startswith("[") else "object"
-            raise InputError(Problem(place, f"this is not a whole JSON {kind}: {cause}.", _SHAPE)) from None
+            cause = f"this is not valid JSON, with one value to a line or to the file: {getattr(error, 'msg', error)}."
+            if text.startswith(("{", "[")) and not text.rstrip(",").endswith(("}", "]")):
+                cause = f"this is not a whole JSON {'array' if text[0] == '[' else 'object'}: it is cut short."
+            line = number + getattr(error, "lineno", 1) - 1
+            raise InputError(Problem(f"{name}, line {line}", cause, _SHAPE)) from None
         if text:
             yield number, value
 
@@ -68,10 +68,8 @@ def _rows_in(whole: Any, wanted: Wanted, name: str) -> list[Any]:
     """A list of rows, alone or beside other keys; or a table by column, by index or split, as pandas saves one."""
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) else [whole]
-    parts = list(whole.values())
-    if whole.keys() - {"index"} == {"columns", "data"} and all(
-        type(each) is list for each in chain(parts, whole["data"])
-    ):
+    parts, is_split = list(whole.values()), whole.keys() - {"index"} == {"columns", "data"}
+    if is_split and all(type(each) is list for each in chain(parts, whole["data"])):
         return [dict(zip(map(str, whole["columns"]), row, strict=False)) for row in whole["data"]]
     if all(isinstance(part, dict) for part in parts):
         if all(map(str.isdigit, whole)) or columns_found([*parts[0]], wanted) > columns_found([*whole], wanted):

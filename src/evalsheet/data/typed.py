@@ -25,7 +25,7 @@ TYPED_FORMATS |= {".dta": "Stata", ".sav": "SPSS", ".zsav": "SPSS", ".sas7bdat":
 def read_typed(source: Source, request: Request) -> Table:
     kind = TYPED_FORMATS[source.suffix]
     try:
-        return replace(_from_frame(_load(kind, source, request), source.name, request), form=f"a {kind} file")
+        return replace(_from_frame(_load(kind, source, request), source.name, request), form=f"{kind} data")
     except InputError:
         raise
     except Exception as error:  # These libraries report damage in a dozen ways.
@@ -82,7 +82,8 @@ def _by_position(arrays: Mapping[Any, Any]) -> pd.DataFrame:
         if not isinstance(values, list | tuple | pd.Series):
             values = list(array) if (array := np.atleast_1d(values)).ndim > 1 else array
         columns[name] = pd.Series(values, dtype=object if isinstance(values, list) else None).reset_index(drop=True)
-    if len({*(lengths := {name: len(values) for name, values in columns.items()}).values()}) > 1:
+    lengths = {name: len(values) for name, values in columns.items()}
+    if len(set(lengths.values())) > 1:
         raise InputError(Problem("the arrays", f"they differ in length: {lengths}.", "Give each one value a row."))
     return pd.DataFrame(columns)
 
@@ -125,9 +126,8 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _as_printed(series: "pd.Series[Any]") -> pa.ChunkedArray:
-    return pa.chunked_array(
-        [pa.array([printable(str(value)) for value in series], pa.string(), np.array(series.isna()))]
-    )
+    texts = [None if blank else printable(str(value)) for value, blank in zip(series, series.isna(), strict=True)]
+    return pa.chunked_array([texts], pa.string())
 
 
 def _hash(columns: dict[str, pa.ChunkedArray]) -> str:
