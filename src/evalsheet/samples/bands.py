@@ -27,7 +27,7 @@ class Band(NamedTuple):
 
 
 def curve_bands(sample: Scores, step_of_score: Ints, min_group: int) -> dict[str, Band]:
-    """Both bands, knowing only each distinct score's step between the cuts, so that they show no more than the curves do.
+    """Both bands, from only each score's step between the cuts, so that they show no more than the curves do.
 
     A straight line across a step runs under the true curve. That matters in the short steps, where a curve turns, so
     the high edge puts their positives first.
