@@ -157,3 +157,21 @@ def test_a_card_that_cannot_be_written_whole_is_not_left_to_block_the_next_try(c
     full = run_init(capture_output=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
     assert (full.returncode, b"Cannot write" in full.stderr, Path("card.yaml").exists()) == (1, True, False)
     assert command("init", "rows.csv").exit_code == 0
+
+
+@pytest.mark.parametrize("arguments", [["out"], ["out/*.csv.gz"], ["out/a.csv.gz", "out/b.csv.gz"]])
+def test_a_folder_a_glob_and_several_files_are_one_table(command, arguments):
+    Path("out").mkdir()
+    for seed, name in enumerate("ab"):
+        scored(100, seed).to_csv(f"out/{name}.csv.gz", index=False)
+    assert command("init", *arguments, "--out", "cards/card.yaml").exit_code == 0
+    assert evaluate("cards/card.yaml").setup.n == 200
+
+
+def test_an_encoding_is_passed_on_to_the_card(command):
+    frame = scored().assign(g=lambda f: f.g.map({"a": "Москва", "b": "Казань", "c": "Пермь"}))
+    frame.to_csv("rows.csv", index=False, encoding="cp1251")
+    assert "--encoding" in command("init", "rows.csv").stderr
+    assert command("init", "rows.csv", "--encoding", "cyrillic-2").exit_code == 2
+    command("init", "rows.csv", "--encoding", "windows-1251")
+    assert {"g": "Пермь"} in [estimate.slice for estimate in evaluate("card.yaml").estimates]

@@ -196,6 +196,15 @@ SETTLED = {
     "whole amounts": ({"actual": PRICE, "predicted": FITTED.round()}, regression("actual", "predicted")),
     "ratings": ({"rating": STARS, "est": NEAR + P / 3}, regression("rating", "est")),
     "a goal": ({"target": ROUGH, "actual": PRICE, "predicted": FITTED}, regression("actual", "predicted")),
+    "quantiles": ({"y": PRICE, "pred_0.1": FITTED - 9, "pred_0.5": FITTED}, regression("y", "pred_0.5")),
+    "a feature named like a grade": (
+        {"pass_count": PRICE, "y": ANSWER, "pred": ANSWER + FITTED},
+        regression("y", "pred"),
+    ),
+    "two logits": (
+        {"label": Y, "logit_0": ROUGH / 99, "logit_1": ROUGH / 99 + logit(P)},
+        multiclass("label", scores="logit_*", score_type="logit"),
+    ),
     "dated rows": (
         {"date": DAYS, "actual": PRICE, "predicted": FITTED},
         regression("actual", "predicted", time="date"),
@@ -241,6 +250,12 @@ SETTLED = {
 
 IN_DOUBT = {
     "two outcomes": ({"died": Y, "readmitted": COIN | Y, "outcome": AGE80, "y": Y, "risk": P}, "truth", "outcome"),
+    "an illness in the history": ({"heart_failure": SAID ^ (IDS % 20 == 0), "aki": Y, "risk": P}, "truth", "aki"),
+    "a target that the model ignores": ({"target": COIN, "bought": Y, "propensity": P}, "truth", "target"),
+    "two true values": ({"y": PRICE, "p": FITTED, "true_rate": ROUGH}, "truth", "y"),
+    "features and no prediction": ({"target": Y, "mean concave points": P / 9, "area": ROUGH}, "score", None),
+    "codes with a decimal point": ({"y": CODE + 250.1, "p": TOP + 250.1}, "task", "multiclass"),
+    "the chance of the other label": ({"label": Y, "prob_0": 1 - P}, "positive", "0"),
     "two flags": ({"dialysis": AGE80, "aki": Y, "risk": P}, "truth", "aki"),
     "no truth but a feature": ({"male": AGE80, "risk": P}, "truth", "male"),
     "no truth but the model's label": ({"label": SAID, "score": P}, "truth", "label"),

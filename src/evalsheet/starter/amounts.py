@@ -18,12 +18,12 @@ def are_continuous(truth: Column, said: Column) -> bool:
 
 
 def could_be_amounts(truth: Column, said: Column) -> bool:
-    if are_continuous(truth, said) or truth.has_fractions:
+    if are_continuous(truth, said) or truth.has_fractions or len(said.levels) == 1:
         return True
     if truth.is_named(names.LABEL) or said.is_named(names.LABEL):
         return False
     if len(truth.levels) < FEWEST_STEPS:
-        return len(said.levels - truth.levels) > 1 or len(said.levels) == 1
+        return len(said.levels - truth.levels) > 1
     return _misses_are_near(truth, said) or (len(truth.levels) > MOST_CODES and not _often_exact(truth, said))
 
 

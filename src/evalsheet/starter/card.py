@@ -14,6 +14,7 @@ from evalsheet.errors import InputError, OutputError, Problem, quote, quote_all,
 from evalsheet.pipeline import prepare
 from evalsheet.starter.guess import Choice, Guess, Keys, candidates, merged, plausible
 from evalsheet.starter.guessers import GUESSERS
+from evalsheet.starter.names import as_truth
 from evalsheet.starter.parts import guess_parts
 from evalsheet.starter.questions import answered, settle
 from evalsheet.starter.roles import guess_roles
@@ -72,6 +73,9 @@ def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
     rest = file.without(guess_parts(file)[1])
     if guesses := plausible(guess for name in ([task] if task else GUESSERS) for guess in GUESSERS[name](rest)):
         return guesses
+    if constant := next((c for c in file.columns if as_truth(c) > 1 and len(c.levels) < 2), None):
+        cause = f"the truth, {quote(constant.name)}, has fewer than two different values, so no task shows in it."
+        raise InputError(Problem(str(predictions), cause, "Add the outcomes, or write the card by hand."))
     names = quote_all(dict.fromkeys([*(column.name for column in file.columns), *file.lists]))
     cause = f"its columns, {names}, do not show {f'a {task} task' if task else 'a truth and a prediction'}."
     raise InputError(Problem(str(predictions), cause, "Name them truth and prediction, or write the card by hand."))

@@ -17,14 +17,14 @@ PREDICTION = (
     "pred preds predict predicted prediction predictions hat yhat ypred forecast forecasts fcst estimate estimated "
     "est fitted oof prob proba probs probas probability probabilities logit logits pd"
 )
-SCORE = "p score scores risk output points decision guess confidence conf propensity"
+SCORE = "p score scores risk output decision guess confidence conf propensity"
 MODEL = (
     "model challenger xgb xgboost lgb lgbm lightgbm catboost gbm rf forest tree logistic logreg glm svm knn mlp nn "
     "ensemble arima ets theta prophet"
 )
 RIVAL = "old baseline benchmark previous legacy champion incumbent naive dummy"
 PERSONAL = "sex gender male female age race ethnicity"
-KNOWN_BEFORE = f"{PERSONAL} smoker prior previous prev past last lag history"
+KNOWN_BEFORE = f"{PERSONAL} x smoker prior previous prev past last lag history"
 GRADE = (
     "correct pass passed acc accuracy match em reward success solved resolved f1 bleu rouge chrf meteor bertscore ndcg "
     "mrr precision recall faithfulness helpfulness relevancy correctness quality"
@@ -37,6 +37,7 @@ RESIDUAL = "residual residuals resid error err diff ape"
 COUNT = "count counts n freq frequency cases"
 BOOKKEEPING = "id uuid index idx row fold kfold resample seed epoch weight weights split"
 _RUN_TOGETHER = re.compile("pred(?!n|ictor)|prob(?!lem|e)", re.IGNORECASE)
+_WHEN = "d day days m month months y yr year years one two next within in at hospital ever ind loan"
 _FILLER = "is flag value values ground test val valid binary name num idx id index encoded"
 
 
@@ -62,9 +63,15 @@ def as_output(column: Column) -> float:
         return 0
     if re.fullmatch(r"p[_@]?\d\d", column.name.lower()):  # A percentile, or the precision at a rank.
         return 1
-    if column.is_named(SCORE) and column.is_named_only(f"{SCORE} {MODEL} {RIVAL} {OUTCOME} {LABEL} new v function"):
+    plain = f"{SCORE} points scorecard"
+    if column.is_named(plain) and column.is_named_only(f"{plain} {MODEL} {RIVAL} {OUTCOME} {LABEL} new v function"):
         return 2
     return 1 if column.is_named(f"{SCORE} {MODEL} {RIVAL}") else 0
+
+
+def is_event(column: Column) -> bool:
+    """`death_30d` is an outcome, but `heart_failure` may be a patient's history."""
+    return column.is_named(EVENT) and column.is_named_only(f"{EVENT} {_FILLER} {_WHEN}")
 
 
 def could_be_truth(column: Column) -> bool:

@@ -9,7 +9,7 @@ from evalsheet.starter.agreement import is_cut_from
 from evalsheet.starter.guess import Choice, Guess, Keys
 from evalsheet.starter.survey import Column, Survey
 
-MOST_COLUMNS = 60
+FEW_COLUMNS, MOST_COLUMNS = 6, 60
 Fit = Callable[[Column, Column], float | None]
 """How well an output follows a truth, as in agreement.py. None if it could not be a prediction of it."""
 NO_TRUTH = "The file does not show that this is what really happened. Without such a column there is nothing to score"
@@ -51,23 +51,38 @@ def ignoring(truth: Column) -> Keys:
     return {"ignore": Choice([truth.ignored, None], why)} if truth.ignored else {}
 
 
-def pair_up(file: Survey, fit: Fit, is_on_scale: Callable[[Column], bool] = lambda _: True) -> list[Pair]:
-    """`is_on_scale` says whether an output that follows the truth must have been made to, as a probability must."""
+def pair_up(file: Survey, fit: Fit, is_on_scale: Callable[[Column, Column], bool] = lambda *_: True) -> list[Pair]:
+    """`is_on_scale` says whether an output that follows the truth also has the values of a prediction of it."""
     usable = [column for column in file.columns if not names.is_bookkeeping(column)]
-    usable = sorted(usable, key=lambda column: not (names.as_truth(column) or names.as_output(column)))[:MOST_COLUMNS]
+    usable = _likeliest(usable)
     truths = [column for column in usable if names.could_be_truth(column)]
+    # Among many features, some column follows any other, so agreement says less.
+    has_features = len(usable) > FEW_COLUMNS
     pairs = []
     for output in (column for column in usable if names.as_truth(column) <= 2):
         found = ((truth, fit(truth, output)) for truth in truths if truth is not output)
         fits = {truth: each for truth, each in found if each is not None}
         for truth, own in fits.items():
+            if not (own or _are_named_as_a_pair(truth, output)):
+                continue
+            is_borne_out = own != 0 and is_on_scale(truth, output)
             for_truth = truth_evidence(file, truth, output, abs(own), max(map(abs, fits.values())))
-            for_output = names.as_output(output) + (own != 0 and is_on_scale(output))
-            if output.is_named(names.KNOWN_BEFORE) and not names.as_output(output):
-                for_output = 0
-            if own or _are_named_as_a_pair(truth, output):
-                pairs.append(Pair(truth, output, own, for_truth, for_output))
+            could_be_a_feature = not is_borne_out or (has_features and truth.is_yes_or_no)
+            if 0 <= for_truth < 1 and names.as_truth(truth) < 1 and could_be_a_feature:
+                for_truth -= 0.75  # Enough to make it a question, and too little to rule it out.
+            for_output = names.as_output(output) + is_borne_out
+            if not names.as_output(output) and (has_features or output.is_named(names.KNOWN_BEFORE)):
+                for_output /= 2
+            pairs.append(Pair(truth, output, own, for_truth, for_output))
     return pairs
+
+
+def _likeliest(columns: list[Column]) -> list[Column]:
+    """In a very wide file, those that are named for a role and those nearest either end, still in their order."""
+    from_an_end = {column: min(place, len(columns) - place) for place, column in enumerate(columns)}
+    ranked = sorted(columns, key=lambda c: (not (names.as_truth(c) or names.as_output(c)), from_an_end[c]))
+    kept = set(ranked[:MOST_COLUMNS])
+    return [column for column in columns if column in kept]
 
 
 def _are_named_as_a_pair(truth: Column, output: Column) -> bool:
@@ -86,7 +101,7 @@ def truth_evidence(file: Survey, truth: Column, output: Column, fit: float, best
         return -1
     if not fit and best_fit:  # The model follows another column, so the name may mislead.
         return min(by_name, 0.5)
-    if by_name > 1:
+    if by_name >= 2 or (by_name > 1 and (fit or output.is_named(names.PREDICTION))):
         return by_name
     if truth.is_named(f"{names.KNOWN_BEFORE} {names.MODEL} {names.RIVAL}") and not truth.words <= output.words:
         return -1
@@ -97,9 +112,9 @@ def truth_evidence(file: Survey, truth: Column, output: Column, fit: float, best
         after = file.columns[file.columns.index(truth) + 1 :][:1]
         if [column.name for column in after] == ["prediction_label"]:
             return 2
-        if by_name or truth.is_named(names.EVENT):
+        if by_name or names.is_event(truth):
             return 1
-    return min(by_name, 0.5) + 0.25 * truth.is_named(names.EVENT)
+    return min(by_name, 0.5) + 0.2 * names.is_event(truth)
 
 
 def with_rivals(pairs: list[Pair], is_alike: Callable[[Pair, Pair], bool] = lambda *_: True) -> Iterator[Pair]:
@@ -108,9 +123,13 @@ def with_rivals(pairs: list[Pair], is_alike: Callable[[Pair, Pair], bool] = lamb
         own = [pair for pair in pairs if pair.truth is truth]
         models = [pair for pair in own if pair.for_output >= 2 and names.as_output(pair.output)]
         if models:
-            lead = min(models, key=lambda pair: (not pair.fit, -pair.for_truth, *precedence(pair.output)))
+            lead = min(models, key=lambda pair: (not pair.fit, -pair.for_truth, *precedence(pair.output), pair.fit < 0))
             rivals = [pair for pair in models if pair is not lead and _is_rival(pair) and is_alike(pair, lead)]
-            possible = [pair.output for pair in own if pair.for_output == 1 and pair.fit and is_alike(pair, lead)]
+            possible = [
+                pair.output
+                for pair in own
+                if 0 < pair.for_output < 2 and names.as_truth(pair.output) == 0 and pair.fit and is_alike(pair, lead)
+            ]
             yield replace(lead, rivals=tuple(rivals), possible_rivals=tuple(possible))
         yield from (pair for pair in own if pair not in models and not (models and pair.for_output < 2))
 

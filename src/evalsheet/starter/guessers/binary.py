@@ -8,7 +8,7 @@ import numpy as np
 
 from evalsheet.data.labels import YES, meaning
 from evalsheet.starter import names
-from evalsheet.starter.agreement import is_cut_from, kappa, rank_correlation
+from evalsheet.starter.agreement import explained, is_cut_from, kappa, rank_correlation
 from evalsheet.starter.guess import Choice, Guess, Keys, named
 from evalsheet.starter.pairs import Pair, pair_up, with_rivals
 from evalsheet.starter.survey import Column, Survey
@@ -32,10 +32,10 @@ NO_POSITIVE = "The file does not show which label the model looks for"
 
 
 def guess(file: Survey) -> Iterator[Guess]:
-    by_score = list(with_rivals(pair_up(file, _score_fit, lambda score: score.is_probability), _are_alike))
+    by_score = list(with_rivals(pair_up(file, _score_fit, _is_chance_of), _are_alike))
     for pair in by_score:
         yield from _from_score(file, pair)
-    scored = {pair.truth for pair in by_score if names.as_output(pair.output) == 2 or _decision(file, pair)}
+    scored = {pair.truth for pair in by_score if names.as_output(pair.output) == 2 or _is_decided_by(file, pair)}
     for pair in with_rivals(pair_up(file, _label_fit)):
         if pair.truth not in scored:
             found = pair.guess("binary", "prediction", _positive_key(pair.truth, _usual_positive(pair.truth)))
@@ -49,6 +49,12 @@ def _score_fit(truth: Column, score: Column) -> float | None:
         return rank_correlation(truth.labels == said, truth.filled, score)
     link = rank_correlation(truth.labels == (_usual_positive(truth) or min(truth.levels)), truth.filled, score)
     return link if _usual_positive(truth) else abs(link)
+
+
+def _is_chance_of(truth: Column, score: Column) -> bool:
+    """Whether, as the probability of either label, it does better than the base rate."""
+    flags = (np.where(truth.filled, truth.labels == label, np.nan) for label in truth.levels)
+    return score.is_probability and (names.as_output(score) == 2 or any(explained(f, score.numbers) > 0 for f in flags))
 
 
 def _label_fit(truth: Column, said: Column) -> float | None:
@@ -82,7 +88,7 @@ def _from_score(file: Survey, pair: Pair) -> Iterator[Guess]:
         rivals = [rival for rival in rivals if _class_named(truth, rival.output) in (None, positive)]
         own = replace(pair, output=by_class[positive], rivals=tuple(rivals))
         keys = named(prediction=said) | _positive_for_score(own, positive) | _scale(own.output)
-        if positive and len(choices) > 1:
+        if positive and (len(choices) > 1 or usual not in (None, positive)):
             keys["positive"] = Choice([truth.spellings[positive]], f"{NO_POSITIVE}. `score` must be that label's")
         yield _unless_censored(own.guess("binary", "score", keys, said, *by_class.values()), file)
 
@@ -157,6 +163,11 @@ def _decision(file: Survey, pair: Pair) -> Column | None:
         lambda said: abs(rank_correlation(flags[said], said.filled, pair.output)) > 0.7 and not pair.rivals,
     ]
     return next((said for fits in tests for said in named_so if fits(said)), None)
+
+
+def _is_decided_by(file: Survey, pair: Pair) -> bool:
+    said = _decision(file, pair)
+    return said is not None and is_cut_from(said, pair.output)
 
 
 def _is_chance_of_label(score: Column, said: Column) -> bool:

@@ -54,7 +54,7 @@ def _nixtla(file: Survey) -> list[Guess]:
     models = [
         column
         for column in file.without([truth, *fixed]).columns
-        if column.is_numeric and not column.is_named(f"{regression.BOUND} {names.BOOKKEEPING}")
+        if column.is_numeric and not (regression.is_bound(column) or column.is_named(names.BOOKKEEPING))
         if column.name.lower() not in HORIZON and regression.is_on_scale(truth, column)
     ]
     pairs = [Pair(truth, model, 1, 3, 3) for model in sorted(models, key=lambda model: precedence(model)[0])]

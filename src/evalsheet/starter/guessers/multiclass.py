@@ -23,7 +23,7 @@ class Scores(NamedTuple):
 
 
 def guess(file: Survey) -> Iterator[Guess]:
-    patterns = families(column for column in file.columns if column.is_numeric and not column.is_yes_or_no)
+    patterns = families(c for c in file.columns if c.has_fractions or (c.is_numeric and names.as_output(c) == 2))
     for truth in file.columns:
         if len(truth.levels) > 1 and not truth.has_fractions and names.could_be_truth(truth):
             for scores in [*_by_name(file, truth, patterns)] or _by_order(file, truth, patterns):
@@ -68,7 +68,8 @@ def _confidence(file: Survey) -> Column | None:
 def _by_name(file: Survey, truth: Column, patterns: dict[str, dict[str, Column]]) -> Iterator[Scores]:
     """Columns that are named for the truth's classes. Of several models' sets, the first."""
     if len(truth.levels) < 3:
-        return
+        # Of two logits, neither is a score alone.
+        patterns = {pattern: by for pattern, by in patterns.items() if "logit" in pattern.lower()}
     fitting = {pattern: by for pattern, by in patterns.items() if truth.levels <= set(by) and truth not in by.values()}
     for pattern, by_class in sorted(fitting.items(), key=lambda item: _is_rival(item[1]))[:1]:
         whole = pattern.removesuffix(".*")
@@ -78,7 +79,7 @@ def _by_name(file: Survey, truth: Column, patterns: dict[str, dict[str, Column]]
             keys["compare"] = {rival.strip("*_.:- "): rival for rival in rivals}
         yield Scores(keys, by_class)
     bare = {c.name.casefold(): c for c in file.columns if c.is_numeric and c.name.casefold() in truth.levels}
-    if len(bare) == len(truth.levels):
+    if len(bare) == len(truth.levels) > 2:
         # A class can have a column and no case.
         every = bare | {column.name.casefold(): column for column in file.columns if column.is_probability}
         by_class = every if _sum_to_one(every) else bare
@@ -136,6 +137,7 @@ def _from_scores(file: Survey, truth: Column, scores: Scores) -> Guess:
     labels = (c for c in file.without([truth, *columns]).columns if c.levels and c.levels <= set(scores.by_class))
     said = next((column for column in labels if column.is_named(names.PREDICTION)), None)
     keys |= named(prediction=said) | ignoring(truth)
+    is_in_doubt |= isinstance(keys.get("score_type"), Choice)
     return Guess(for_truth + (3 if is_in_doubt else 4.5), keys, truth, said, columns)
 
 

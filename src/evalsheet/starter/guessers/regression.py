@@ -24,7 +24,8 @@ def guess(file: Survey) -> Iterator[Guess]:
 
 
 def with_intervals(pair: Pair, file: Survey) -> Guess:
-    bounds = [column for column in file.columns if column.is_numeric and column.is_named(BOUND)]
+    bounds = [column for column in file.columns if column.is_numeric and is_bound(column)]
+    bounds = [column for column in bounds if column not in (pair.truth, pair.output)]
     own = [bound for bound in bounds if bound.name.startswith(pair.output.name)]
     ends: dict[float, dict[bool, str]] = {}
     # As Nixtla's `AutoETS-lo-80`, and R's `Lo 80`.
@@ -42,9 +43,11 @@ def with_intervals(pair: Pair, file: Survey) -> Guess:
 
 
 def _fit(truth: Column, output: Column) -> float | None:
-    if not (truth.is_numeric and output.is_numeric) or output.is_named(f"{BOUND} {names.RESIDUAL}"):
+    if not (truth.is_numeric and output.is_numeric) or output.levels == {"0", "1"}:
         return None
-    if truth.is_named(f"{BOUND} {names.RIVAL}") or output.levels == {"0", "1"}:
+    # `forecast_high` is no bound if the truth is `actual_high`.
+    is_shared = not (truth.words & output.words).isdisjoint(BOUND.split())
+    if ((is_bound(truth) or is_bound(output)) and not is_shared) or output.is_named(names.RESIDUAL):
         return None
     if len(truth.levels) <= 2 and not truth.has_fractions and np.nanmax(truth.numbers) <= 2:
         return None
@@ -55,6 +58,13 @@ def _fit(truth: Column, output: Column) -> float | None:
         return None
     is_named = names.as_truth(truth) > 1 and output.is_named(f"{names.PREDICTION} p")
     return 0 if is_named or share > -1 else None
+
+
+def is_bound(column: Column) -> bool:
+    """An end of an interval, a spread, or any quantile but the median."""
+    if level := re.search(r"(?:^[pq]_?|[^\d]0\.)(\d{1,3})$", column.name.lower()):
+        return level[1] not in ("5", "50", "500") if "." in level[0] else level[1] not in ("1", "2", "50")
+    return column.is_named(BOUND)
 
 
 def is_on_scale(truth: Column, output: Column) -> bool:

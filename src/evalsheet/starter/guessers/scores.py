@@ -26,14 +26,14 @@ def guess(file: Survey) -> Iterator[Guess]:
         alike = [rival for rival in rivals if rival is not column and rival.words & column.words]
         compare = {"compare": [rival.name for rival in alike]} if alike else {}
         doubt = Choice([column.name], "The file does not show that this is a grade for each item")
-        if column.is_named(names.GRADE):
+        if _is_named_grade(column):
             yield Guess(7 if are_answers_free else 3, _keys(column, column.name) | compare, None, column, alike)
         elif _is_plain_score(column):
             is_grade = is_for_grades or _is_lettered(column) or (column.is_yes_or_no and _has_many_answers(file))
             keys = _keys(column, column.name if is_grade else doubt)
             yield Guess(2.5 if is_grade else -3, keys | compare, None, column, alike)
         elif is_for_grades:
-            is_likely = column.is_named(f"{names.FAULT} {PLAIN_SCORE}") or column.levels <= set(YES_OR_NO)
+            is_likely = column.is_named(f"{names.GRADE} {names.FAULT} {PLAIN_SCORE}") or column.levels <= set(YES_OR_NO)
             is_alone = len(grades) == 1 and column.is_named(names.FAULT)
             yield Guess(1 if is_likely else 0, _keys(column, column.name if is_alone else doubt), output=column)
 
@@ -49,6 +49,12 @@ def _has_truth_or_prediction(file: Survey, grades: list[Column]) -> bool:
 
 def _has_many_answers(file: Survey) -> bool:
     return any(names.as_truth(column) > 1 and len(column.levels) > 2 for column in file.columns)
+
+
+def _is_named_grade(column: Column) -> bool:
+    """Inside a longer name, such as `pass_count`, the word is a grade's only if the values run from 0 to 1."""
+    is_share = column.is_probability or not column.is_numeric or column.is_yes_or_no
+    return column.is_named(names.GRADE) and (is_share or column.is_named_only(f"{names.GRADE} {PLAIN_SCORE}"))
 
 
 def _is_plain_score(column: Column) -> bool:
@@ -68,7 +74,9 @@ def _is_lettered(column: Column) -> bool:
 def _are_answers_free(file: Survey) -> bool:
     """A truth that is a worked answer, and not one of a few classes, can be judged only by its grade."""
     truths = [column for column in file.columns if names.as_truth(column) > 1]
-    truths = [truth for truth in truths if not truth.has_fractions or any(c.is_named("correct") for c in file.columns)]
+    # Numbers are answers, and no amounts to regress on, only beside a verdict on each.
+    has_verdict = any(column.is_yes_or_no and column.is_named("correct match em acc") for column in file.columns)
+    truths = [truth for truth in truths if has_verdict or not truth.is_numeric]
     return any(len(truth.levels) > max(MOST_CLASSES, len(truth.values) / 10) for truth in truths)
 
 
