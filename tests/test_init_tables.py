@@ -288,7 +288,7 @@ IN_DOUBT = {
         {"mtry": "3"},
     ),
     "two sides": ({"winner": words(Y, "llama", "mistral")}, "sides", ["mistral", "llama"]),
-    "no truth but two metrics": ({"query_id": IDS, "P_10": P.round(1), "map": P}, "truth", "map"),
+    "no truth but two metrics": ({"query_id": IDS, "P_10": P.round(1), "map": P}, "score", None),
 }
 
 

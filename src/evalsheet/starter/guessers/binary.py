@@ -54,7 +54,8 @@ def _score_fit(truth: Column, score: Column) -> float | None:
 def _is_chance_of(truth: Column, score: Column) -> bool:
     """Whether, as the probability of either label, it does better than the base rate."""
     flags = (np.where(truth.filled, truth.labels == label, np.nan) for label in truth.levels)
-    return score.is_probability and (names.as_output(score) == 2 or any(explained(f, score.numbers) > 0 for f in flags))
+    is_named = names.as_output(score) == 2 or score.is_named(f"{names.MODEL} {names.RIVAL}")
+    return score.is_probability and (is_named or any(explained(each, score.numbers) > 0 for each in flags))
 
 
 def _label_fit(truth: Column, said: Column) -> float | None:

@@ -40,7 +40,7 @@ def guess(file: Survey) -> Iterator[Guess]:
 
 def _has_truth_or_prediction(file: Survey, grades: list[Column]) -> bool:
     """Beside a truth, a plain `score` is the model's own. Beside a predicted number, it is what was predicted."""
-    has_event = len(grades) > 1 and any(column.is_named(names.EVENT) for column in grades)
+    has_event = len(grades) > 1 and any(c.is_named(names.EVENT) or c.is_named_only("points") for c in grades)
     return has_event or any(
         names.as_truth(column) > 1 or (column.has_fractions and column.is_named(f"{names.PREDICTION} risk"))
         for column in file.columns
