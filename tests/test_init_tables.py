@@ -263,6 +263,7 @@ IN_DOUBT = {
     "no truth but the top class": ({"label": TREES[TOP], **by_class("prob_{}")}, "truth", "label"),
     "a class that is a feature": ({"class": COIN, "made_it": Y, "prob": P}, "truth", "made_it"),
     "points": ({"bad": Y, "score": POINTS}, "positive", "0"),
+    "two scorecards": ({"bad_flag": Y, "score_v2": POINTS, "score_v1": POINTS + 9 * COIN}, "positive", "0"),
     "points of no use": ({"bad": COIN, "score": POINTS}, "positive", "0"),
     "the chance of good": ({"class": words(Y, "good", "bad"), "prob": 1 - P}, "positive", "good"),
     "two words": ({"truth": words(Y, "cat", "dog"), "prob": P}, "positive", "dog"),

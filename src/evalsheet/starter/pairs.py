@@ -105,6 +105,8 @@ def truth_evidence(file: Survey, truth: Column, output: Column, fit: float, best
         return by_name
     if truth.is_named(f"{names.KNOWN_BEFORE} {names.MODEL} {names.RIVAL}") and not truth.words <= output.words:
         return -1
+    if names.as_output(truth) == 2 and not output.is_named(names.PREDICTION):  # As two models' scores are.
+        return -1
     if fit and truth.words and truth.words - {"is", "flag"} < output.words and not names.as_output(truth):
         return 2  # As `churn` beside `churn_probability`.
     if fit and fit == best_fit:

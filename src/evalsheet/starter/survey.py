@@ -26,6 +26,7 @@ SAMPLED_ROWS = 5000
 FEW_LEVELS = 100
 NOT_LABELLED = ("-100", "-999", "255", "-1")
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+|__index_level_\d+__")
+_MAPPING_OF_NUMBERS = re.compile(r"""\{['"][^'"]+['"]: ?-?[\d.]+(e-?\d+)?,""")
 _LIST = re.compile(r"\[|\w+\(\[|[({]\s*(-?[\d.][^,\s]*[,\s]+-?[\d.]|['\"][^:]*$)")
 
 
@@ -126,7 +127,7 @@ def survey(source: Predictions, sheet: str | None, encoding: str | None) -> Surv
 
     def is_plain(name: str, values: list[str]) -> bool:
         first = next(filter(None, values), "")
-        if _LIST.match(first):
+        if _LIST.match(first) or _MAPPING_OF_NUMBERS.match(first):
             listed[name] = values
         return not (name in listed or first.startswith("{") or _UNNAMED.fullmatch(name))
 

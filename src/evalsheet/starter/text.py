@@ -15,7 +15,7 @@ MEANINGS = {
     "classes": "the classes, in the order of the scores in each list",
     "prediction": "what the model said",
     "confidence": "the chance that the prediction is right",
-    "positive": "the label that the model looks for",
+    "positive": "the label that the model looks for, and that a higher score points to",
     "score_type": "probability, logit or ranking",
     "score_of": "the score is the chance of the predicted label",
     "better": "which way a grade is better",

@@ -28,7 +28,7 @@ USUALLY_POSITIVE = {
     "fraud": "legit legitimate genuine normal",
 }
 """Labels that are what a model looks for, when the other label is one of these."""
-NO_POSITIVE = "The file does not show which label the model looks for"
+NO_POSITIVE = "The file does not show which it is"
 
 
 def guess(file: Survey) -> Iterator[Guess]:
@@ -89,9 +89,12 @@ def _from_score(file: Survey, pair: Pair) -> Iterator[Guess]:
         rivals = [rival for rival in rivals if _class_named(truth, rival.output) in (None, positive)]
         own = replace(pair, output=by_class[positive], rivals=tuple(rivals))
         keys = named(prediction=said) | _positive_for_score(own, positive) | _scale(own.output)
-        if positive and (len(choices) > 1 or usual not in (None, positive)):
-            keys["positive"] = Choice([truth.spellings[positive]], f"{NO_POSITIVE}. `score` must be that label's")
-        yield _unless_censored(own.guess("binary", "score", keys, said, *by_class.values()), file)
+        if positive and usual not in (None, positive):
+            keys["positive"] = Choice([truth.spellings[positive]], "The score is named for this, the less usual one")
+        found = own.guess("binary", "score", keys, said, *by_class.values())
+        # Asked first, the positive label settles which class's column is the score.
+        first = {key: found.keys[key] for key in ("task", "truth", "positive") if key in found.keys}
+        yield _unless_censored(replace(found, keys=first | found.keys), file)
 
 
 def _by_class(file: Survey, truth: Column, score: Column) -> dict[str | None, Column]:
@@ -145,7 +148,7 @@ def _positive_for_score(pair: Pair, positive: str | None) -> Keys:
         return _positive_key(pair.truth, positive)
     usual, other = (pair.truth.spellings[label] for label in (positive, *(pair.truth.levels - {positive})))
     seen = "The file does not show which way the score runs" if is_unclear else f"Higher scores go with {other} here"
-    return {"positive": Choice([other, usual], f"{seen}. Give the label that a higher score is meant to point to")}
+    return {"positive": Choice([other, usual], f"{seen}. Give the one that is meant")}
 
 
 def _are_alike(rival: Pair, model: Pair) -> bool:

@@ -23,7 +23,8 @@ class Scores(NamedTuple):
 
 
 def guess(file: Survey) -> Iterator[Guess]:
-    patterns = families(c for c in file.columns if c.has_fractions or (c.is_numeric and names.as_output(c) == 2))
+    every = dict.fromkeys([*file.columns, *(place for places in file.lists.values() for place in places)])
+    patterns = families(c for c in every if c.has_fractions or (c.is_numeric and names.as_output(c) == 2))
     for truth in file.columns:
         if len(truth.levels) > 1 and not truth.has_fractions and names.could_be_truth(truth):
             for scores in [*_by_name(file, truth, patterns)] or _by_order(file, truth, patterns):
@@ -45,7 +46,9 @@ def _fit(truth: Column, said: Column) -> float | None:
     if len(truth.levels) > max(20, len(truth.values) / 2) and not truth.is_named(names.LABEL):
         return None  # Free text, such as a transcript.
     is_named = names.as_truth(truth) > 1 and said.is_named(names.PREDICTION)
-    if len(truth.levels) == 2 and not truth.has_fractions and (truth.is_numeric or not is_named):
+    # Two classes and a third answer, such as "unsure", are multiclass. With numbers, the third is a fault.
+    has_third = len(truth.levels) == 2 and not truth.has_fractions and not said.levels <= truth.levels
+    if has_third and (truth.is_numeric or not is_named):
         return None
     is_alike = len(truth.levels & said.levels) >= len(truth.levels | said.levels) / 2
     return kappa(truth, said) if is_alike or is_named else None

@@ -14,12 +14,10 @@ from evalsheet.starter.survey import Column, Survey, families
 
 ONE_HOT = "Every row has just one label. If those are classes, save the true one in one column, and run init again"
 _SAID = f"{names.PREDICTION} {names.SCORE}"
-_SPAN_TAG = re.compile(r"\b[bi]-\w")
-"""Tags such as B-PER are one for each word, and no set of labels."""
 
 
 def guess(file: Survey) -> Iterator[Guess]:
-    yield from _by_columns(file)
+    yield from _by_columns(file.without(place for places in file.lists.values() for place in places))
     yield from _by_lists(file)
 
 
@@ -64,7 +62,7 @@ def _are_one_hot(columns: list[Column]) -> bool:
 
 def _by_lists(file: Survey) -> Iterator[Guess]:
     cells = [*file.list_cells, *filter(_holds_joined_labels, file.columns)]
-    cells = [column for column in cells if not any(map(_SPAN_TAG.search, column.levels))]
+    cells = [column for column in cells if not _holds_span_tags([column, *file.lists.get(column.name, [])])]
     outputs = [column for column in cells if names.as_output(column) == 2]
     chances = [p for p, by in families(c for c in file.columns if c.is_probability).items() if not p.endswith(".*")]
     for truth in (column for column in cells if column not in outputs):
@@ -77,6 +75,11 @@ def _by_lists(file: Survey) -> Iterator[Guess]:
             yield Guess(6 + names.as_truth(truth), keys | {key: output.name}, others=[*used, output, *places])
         if not outputs and names.as_truth(truth) > 1:
             yield from (Guess(7, keys | {"scores": pattern}, others=used) for pattern in chances)
+
+
+def _holds_span_tags(columns: list[Column]) -> bool:
+    """Tags such as B-PER are one for each word, and no set of labels."""
+    return any(re.search(r"\b[bi]-\w", level) for column in columns for level in column.levels)
 
 
 def _holds_joined_labels(column: Column) -> bool:
