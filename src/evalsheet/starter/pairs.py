@@ -31,7 +31,7 @@ class Pair:
         # One column that is named for its role can vouch for another whose values follow it.
         is_vouched_for = self.fit > 0 and self.for_output >= 2 and names.as_output(self.output) == 2
         knows_truth = self.for_truth >= 1 or (self.for_truth >= 0 and is_vouched_for)
-        knows_output = self.for_output >= 2 or (self.for_output >= 1 and self.for_truth >= 1 and self.fit != 0)
+        knows_output = self.for_output >= 2 or (self.for_output >= 1 and self.for_truth >= 2 and self.fit != 0)
         own: Keys = {
             "task": task,
             "truth": self.truth.name if knows_truth else Choice([self.truth.name], NO_TRUTH),
@@ -53,10 +53,9 @@ def ignoring(truth: Column) -> Keys:
 
 def pair_up(file: Survey, fit: Fit, is_on_scale: Callable[[Column, Column], bool] = lambda *_: True) -> list[Pair]:
     """`is_on_scale` says whether an output that follows the truth also has the values of a prediction of it."""
-    usable = [column for column in file.columns if not names.is_bookkeeping(column)]
-    usable = _likeliest(usable)
+    usable = _likeliest([column for column in file.columns if not names.is_bookkeeping(column)])
     truths = [column for column in usable if names.could_be_truth(column)]
-    # Among many features, some column follows any other, so agreement says less.
+    # Agreement says less among many features, where some column follows any other, and where it is that of a copy.
     has_features = len(usable) > FEW_COLUMNS
     pairs = []
     for output in (column for column in usable if names.as_truth(column) <= 2):
@@ -66,12 +65,12 @@ def pair_up(file: Survey, fit: Fit, is_on_scale: Callable[[Column, Column], bool
             if not (own or _are_named_as_a_pair(truth, output)):
                 continue
             is_borne_out = own != 0 and is_on_scale(truth, output)
-            for_truth = truth_evidence(file, truth, output, abs(own), max(map(abs, fits.values())))
+            for_truth = _truth_evidence(file, truth, output, abs(own), max(map(abs, fits.values())))
             could_be_a_feature = not is_borne_out or (has_features and truth.is_yes_or_no)
             if 0 <= for_truth < 1 and names.as_truth(truth) < 1 and could_be_a_feature:
                 for_truth -= 0.75  # Enough to make it a question, and too little to rule it out.
             for_output = names.as_output(output) + is_borne_out
-            if not names.as_output(output) and (has_features or output.is_named(names.KNOWN_BEFORE)):
+            if not names.as_output(output) and (has_features or own == 1 or output.is_named(names.KNOWN_BEFORE)):
                 for_output /= 2
             pairs.append(Pair(truth, output, own, for_truth, for_output))
     return pairs
@@ -93,11 +92,13 @@ def _are_named_as_a_pair(truth: Column, output: Column) -> bool:
     return output.is_named(names.PREDICTION) or (names.as_output(output) == 2 and is_like_an_outcome)
 
 
-def truth_evidence(file: Survey, truth: Column, output: Column, fit: float, best_fit: float) -> float:
+def _truth_evidence(file: Survey, truth: Column, output: Column, fit: float, best_fit: float) -> float:
+    """From 1 it is taken for the truth. Under 0 it never is, unless the user says so."""
     by_name = names.as_truth(truth)
     if by_name > 2:
         return by_name
-    if by_name < 2 and not truth.is_named(names.EVENT) and len(truth.values) > 30 and is_cut_from(truth, output):
+    is_derived = fit == 1 or (len(truth.values) > 30 and is_cut_from(truth, output))
+    if is_derived and by_name < 2 and not truth.is_named(names.EVENT):  # It may be the model's own answer again.
         return -1
     if not fit and best_fit:  # The model follows another column, so the name may mislead.
         return min(by_name, 0.5)

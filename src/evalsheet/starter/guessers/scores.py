@@ -21,13 +21,16 @@ def guess(file: Survey) -> Iterator[Guess]:
         return
     are_answers_free = _are_answers_free(file)
     is_for_grades = are_answers_free or not _has_truth_or_prediction(file, grades)
+    # Beside a predicted number, `passed` may be the outcome that was predicted.
+    is_predicted = any(c.has_fractions and c.is_named(f"{names.PREDICTION} p risk") for c in file.columns)
+    for_a_grade = 7 if are_answers_free else 2 if is_predicted else 3
     rivals = [c for c in grades if c.is_named(names.RIVAL) and c.is_named(f"{names.GRADE} {PLAIN_SCORE}")]
     for column in [column for column in grades if column not in rivals] or grades:
         alike = [rival for rival in rivals if rival is not column and rival.words & column.words]
         compare = {"compare": [rival.name for rival in alike]} if alike else {}
         doubt = Choice([column.name], "The file does not show that this is a grade for each item")
         if _is_named_grade(column):
-            yield Guess(7 if are_answers_free else 3, _keys(column, column.name) | compare, None, column, alike)
+            yield Guess(for_a_grade, _keys(column, column.name) | compare, None, column, alike)
         elif _is_plain_score(column):
             is_grade = is_for_grades or _is_lettered(column) or (column.is_yes_or_no and _has_many_answers(file))
             keys = _keys(column, column.name if is_grade else doubt)
