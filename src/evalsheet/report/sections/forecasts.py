@@ -97,9 +97,10 @@ def _each_series(results: Results, by_series: Series, key: str) -> Iterator[Bloc
         column(by_series, "ours"),
         {"baseline": column(by_series, "baseline")},
     )
-    caption = "Lower is better. Each line has its own order of series, and the worst 2% are not drawn."
+    caption = "Lower is better. Each line has its own order of series, and the very best and worst are not drawn."
     yield Heading("Series by series")
-    yield Figures([Figure(f"{label} across the series", finish(axes), caption, _wins(by_series), wide=True)])
+    if len(by_series.numbers("share")) > 1:
+        yield Figures([Figure(f"{label} across the series", finish(axes), caption, _wins(by_series), wide=True)])
     if slices := results.slicings.get("series"):
         head = [
             Cell("Series"),
