@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
 from itertools import islice
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from evalsheet.arrays import Ints
+from evalsheet.arrays import Bools, Ints
 from evalsheet.data.source import Source
 from evalsheet.data.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score
 from evalsheet.errors import InputError, Problem
@@ -46,11 +46,11 @@ def read_delimited(source: Source, request: Request) -> Table:
     del text
     cells, ragged = _parse(content, header, name, header.last_line, {0, *used.values()})
     form = f"{encoding} text separated by {DELIMITERS[separator]}, with its header on line {header.last_line}"
-    if ragged or has_odd_quotes or len(cells) != len(lines) or len(_empty_rows(cells)):
+    if ragged or has_odd_quotes or len(cells) != len(lines) or all(blank.any() for blank in _blanks(cells)):
         cells, lines = _evened(_with_sound_quotes(content, header, name), header, name)
-        if len(empty := _empty_rows(cells)):
-            cells, lines = cells.take(np.delete(np.arange(len(cells)), empty)), np.delete(lines, empty)
-            form += f", passing over {count(len(empty), 'empty row')}"
+        if (empty := reduce(np.logical_and, _blanks(cells))).any():
+            cells, lines = cells.filter(~empty), lines[~empty]
+            form += f", passing over {count(int(empty.sum()), 'empty row')}"
     columns = {column: cells[str(position)] for column, position in used.items()}
     return Table(name, columns, form, lambda row: f"line {lines[row]}", cells["0"], separator)
 
@@ -145,6 +145,5 @@ def _parse(
         raise InputError(Problem(name, cause, "Close it, or leave the column of long texts out.")) from None
 
 
-def _empty_rows(cells: pa.Table) -> Ints:
-    is_blank = (pc.equal(pc.ascii_trim_whitespace(column), "") for column in cells.columns)
-    return np.flatnonzero(reduce(pc.and_, is_blank))
+def _blanks(cells: pa.Table) -> Iterator[Bools]:
+    return (np.asarray(pc.equal(pc.ascii_trim_whitespace(column), ""), bool) for column in cells.columns)
