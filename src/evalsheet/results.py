@@ -227,8 +227,9 @@ class Dependent(Record):
 
     kind: Literal["cluster", "time"]
     column: str
-    source: Literal["card", "ids", "dates", "runs", "copies"]
-    """Declared by the card, or found: repeated ids, errors that follow dates, runs with no id, or identical rows."""
+    source: Literal["card", "ids", "dates", "runs", "copies", "people"]
+    """Declared by the card, or found: repeated ids, errors that follow dates, runs with no id, identical rows, or
+    errors that are alike within a column such as a patient's id."""
     units: int
     """How many clusters, or distinct times."""
     design_effect: float

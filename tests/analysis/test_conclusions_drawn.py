@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit, logit
-from support import Page, binary, codes, daily, labelled, measured, regression, scored, task
+from support import BINARY, Page, binary, codes, daily, labelled, measured, refusal, regression, scored, task
 
 from evalsheet.report.html import render_html
 from evalsheet.report.sections.front import front_page
@@ -202,3 +202,26 @@ def test_a_doubt_about_every_range_is_said_once_in_words():
     results = regression(daily(), time="day")
     assert "Every likely range is approximate" in results.summary.caveat
     assert "†" not in Page(render_html(results)).text.replace("marked †", "")
+
+
+def test_training_rows_that_the_card_does_not_mention_stop_the_run():
+    frame = scored().assign(Set=["train"] * 200 + ["Test"] * 100)
+    assert "Add `split: Set`" in refusal(BINARY, frame)
+    assert binary(frame, split="Set").setup.n == binary(frame[200:]).setup.n == 100
+    assert binary(frame.assign(Set=["train", "bus"] * 150)).setup.n == 300
+
+
+def test_people_whose_errors_are_alike_are_clusters_though_the_card_does_not_say_so():
+    frame = measured(1000).assign(patient_id=np.arange(1000) // 20)
+    assert regression(frame).setup.dependence == []
+    frame = frame.assign(y=frame.y + np.random.default_rng(1).normal(0, 4, 50)[frame.patient_id])
+    unsaid, declared = regression(frame), regression(frame, cluster="patient_id")
+    assert unsaid.estimate("mae").high == pytest.approx(declared.estimate("mae").high, rel=1e-3)
+    assert "dependent_rows" in codes(unsaid)
+
+
+def test_groups_may_hold_rows_of_no_weight():
+    frame = measured(200).assign(w=lambda f: f.w - 1)
+    results, kept = regression(frame, weight="w", groups=["g"]), frame[frame.g == "a"]
+    expected = np.average((kept.p - kept.y).abs(), weights=kept.w)
+    assert results.estimate("mae", slice={"g": "a"}).value == pytest.approx(expected)

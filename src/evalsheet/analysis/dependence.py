@@ -17,17 +17,20 @@ from evalsheet.models.model import Model
 from evalsheet.results import Dependent
 from evalsheet.samples.rows import Rows
 from evalsheet.samples.units import Dependence
-from evalsheet.stats.serial import drift
+from evalsheet.stats.serial import design_effect, drift, f_test
 
 DRIFT_P_VALUE = 0.01
 LEAST_DESIGN_EFFECT = 1.1
 TRIMMED_ROWS = 20
-Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "runs", "copies"], Ints]
+FEWEST_PEOPLE = 10
+"""With fewer values, a column such as `customer` names kinds of people."""
+Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "runs", "copies", "people"], Ints]
 
 
 def rows_with_ties(card: Card, dataset: Dataset, model: Model, index: Ints) -> Rows:
     rows = Rows(index, dataset.weights, card.intervals)
     found = list(_clusters(card, dataset, model, rows))
+    found += _people(dataset, model, rows, [codes for *_, codes in found])
     if not found and not card.count and (copies := find_copies(model, rows)) is not None:
         found.append(("cluster", "", "copies", copies))
     if not found and not dataset.timelines:
@@ -54,6 +57,20 @@ def _clusters(card: Card, dataset: Dataset, model: Model, rows: Rows) -> Iterato
             yield "cluster", card.id, "ids", ids
     elif card.run and dataset.runs and not card.id and clusters is None and np.ptp(rows.of(dataset.runs.codes)):
         yield "cluster", card.run, "runs", _matched_across_runs(dataset.runs.codes, model.arrays()[0], rows.index)
+
+
+def _people(dataset: Dataset, model: Model, rows: Rows, clusters: list[Ints]) -> list[Found]:
+    """Of the undeclared columns that name people, the one within which errors are most alike, if they clearly are."""
+    evidence = []
+    for name, codes in dataset.people.items():
+        own = renumber(rows.of(codes))
+        if own.max() + 1 < FEWEST_PEOPLE or any(_nests(own, rows.of(each)) for each in clusters):
+            continue
+        for signal in map(_trim, model.errors(rows)):
+            if repeats(own) and np.ptp(signal) and f_test(signal, own)[0] < DRIFT_P_VALUE / len(dataset.people):
+                evidence.append((design_effect(signal - signal.mean(), own), name))
+    effect, name = max(evidence, default=(1, ""))
+    return [("cluster", name, "people", dataset.people[name])] if effect >= LEAST_DESIGN_EFFECT else []
 
 
 def _nests(inner: Ints, outer: Ints) -> bool:

@@ -19,6 +19,7 @@ from evalsheet.data.order import canonical_order
 from evalsheet.data.repetitions import copies_of_a_case, divide_repetitions, to_average
 from evalsheet.data.sets import divide_sets
 from evalsheet.data.timeline import Timeline, read_timelines
+from evalsheet.data.undeclared import undeclared_people
 from evalsheet.errors import InputError, Problem, quote
 
 
@@ -68,6 +69,8 @@ class Dataset:
     dropped_ids: Ints
     """Those of training or validation rows that were left out for a blank. The model still saw them."""
     clusters: Clusters | None
+    people: dict[str, Ints]
+    """Columns that the card does not name, and that may say whose row it is."""
     timelines: list[Timeline]
     folds: Labels | None
     runs: Labels | None
@@ -144,6 +147,7 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         ids=None if case_of_row is None else np.delete(case_of_row, withheld),
         dropped_ids=np.arange(0) if ids is None else ids[columns.dropped & ~columns.scored],
         clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,
+        people={name: codes[order] for name, codes in undeclared_people(columns).items()},
         timelines=[timeline.take(order) for timeline in timelines],
         folds=folds and folds.take(order),
         runs=runs and runs.take(order),

@@ -20,6 +20,7 @@ from evalsheet.data.splits import read_shift, read_split
 from evalsheet.data.summaries import refuse_summary_rows
 from evalsheet.data.table import Request, Table, Wanted, Worthwhile
 from evalsheet.data.timeline import could_be_origin, could_be_time
+from evalsheet.data.undeclared import could_matter, refuse_undeclared_split
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.text import fold, tidy
 from evalsheet.wording.phrases import listing
@@ -28,7 +29,12 @@ from evalsheet.wording.phrases import listing
 def open_predictions(predictions: Predictions, card: Card, source: CardSource) -> Columns:
     def also(name: str, values: list[str]) -> bool:
         is_time = not card.time and could_be_time(name, values)
-        return is_time or could_be_origin(card, name) or tells_items_apart(card, name, values)
+        return (
+            is_time
+            or could_be_origin(card, name)
+            or could_matter(card, name, values)
+            or tells_items_apart(card, name, values)
+        )
 
     whole = read_table(predictions, Request(columns_to_find(card), also, card.sheet, card.encoding))
     columns = Columns(selected(whole, card, every_value=True), card, source)
@@ -38,6 +44,7 @@ def open_predictions(predictions: Predictions, card: Card, source: CardSource) -
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
     refuse_mixed_filters(columns.table, card)
     refuse_summary_rows(columns)
+    refuse_undeclared_split(columns)
     if card.split:
         read_split(columns, card.split)
     if card.shift:

@@ -17,6 +17,15 @@ def design_effect(values: Floats, units: Ints) -> float:
     return float(np.square(sum_by(units, values, 0)).sum() / np.square(values).sum() * count / max(count - 1, 1))
 
 
+def f_test(values: Floats, units: Ints) -> tuple[float, float]:
+    """The one-way analysis of variance: the p-value that the units' means are equal, and F. No code may be unused."""
+    sizes, rows = np.bincount(units), len(values)
+    between = float((np.square(sum_by(units, values - values.mean(), 0)) / sizes).sum())
+    within = max(float(values.var()) * rows - between, between * 1e-12)
+    ratio = between / (len(sizes) - 1) / (within / (rows - len(sizes)))
+    return float(fdtrc(len(sizes) - 1, rows - len(sizes), ratio)), ratio
+
+
 def drift(signals: list[Floats], steps: Ints) -> tuple[float, float]:
     """The p-value that no signal's mean moves with time, and the largest design effect among those that do.
 
@@ -27,12 +36,8 @@ def drift(signals: list[Floats], steps: Ints) -> tuple[float, float]:
     most = min(rows // 2, int(steps.max()) + 1, 20_000)
     for wanted in sorted({most, *(size for power in range(7) if (size := FEWEST_BLOCKS * 4**power) < most)}):
         blocks = even_blocks(steps, max(wanted, 1))
-        sizes = np.bincount(blocks)
-        for signal in signals if 2 < len(sizes) < rows else ():
-            between = float((np.square(sum_by(blocks, signal - signal.mean(), 0)) / sizes).sum())
-            within = max(float(signal.var()) * rows - between, between * 1e-12)
-            ratio = between / (len(sizes) - 1) / (within / (rows - len(sizes)))
-            tests.append((float(fdtrc(len(sizes) - 1, rows - len(sizes), ratio)), ratio))
+        if 2 < blocks.max() + 1 < rows:
+            tests += [f_test(signal, blocks) for signal in signals]
     p_value = min((p for p, _ in tests), default=1) * max(len(tests), 1)
     return min(p_value, 1), max((ratio for p, ratio in tests if p * len(tests) < 0.05), default=1)
 

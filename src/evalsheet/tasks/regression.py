@@ -31,7 +31,7 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
     )
     truth = rows.of(models.model.truth)
     headline = choose_headline(columns, scorecard, RMSE if mostly_one_value(truth, rows.weights) else MAE)
-    relative = [SMAPE] if _groups_differ_in_scale(dataset, truth) else []
+    relative = [SMAPE] if _groups_differ_in_scale(dataset, models.model.truth) else []
     return Study(
         card,
         dataset,
@@ -50,7 +50,7 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
 
 def _groups_differ_in_scale(dataset: Dataset, truth: Floats) -> bool:
     """Absolute errors then hide which group is served worse, so relative ones are tested too."""
-    if truth.min() <= 0:
+    if truth[: dataset.scored].min() <= 0:
         return False
     means = ([truth[group.index].mean() for group in groups] for groups in dataset.groupings.values())
     return any(max(each) >= 1.5 * min(each) for each in means)

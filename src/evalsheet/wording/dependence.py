@@ -10,6 +10,8 @@ def why_dependent(dependent: Dependent) -> str:
         return f"Errors that are near in {column} are alike, so that column was treated as time."
     if dependent.source == "runs":
         return f"The card names no id, so each value of {column} was taken to score the same {count(units, 'case')}."
+    if dependent.source == "people":
+        return f"Errors are alike within each of the {units:,} values of {column}, so those were treated as clusters."
     if dependent.source == "copies":
         return f"Rows are copies of one another: only {units:,} are different."
     if dependent.source == "ids":

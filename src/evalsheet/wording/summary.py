@@ -55,7 +55,13 @@ def _doubts(results: Results) -> Iterator[str]:
     is_open_ended = any(measure.family == "Errors" or measure.unit in ("target", "number") for measure in passed)
     if is_open_ended or (passed and clusters) or any(finding.code == "large_misses" for finding in results.findings):
         units = clusters.units if clusters else setup.effective_n or setup.n
-        what = "rows" if not clusters else f"values of “{clusters.column}”" if clusters.source == "card" else "cases"
+        what = (
+            "rows"
+            if not clusters
+            else f"values of “{clusters.column}”"
+            if clusters.source in ("card", "people")
+            else "cases"
+        )
         # The rule of three: a sample lacks something this rare one time in twenty.
         if (rarity := units // 3) > 1:
             yield f"A fault rarer than 1 in {number(rarity, 2, whole=False)} {what} could have been missed altogether."

@@ -48,6 +48,7 @@ _IF_FOUND_FROM = {
     "ids": "If the repeats are a mistake, remove them.",
     "dates": "Declare it as `time`, or say `time: none` if the rows are known to be independent.",
     "copies": "If a join made the copies, remove them. If they are separate cases, give each row a `count` of 1.",
+    "people": "Declare it as `cluster`, which also checks that no one is on both sides of a split.",
     "runs": "Add an `id` column, so that each case can be followed from run to run.",
 }
 
