@@ -77,7 +77,7 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
     setup, card = results.setup, results.card
     causes = {"for a blank": setup.dropped, "for a truth that the card says to ignore": setup.ignored}
     left_out = [f"Left out {cause}: {count(rows, 'row')}." for cause, rows in causes.items() if rows]
-    yield "Rows", " ".join([f"Scored: {count(setup.n, 'row')}.", *(left_out or ["None had a blank."])])
+    yield "Rows", " ".join([f"Scored: {count(setup.n, 'row')}.", *(left_out or ["None was left out."])])
     yield "Columns", "; ".join(f"{key}: “{name}”" for key, name in setup.columns.items()) + "."
     if setup.classes and "macro_f1" in setup.metrics:
         absent = [name for name in setup.classes if results.value("f1", at={"class": name}) is None]
