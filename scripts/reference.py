@@ -7,9 +7,9 @@ from evalsheet.card.appearance import Appearance
 from evalsheet.card.fields import Part
 from evalsheet.card.reference import descriptions
 from evalsheet.card.schema import Card
-from evalsheet.card.tasks import CARDS
-from evalsheet.tasks import TASKS
+from evalsheet.tasks import TASKS, find_task
 
+CARDS = {name: find_task(name).card for name in TASKS}
 _BLOCK = re.compile(r"(<!-- (keys|metric meanings)(?:: (\w+))? -->\n).*?(<!-- end -->)", re.S)
 _ELSEWHERE = {"report", "gates", "behaviour"}
 """Keys whose own keys are set out on another page."""
@@ -69,8 +69,8 @@ def _default(field):
 
 def _metrics():
     tasks = {}
-    for name, task in TASKS.items():
-        for metric in task.metrics:
+    for name in TASKS:
+        for metric in find_task(name).evaluation().metrics:
             tasks.setdefault((f"`{metric.key}`", metric.label, metric.better or "", metric.meaning), {})[name] = None
     rows = ((*cells, ", ".join(names)) for cells, names in sorted(tasks.items()))
     return _table(["Key", "In the report", "Better", "Meaning", "Tasks"], rows)

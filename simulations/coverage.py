@@ -6,17 +6,17 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from evalsheet.analysis.calibration import calibration
 from evalsheet.analysis.comparison import comparison
-from evalsheet.analysis.confidence import confidence
-from evalsheet.analysis.errors import interval_coverage
 from evalsheet.analysis.overall import overall
+from evalsheet.analysis.prediction_intervals import interval_coverage
 from evalsheet.analysis.sweep import ranked
-from evalsheet.analysis.thresholds import plan
+from evalsheet.estimators.rows import Rows
 from evalsheet.results import Difference, Estimate
-from evalsheet.samples.bands import curve_bands
-from evalsheet.samples.rows import Rows
 from evalsheet.stats.interval import normal_quantile
+from evalsheet.tasks.binary.bands import curve_bands
+from evalsheet.tasks.binary.calibration import calibration
+from evalsheet.tasks.binary.thresholds import plan
+from evalsheet.tasks.multiclass.confidence import confidence
 from simulations import tasks
 from simulations.rows import (
     World,
@@ -123,8 +123,10 @@ def intervals(study):
             ends = np.array([record.low, record.value, record.high], float) / scale
             key = record.metric + (f" at {record.at['threshold']}" if "threshold" in record.at else "")
             found[key, getattr(record, "against", "")] = (*ends, record.approximate)
-    if (sample := ranked(study.scorecard)) and sample.weights.any(1).all():
-        for name, band in curve_bands(sample, plan(study).cuts.bands(sample.scores), study.dataset.fewest).items():
+    if (estimator := ranked(study.scorecard)) and estimator.weights.any(1).all():
+        for name, band in curve_bands(
+            estimator, plan(study).cuts.bands(estimator.scores), study.dataset.fewest
+        ).items():
             for x in BAND_POINTS:
                 low, high = (np.interp(x, band.x, side) for side in (band.low, band.high))
                 found[f"{name} at {x}", ""] = (low, np.interp(x, band.x, band.centre), high, band.approximate)
@@ -145,9 +147,9 @@ def row_bootstrap(study, seed):
     rng, values = np.random.default_rng(seed), defaultdict(list)
     for _ in range(RESAMPLES):
         index = np.sort(rng.integers(study.rows.n, size=study.rows.n))
-        for metric, sample in study.model.on(Rows(index, study.dataset.weights, study.card.intervals)).items():
+        for metric, estimator in study.model.on(Rows(index, study.dataset.weights, study.card.intervals)).items():
             if metric.unit != "count":
-                values[metric.key].append(sample.value(metric))
+                values[metric.key].append(estimator.value(metric))
     defined = {key: np.array(found)[np.isfinite(found)] for key, found in values.items()}
     return {key: np.quantile(found, [0.025, 0.975], method="weibull") for key, found in defined.items() if len(found)}
 

@@ -10,8 +10,8 @@ from numpy.random import Generator
 from scipy.signal import lfilter
 from scipy.special import expit, logit, ndtr, stdtrit
 
-from evalsheet.card.load import load_card
 from evalsheet.pipeline import prepare
+from evalsheet.tasks.loading import load_card
 
 OVERLAP = 21
 

@@ -5,9 +5,9 @@ import pandas as pd
 from scipy.special import expit
 
 from evalsheet.analysis.overall import overall
-from evalsheet.analysis.recalibration import recalibration
 from evalsheet.analysis.repeats import folds, runs
 from evalsheet.results import Difference, Estimate
+from evalsheet.tasks.binary.recalibration import recalibration
 from simulations.rows import World, classes, independent, prepared
 
 REGRESSION = {"name": "Simulation", "task": "regression", "truth": "y", "prediction": "p", "compare": ["old"]}

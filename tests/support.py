@@ -13,9 +13,9 @@ from scipy.special import expit
 
 from evalsheet import InputError, evaluate
 from evalsheet.report.pdf import render_pdf
-from evalsheet.tasks import TASKS
+from evalsheet.tasks import TASKS, find_task
 
-METRICS = {metric.key: metric for task in reversed(TASKS.values()) for metric in task.metrics}
+METRICS = {metric.key: metric for name in reversed(TASKS) for metric in find_task(name).evaluation().metrics}
 ROOT = Path(__file__).parents[1]
 EXAMPLES = sorted(path.parent.name for path in (ROOT / "examples").glob("*/card.yaml"))
 BINARY = {"name": "Test", "task": "binary", "truth": "y", "score": "p"}

@@ -17,11 +17,10 @@ from support import EXAMPLES, METRICS, ROOT
 from typer.main import get_command
 
 from evalsheet import Results, evaluate
-from evalsheet.card.tasks import CARDS
 from evalsheet.cli import app
-from evalsheet.report.html import render_html
-from evalsheet.results import SECTION_IDS
-from scripts.reference import refreshed
+from evalsheet.documents.html import render_html
+from evalsheet.tasks.outline import every_section_id
+from scripts.reference import CARDS, refreshed
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -130,7 +129,7 @@ def test_every_key_metric_and_finding_is_documented():
         (card_keys, "card"),
         (set(METRICS), "metrics"),
         (findings, "findings"),
-        ({name.split("-")[-1] for name in SECTION_IDS}, "customising"),
+        ({name.split("-")[-1] for name in every_section_id()}, "customising"),
         (set(Results.model_fields), "usage"),
     ):
         pages = [

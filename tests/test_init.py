@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, measured, scored
 
 from evalsheet import InputError, evaluate
-from evalsheet.card.load import load_card
+from evalsheet.tasks.loading import load_card
 
 
 @pytest.fixture

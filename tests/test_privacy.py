@@ -8,8 +8,8 @@ import pytest
 from scipy.special import expit, logit
 from support import BINARY, COSTS, Page, binary, daily, measured, numbers, refusal, regression, scored, task
 
-from evalsheet.data.overlaps import small_cuts
-from evalsheet.report.html import render_html
+from evalsheet.dataset.overlaps import small_cuts
+from evalsheet.documents.html import render_html
 from evalsheet.results import POOL
 
 MIN_GROUP = 10

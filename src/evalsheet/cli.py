@@ -14,10 +14,10 @@ from typing import Annotated, Any, Literal
 import typer
 from typer.core import TyperGroup
 
-from evalsheet.archive.documents import FILE_NAMES, parse_formats
 from evalsheet.archive.folder import write_folder
 from evalsheet.archive.stored import NOT_OURS, load
 from evalsheet.archive.typesetter import second_core
+from evalsheet.documents.formats import FILE_NAMES, parse_formats
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
 from evalsheet.results import FORMATS
@@ -146,7 +146,7 @@ def render(
     with _exit_codes():
         wanted, stored = parse_formats(formats), load(results)
         try:
-            _wrote(stored.write(out, wanted, templates))
+            _wrote(write_folder(stored, out, wanted, templates))
         except InputError:
             raise
         except (LookupError, AssertionError, TypeError, ValueError) as error:
@@ -220,14 +220,14 @@ def metrics(task: Annotated[str | None, typer.Argument(help="Only this task's me
     Example:
       evalsheet metrics binary
     """
-    from evalsheet.tasks import TASKS
+    from evalsheet.tasks import TASKS, find_task
 
     with _exit_codes():
         if task and task not in TASKS:
             raise InputError(Problem("TASK", f"there is no task {quote(task)}.", suggest(task, TASKS)))
         for name in [task] if task else TASKS:
             deliver(name)
-            for metric in TASKS[name].metrics:
+            for metric in find_task(name).evaluation().metrics:
                 deliver(f"  {metric.key:<26}{metric.better or '':<13}{metric.meaning}")
 
 

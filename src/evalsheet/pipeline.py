@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from evalsheet.card.behaviour import BehaviourCard
-from evalsheet.card.load import CardSource, load_card
 from evalsheet.card.logo import read_logo
 from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, quote
 from evalsheet.results import (
     Check,
@@ -26,13 +25,16 @@ from evalsheet.results import (
     Skipped,
     Slicing,
 )
+from evalsheet.tasks import find_task, tasks_of
+from evalsheet.tasks.behaviour.card import BehaviourCard
+from evalsheet.tasks.loading import load_card, read_stored_card
 
 if TYPE_CHECKING:
     from evalsheet.analysis.study import Study
-    from evalsheet.data.columns import Columns
-    from evalsheet.data.read import Predictions
+    from evalsheet.dataset.columns import Columns
+    from evalsheet.reading.read import PredictionsSource
 
-    PredictionsInput = Predictions | None
+    PredictionsInput = PredictionsSource | None
 
 CardInput = str | PathLike[str] | Mapping[str, Any]
 Kind = TypeVar("Kind", bound=Record)
@@ -40,12 +42,6 @@ _log = logging.getLogger(__name__)
 
 
 def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results:
-    """Evaluate a model.
-
-    `card` is the path of a YAML model card, or a mapping with the same keys. `predictions` takes the place of the
-    card's own: a path or a list of them, a DataFrame, any Arrow-compatible table, or a mapping of arrays. Raises
-    InputError if either cannot be used.
-    """
     checked, source = load_card(card)
     logo = read_logo(source.folder / checked.report.logo) if checked.report.logo else None
     study, columns = prepare(checked, source, predictions)
@@ -53,12 +49,13 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     from evalsheet.analysis.findings import find
     from evalsheet.analysis.gates import judge_gates
     from evalsheet.analysis.setup import describe_setup
-    from evalsheet.data.digests import digest_rows
-    from evalsheet.data.read import release_memory
+    from evalsheet.dataset.digests import digest_rows
     from evalsheet.provenance import describe_origin, stored_card
-    from evalsheet.tasks import TASKS, analyses
+    from evalsheet.reading.read import release_memory
 
-    task = TASKS[checked.task]
+    evaluations = [task.evaluation() for task in tasks_of(checked)]
+    evaluation = evaluations[0]
+    analyses = evaluation.every_analysis
     suite = _attached_suite(checked, source, columns) if checked.behaviour else []
     digests = digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
     origin = describe_origin(checked, source, columns.inputs, digests, logo)
@@ -67,17 +64,19 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     del columns
     release_memory()
     records: list[Record] = []
-    for step, analysis in enumerate(analyses(task), 1):
-        _log.info("Analysing %s rows: step %d of %d", f"{study.rows.n:,}", step, len(analyses(task)))
+    for step, analysis in enumerate(analyses, 1):
+        _log.info("Analysing %s rows: step %d of %d", f"{study.rows.n:,}", step, len(analyses))
         records += analysis(study)
     records += suite
     # One column can be both a group and a fold or a period, and its slices are then measured twice.
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
-    metrics = {metric.key: metric for metric in (*task.metrics, *TASKS["behaviour"].metrics, *study.scorecard)}
+    declared = [metric for each in evaluations for metric in each.metrics]
+    metrics = {metric.key: metric for metric in (*declared, *study.scorecard)}
     used = {estimate.metric for estimate in estimates}
-    results = Results(
+    results: Results = Results(
         provenance=origin,
         card=stored,
+        settings=read_stored_card(stored),
         setup=describe_setup(study, notes),
         measures={key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used},
         estimates=estimates,
@@ -93,9 +92,10 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         skipped=_only(Skipped, records),
         logo=logo.address if logo else None,
     )
-    gates = judge_gates(study, results, source, task.analyses)
-    results = results.model_copy(update={"findings": find(results), "gates": gates})
-    return results.model_copy(update={"summary": task.summarise(results)})
+    gates = judge_gates(study, results, source, evaluation.analyses)
+    findings = find(results, [rule for each in evaluations for rule in each.findings])
+    results = results.model_copy(update={"findings": findings, "gates": gates})
+    return results.model_copy(update={"summary": evaluation.summarise(results)})
 
 
 def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> "tuple[Study[Any, Any], Columns]":
@@ -104,12 +104,11 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
         raise InputError(source.problem((), "no file of predictions is named.", fix))
 
     # Imported only now, so that --help and a fault in the card do not wait for the numerical libraries.
-    from evalsheet.data.opening import open_predictions
-    from evalsheet.tasks import TASKS
+    from evalsheet.dataset.opening import open_predictions
 
     columns = open_predictions(predictions, card, source)
     _log.info("Checking %s rows", f"{len(columns.table):,}")
-    study = TASKS[card.task].prepare(card, columns)
+    study = find_task(card.task).evaluation().prepare(card, columns)
     fix = "Give a `threshold` to whichever has ranking scores, so that both make decisions."
     if apart := [name for name in study.rivals if not study.judges(name)]:
         cause = "the model and {} have no measure in common."
@@ -118,7 +117,7 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
 
 
 def _attached_suite(card: Card, source: CardSource, columns: "Columns") -> list[Record]:
-    from evalsheet.analysis.behaviour import failures
+    from evalsheet.tasks.behaviour.analyses import failures
 
     assert card.behaviour
     study, own = prepare(BehaviourCard.attached_to(card), source, source.folder / card.behaviour.file)

@@ -9,16 +9,16 @@ from importlib.metadata import version
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
-from evalsheet.card.load import CardSource
 from evalsheet.card.logo import Logo
 from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, Problem
 from evalsheet.results import Input, Provenance
 from evalsheet.text import printable
 from evalsheet.version import __version__
 
 if TYPE_CHECKING:
-    from evalsheet.data.table import Table
+    from evalsheet.reading.table import Table
 
 LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "matplotlib", "weasyprint")
 

@@ -7,8 +7,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core import core_schema
 
 from evalsheet.card.reference import descriptions
-from evalsheet.card.tasks import CARDS
 from evalsheet.results import FORMAT_VERSION, Results
+from evalsheet.tasks import TASKS, find_task
 
 _DIALECT = {"$schema": GenerateJsonSchema.schema_dialect}
 _SCALARS = ["string", "number", "boolean"]
@@ -23,14 +23,15 @@ def results_schema() -> dict[str, Any]:
 
 
 def card_schema() -> dict[str, Any]:
+    cards = {name: find_task(name).card for name in TASKS}
     references, definitions = models_json_schema(
-        [(card, "validation") for card in CARDS.values()], schema_generator=_AsWritten
+        [(card, "validation") for card in cards.values()], schema_generator=_AsWritten
     )
     by_task = [
         {"if": {"properties": {"task": {"const": task}}, "required": ["task"]}, "then": references[card, "validation"]}
-        for task, card in CARDS.items()
+        for task, card in cards.items()
     ]
-    choice = {"type": "object", "required": ["task"], "properties": {"task": {"enum": list(CARDS)}}, "allOf": by_task}
+    choice = {"type": "object", "required": ["task"], "properties": {"task": {"enum": list(cards)}}, "allOf": by_task}
     return _DIALECT | {"title": "evalsheet card"} | choice | definitions
 
 

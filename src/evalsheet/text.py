@@ -49,9 +49,9 @@ def _encoding_of(data: bytes, name: str, declared: str | None) -> str:
     start = max(len(data) - len(data.lstrip(bytes(range(128)))) - 20, 0)
     words = dict.fromkeys(_FOREIGN_WORD.findall(data[start : start + 1_000_000]))
     # A lone sign, such as £ or °, tells nothing, and nor does a curly apostrophe.
-    sample = b" ".join(word for word in words if len(word) > 1 or word >= b"\xc0").replace(b"\x92", b"'")
-    likeliest = detect(sample, include_encodings=_CODE_PAGES, empty_input_encoding="cp1252")["encoding"] or "cp1252"
-    if sample.decode(likeliest, "replace") != sample.decode("cp1252", "replace"):
+    estimator = b" ".join(word for word in words if len(word) > 1 or word >= b"\xc0").replace(b"\x92", b"'")
+    likeliest = detect(estimator, include_encodings=_CODE_PAGES, empty_input_encoding="cp1252")["encoding"] or "cp1252"
+    if estimator.decode(likeliest, "replace") != estimator.decode("cp1252", "replace"):
         cause = f"is not text in UTF-8 or UTF-16, and may not be in Windows-1252 either: it looks like {likeliest}."
         fix = (
             "Save it as UTF-8. Or name a table's encoding, as in `encoding: gbk` in the card or `init --encoding gbk`."

@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit, logit
 from support import BINARY, Page, binary, codes, daily, labelled, measured, refusal, regression, scored, task
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 from evalsheet.report.sections.front import front_page
 
 

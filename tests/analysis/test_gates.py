@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 from support import BINARY, Page, binary, from_counts, labelled, measured, refusal, regression, scored, task
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 FRAME = from_counts(tp=150, fp=30, fn=50, tn=270)
 RECALL = stats.binomtest(150, 200).proportion_ci(method="wilson")

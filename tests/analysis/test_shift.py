@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from support import BINARY, Page, binary, codes, measured, refusal, regression, scored, task, width
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 SHIFT = {"column": "site", "reference": "Home"}
 

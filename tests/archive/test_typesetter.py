@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from evalsheet import load
-from evalsheet.archive.documents import render_files
 from evalsheet.archive.verify import check_files
+from evalsheet.documents.formats import render_files
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="It needs signals, and every start method.")
 # Linux forks, or from Python 3.14 uses a fork server. macOS and Windows spawn.

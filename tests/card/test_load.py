@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import BINARY, refusal, scored
 
-from evalsheet.card.load import load_card
+from evalsheet.tasks.loading import load_card
 
 HEAD = "name: Test\ntask: binary\npredictions: p.csv\ntruth: y\nscore: p\n"
 

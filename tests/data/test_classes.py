@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics as sk
 from support import Page, binary, codes, numbers, refused, scored, task
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 SAID = {"truth": "y", "prediction": "said"}
 SCORE = {"truth": "y", "score": "p"}

@@ -5,7 +5,7 @@ import pytest
 from support import REGRESSION, daily, numbers, refusal, regression, task
 
 from evalsheet import evaluate
-from evalsheet.data.dates import look_like_dates, read_dates
+from evalsheet.reading.dates import look_like_dates, read_dates
 
 SPELLINGS = {
     "2024-03-25": [

@@ -18,9 +18,9 @@ import xlsxwriter
 from support import BINARY, REGRESSION, binary, numbers, refusal, scored, task
 
 from evalsheet import evaluate
-from evalsheet.data import source
-from evalsheet.data.read import read_table
-from evalsheet.data.table import Request
+from evalsheet.reading import source
+from evalsheet.reading.read import read_table
+from evalsheet.reading.table import Request
 
 
 def as_parts(frame, path):

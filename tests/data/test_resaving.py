@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from support import BINARY, ROOT, binary, numbers, scored
 
 from evalsheet import InputError, evaluate
-from evalsheet.card.load import load_card
+from evalsheet.tasks.loading import load_card
 
 EXAMPLES = sorted(path.parent.name for path in (ROOT / "examples").glob("*/card.yaml"))
 DECIMAL = re.compile(r"-?\d+\.\d+(e-?\d+)?")

@@ -6,8 +6,8 @@ import pytest
 from support import BINARY, REGRESSION, measured, refusal, scored
 
 from evalsheet import evaluate
-from evalsheet.card.load import load_card
-from evalsheet.data.opening import open_predictions
+from evalsheet.dataset.opening import open_predictions
+from evalsheet.tasks.loading import load_card
 
 SCORES = {"name": "Test", "task": "scores", "score": "p"}
 TABLES = {

@@ -11,10 +11,8 @@ from pypdf import PdfReader
 from support import BINARY, Page, binary, pdf_pages, refusal, scored
 
 from evalsheet import load
-from evalsheet.report.html import render_html
-from evalsheet.report.sections import SECTIONS
+from evalsheet.documents.html import render_html
 from evalsheet.report.theme import BLUE, palette
-from evalsheet.results import SECTION_IDS
 
 CARD = "name: Test\ntask: binary\npredictions: p.csv\ntruth: y\nscore: p\n"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:e="urn:editor" viewBox="0 0 90 30" {}>{}</svg>'
@@ -116,7 +114,6 @@ def test_sections_can_be_chosen_or_left_out_and_the_report_says_so():
     assert "leaves out these sections: calibration" in rest.text
     assert "cannot be taken at face value" in rest.text
     assert {link[1:] for link in rest.attributes("href")} <= set(rest.attributes("id")) - {"calibration"}
-    assert tuple(SECTIONS) == SECTION_IDS
 
 
 def test_single_templates_can_be_replaced_or_wrapped(run, command):

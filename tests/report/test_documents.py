@@ -8,7 +8,7 @@ import pytest
 from support import COSTS, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
 
 from evalsheet import Results
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 FULL = {"threshold": {"value": 0.3, "costs": COSTS}, "prevalence": [0.01], "groups": ["g"]}
 MARKUP = ["<script>alert(1)</script>", "$10-$20", "_other", "{{ 7*7 }}", "a\x07b", "--> & \"'"]

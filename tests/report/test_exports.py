@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 from pypdf import PdfReader
 from support import COSTS, Page, binary, scored
 
-from evalsheet.archive.documents import render_files
-from evalsheet.report.html import render_html
+from evalsheet.documents.formats import render_files
+from evalsheet.documents.html import render_html
 
 HOSTILE = ["=1+1", "@SUM(A1)", "a | b <img src=x> [link](http://x.example) **bold**", "+cmd|' /C calc'!A0"]
 NINE_PARTS = [

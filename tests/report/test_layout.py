@@ -7,7 +7,7 @@ import pytest
 from support import COSTS, EXAMPLES, ROOT, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
 
 from evalsheet import evaluate
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 from evalsheet.report.measure import fitted, text_width
 
 

@@ -6,7 +6,7 @@ import pytest
 from support import COSTS, ROOT, Page, binary, daily, labelled, measured, regression, scored
 
 from evalsheet import Results, evaluate
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 NAME = "<b>_$1 & $2</b>"
 

@@ -7,7 +7,7 @@ from sklearn.isotonic import isotonic_regression
 from sklearn.metrics import f1_score
 from support import binary, scored, task
 
-from evalsheet.samples.fits import isotonic
+from evalsheet.estimators.fits import isotonic
 from evalsheet.stats.bootstrap import WELL_FILLED, draw_cells
 
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from support import Page, binary, checks, codes, refused, scored, task
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 READY = {"capability": "skill", "test": "test", "passed": "ok", "type": "kind"}
 RAW = {"capability": "skill", "test": "test", "prediction": "said", "expected": "wanted", "original": "before"}

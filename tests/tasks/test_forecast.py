@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from support import Page, checks, codes, numbers, refused, task
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 AHEAD, SEASON = 6, 4
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from support import Page, codes, refused, task
 
-from evalsheet.models.forecaster_updates import follows_the_truth
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
+from evalsheet.tasks.forecast.updates import follows_the_truth
 
 KEYS = {"truth": "y", "prediction": "p", "series": "s", "time": "t"}
 START = 40

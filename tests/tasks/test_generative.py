@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from support import Page, checks, codes, refusal, refused, task, width
 
 from evalsheet import evaluate
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 
 def samples(items=60, each=6, seed=0):

@@ -8,7 +8,7 @@ import pytest
 from support import refusal, refused, task
 
 from evalsheet import evaluate
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 KEYS = {"score": "ok", "id": "item"}
 

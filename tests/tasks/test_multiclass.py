@@ -6,7 +6,7 @@ from scipy.special import softmax
 from sklearn import metrics as sk
 from support import Page, checks, codes, numbers, refused, task, width
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 NAMES = ["ant", "bee", "cat", "dog", "emu"]
 CARD = {"truth": "y", "scores": "p_*"}

@@ -8,7 +8,7 @@ from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 from support import Page, checks, codes, numbers, refused, task
 
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
 
 CARD = {"truth": "is_*", "scores": "p_*"}
 

@@ -11,8 +11,8 @@ from sklearn import metrics as sk
 from support import Page, numbers, refusal, refused, task, width
 
 from evalsheet import evaluate
-from evalsheet.data.label_lists import split_cell
-from evalsheet.report.html import render_html
+from evalsheet.documents.html import render_html
+from evalsheet.tasks.multilabel.label_lists import split_cell
 
 NAMES = ["blue", "green", "red"]
 LISTS = {"truth": "tags", "prediction": "said"}

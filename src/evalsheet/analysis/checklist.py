@@ -9,8 +9,8 @@ import numpy as np
 from evalsheet.analysis.leaks import leaks
 from evalsheet.analysis.study import Study
 from evalsheet.card.schema import Card
+from evalsheet.estimators.estimator import Fixed
 from evalsheet.results import Check, Record, Skipped
-from evalsheet.samples.sample import Fixed
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import listing
 
@@ -49,7 +49,7 @@ def _same_rows(study: Study[Any, Any]) -> Check:
         )
         return SAME_ROWS(status="declared", holds=True, detail=detail)
     models = ["The model"]
-    if any(not isinstance(baseline.sample, Fixed) for baseline in study.baselines.values()):
+    if any(not isinstance(baseline.estimator, Fixed) for baseline in study.baselines.values()):
         models.append("the baseline")
     if study.rivals:
         models.append("each rival")
@@ -66,7 +66,7 @@ def _same_measure(study: Study[Any, Any]) -> Check:
     metric = next((metric for metric in study.scorecard if metric.key in ("mae", "rmse")), None)
     if not (metric and study.rivals):
         return SAME_MEASURE(status="checked", holds=True, detail=detail)
-    constant = study.simple_baselines(study.scorecard)[metric].sample.value(metric)
+    constant = study.simple_baselines(study.scorecard)[metric].estimator.value(metric)
     usual = max(constant, study.scorecard[metric].value(metric))
     if odd := [
         f"“{name}”" for name, card in study.rivals.items() if card[metric].value(metric) > OTHER_UNITS * usual > 0

@@ -6,10 +6,10 @@ from typing import Any
 
 from evalsheet.analysis.records import adjusted, difference, estimate, estimates
 from evalsheet.analysis.study import Study
+from evalsheet.estimators.decisions import Decisions
 from evalsheet.metrics.decisions import BASE_RATE, RIGHT, Rate
 from evalsheet.metrics.means import MEAN
 from evalsheet.results import Difference, Record, Series, Skipped
-from evalsheet.samples.decisions import Decisions
 
 NO_VERDICT = {"verdict": None, "rows_needed": None}
 
@@ -21,9 +21,9 @@ def comparison(study: Study[Any, Any]) -> Iterator[Record]:
     by_metric = defaultdict(list)
     for name, scorecard in study.rivals.items():
         yield from estimates(scorecard, model=name)
-        for metric, sample in scorecard.items():
+        for metric, estimator in scorecard.items():
             if metric is not BASE_RATE:
-                by_metric[metric].append(difference(metric, study.scorecard[metric], sample, name))
+                by_metric[metric].append(difference(metric, study.scorecard[metric], estimator, name))
         yield from _agreement(study, name)
     for differences in by_metric.values():
         yield from _judged(study, differences)

@@ -4,16 +4,16 @@ import numpy as np
 from scipy.special import bdtr
 
 from evalsheet.arrays import Floats, Ints
-from evalsheet.data.order import hash_rows
-from evalsheet.models.model import Model
-from evalsheet.samples.rows import Rows
+from evalsheet.dataset.order import hash_rows
+from evalsheet.estimators.rows import Rows
+from evalsheet.predictions.protocol import Predictions
 
 ROWS_LOOKED_AT = 20_000
 FEWEST_VALUES = 30
 P_VALUE = 0.001
 
 
-def find_copies(model: Model, rows: Rows) -> Ints | None:
+def find_copies(model: Predictions, rows: Rows) -> Ints | None:
     """A code for each row of the dataset that its copies share, or None if equal rows could well be chance."""
     arrays = model.arrays()
     if not (numeric := [array for array in arrays if array.dtype.kind == "f"]):

@@ -15,10 +15,10 @@ from numpy.typing import ArrayLike
 
 from evalsheet.analysis.sweep import roundest
 from evalsheet.arrays import Bools, Floats, Ints, ratio, sum_by
-from evalsheet.data.dataset import Dataset
-from evalsheet.data.groups import group_of_row
+from evalsheet.dataset.dataset import Dataset
+from evalsheet.dataset.groups import group_of_row
+from evalsheet.estimators.rows import Rows
 from evalsheet.results import Skipped
-from evalsheet.samples.rows import Rows
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from evalsheet.analysis.copies import find_copies
 from evalsheet.arrays import Floats, Ints, renumber, sum_by
 from evalsheet.card.schema import Card
-from evalsheet.data.dataset import Dataset
-from evalsheet.data.keys import combine, repeats, set_apart
-from evalsheet.data.timeline import Timeline
+from evalsheet.dataset.dataset import Dataset
+from evalsheet.dataset.timeline import Timeline
 from evalsheet.errors import InputError
-from evalsheet.models.model import Model
+from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.units import Dependence
+from evalsheet.predictions.protocol import Predictions
+from evalsheet.reading.keys import combine, repeats, set_apart
 from evalsheet.results import Dependent
-from evalsheet.samples.rows import Rows
-from evalsheet.samples.units import Dependence
 from evalsheet.stats.serial import design_effect, drift, f_test
 
 DRIFT_P_VALUE = 0.01
@@ -27,7 +27,7 @@ FEWEST_PEOPLE = 10
 Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "runs", "copies", "people"], Ints]
 
 
-def rows_with_ties(card: Card, dataset: Dataset, model: Model, index: Ints) -> Rows:
+def rows_with_ties(card: Card, dataset: Dataset, model: Predictions, index: Ints) -> Rows:
     rows = Rows(index, dataset.weights, card.intervals)
     found = list(_clusters(card, dataset, model, rows))
     found += _people(dataset, model, rows, [codes for *_, codes in found])
@@ -47,7 +47,7 @@ def rows_with_ties(card: Card, dataset: Dataset, model: Model, index: Ints) -> R
     return Rows(index, dataset.weights, card.intervals, tuple(dependence))
 
 
-def _clusters(card: Card, dataset: Dataset, model: Model, rows: Rows) -> Iterator[Found]:
+def _clusters(card: Card, dataset: Dataset, model: Predictions, rows: Rows) -> Iterator[Found]:
     clusters = set_apart(dataset.clusters.codes) if dataset.clusters else None
     if dataset.clusters and clusters is not None and repeats(rows.of(clusters)):
         yield "cluster", dataset.clusters.column, "card", clusters
@@ -59,7 +59,7 @@ def _clusters(card: Card, dataset: Dataset, model: Model, rows: Rows) -> Iterato
         yield "cluster", card.run, "runs", _matched_across_runs(dataset.runs.codes, model.arrays()[0], rows.index)
 
 
-def _people(dataset: Dataset, model: Model, rows: Rows, clusters: list[Ints]) -> list[Found]:
+def _people(dataset: Dataset, model: Predictions, rows: Rows, clusters: list[Ints]) -> list[Found]:
     """Of the undeclared columns that name people, the one within which errors are most alike, if they clearly are."""
     evidence = []
     for name, codes in dataset.people.items():

@@ -6,10 +6,10 @@ import numpy as np
 
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Ints, ratio
+from evalsheet.estimators.estimator import Estimator
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Explanation
-from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Sample
 from evalsheet.stats.interval import Interval, square_and_add
 
 LEAST_SCALE = 1.2
@@ -19,7 +19,9 @@ _POWERS = {"target": 1, "target squared": 2}
 _WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "balanced_accuracy")
 
 
-def explain(study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], theirs: Sample[Any]) -> Explanation | None:
+def explain(
+    study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]
+) -> Explanation | None:
     if (truth := getattr(study.model, "truth", None)) is None:
         return None
     if truth.dtype.kind == "f":
@@ -32,7 +34,7 @@ def explain(study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], thei
 
 
 def _is_base_rate(
-    study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], theirs: Sample[Any], strata: Ints
+    study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any], strata: Ints
 ) -> bool:
     """Direct standardisation: one side is reweighted to the other's mix of outcomes."""
     size = int(strata.max()) + 1
@@ -47,7 +49,7 @@ def _is_base_rate(
     return _has_gone(ours.minus(metric, theirs), *(_measure(metric, side) for side in sides))
 
 
-def _is_scale(study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], theirs: Sample[Any]) -> bool:
+def _is_scale(study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]) -> bool:
     """Misses that are larger only as the values are, or a larger share of them only as the values are smaller."""
     truths = [side.rows.of(study.model.truth) for side in (ours, theirs)]
     if min(truth.min() for truth in truths) < 0 or not all(truth.any() for truth in truths):
@@ -68,8 +70,8 @@ def _is_scale(study: Study[Any, Any], metric: Metric[Any], ours: Sample[Any], th
     return _has_gone(ours.minus(metric, theirs), _measure(metric, ours), scaled)
 
 
-def _measure(metric: Metric[Any], sample: Sample[Any]) -> tuple[float, Interval]:
-    return sample.value(metric), sample.interval(metric)
+def _measure(metric: Metric[Any], estimator: Estimator[Any]) -> tuple[float, Interval]:
+    return estimator.value(metric), estimator.interval(metric)
 
 
 def _has_gone(gap: float, ours: tuple[float, Interval], theirs: tuple[float, Interval]) -> bool:

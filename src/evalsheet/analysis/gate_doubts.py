@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
-from evalsheet.samples.rows import Rows
+from evalsheet.estimators.rows import Rows
 from evalsheet.wording.numbers import count
 
 FEWEST_CLUSTERS = 20
@@ -31,6 +31,6 @@ def doubt_about(study: Study[Any, Any], gate: Condition, rows: Rows) -> Doubt | 
         if ties.effective_units < FEWEST_CLUSTERS / 2:
             return Doubt("a few clusters hold most of the rows, and they may all be good ones")
     scorecard = study.model.on(rows)
-    if any(metric.key == gate.metric and sample.is_led_by_few(metric) for metric, sample in scorecard.items()):
+    if any(metric.key == gate.metric and estimator.is_led_by_few(metric) for metric, estimator in scorecard.items()):
         return Doubt("a few large misses make up most of it, and other rows may hold larger ones")
     return None

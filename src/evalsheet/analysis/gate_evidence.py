@@ -7,10 +7,10 @@ from evalsheet.analysis.dependence import rows_with_ties
 from evalsheet.analysis.questions import Question, answer, mean_over_runs
 from evalsheet.analysis.study import Analysis, Study
 from evalsheet.card.gates import Gate as Condition
-from evalsheet.data.dataset import Groupings
+from evalsheet.dataset.dataset import Groupings
 from evalsheet.errors import quote, quote_all, suggest
+from evalsheet.estimators.rows import Rows
 from evalsheet.results import POOL, Measured, Results, Setting, Slice
-from evalsheet.samples.rows import Rows
 from evalsheet.wording.gates import Scope
 from evalsheet.wording.rivals import basis
 

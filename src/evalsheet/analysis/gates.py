@@ -7,7 +7,7 @@ from evalsheet.analysis.gate_doubts import doubt_about
 from evalsheet.analysis.gate_evidence import Evidence, Exhibit, UnusableGateError, gather
 from evalsheet.analysis.study import Analysis, Study
 from evalsheet.card.gates import Gate as Condition
-from evalsheet.card.load import CardSource
+from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, quote
 from evalsheet.metrics.metric import UNBOUNDED
 from evalsheet.results import POOL, Gate, Measure, Measured, Results, Status

@@ -12,9 +12,9 @@ from evalsheet.analysis.periods import timeline_in_force
 from evalsheet.analysis.repeats import repetitions
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints
-from evalsheet.data.dataset import Dataset
-from evalsheet.data.keys import NONE, combine, repeated, repeats
-from evalsheet.data.timeline import Timeline
+from evalsheet.dataset.dataset import Dataset
+from evalsheet.dataset.timeline import Timeline
+from evalsheet.reading.keys import NONE, combine, repeated, repeats
 from evalsheet.results import Check
 from evalsheet.wording.numbers import count
 

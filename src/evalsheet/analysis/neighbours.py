@@ -6,8 +6,8 @@ import numpy as np
 
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Bools, Ints, rows_by_code
-from evalsheet.data.groups import group_of_row
-from evalsheet.data.overlaps import small_cuts
+from evalsheet.dataset.groups import group_of_row
+from evalsheet.dataset.overlaps import small_cuts
 
 
 def join_neighbours(study: Study[Any, Any], blocks: Ints, covered: Bools | None = None) -> list[Ints]:

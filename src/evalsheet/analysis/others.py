@@ -5,9 +5,9 @@ from typing import Any
 
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
+from evalsheet.estimators.estimator import Scorecard
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Estimate, Slice
-from evalsheet.samples.sample import Scorecard
 
 
 def others_on(
@@ -16,7 +16,7 @@ def others_on(
     baselines, rivals = study.baselines_for(own), study.rivals_on(own[study.headline].rows)
     for metric in metrics:
         if baseline := baselines.get(metric):
-            yield estimate(metric, baseline.sample, model="baseline", rule=baseline.rule, slice=slice)
+            yield estimate(metric, baseline.estimator, model="baseline", rule=baseline.rule, slice=slice)
         yield from (
             estimate(metric, card[metric], model=name, slice=slice) for name, card in rivals.items() if metric in card
         )

@@ -10,10 +10,10 @@ from evalsheet.analysis.others import others_on
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, even_blocks
-from evalsheet.data.timeline import Timeline
-from evalsheet.metrics import forecasts
+from evalsheet.dataset.timeline import Timeline
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Record, Skipped, Slicing
+from evalsheet.tasks.forecast import metrics as forecasts
 
 MOST_PERIODS = 26
 FEWEST_ROWS = 20

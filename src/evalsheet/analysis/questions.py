@@ -40,7 +40,7 @@ def answer(study: Study[Any, Any], question: Question, analyses: tuple[Analysis,
     if metric and not question.at:
         if not question.against:
             return estimate(metric, study.scorecard[metric])
-        baselines = {metric: baseline.sample for metric, baseline in study.baselines.items()}
+        baselines = {metric: baseline.estimator for metric, baseline in study.baselines.items()}
         other = (baselines if question.against == "baseline" else study.rivals[question.against]).get(metric)
         return difference(metric, study.scorecard[metric], other, question.against) if other else None
     if "threshold" in question.at:

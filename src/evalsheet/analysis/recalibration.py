@@ -1,104 +1,21 @@
 """What three recalibrations would do. None is ever scored on the rows that it was fitted to."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from evalsheet.analysis.calibration import drawn_bins, means_in
-from evalsheet.analysis.cuts import Cuts, along_a_curve, choose_cuts
+from evalsheet.analysis.calibration import means_in
 from evalsheet.analysis.records import difference, estimate, series
 from evalsheet.analysis.study import Study
-from evalsheet.analysis.sweep import BinaryStudy, ranked
-from evalsheet.analysis.thresholds import plan
-from evalsheet.analysis.tuning import validation_rows
-from evalsheet.arrays import Bools, Floats, Ints, rows_by_code, subtract
-from evalsheet.metrics.calibration import ECE, TEMPERATURE
-from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
-from evalsheet.models.recalibration import FITS, Recalibration, Steps
-from evalsheet.results import Record, Series, Skipped
-from evalsheet.samples.fits import Cells, FittedLine, merge_cells
-from evalsheet.samples.reliability import Reliability
-from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Scorecard
-from evalsheet.samples.scores import Scores
-
-FEWEST_OF_AN_OUTCOME = 10
-
-
-def recalibration(study: BinaryStudy) -> Iterator[Record]:
-    model, rows, scored = study.model, study.rows, ranked(study.scorecard)
-    if not (scored and model.scores is not None and model.has_probabilities):
-        return
-    validation = validation_rows(study.dataset, rows, model)
-    source = Scores(validation, model.truth, model.scores) if validation else scored
-    if min(source.counts) < FEWEST_OF_AN_OUTCOME:
-        reason = (
-            f"It needs {FEWEST_OF_AN_OUTCOME} of each outcome in the {'validation' if validation else 'scored'} rows."
-        )
-        yield Skipped(topic="Recalibration", reason=reason)
-        return
-    log_odds = model.to_log_odds(source.scores)
-    cells, cell_of_score = merge_cells(log_odds, source.weights)
-    row_weight = float(source.rows.weights.sum()) / source.rows.effective_n
-    everything = Cells(cells.x, cells.weights / row_weight)
-    # Each entry is some of the scored rows, and the cells that their recalibration is fitted to.
-    folds: list[tuple[Ints, Cells]] = [(np.arange(len(rows.index)), everything)]
-    if not validation:
-        folds = []
-        for inside in rows_by_code(rows.folds()):
-            codes = cell_of_score[scored.cells[inside]] + len(cells.x) * scored.truth[inside]
-            own = np.bincount(codes, rows.weights[inside], cells.weights.size).reshape(2, -1)
-            others = subtract(cells.weights, own) / row_weight
-            folds.append((inside, Cells(cells.x[others.any(0)], others[:, others.any(0)])))
-
-    reliability, cuts = study.scorecard[ECE], plan(study).cuts
-    assert isinstance(reliability, Reliability)
-    bins = drawn_bins(scored, reliability, cuts)
-    if validation:
-        in_use = [] if model.threshold is None else [model.threshold]
-        cuts = choose_cuts(source.of_rows, study.dataset.fewest, along_a_curve(source.of_rows), in_use)
-
-    for name, fit in FITS.items():
-        # An exact isotonic step starts on a positive case and ends on a negative one, so the stored ones are of bands.
-        is_banded = name == "model+isotonic" and study.dataset.fewest > 1
-        final = fit(_in_bands(source, log_odds, cuts) if is_banded else everything)
-        fits = [fit(cells) for _, cells in folds]
-        if final is None or None in fits:
-            reason = "No such map fits these scores: they are constant, reversed, or split the outcomes perfectly."
-            yield Skipped(topic=f"Recalibration by the {name.removeprefix('model+')} method", reason=reason)
-            continue
-        maps = zip((inside for inside, _ in folds), filter(None, fits), strict=True)
-        corrected = _corrected(study, maps)
-        after = replace(model, scores=corrected, score_type="probability").ranking(rows)
-        changed = {metric: after[metric] for metric in (BRIER, LOG_LOSS, ECE)}
-        yield from before_and_after(study, name, changed, cross_fitted=not validation)
-        yield diagram_after(name, rows, bins, corrected, model.truth)
-        yield _parameters(study, name, final, source, cross_fitted=not validation)
-        if name == "model+temperature":
-            yield estimate(TEMPERATURE, FittedLine(source, log_odds, intercept=False, slope=True), model=name)
-
-
-def _in_bands(sample: Scores, log_odds: Floats, cuts: Cuts) -> Cells:
-    starts = np.append(0, np.searchsorted(sample.scores, cuts.thresholds))
-    weights = np.add.reduceat(sample.weights, starts, 1)
-    return Cells(np.add.reduceat(log_odds * sample.weights.sum(0), starts) / weights.sum(0), weights)
-
-
-def _corrected(study: BinaryStudy, maps: Iterable[tuple[Ints, Recalibration]]) -> Floats:
-    """Each map is for some of the scored rows."""
-    model, rows, scored = study.model, study.rows, ranked(study.scorecard)
-    assert scored
-    log_odds, corrected = model.to_log_odds(scored.scores), np.full(len(model.truth), np.nan)
-    for inside, fit in maps:
-        corrected[rows.index[inside]] = fit.chance(log_odds[scored.cells[inside]])
-    return corrected
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.reliability import Reliability
+from evalsheet.estimators.rows import Rows
+from evalsheet.results import Record, Series
 
 
 def before_and_after(study: Study[Any, Any], name: str, after: Scorecard, *, cross_fitted: bool) -> Iterator[Record]:
-    records = [estimate(metric, sample, model=name) for metric, sample in after.items()]
-    losses = [metric for metric, sample in after.items() if not isinstance(sample, Reliability)]
+    records = [estimate(metric, estimator, model=name) for metric, estimator in after.items()]
+    losses = [metric for metric, estimator in after.items() if not isinstance(estimator, Reliability)]
     changes = [difference(metric, after[metric], study.scorecard[metric], "model", model=name) for metric in losses]
     for record in (*records, *changes):
         # Cross-fitted rows helped to fit one another's maps, so they are not quite independent.
@@ -109,13 +26,3 @@ def diagram_after(name: str, rows: Rows, bins: list[Ints], corrected: Floats, tr
     """On the rows of the model's own bins. Bins of its own would differ from those by a few rows."""
     predicted, observed = (means_in(bins, rows.of(values), rows) for values in (corrected, truth))
     return series("reliability", None, name, predicted=predicted, observed=observed)
-
-
-def _parameters(study: BinaryStudy, name: str, fit: Recalibration, source: Scores, *, cross_fitted: bool) -> Series:
-    facts: dict[str, float] = {"cross_fitted": cross_fitted, "rows": source.rows.n}
-    model = study.model
-    if isinstance(fit, Steps):
-        return series("recalibration", facts | {"bands": study.dataset.fewest > 1}, name, **fit._asdict())
-    if model.score_type == "probability" and model.scores is not None and np.isin(model.scores, (0, 1)).any():
-        facts["nearest_to_certain"] = model.nearest_to_certain
-    return series("recalibration", facts | fit._asdict(), name)

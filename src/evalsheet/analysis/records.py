@@ -7,46 +7,46 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from evalsheet.estimators.estimator import Estimator, Scorecard
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
-from evalsheet.models.model import Baseline
+from evalsheet.predictions.protocol import Baseline
 from evalsheet.results import Difference, Estimate, Series, Verdict
-from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Sample, Scorecard
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.power import rows_to_settle
 from evalsheet.stats.unpaired import holm
 
 
-def estimate(metric: Metric[Any], sample: Sample[Any], **identity: Any) -> Estimate:
-    value = sample.value(metric)
-    fields = measured(value, sample.interval(metric)) if isfinite(value) else undefined(metric)
-    return Estimate(metric=metric.key, n=sample.rows.n, **fields, **identity)
+def estimate(metric: Metric[Any], estimator: Estimator[Any], **identity: Any) -> Estimate:
+    value = estimator.value(metric)
+    fields = measured(value, estimator.interval(metric)) if isfinite(value) else undefined(metric)
+    return Estimate(metric=metric.key, n=estimator.rows.n, **fields, **identity)
 
 
 def estimates(scorecard: Scorecard, **identity: Any) -> Iterator[Estimate]:
-    return (estimate(metric, sample, **identity) for metric, sample in scorecard.items())
+    return (estimate(metric, estimator, **identity) for metric, estimator in scorecard.items())
 
 
 def difference(
-    metric: Metric[Any], sample: Sample[Any], other: Sample[Any], against: str, **identity: Any
+    metric: Metric[Any], estimator: Estimator[Any], other: Estimator[Any], against: str, **identity: Any
 ) -> Difference:
-    value = sample.minus(metric, other)
+    value = estimator.minus(metric, other)
     fields = undefined(metric)
     if isfinite(value):
-        fields = tested(metric, value, sample.difference(metric, other), sample.rows)
+        fields = tested(metric, value, estimator.difference(metric, other), estimator.rows)
         if other.gives_no_verdict:
             fields |= {"verdict": None, "rows_needed": None}
-    elif isfinite(sample.value(metric)):
+    elif isfinite(estimator.value(metric)):
         fields["reason"] = f"under {'the baseline' if against == 'baseline' else 'the other model'}, {metric.undefined}"
-    return Difference(metric=metric.key, against=against, n=sample.rows.n, **fields, **identity)
+    return Difference(metric=metric.key, against=against, n=estimator.rows.n, **fields, **identity)
 
 
 def against_baseline(
-    metric: Metric[Any], sample: Sample[Any], baseline: Baseline, **identity: Any
+    metric: Metric[Any], estimator: Estimator[Any], baseline: Baseline, **identity: Any
 ) -> tuple[Estimate, Difference]:
     return (
-        estimate(metric, baseline.sample, model="baseline", rule=baseline.rule, **identity),
-        difference(metric, sample, baseline.sample, "baseline", **identity),
+        estimate(metric, baseline.estimator, model="baseline", rule=baseline.rule, **identity),
+        difference(metric, estimator, baseline.estimator, "baseline", **identity),
     )
 
 

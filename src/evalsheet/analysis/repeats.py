@@ -13,12 +13,12 @@ from evalsheet.analysis.comparison import NO_VERDICT
 from evalsheet.analysis.records import adjusted, estimate, measured, tested
 from evalsheet.analysis.study import Study, parts_of
 from evalsheet.arrays import Floats, subtract
-from evalsheet.data.groups import Group
-from evalsheet.data.keys import set_apart
+from evalsheet.dataset.groups import Group
+from evalsheet.estimators.estimator import Scorecard
 from evalsheet.metrics.decisions import BASE_RATE
 from evalsheet.metrics.metric import Metric
+from evalsheet.reading.keys import set_apart
 from evalsheet.results import Difference, Estimate, Record, Skipped, Slicing
-from evalsheet.samples.sample import Scorecard
 from evalsheet.stats.interval import Interval, hull
 from evalsheet.stats.repeats import across_runs, corrected_t
 
@@ -81,20 +81,24 @@ def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Me
     values: dict[tuple[str, Metric[Any]], list[float]] = defaultdict(list)
     for part in parts:
         for model, scorecard in _scorecards(study, part).items():
-            for metric, sample in scorecard.items():
-                values[model, metric].append(sample.value(metric))
+            for metric, estimator in scorecard.items():
+                values[model, metric].append(estimator.value(metric))
                 if part.slice and (model == "model" or metric in briefly):
-                    yield estimate(metric, sample, model=model, slice=part.slice)
+                    yield estimate(metric, estimator, model=model, slice=part.slice)
 
-    pooled = {"model": study.scorecard, "baseline": {m: b.sample for m, b in study.baselines.items()}, **study.rivals}
+    pooled = {
+        "model": study.scorecard,
+        "baseline": {m: b.estimator for m, b in study.baselines.items()},
+        **study.rivals,
+    }
     rivalries = defaultdict(list)
     for (model, metric), found in values.items():
         if metric.unit == "count":
             continue
-        sample, own = pooled[model][metric], study.scorecard[metric]
+        estimator, own = pooled[model][metric], study.scorecard[metric]
         identity: dict[str, Any] = {"metric": metric.key, "at": {"over": over}, "n": study.rows.n}
         if not (fields := _undefined(np.array(found), over)):
-            interval = method(np.array(found), partial(sample.interval, metric))
+            interval = method(np.array(found), partial(estimator.interval, metric))
             inside = np.clip([interval.low, interval.high], *metric.bounds).tolist()
             fields = measured(float(np.mean(found)), replace(interval, low=inside[0], high=inside[1]))
             fields["spread"] = float(np.std(found, ddof=1))
@@ -102,7 +106,7 @@ def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Me
         if model != "model" and metric is not BASE_RATE:
             changes = subtract(values["model", metric], found)
             if not (fields := _undefined(changes, over)):
-                interval = method(changes, partial(own.difference, metric, sample))
+                interval = method(changes, partial(own.difference, metric, estimator))
                 fields = tested(metric, float(changes.mean()), interval, study.rows)
             if model != "baseline" and not study.can_judge(model):
                 fields |= NO_VERDICT
@@ -115,7 +119,7 @@ def _scorecards(study: Study[Any, Any], part: Group) -> dict[str, Scorecard]:
     rows = study.rows.other(part.index)
     scorecard = study.model.on(rows)
     baselines = study.baselines_for(scorecard)
-    return {"model": scorecard, "baseline": {m: b.sample for m, b in baselines.items()}, **study.rivals_on(rows)}
+    return {"model": scorecard, "baseline": {m: b.estimator for m, b in baselines.items()}, **study.rivals_on(rows)}
 
 
 def _undefined(values: Floats, over: str) -> dict[str, Any]:

@@ -10,17 +10,17 @@ from evalsheet.analysis.cuts import Cuts, along_a_curve, choose_cuts, slices_as_
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, padded_range
 from evalsheet.card.gates import Gate
-from evalsheet.models.classifier import Classifier
-from evalsheet.samples.reliability import Reliability
-from evalsheet.samples.scores import Scores
+from evalsheet.estimators.reliability import Reliability
+from evalsheet.estimators.scores import Scores
+from evalsheet.predictions.two_class import TwoClassPredictions
 
 HISTOGRAM_BINS = 25
 
 
 def cut_scores(
     study: Study[Any, Any],
-    model: Classifier,
-    sample: Scores,
+    model: TwoClassPredictions,
+    estimator: Scores,
     wanted: ArrayLike,
     published: Iterable[float] = (),
     beside: Iterable[Ints] = (),
@@ -29,8 +29,8 @@ def cut_scores(
 
     The model's own decisions are published, and so are those of any other binary model in the study.
     """
-    rows, scores = sample.rows, sample.of_rows
-    deciders = [other for other in study.models if isinstance(other, Classifier) and other is not model]
+    rows, scores = estimator.rows, estimator.of_rows
+    deciders = [other for other in study.models if isinstance(other, TwoClassPredictions) and other is not model]
     if model.threshold is None:
         deciders.append(model)
     else:
@@ -45,12 +45,12 @@ def asked_for(listed: list[float], table: list[float], gates: list[Gate]) -> lis
     return listed or [each for each in table if any(gate.setting == {"threshold": each} for gate in gates)]
 
 
-def bin_edges(scores: Scores, sample: Reliability) -> Floats:
+def bin_edges(scores: Scores, estimator: Reliability) -> Floats:
     """The least score of each calibration bin but the first."""
-    return scores.scores[1:][np.diff(sample.bin_of_score) > 0]
+    return scores.scores[1:][np.diff(estimator.bin_of_score) > 0]
 
 
-def histogram_edges(model: Classifier, scores: Floats) -> Floats:
+def histogram_edges(model: TwoClassPredictions, scores: Floats) -> Floats:
     """Even ones, for these rising and distinct scores."""
     if model.score_type == "probability":
         return np.linspace(0, 1 if scores[-1] > 0.4 else max(scores[-1], 1e-6), HISTOGRAM_BINS + 1)

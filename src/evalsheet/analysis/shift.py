@@ -13,10 +13,10 @@ from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.splits import contrast
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, ratio
-from evalsheet.data.dataset import TestSet
-from evalsheet.models.model import Distribution
+from evalsheet.dataset.dataset import TestSet
+from evalsheet.estimators.rows import Rows
+from evalsheet.predictions.protocol import Distribution
 from evalsheet.results import Contrast, Drift, Record, Skipped, Slice, Slicing
-from evalsheet.samples.rows import Rows
 from evalsheet.stats.interval import bonferroni_stretch
 from evalsheet.stats.serial import design_effect
 from evalsheet.stats.unpaired import chi_squared, holm
@@ -50,13 +50,13 @@ def shift(study: Study[Any, Any]) -> Iterator[Record]:
         yield from _in_groups(study, each, rows, slice, worst_groups)
         if is_reference:
             continue
-        for metric, sample in scorecard.items():
+        for metric, estimator in scorecard.items():
             if metric.unit != "count":
-                change = contrast(metric, sample, study.scorecard[metric], slices[0], slice=slice)
+                change = contrast(metric, estimator, study.scorecard[metric], slices[0], slice=slice)
                 tests = (len(sets) - 1) * len(study.judged_on)
                 is_judged = metric in study.judged_on and rows.n >= FEWEST_ROWS
                 fell = is_judged and _stands(change, tests, level) and "model" not in study.inverted
-                cause = explain(study, metric, sample, study.scorecard[metric]) if fell else None
+                cause = explain(study, metric, estimator, study.scorecard[metric]) if fell else None
                 yield change.model_copy(update={"flagged": fell and not cause, "explained_by": cause})
         yield from miscalibration(study, scorecard, slice)
         drifts += [_drift(distribution, study.rows, rows, slice) for distribution in study.model.distributions()]

@@ -9,7 +9,7 @@ import numpy as np
 from evalsheet.analysis.records import estimate, measured
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, rows_by_code
-from evalsheet.data.groups import MISSING, Group
+from evalsheet.dataset.groups import MISSING, Group
 from evalsheet.results import POOL, Estimate, Shortcut
 from evalsheet.stats.interval import Interval
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalsheet.analysis.study import Study
+from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.reliability import Reliability
 from evalsheet.results import Miscalibration, Slice
-from evalsheet.samples.reliability import Reliability
-from evalsheet.samples.sample import Scorecard
 from evalsheet.stats.interval import bonferroni_stretch
 
 
@@ -18,10 +18,13 @@ def material_error(base_rate: float | None) -> float:
 def miscalibration(study: Study[Any, Any], scorecard: Scorecard, slice: Slice) -> Iterator[Miscalibration]:
     dataset = study.dataset
     tests = sum(map(len, dataset.groupings.values())) + len(dataset.sets[1:])
-    for metric, sample in scorecard.items():
-        if metric.key == "ece" and isinstance(sample, Reliability):
-            value, bins = sample.value(metric), sample.tally
-            low = value - (value - sample.interval(metric).low) * bonferroni_stretch(sample.level, tests)
+    for metric, estimator in scorecard.items():
+        if metric.key == "ece" and isinstance(estimator, Reliability):
+            value, bins = estimator.value(metric), estimator.tally
+            low = value - (value - estimator.interval(metric).low) * bonferroni_stretch(estimator.level, tests)
             predicted, observed = (float(sums.sum() / bins.weight.sum()) for sums in (bins.predicted, bins.observed))
-            if low > material_error(observed) and sample.p_value_if_calibrated(metric) * tests <= 1 - sample.level:
+            if (
+                low > material_error(observed)
+                and estimator.p_value_if_calibrated(metric) * tests <= 1 - estimator.level
+            ):
                 yield Miscalibration(slice=slice, predicted=predicted, observed=observed)

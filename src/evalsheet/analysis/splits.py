@@ -6,9 +6,9 @@ from typing import Any
 
 from evalsheet.analysis.records import estimate, measured, undefined, verdict
 from evalsheet.analysis.study import Study
+from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Contrast, Record, Skipped, Slice, Slicing
-from evalsheet.samples.sample import Sample, Scorecard
 from evalsheet.stats.interval import Interval, square_and_add
 
 MATERIAL_LOSS = 0.1
@@ -34,12 +34,12 @@ def splits(study: Study[Any, Any]) -> Iterator[Record]:
 
 
 def contrast(
-    metric: Metric[Any], sample: Sample[Any], other: Sample[Any], reference: Slice, **identity: Any
+    metric: Metric[Any], estimator: Estimator[Any], other: Estimator[Any], reference: Slice, **identity: Any
 ) -> Contrast:
     """Two separate sets of rows."""
     fields = undefined(metric)
-    if isfinite(change := sample.minus(metric, other)):
-        sides = [(side.value(metric), side.interval(metric)) for side in (sample, other)]
+    if isfinite(change := estimator.minus(metric, other)):
+        sides = [(side.value(metric), side.interval(metric)) for side in (estimator, other)]
         # A model that has memorised its training rows has no errors there to make an interval from.
         exact = [
             (value, ends or Interval(value, value, None)) if value in metric.bounds else (value, ends)
@@ -47,7 +47,7 @@ def contrast(
         ]
         interval = square_and_add(*exact[0], *exact[1])
         fields = measured(change, interval) | {"verdict": verdict(metric, interval)}
-    return Contrast(metric=metric.key, reference=reference, n=sample.rows.n, **fields, **identity)
+    return Contrast(metric=metric.key, reference=reference, n=estimator.rows.n, **fields, **identity)
 
 
 def _is_overfit(study: Study[Any, Any], record: Contrast, training: Scorecard) -> bool:

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from evalsheet.card.schema import Card
-from evalsheet.data.dataset import Dataset
-from evalsheet.data.groups import Group, split_by
-from evalsheet.data.labels import Labels
+from evalsheet.dataset.dataset import Dataset
+from evalsheet.dataset.groups import Group, split_by
+from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
-from evalsheet.models.model import Baselines, Models, TaskModel, column_baselines
+from evalsheet.predictions.protocol import Baselines, Models, TaskPredictions, column_baselines
+from evalsheet.reading.labels import Labels
 from evalsheet.results import Check, Record
-from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Scorecard
 
 TaskCard = TypeVar("TaskCard", bound=Card)
 
@@ -29,12 +29,12 @@ def parts_of(rows: Rows, columns: dict[str, Labels]) -> list[Group]:
 
 
 @dataclass(frozen=True)
-class Study(Generic[TaskCard, TaskModel]):
+class Study(Generic[TaskCard, TaskPredictions]):
     card: TaskCard
     dataset: Dataset
     rows: Rows
     """Those that are scored."""
-    models: Models[TaskModel]
+    models: Models[TaskPredictions]
     scorecard: Scorecard
     simple_baselines: Callable[[Scorecard], Baselines]
     """The rules that never look at a case, on the rows of any of the model's scorecards. No rule is refitted there."""
@@ -55,7 +55,7 @@ class Study(Generic[TaskCard, TaskModel]):
     """Whatever else the task's own analyses need."""
 
     @property
-    def model(self) -> TaskModel:
+    def model(self) -> TaskPredictions:
         return self.models.model
 
     @property
@@ -81,7 +81,7 @@ class Study(Generic[TaskCard, TaskModel]):
         scorecards = {name: rival.on(rows) for name, rival in self.models.rivals.items()}
         return {name: {m: card[m] for m in self.scorecard if m in card} for name, card in scorecards.items()}
 
-    def on(self, rows: Rows) -> "Study[TaskCard, TaskModel]":
+    def on(self, rows: Rows) -> "Study[TaskCard, TaskPredictions]":
         """The same models and baselines on other rows, which are not broken down any further."""
         card, dataset = self.card, self.dataset
         runs = {card.run: dataset.runs} if card.run and dataset.runs else {}

@@ -11,13 +11,13 @@ from evalsheet.analysis.records import estimate, estimates, measured, undefined,
 from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.study import Study
-from evalsheet.data.groups import Group
+from evalsheet.dataset.groups import Group
+from evalsheet.estimators.estimator import Estimator
+from evalsheet.estimators.rows import Rest, Rows
+from evalsheet.estimators.units import Dependence
 from evalsheet.metrics.metric import Metric
-from evalsheet.models.model import Learnable
+from evalsheet.predictions.protocol import Learnable
 from evalsheet.results import Explanation, Gap, Record, Shortcut, Skipped, Slice
-from evalsheet.samples.rows import Rest, Rows
-from evalsheet.samples.sample import Sample
-from evalsheet.samples.units import Dependence
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.unpaired import holm
 from evalsheet.wording.groups import is_flagged_unevenly
@@ -88,7 +88,7 @@ def _design_effect(dependence: list[Dependence], group: Rows, rest: Rows) -> flo
 
 
 def _gap(
-    metric: Metric[Any], slice: Slice, group: Sample[Any], rest: Sample[Any], whole: Sample[Any], effect: float
+    metric: Metric[Any], slice: Slice, group: Estimator[Any], rest: Estimator[Any], whole: Estimator[Any], effect: float
 ) -> Gap:
     fields = undefined(metric)
     if isfinite(gap := group.minus(metric, rest)):

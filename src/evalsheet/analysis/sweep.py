@@ -7,34 +7,31 @@ from math import floor, log10
 
 import numpy as np
 
-from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints
-from evalsheet.card.binary import BinaryCard
+from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.decisions import Confusion
 from evalsheet.metrics.ranking import ROC_AUC, weight_from
-from evalsheet.models.classifier import Classifier
-from evalsheet.samples.sample import Scorecard
-from evalsheet.samples.scores import Scores
-
-BinaryStudy = Study[BinaryCard, Classifier]
+from evalsheet.predictions.two_class import TwoClassPredictions
+from evalsheet.tasks.binary.study import BinaryStudy
 
 
 def ranked(scorecard: Scorecard) -> Scores | None:
-    sample = scorecard.get(ROC_AUC)
-    return sample if isinstance(sample, Scores) else None
+    estimator = scorecard.get(ROC_AUC)
+    return estimator if isinstance(estimator, Scores) else None
 
 
 @dataclass(frozen=True)
 class Sweep:
-    model: Classifier
+    model: TwoClassPredictions
     scores: Floats
     weights: Floats
     """Negatives, then positives, by distinct score."""
 
     @classmethod
     def of(cls, study: BinaryStudy) -> "Sweep | None":
-        sample = ranked(study.scorecard)
-        return cls(study.model, sample.scores, sample.weights) if sample else None
+        estimator = ranked(study.scorecard)
+        return cls(study.model, estimator.scores, estimator.weights) if estimator else None
 
     @cached_property
     def flagged(self) -> Floats:

@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from evalsheet.archive.documents import COMMON_NAMES, FILE_NAMES, Renderer, parse_formats, render_files
 from evalsheet.archive.manifest import MANIFEST, Manifest, sha256
+from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, Renderer, parse_formats, render_files
 from evalsheet.errors import OutputError
 from evalsheet.results import Results
 

@@ -5,12 +5,14 @@ import json
 import logging
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
-from evalsheet.archive.documents import FILE_NAMES
+from evalsheet.documents.formats import FILE_NAMES
 from evalsheet.errors import InputError, Problem
 from evalsheet.results import FORMAT_VERSION, Results
+from evalsheet.tasks.loading import read_stored_card
 from evalsheet.text import read_bytes
 
 RESULTS, PDF = FILE_NAMES["json"], FILE_NAMES["pdf"]
@@ -18,7 +20,6 @@ NOT_OURS = "Give a results.json or a report.pdf as evalsheet wrote it, or the fo
 
 
 def load(source: str | PathLike[str]) -> Results:
-    """Read stored results, from results.json, a report's PDF, or the folder that holds either."""
     path = Path(source)
     if path.is_dir():
         if not (found := next((name for name in (RESULTS, PDF) if (path / name).exists()), None)):
@@ -41,10 +42,17 @@ def parse_results(data: bytes, name: str) -> Results:
         cause = f"it is in format version {version}, and this evalsheet reads up to version {FORMAT_VERSION}."
         raise InputError(Problem(name, cause, "Upgrade evalsheet."))
     try:
-        return Results.model_validate(values)
+        return Results.model_validate(upgraded(values))
+    except (LookupError, TypeError):
+        raise InputError(Problem(name, "its field card is missing or wrong.", NOT_OURS)) from None
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
         raise InputError(Problem(name, f"its field {place} is missing or wrong.", NOT_OURS)) from None
+
+
+def upgraded(values: dict[str, Any]) -> dict[str, Any]:
+    """The fields of `Results`, from those that were stored."""
+    return values | {"settings": read_stored_card(values["card"])}
 
 
 def attached(pdf: bytes) -> dict[str, bytes]:

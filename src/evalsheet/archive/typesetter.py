@@ -16,7 +16,8 @@ from logging.handlers import BufferingHandler
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from evalsheet.archive.documents import TYPESET, Files, Renderer, render_files
+from evalsheet.archive.stored import parse_results
+from evalsheet.documents.formats import TYPESET, Files, Renderer, render_files
 from evalsheet.errors import OutputError
 from evalsheet.results import Results
 
@@ -29,7 +30,7 @@ _log = logging.getLogger("evalsheet")
 
 @contextmanager
 def second_core(formats: list[str]) -> Iterator[Renderer]:
-    has_work = TYPESET & set(formats) and "evalsheet.report.html" not in sys.modules
+    has_work = TYPESET & set(formats) and "evalsheet.documents.html" not in sys.modules
     render: Renderer = render_files
     with ExitStack() as stack:
         if has_work and os.cpu_count() != 1:
@@ -91,7 +92,7 @@ def _end_with_the_first(dismissed: Connection, scratch: str) -> None:
 
 
 def _warm_up(formats: list[str]) -> None:
-    from evalsheet.report.warm_up import warm_up
+    from evalsheet.documents.warm_up import warm_up
 
     warm_up(for_pdf=bool({"pdf", "brief"} & set(formats)))
 
@@ -101,5 +102,5 @@ def _render(stored: str, formats: list[str], templates: Path | None) -> tuple[Fi
     warnings = BufferingHandler(1000)
     warnings.setLevel(logging.WARNING)
     _log.handlers = [warnings]
-    files = render_files(Results.model_validate_json(stored), formats, templates)
+    files = render_files(parse_results(stored.encode(), "the results"), formats, templates)
     return files, [record.getMessage() for record in warnings.buffer]

@@ -8,15 +8,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evalsheet.archive.documents import COMMON_NAMES, FILE_NAMES, attachments
 from evalsheet.archive.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.archive.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
-from evalsheet.card.load import load_card
-from evalsheet.data.parts import sha256_of
+from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, attachments
 from evalsheet.errors import InputError, Problem
 from evalsheet.pipeline import evaluate
 from evalsheet.provenance import fingerprint
+from evalsheet.reading.parts import sha256_of
 from evalsheet.results import Results
+from evalsheet.tasks.loading import load_card
 from evalsheet.text import read_bytes
 
 MOST_LISTED = 10

@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
-from evalsheet.errors import quote, suggest
-from evalsheet.results import SECTION_IDS
+from evalsheet.errors import quote
 
 Sections = Annotated[list[Annotated[Text, AnyCase]], BeforeValidator(as_list)]
 _WRITE_A_COLOUR = 'Write its hex code in quotes, such as "#00695c". Without them, YAML takes the # for a comment.'
@@ -46,10 +45,7 @@ class Appearance(Part):
 
     @field_validator("sections", "omit")
     @classmethod
-    def _known_sections(cls, names: list[str]) -> list[str]:
-        for name in names:
-            if name not in SECTION_IDS:
-                raise ValueError(f"there is no section {quote(name)}", suggest(name, SECTION_IDS))
+    def _once_each(cls, names: list[str]) -> list[str]:
         return list(dict.fromkeys(names))
 
     @model_validator(mode="after")

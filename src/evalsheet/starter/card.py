@@ -7,27 +7,27 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from evalsheet.card.fields import as_list
-from evalsheet.card.load import load_card
 from evalsheet.card.protocol import Encoding
-from evalsheet.data.read import Predictions
 from evalsheet.errors import InputError, OutputError, Problem, quote, quote_all, suggest
+from evalsheet.guessing.guess import Choice, Guess, Keys, candidates, merged, plausible
+from evalsheet.guessing.names import as_truth
+from evalsheet.guessing.survey import Survey, survey
 from evalsheet.pipeline import prepare
-from evalsheet.starter.guess import Choice, Guess, Keys, candidates, merged, plausible
-from evalsheet.starter.guessers import GUESSERS
-from evalsheet.starter.names import as_truth
+from evalsheet.reading.read import PredictionsSource
 from evalsheet.starter.parts import guess_parts
 from evalsheet.starter.questions import answered, settle
 from evalsheet.starter.roles import guess_roles
-from evalsheet.starter.survey import Survey, survey
 from evalsheet.starter.text import card_text, left_out, not_grouped
+from evalsheet.tasks import TASKS, find_task
+from evalsheet.tasks.loading import load_card
 
 
 def write_card(
     predictions: Path | list[Path], out: Path, task: str | None, sheet: str | None, encoding: str | None = None
 ) -> tuple[str, InputError | None]:
     """Gives the task, and whatever would still stop a report: a key to choose, or a fault in the file."""
-    if task and task not in GUESSERS:
-        raise InputError(Problem("--task", f"there is no task {quote(task)}.", suggest(task, GUESSERS)))
+    if task and task not in TASKS:
+        raise InputError(Problem("--task", f"there is no task {quote(task)}.", suggest(task, TASKS)))
     if os.path.lexists(out):
         raise _exists(out)
     paths = as_list(predictions)
@@ -71,7 +71,7 @@ def _known(encoding: str) -> str:
 
 def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
     rest = file.without(guess_parts(file)[1])
-    if guesses := plausible(guess for name in ([task] if task else GUESSERS) for guess in GUESSERS[name](rest)):
+    if guesses := plausible(guess for name in ([task] if task else TASKS) for guess in find_task(name).guesser()(rest)):
         return guesses
     if constant := next((c for c in file.columns if as_truth(c) > 1 and len(c.levels) < 2), None):
         cause = f"the truth, {quote(constant.name)}, has fewer than two different values, so no task shows in it."
@@ -81,7 +81,7 @@ def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
     raise InputError(Problem(str(predictions), cause, "Name them truth and prediction, or write the card by hand."))
 
 
-def _tried(keys: Keys, further: Keys, predictions: Predictions) -> tuple[dict[str, Problem], InputError | None]:
+def _tried(keys: Keys, further: Keys, predictions: PredictionsSource) -> tuple[dict[str, Problem], InputError | None]:
     """The further keys that do not work, and any fault that remains. An open key is tried with its first candidate."""
     first = {key: candidates(value)[0] for key, value in keys.items()}
 

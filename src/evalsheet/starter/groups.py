@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Ints
-from evalsheet.starter import names
-from evalsheet.starter.guess import Guess
-from evalsheet.starter.survey import Column, Survey
+from evalsheet.guessing import names
+from evalsheet.guessing.guess import Guess
+from evalsheet.guessing.survey import Column, Survey
 
 MOST_GROUPINGS = 6
 RESTATED = 0.8

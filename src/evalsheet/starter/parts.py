@@ -2,10 +2,10 @@
 
 import re
 
-from evalsheet.data.columns import TEST, TRAINING, VALIDATION
-from evalsheet.data.splits import USUAL_NAMES
-from evalsheet.starter.guess import Choice, Keys
-from evalsheet.starter.survey import Column, Survey
+from evalsheet.dataset.columns import TEST, TRAINING, VALIDATION
+from evalsheet.dataset.splits import USUAL_NAMES
+from evalsheet.guessing.guess import Choice, Keys
+from evalsheet.guessing.survey import Column, Survey
 
 KEYS = {TRAINING: "train", VALIDATION: "validation", TEST: "test"}
 OTHER_NAMES = {

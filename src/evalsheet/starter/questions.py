@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from evalsheet.card.choices import as_yaml
-from evalsheet.starter.guess import Choice, Guess, Keys, candidates, merged
+from evalsheet.guessing.guess import Choice, Guess, Keys, candidates, merged
 from evalsheet.starter.text import explain
 from evalsheet.terminal import say
 

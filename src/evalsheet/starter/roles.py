@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from evalsheet.starter import names
+from evalsheet.guessing import names
+from evalsheet.guessing.guess import Choice, Guess, Keys
+from evalsheet.guessing.survey import Column, Survey, are_unique
 from evalsheet.starter.groups import guess_groups
-from evalsheet.starter.guess import Choice, Guess, Keys
 from evalsheet.starter.parts import guess_parts
-from evalsheet.starter.survey import Column, Survey, are_unique
 
 SYSTEM = "model system algorithm method config wflow learner checkpoint name id"
 MOST_SYSTEMS = 50

@@ -4,7 +4,7 @@ from typing import Any
 
 from evalsheet.card.choices import CHOOSE, as_yaml
 from evalsheet.errors import Problem
-from evalsheet.starter.guess import Choice, Guess, Keys, candidates
+from evalsheet.guessing.guess import Choice, Guess, Keys, candidates
 from evalsheet.text import printable
 
 MEANINGS = {

@@ -1,37 +1,30 @@
-"""One record for each kind of evaluation."""
+"""The table of tasks. Each has a package of its own, whose `TASK` gives all its parts."""
 
-from evalsheet.analysis.checklist import checklist
-from evalsheet.analysis.comparison import comparison
-from evalsheet.analysis.overall import overall
-from evalsheet.analysis.periods import periods
-from evalsheet.analysis.repeats import folds, runs
-from evalsheet.analysis.shift import shift
-from evalsheet.analysis.splits import splits
-from evalsheet.analysis.study import Analysis
-from evalsheet.analysis.subgroups import subgroups
-from evalsheet.tasks.behaviour import BEHAVIOUR
-from evalsheet.tasks.binary import BINARY
-from evalsheet.tasks.forecast import FORECAST
-from evalsheet.tasks.multiclass import MULTICLASS
-from evalsheet.tasks.multilabel import MULTILABEL
-from evalsheet.tasks.pairwise import PAIRWISE
-from evalsheet.tasks.perplexity import LANGUAGE
-from evalsheet.tasks.regression import REGRESSION
-from evalsheet.tasks.scores import SCORES
+from importlib import import_module
+
+from evalsheet.card.schema import Card
 from evalsheet.tasks.task import Task
 
-TASKS: dict[str, Task] = {
-    "binary": BINARY,
-    "multiclass": MULTICLASS,
-    "multilabel": MULTILABEL,
-    "regression": REGRESSION,
-    "forecast": FORECAST,
-    "scores": SCORES,
-    "perplexity": LANGUAGE,
-    "pairwise": PAIRWISE,
-    "behaviour": BEHAVIOUR,
+TASKS = {
+    "binary": "evalsheet.tasks.binary",
+    "multiclass": "evalsheet.tasks.multiclass",
+    "multilabel": "evalsheet.tasks.multilabel",
+    "regression": "evalsheet.tasks.regression",
+    "forecast": "evalsheet.tasks.forecast",
+    "scores": "evalsheet.tasks.scores",
+    "perplexity": "evalsheet.tasks.perplexity",
+    "pairwise": "evalsheet.tasks.pairwise",
+    "behaviour": "evalsheet.tasks.behaviour",
 }
+OTHER_SPELLINGS = {"behavior": "behaviour"}
 
 
-def analyses(task: Task) -> tuple[Analysis, ...]:
-    return overall, checklist, *task.analyses, subgroups, comparison, splits, folds, runs, periods, shift
+def find_task(name: str) -> Task:
+    task: Task = import_module(TASKS[name]).TASK
+    return task
+
+
+def tasks_of(card: Card) -> list[Task]:
+    """The card's own, and that of a test suite attached to it."""
+    names = [card.task, "behaviour"] if card.behaviour else [card.task]
+    return [find_task(name) for name in dict.fromkeys(names)]

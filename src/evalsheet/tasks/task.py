@@ -1,58 +1,26 @@
-"""What a task has to supply, and the steps that every task shares."""
+"""What a task supplies."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from evalsheet.analysis.dependence import rows_with_ties
-from evalsheet.analysis.study import Analysis, Study
 from evalsheet.card.schema import Card
-from evalsheet.data.columns import Columns
-from evalsheet.data.dataset import Dataset, build_dataset
-from evalsheet.data.order import hash_rows
-from evalsheet.errors import InputError, quote, suggest
-from evalsheet.metrics.metric import Metric
-from evalsheet.models.model import Model, Models, TaskModel
-from evalsheet.results import Results, Summary
-from evalsheet.samples.rows import Rows
-from evalsheet.samples.sample import Scorecard
+
+if TYPE_CHECKING:
+    from evalsheet.analysis.evaluation import Evaluation
+    from evalsheet.guessing.guess import Guesser
+    from evalsheet.report.sections import Sections
 
 
 @dataclass(frozen=True)
 class Task:
-    metrics: tuple[Metric[Any], ...]
-    prepare: Callable[[Any, Columns], Study[Any, Any]]
-    """From the task's card and its columns to a study."""
-    analyses: tuple[Analysis, ...]
-    """Its own, beside those that every task gets."""
-    summarise: Callable[[Results], Summary]
+    """The larger parts are loaded on use, so that a fault in the card waits for no numerical or drawing library."""
 
-
-def sort_rows(
-    columns: Columns, models: Models[TaskModel], sort_by: NDArray[Any] | None = None
-) -> tuple[Dataset, Models[TaskModel]]:
-    sort_by = hash_rows(models.model.arrays()) if sort_by is None else sort_by
-    dataset = build_dataset(columns, sort_by, [array for model in models for array in model.arrays()])
-    return dataset, models.map(lambda model: model.take(dataset.order))
-
-
-def scored_rows(card: Card, dataset: Dataset, model: Model) -> Rows:
-    return rows_with_ties(card, dataset, model, np.arange(dataset.scored))
-
-
-def choose_headline(columns: Columns, scorecard: Scorecard, default: Metric[Any]) -> Metric[Any]:
-    if not (asked := columns.card.headline):
-        return default
-    options = {metric.key: metric for metric in scorecard if metric.better in ("higher", "lower")}
-    if asked.metric.lower() not in options:
-        cause = f"{quote(asked.metric)} is not a metric by which this card and these columns can judge the model."
-        raise InputError(columns.source.problem(("headline",), cause, suggest(asked.metric, options)))
-    return options[asked.metric.lower()]
-
-
-def supported(scorecard: Scorecard, *metrics: Metric[Any]) -> list[Metric[Any]]:
-    """Those of the metrics that the scorecard has, once each and in order."""
-    return [metric for metric in dict.fromkeys(metrics) if metric in scorecard]
+    card: type[Card]
+    hub_type: str
+    """What the Hugging Face Hub calls it."""
+    evaluation: Callable[[], "Evaluation"]
+    sections: Callable[[], "Sections"]
+    guesser: Callable[[], "Guesser"]
+    sections_follow: str = "comparison"
+    """The shared section that its own come after."""

@@ -8,13 +8,12 @@ from evalsheet.results import Estimate, Finding, Results, Severity, Slice
 from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
-from evalsheet.wording.numbers import count, percent
+from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import group_name, group_phrase, plain, quantity, rests_on_default, stated, the_model
 from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
 from evalsheet.wording.summary import FEW_ROWS
 
-RARE = 0.05
 _TOO_HIGH = {"r2": 0.9995, "micro_f1": 0.99, "mean_score": 0.99, "win_rate": 0.99}
 
 
@@ -180,18 +179,6 @@ def shift_drop(results: Results) -> Iterator[Finding]:
         )
 
 
-def constant_history(results: Results) -> Iterator[Finding]:
-    if (series := results.series.get("by_series")) and (undefined := series.facts["undefined"]):
-        yield Finding(
-            code="constant_history",
-            severity="note",
-            message=f"MASE and RMSSE leave out {undefined:,.0f} of the {series.facts['series']:,.0f} series, whose "
-            "history is constant or no longer than a season.",
-            advice="Use the unscaled measures, which include every series.",
-            evidence="forecasts",
-        )
-
-
 def narrow_intervals(results: Results) -> Iterator[Finding]:
     """The worst of the levels."""
     coverages = [e for e in results.estimates if e.metric == "interval_coverage" and not e.slice and e.high is not None]
@@ -205,34 +192,4 @@ def narrow_intervals(results: Results) -> Iterator[Finding]:
             f"{quantity(results, worst)} of the time.",
             advice="Widen them, using the misses on validation rows, before anyone plans on them.",
             evidence="prediction-intervals",
-        )
-
-
-def large_misses(results: Results) -> Iterator[Finding]:
-    sizes, mae, rmse = results.series.get("miss_sizes"), results.value("mae"), results.value("rmse")
-    # Bell-shaped errors give the worst 5% of rows 28% of the squared error, and an RMSE of 1.25 times the MAE.
-    if sizes and mae and rmse and sizes.facts["worst_share_of_squares"] >= 0.5 and rmse >= 1.3 * mae:
-        facts = sizes.facts
-        yield Finding(
-            code="large_misses",
-            severity="warning",
-            message=f"A few large misses drive RMSE, the average that weighs them most: "
-            f"{count(facts['worst_rows'], 'row')} "
-            f"({percent(facts['worst_share_of_rows'])}) account{'s' * (facts['worst_rows'] == 1)} for "
-            f"{percent(facts['worst_share_of_squares'])} of the squared error.",
-            advice="Check those rows for faulty data. If they are real and costly, judge the model by RMSE.",
-            evidence="errors",
-        )
-
-
-def rare_positives(results: Results) -> Iterator[Finding]:
-    base_rate = results.value("base_rate")
-    if base_rate and base_rate < RARE:
-        yield Finding(
-            code="rare_positives",
-            severity="note",
-            message=f"Only {percent(base_rate)} of {results.setup.cases} are positive, so never flagging anything "
-            f"would be right {percent(1 - base_rate, 3)} of the time.",
-            advice="Judge the model by precision and recall. Accuracy and ROC AUC flatter it here.",
-            evidence="measures",
         )

@@ -22,7 +22,6 @@ from evalsheet.report.figures.canvas import (
     ticks,
 )
 from evalsheet.results import Results, Series
-from evalsheet.wording.classes import label_bins
 from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
@@ -31,21 +30,17 @@ from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
 def reliability_diagram(results: Results) -> Figure:
     bins = results.series["reliability"]
     alt = f"Observed against predicted rates. {stated(results, 'ece')}"
-    return Figure("Reliability", _reliability(bins, _titles(results)), f"{_caption(bins)} {_bin_sizes(results)}", alt)
+    return Figure(
+        "Reliability", draw_reliability(bins, _titles(results)), f"{bins_caption(bins)} {_bin_sizes(results)}", alt
+    )
 
 
-def label_reliability(results: Results, name: str) -> Figure:
-    bins = label_bins(results, name)
-    svg = _reliability(bins, ("Predicted probability", "Share that had the label"))
-    return Figure(f"Reliability for “{name}”", svg, _caption(bins), f"Observed against predicted rates of “{name}”.")
-
-
-def _caption(bins: Series) -> str:
+def bins_caption(bins: Series) -> str:
     caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the chance."
     return f"{caption} For privacy, the bins’ edges differ a little from ECE’s." if bins.facts.get("moved") else caption
 
 
-def _reliability(bins: Series, titles: tuple[str, str]) -> str:
+def draw_reliability(bins: Series, titles: tuple[str, str]) -> str:
     predicted, observed, low, high = (column(bins, name) for name in ("predicted", "observed", "low", "high"))
     axes = _against_the_diagonal(titles, np.nanmax([*predicted, *observed, *high]))
     axes.fill_between(predicted, low, high, color=TINT, linewidth=0)

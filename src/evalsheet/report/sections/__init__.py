@@ -1,54 +1,34 @@
-"""The report's sections. Each looks for its records, and gives None if there are none."""
+"""The sections that every task has. Each gives None if the results hold nothing for it."""
 
 from collections.abc import Callable
+from typing import Any
 
 from evalsheet.report.blocks import Section
 from evalsheet.report.sections import (
     appendix,
     audit,
-    base_rates,
-    behaviour,
-    calibration,
     card,
-    classes,
     comparison,
-    cutoffs,
-    errors,
     findings,
-    forecasts,
     gates,
-    generative,
-    judge,
-    label_calibration,
     measures,
     protocol,
-    ranking,
     shift,
     slices,
     subgroups,
-    thresholds,
 )
-from evalsheet.results import SECTION_IDS, Results
+from evalsheet.results import Results
 
-SECTIONS: dict[str, Callable[[Results], Section | None]] = {
+Sections = dict[str, Callable[[Results[Any]], Section | None]]
+"""By id, in order."""
+
+SHARED_SECTIONS: Sections = {
     "gates": gates.gates,
     "findings": findings.findings,
     "measures": measures.measures,
     "comparison": comparison.comparison,
-    "classes": classes.classes,
-    "forecasts": forecasts.forecasts,
-    "items": generative.items,
-    "documents": generative.documents,
-    "judge": judge.judge,
-    "thresholds": lambda r: thresholds.thresholds(r) or cutoffs.abstention(r) or cutoffs.label_thresholds(r),
-    "ranking": ranking.ranking,
-    "calibration": lambda r: calibration.calibration(r) or label_calibration.label_calibration(r),
-    "base-rates": base_rates.base_rates,
-    "errors": errors.errors,
-    "prediction-intervals": errors.prediction_intervals,
     "subgroups": subgroups.subgroups,
     "shift": shift.shift,
-    "behaviour": behaviour.behaviour,
     "periods": slices.periods,
     "folds": slices.folds,
     "runs": slices.runs,
@@ -60,9 +40,3 @@ SECTIONS: dict[str, Callable[[Results], Section | None]] = {
     "glossary": audit.glossary,
     "by-group": appendix.every_measure_by_group,
 }
-
-
-def chosen_sections(results: Results) -> list[Section]:
-    look = results.card["report"]
-    names = [name for name in look["sections"] or SECTION_IDS if name not in look["omit"]]
-    return [section for name in names if (section := SECTIONS[name](results))]

@@ -11,7 +11,8 @@ from evalsheet.report.figures.grids import grid
 from evalsheet.report.figures.groups import Line, dots
 from evalsheet.report.theme import ALERT
 from evalsheet.results import Results, Series, Setting
-from evalsheet.wording.classes import FEWEST_ROWS, commonest_mistake, weakest_class, weakest_first, weakness_metric
+from evalsheet.tasks.multiclass.summary import commonest_mistake
+from evalsheet.wording.classes import FEWEST_ROWS, weakest_class, weakest_first, weakness_metric
 from evalsheet.wording.numbers import number, percent, setting
 from evalsheet.wording.phrases import capital, lower, quantity
 

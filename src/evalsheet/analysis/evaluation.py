@@ -1,0 +1,35 @@
+"""How a task is evaluated, from its columns to page one's words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from evalsheet.analysis.checklist import checklist
+from evalsheet.analysis.comparison import comparison
+from evalsheet.analysis.findings import Rule
+from evalsheet.analysis.overall import overall
+from evalsheet.analysis.periods import periods
+from evalsheet.analysis.repeats import folds, runs
+from evalsheet.analysis.shift import shift
+from evalsheet.analysis.splits import splits
+from evalsheet.analysis.study import Analysis, Study
+from evalsheet.analysis.subgroups import subgroups
+from evalsheet.dataset.columns import Columns
+from evalsheet.metrics.metric import Metric
+from evalsheet.results import Results, Summary
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    metrics: tuple[Metric[Any], ...]
+    prepare: Callable[[Any, Columns], Study[Any, Any]]
+    """From the task's card and its columns to a study."""
+    summarise: Callable[[Results[Any]], Summary]
+    analyses: tuple[Analysis, ...] = ()
+    """Its own, beside those that every task gets."""
+    findings: tuple[Rule, ...] = ()
+    """Likewise."""
+
+    @property
+    def every_analysis(self) -> tuple[Analysis, ...]:
+        return overall, checklist, *self.analyses, subgroups, comparison, splits, folds, runs, periods, shift

@@ -1,0 +1,1 @@
+"""A table to rows: their ids, groups, parts and times."""

@@ -1,0 +1,89 @@
+"""Each format's file, from the results alone."""
+
+import logging
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from evalsheet.archive.manifest import CARD, MANIFEST, Manifest
+from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
+from evalsheet.results import Results
+
+FILE_NAMES = {
+    "html": "report.html",
+    "pdf": "report.pdf",
+    "json": "results.json",
+    "md": "summary.md",
+    "hf": "README.md",
+    "xlsx": "results.xlsx",
+    "brief": "brief.pdf",
+}
+COMMON_NAMES = {FILE_NAMES["hf"], FILE_NAMES["md"]}
+"""A file of such a name that no manifest lists is simply someone else's."""
+TYPESET = {"html", "pdf", "brief"}
+_log = logging.getLogger(__name__)
+
+
+class Files(NamedTuple):
+    by_name: dict[str, bytes]
+    failure: OutputError | None
+    """Why any could not be made."""
+
+
+Renderer = Callable[[Results, list[str], Path | None], Files]
+
+
+def parse_formats(formats: Iterable[str] | str) -> list[str]:
+    names = [name.strip().lower() for name in (formats.split(",") if isinstance(formats, str) else formats)]
+    for name in names or [""]:
+        if name not in FILE_NAMES:
+            raise InputError(Problem("the formats", f"there is no format {quote(name)}.", suggest(name, FILE_NAMES)))
+    return [name for name in FILE_NAMES if name in names]
+
+
+def attachments(results: Results) -> dict[str, bytes]:
+    """What makes the PDF the whole record."""
+    from evalsheet.documents.yaml import render_card
+
+    files = {FILE_NAMES["json"]: results.to_json(), CARD: render_card(results).encode()}
+    return files | {MANIFEST: Manifest.of(results, files).to_json()}
+
+
+def render_files(results: Results, formats: list[str], templates: Path | None = None) -> Files:
+    """Each format imports only what it needs."""
+
+    @cache
+    def html(*, brief: bool) -> str:
+        from evalsheet.documents.html import render_html
+
+        return render_html(results, brief=brief, templates=templates)
+
+    def render(name: str) -> bytes | str:
+        if name in ("json", "html"):
+            return results.to_json() if name == "json" else html(brief=False)
+        from evalsheet.documents import hub, markdown, workbook
+        from evalsheet.report.pdf import render_pdf
+
+        if name in ("pdf", "brief"):
+            from evalsheet.report.fonts import fonts_of
+
+            page, is_brief = fonts_of(results).drawable(html(brief=name == "brief")), name == "brief"
+            return render_pdf(page, results.provenance, None if is_brief else attachments(results), one_page=is_brief)
+        if name == "xlsx":
+            return workbook.render_workbook(results)
+        return markdown.render_markdown(results) if name == "md" else hub.render_hub_card(results)
+
+    files, failure = {}, None
+    for name in formats:
+        _log.info("Making %s", FILE_NAMES[name])
+        try:
+            content = render(name)
+            files[FILE_NAMES[name]] = content.encode() if isinstance(content, str) else content
+        except OutputError as error:
+            failure = error
+    if TYPESET & set(formats):
+        from evalsheet.report.fonts import fonts_of, report_missing
+
+        report_missing(fonts_of(results))
+    return Files(files, failure)

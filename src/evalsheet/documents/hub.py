@@ -1,0 +1,80 @@
+"""A README for the Hugging Face Hub: the model card, under a model-index block with its results."""
+
+import re
+import unicodedata
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from evalsheet.documents.markdown import summary_blocks
+from evalsheet.documents.yaml import to_yaml
+from evalsheet.report.sections.card import card_parts, undocumented
+from evalsheet.results import Results
+from evalsheet.tasks import find_task
+from evalsheet.wording.markup import LINK_SCHEMES, as_markdown
+from evalsheet.wording.phrases import title_of
+
+# The Hub refuses a card whose licence is not in its own list.
+_LICENCES = (
+    "mit", "apache-2.0", "bsd-2-clause", "bsd-3-clause", "gpl-2.0", "gpl-3.0", "lgpl-3.0", "agpl-3.0", "mpl-2.0",
+    "cc0-1.0", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "cc-by-nc-sa-4.0", "openrail", "unlicense",
+)  # fmt: skip
+_DATASET_ID = re.compile(r"([\w-]+/)?[\w.-]+", re.ASCII)
+_CODE = re.compile(r"(```.*?```|`[^`\n]+`)", re.S)
+_HTML_OR_IMAGE = re.compile(r"(\\*)(<|!(?=\[)|\](?=[(:]\s*+(?!https?://|mailto:)))")
+
+
+def render_hub_card(results: Results) -> str:
+    blocks = [f"---\n{to_yaml(_metadata(results))}---", f"# {as_markdown(title_of(results))}"]
+    for part, entries in card_parts(results).items():
+        lines = [f"**{label}**\n\n{_as_prose(text)}" for label, text in entries]
+        if part == "Quantitative analyses":
+            lines = [*summary_blocks(results), *lines]
+        blocks += [f"## {part}", *lines] if lines else []
+    if items := undocumented(results):
+        blocks += ["## What is undocumented", "\n".join(f"- **{label}.** {text}" for label, text in items)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _metadata(results: Results) -> dict[str, Any]:
+    card, measures = results.card, results.measures
+    name = card["data"]["evaluation"]["name"] or card["predictions"]
+    keys = dict.fromkeys([results.setup.headline, *results.setup.metrics])
+    values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
+    result = {
+        "task": {"type": card["hub"]["task"] or find_task(results.settings.task).hub_type},
+        "dataset": {"name": name, "type": _dataset_id(card["hub"]["dataset"], name)},
+        "metrics": [{"type": key, "name": measures[key].label, "value": value} for key, value in values.items()],
+    }
+    licence = (card["model"]["license"] or "").strip().lower().replace(" ", "-")
+    return ({"license": licence} if licence in _LICENCES else {}) | {
+        "model-index": [{"name": card["name"], "results": [result]}]
+    }
+
+
+def _dataset_id(given: str | None, name: str) -> str:
+    """The Hub refuses the whole card for an id with any other character than it allows."""
+    if given and _DATASET_ID.fullmatch(given):
+        return given
+    letters = unicodedata.normalize("NFKD", (given or name).casefold())
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return "-".join(re.findall(r"\w+", unaccented, re.ASCII)) or "unnamed"
+
+
+def _as_prose(markdown: str) -> str:
+    """Raw HTML, images and odd links stay text, as they do in the report. Code is text already."""
+
+    def escaped(text: str) -> str:
+        return _HTML_OR_IMAGE.sub(lambda found: found[1] + "\\" * (len(found[1]) % 2 == 0) + found[2], text)
+
+    around_code = "".join(part if i % 2 else escaped(part) for i, part in enumerate(_CODE.split(markdown)))
+    return next((text for text in (around_code, escaped(markdown)) if _is_contained(text)), as_markdown(markdown))
+
+
+def _is_contained(markdown: str) -> bool:
+    """Whether it holds no markup of those kinds, and leaves no block open over what follows."""
+    blocks = MarkdownIt().parse(f"{markdown}\n\n---")
+    tokens = [token for block in blocks for token in (block, *(block.children or []))]
+    links = [str(token.attrs["href"]) for token in tokens if token.type == "link_open"]
+    has_markup = any(token.type in ("html_block", "html_inline", "image") for token in tokens)
+    return blocks[-1].type == "hr" and not has_markup and all(link.startswith(LINK_SCHEMES) for link in links)

@@ -1,0 +1,63 @@
+"""Means over rows, or over the items or series that rows belong to."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.estimators.decisions import Decisions, confusion_cells
+from evalsheet.estimators.estimator import Estimator
+from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.sums import Sums
+from evalsheet.metrics.decisions import Stakes
+from evalsheet.metrics.means import Totals
+from evalsheet.metrics.metric import Metric
+from evalsheet.stats.tails import is_led_by_few
+
+# With skewed values, the interval for a mean covers only 90% at 60 rows and 92% at 150.
+STEADY_ROWS = 200
+
+
+class Means(Sums[Totals]):
+    def __init__(
+        self, rows: Rows, values: Callable[[], Floats], shares: Floats | float = 1, *, steady_rows: float = STEADY_ROWS
+    ) -> None:
+        """`values` and `shares` are for these rows alone. A row with no share is left out, whatever its value."""
+
+        def per_row() -> Totals:
+            counted = np.broadcast_to(np.asarray(shares, float), len(rows.index))
+            return Totals(np.where(counted > 0, values(), 0) * counted, counted)
+
+        super().__init__(rows, per_row)
+        self._shares, self._steady_rows = shares, steady_rows
+
+    def is_approximate(self, metric: Metric[Totals]) -> bool:
+        counted = float(np.mean(np.asarray(self._shares) > 0))
+        is_few = counted * self.rows.effective_n / self.rows.design_effect < self._steady_rows
+        return is_few or super().is_approximate(metric)
+
+    def is_led_by_few(self, metric: Metric[Totals]) -> bool:
+        # Confident mistakes always lead a classifier's losses, and that is no long tail of misses.
+        if np.isfinite(metric.bounds).all() or metric.family == "Probabilities":
+            return False
+        sizes = np.abs(self._per_row().top)
+        return is_led_by_few(sizes - sizes.min())
+
+
+def hits(rows: Rows, is_hit: Bools) -> Decisions:
+    """`is_hit` covers the whole dataset."""
+    return Decisions(rows, confusion_cells(np.ones(1, bool), is_hit), Stakes())
+
+
+def equal_shares(items: Ints) -> Floats:
+    """Each row's share of its item, so that every item counts the same."""
+    return np.asarray(1 / np.bincount(items)[items])
+
+
+def mean_of(rows: Rows, values: Floats | Bools, items: Ints | None = None) -> Estimator[Any]:
+    """The arrays cover the whole dataset. Yes-or-no values are a plain rate, unless their items differ in size."""
+    shares = np.ones(1) if items is None else equal_shares(rows.of(items))
+    if values.dtype == bool and not np.ptp(shares):
+        return hits(rows, values.astype(bool))
+    return Means(rows, lambda: rows.of(values.astype(float, copy=False)), shares)

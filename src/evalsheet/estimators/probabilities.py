@@ -1,0 +1,56 @@
+"""The losses of probabilities, from the tally of scores."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from evalsheet.arrays import Floats, ratio
+from evalsheet.estimators.estimator import Estimator
+from evalsheet.estimators.scores import Scores
+from evalsheet.estimators.units import Units
+from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.probabilities import LOG_LOSS, Losses
+from evalsheet.stats.rates import STEADY_TRIALS
+
+ToProbability = Callable[[Floats], Floats]
+_OUTCOMES = np.array([[0.0], [1.0]])
+
+
+class Probabilities(Estimator[Losses]):
+    def __init__(self, scores: Scores, to_probability: ToProbability) -> None:
+        super().__init__(scores.rows)
+        self._scores, self._to_probability = scores, to_probability
+
+    @cached_property
+    def _by_coarse_cell(self) -> list[Floats]:
+        """Each field's sum, by outcome and coarse cell."""
+        scores, weights = self._scores, np.stack(self._scores.coarse)
+        probabilities = self._to_probability(scores.scores)
+        losses = [
+            [scores.coarsen(loss * by_score) for loss in Losses.of_one(outcome, probabilities)[2:]]
+            for outcome, by_score in enumerate(scores.weights)
+        ]
+        return [weights, weights * _OUTCOMES, *np.swapaxes(losses, 0, 1)]
+
+    @cached_property
+    def tally(self) -> Losses:
+        return Losses(*(sums.sum() for sums in self._by_coarse_cell))
+
+    @cached_property
+    def draws(self) -> Losses:
+        weights = self._by_coarse_cell[0]
+        at_the_ends = Losses.of_one(_OUTCOMES, self._to_probability(self._scores.scores[[0, -1]]))
+        means = [
+            np.hstack([loss[:, [0, 0]], np.nan_to_num(ratio(sums, weights)), loss[:, [-1, -1]]])
+            for loss, sums in zip(at_the_ends, self._by_coarse_cell, strict=True)
+        ]
+        return Losses(*(np.einsum("doc,oc->d", self._scores.drawn_weights, mean) for mean in means))
+
+    def is_approximate(self, metric: Metric[Losses]) -> bool:
+        """With few of one outcome, the pseudo-cells' large log losses make the interval up to a fifth too wide."""
+        return (metric is LOG_LOSS and min(self._scores.counts) < STEADY_TRIALS) or super().is_approximate(metric)
+
+    def _leave_out(self, units: Units) -> Losses:
+        losses = Losses.of_one(self._scores.truth, self._to_probability(self._scores.of_rows))
+        return Losses(*(units.leave_out(self.rows.weigh(loss)) for loss in losses))

@@ -1,0 +1,173 @@
+"""Scores, tallied exactly by distinct value for the estimate and in coarse cells for the draws."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints, positions, ratio, subtract
+from evalsheet.estimators.estimator import Estimator
+from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.units import Units
+from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight_below, weight_from
+from evalsheet.stats.bootstrap import draw_cells, draw_prior
+from evalsheet.stats.interval import Interval
+from evalsheet.stats.paired import STEADY_PAIRED_ROWS, delong
+
+MOST_EXACT_CELLS = 150
+FEW_MISTAKES = 20
+# Even steps through each class, and halving steps into both tails, where single rows can decide a metric.
+_TAIL = 0.5 ** np.arange(6, 21)
+_CUTS = np.concatenate([np.arange(1, 48) / 48, _TAIL, 1 - _TAIL])
+# Two pseudo-cells at each end, in rising order: a positive, then a negative.
+_PRIOR_OUTCOMES = np.array([[0, 1, 0, 1], [1, 0, 1, 0]])
+
+
+class Scores(Estimator[Ranked]):
+    def __init__(self, rows: Rows, truth: Bools, scores: Floats) -> None:
+        super().__init__(rows)
+        self._all_truth, self._all_scores = truth, scores
+
+    @cached_property
+    def truth(self) -> Bools:
+        return self.rows.of(self._all_truth)
+
+    @property
+    def of_rows(self) -> Floats:
+        return self.rows.of(self._all_scores)
+
+    @cached_property
+    def _distinct(self) -> tuple[Floats, Ints]:
+        """The distinct scores in rising order, and each row's place among them."""
+        scores = self.of_rows
+        order = np.argsort(scores) if (scores[1:] < scores[:-1]).any() else slice(None)
+        scores = scores[order]
+        starts = np.flatnonzero(np.append(True, scores[1:] != scores[:-1]))
+        places = np.empty(len(scores), np.int32)
+        places[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(scores)))
+        return scores[starts], places
+
+    @cached_property
+    def scores(self) -> Floats:
+        return self._distinct[0]
+
+    @property
+    def cells(self) -> Ints:
+        return self._distinct[1]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Negatives, then positives, by distinct score."""
+        return self._sum(power=1)
+
+    @cached_property
+    def squares(self) -> Floats:
+        return self._sum(power=2) if self.rows.weighted else self.weights
+
+    @cached_property
+    def tally(self) -> Ranked:
+        return Ranked(*self.weights)
+
+    @cached_property
+    def coarse(self) -> Ranked:
+        return Ranked(*self.coarsen(self.weights))
+
+    def deduce(self, whole: Self, part: Self) -> None:
+        if not self.rows.weighted and "weights" not in vars(self):
+            weights, places = whole.weights.copy(), np.searchsorted(whole.scores, part.scores)
+            for own, theirs in zip(weights, part.weights, strict=True):
+                own[places] -= theirs
+            left = np.flatnonzero(weights[0] + weights[1] > 0)
+            self.scores, self.weights = whole.scores.take(left), weights.take(left, 1)
+
+    def draw_weights(self, prior_strength: float) -> Floats:
+        """Draws by outcome and coarse cell, with the two pseudo-cells at each end."""
+        weights, seed = np.stack(self.coarse), self.rows.options.seed
+        squares = self.coarsen(self.squares) if self.rows.weighted else weights
+        prior = draw_prior(weights, squares, seed, prior_strength)[:, None] * _PRIOR_OUTCOMES
+        cells = draw_cells(weights, squares, seed)
+        return np.concatenate([prior[..., :2], cells, prior[..., 2:]], -1)
+
+    @cached_property
+    def drawn_weights(self) -> Floats:
+        """The pseudo-cells stand for the worst mistakes, as yet unseen. They fade once many mistakes have been seen."""
+        negatives, positives = self.coarse
+        fewest = (weight_from(negatives) + positives.cumsum() - positives).min(initial=positives.sum())
+        mistakes = fewest * self.rows.effective_n / (negatives.sum() + positives.sum())
+        return self.draw_weights((FEW_MISTAKES / max(FEW_MISTAKES, mistakes)) ** 2)
+
+    @cached_property
+    def draws(self) -> Ranked:
+        return Ranked(self.drawn_weights[:, 0], self.drawn_weights[:, 1])
+
+    def coarsen(self, by_score: Floats) -> Floats:
+        return np.add.reduceat(by_score, self._starts, -1)
+
+    def is_approximate(self, metric: Metric[Ranked]) -> bool:
+        if metric is AVERAGE_PRECISION and self.counts[1] < min(100, sum(self.counts) / 20):
+            return True
+        return super().is_approximate(metric)
+
+    @cached_property
+    def counts(self) -> tuple[int, int]:
+        """The rows that are negative, and positive."""
+        if not self.rows.weighted:
+            return int(self.coarse.negatives.sum()), int(self.coarse.positives.sum())
+        return int(np.count_nonzero(~self.truth)), int(np.count_nonzero(self.truth))
+
+    def _leave_out(self, units: Units) -> Ranked:
+        shape = units.count, 2, len(self._starts)
+        coarse_cells = np.repeat(np.arange(len(self._starts)), np.diff(self._starts, append=len(self.scores)))
+        codes = (units.codes * 2 + self.truth) * len(self._starts) + coarse_cells[self.cells]
+        by_unit = self.rows.sum_by(codes, int(np.prod(shape))).reshape(shape)
+        return Ranked(*(by_unit.sum(0) - by_unit).swapaxes(0, 1))
+
+    @cached_property
+    def _starts(self) -> Ints:
+        size = len(self.scores)
+        if size <= MOST_EXACT_CELLS:
+            return np.arange(size)
+        starts = np.concatenate([[0], *(positions(weights, _CUTS) for weights in self.weights)])
+        return np.asarray(np.unique(starts))
+
+    def _over(self, metric: Metric[Ranked], tallies: Ranked) -> Floats:
+        values = super()._over(metric, tallies)
+        if metric is not AVERAGE_PRECISION or tallies is not self.draws:
+            return values
+        # Only the lower half moves. Lowering the high end too would make it miss the truth for good models.
+        return np.where(values < np.median(values), np.maximum(values - self._self_credit, 0), values)
+
+    @cached_property
+    def _self_credit(self) -> float:
+        """How much average precision gains from each positive counting itself as a catch.
+
+        It is why a useless model scores above the base rate, and resampling the same rows cannot reveal it.
+        """
+        cells = np.flatnonzero(self.weights[1] > 0)
+        positives = self.weights[1, cells]
+        false_alarms, caught = weight_from(np.add.reduceat(self.weights[0], cells)), weight_from(positives)
+        own = self.squares[1, cells] / positives
+        flagged, base_rate = caught + false_alarms, positives.sum() / self.weights.sum()
+        without_own = np.nan_to_num(ratio(subtract(caught, own), subtract(flagged, own)), nan=base_rate)
+        return float(np.average(caught / flagged - without_own, weights=positives))
+
+    def _sum(self, power: int) -> Floats:
+        size = len(self.scores)
+        codes = self.cells.astype(int)
+        codes[self.truth] += size
+        return self.rows.sum_by(codes, 2 * size, power).reshape(2, size)
+
+    def _difference(self, metric: Metric[Ranked], other: Estimator[Ranked]) -> Interval:
+        if not isinstance(other, Scores):
+            return super()._difference(metric, other)
+        few = min(self.counts) < STEADY_PAIRED_ROWS
+        if self.rows.weighted or metric is not ROC_AUC:
+            return super()._difference(metric, other).marked(bool(few))
+        change = self._placements() - other._placements()
+        return delong(change[self.truth], change[~self.truth], self.level).marked(bool(few))
+
+    def _placements(self) -> Floats:
+        """For each row, the share of the other class that it is rightly ordered against."""
+        below_negatives, below_positives = weight_below(self.weights) / self.weights.sum(-1, keepdims=True)
+        return np.asarray(np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells]))

@@ -1,0 +1,1 @@
+"""Predictions bound to their truth, of the kinds that several tasks share."""

@@ -1,0 +1,62 @@
+"""A model of numbers, and the constants that it has to beat."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evalsheet.arrays import Floats, Ints, quantiles
+from evalsheet.estimators.errors import ErrorSizes, ErrorSums
+from evalsheet.estimators.estimator import Estimator, Scorecard
+from evalsheet.estimators.means import hits
+from evalsheet.estimators.rows import Rows
+from evalsheet.metrics import numbers
+from evalsheet.metrics.numbers import MAX_ERROR, MEDIAN_AE, R2
+from evalsheet.predictions.group_means import group_means
+from evalsheet.predictions.protocol import Distribution, Skill
+
+
+@dataclass(frozen=True)
+class NumericPredictions:
+    truth: Floats
+    prediction: Floats
+    ranges: dict[float, tuple[Floats, Floats]] = field(default_factory=dict)
+    """The model's own prediction intervals, by level."""
+
+    def on(self, rows: Rows) -> Scorecard:
+        sums: Scorecard = dict.fromkeys(numbers.FROM_SUMS, ErrorSums(rows, self.truth, self.prediction))
+        return sums | dict.fromkeys((MEDIAN_AE, MAX_ERROR), ErrorSizes(rows, self.truth, self.prediction))
+
+    def errors(self, rows: Rows) -> list[Floats]:
+        errors = rows.of(self.prediction) - rows.of(self.truth)
+        return [errors, np.abs(errors)]
+
+    def take(self, order: Ints) -> "NumericPredictions":
+        ranges = {level: (low[order], high[order]) for level, (low, high) in self.ranges.items()}
+        return NumericPredictions(self.truth[order], self.prediction[order], ranges)
+
+    def arrays(self) -> list[NDArray[Any]]:
+        return [self.truth, self.prediction]
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(R2, 0)
+
+    def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["NumericPredictions", Floats]:
+        means, spreads = group_means(self.truth, rows, codes, folds)
+        return NumericPredictions(self.truth, means), spreads
+
+    def distributions(self) -> list[Distribution]:
+        return [Distribution("The true values", self.truth), Distribution("The predictions", self.prediction)]
+
+    def covered(self, rows: Rows, level: float) -> Estimator[Any]:
+        low, high = self.ranges[level]
+        return hits(rows, (low <= self.truth) & (self.truth <= high))
+
+
+def mostly_one_value(truth: Floats, weights: Floats) -> bool:
+    """Whether over half of the truths share one value. Absolute errors then favour a model that says nothing else."""
+    order = np.argsort(truth)
+    median = quantiles(truth[order], weights[order], 0.5)
+    return bool(0.5 < np.average(truth == median, weights=weights) < 1)

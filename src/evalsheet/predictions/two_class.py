@@ -1,0 +1,135 @@
+"""A binary model, from its scores, its labels or both."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import nan
+
+import numpy as np
+from scipy.special import expit, logit
+
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.card.decisions import Calibration, ScoreType
+from evalsheet.estimators.decisions import Decisions, confusion_cells
+from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.probabilities import Probabilities
+from evalsheet.estimators.reliability import Reliability
+from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.scores import Scores
+from evalsheet.metrics import decisions, ranking
+from evalsheet.metrics.calibration import ECE
+from evalsheet.metrics.decisions import BALANCED_ACCURACY, BASE_RATE, COST, F_BETA, NET_BENEFIT, Stakes
+from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
+from evalsheet.predictions.group_means import group_means
+from evalsheet.predictions.protocol import Distribution, PerRow, Skill
+
+EVEN_ODDS: dict[ScoreType, float] = {"probability": 0.5, "logit": 0.0}
+
+
+@dataclass(frozen=True)
+class TwoClassPredictions(PerRow):
+    truth: Bools
+    scores: Floats | None
+    score_type: ScoreType
+    threshold: float | None
+    labels: Bools | None
+    """These make the decisions when there is no threshold."""
+    stakes: Stakes
+    calibration: Calibration
+    held_out: Bools | None = None
+    """For a threshold chosen on the scored rows: each row's flag under a threshold chosen without it."""
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.scores is not None and self.score_type != "ranking"
+
+    @property
+    def decides(self) -> bool:
+        return self.threshold is not None or self.labels is not None
+
+    def to_probability(self, scores: Floats) -> Floats:
+        return expit(scores) if self.score_type == "logit" else scores
+
+    @cached_property
+    def nearest_to_certain(self) -> float:
+        """What a probability of exactly 0 stands for where its log odds are needed: half of the next smallest."""
+        assert self.scores is not None
+        doubts = np.minimum(self.scores, 1 - self.scores)
+        return max(float(doubts.min(where=doubts > 0, initial=0.02)) / 2, 1e-300)
+
+    def to_log_odds(self, scores: Floats) -> Floats:
+        if self.score_type == "logit":
+            return scores
+        limit = -logit(self.nearest_to_certain)
+        return np.asarray(np.clip(logit(scores), -limit, limit))
+
+    def errors(self, rows: Rows) -> list[Floats]:
+        truth = rows.of(self.truth).astype(float)
+        guesses: list[Floats] = [rows.of(self.flags).astype(float)] if self.decides else []
+        if self.has_probabilities and self.scores is not None:
+            guesses.append(self.to_probability(rows.of(self.scores)))
+        elif self.scores is not None:
+            scores = rows.of(self.scores)
+            guesses.append(np.searchsorted(np.sort(scores), scores) / len(scores))
+        return [truth - guesses[-1], *(np.abs(truth - guess) for guess in guesses)]
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(BALANCED_ACCURACY if self.scores is None else ranking.ROC_AUC, 0.5)
+
+    def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["TwoClassPredictions", Floats]:
+        means, spreads = group_means(self.truth.astype(float), rows, codes, folds)
+        bare = replace(self, score_type="ranking", threshold=None, held_out=None)
+        if self.scores is None:
+            return replace(bare, labels=means > np.nanmean(means)), spreads
+        return replace(bare, scores=means, labels=None), spreads
+
+    def distributions(self) -> list[Distribution]:
+        outcomes = Distribution("The mix of outcomes", self.truth, ("negative", "positive"))
+        if self.scores is None:
+            return [outcomes, Distribution("The mix of predictions", self.flags, ("cleared", "flagged"))]
+        return [outcomes, Distribution("The scores", self.scores)]
+
+    def threshold_for(self, score_type: ScoreType) -> float | None:
+        """For another model with no threshold of its own: the same probability as this one's, if it has one."""
+        if self.threshold is None or "ranking" in (score_type, self.score_type):
+            return EVEN_ODDS.get(score_type)
+        convert = np.asarray if score_type == self.score_type else logit if score_type == "logit" else expit
+        return float(np.clip(convert(self.threshold), -1e100, 1e100))
+
+    def at(self, threshold: float, held_out: Bools | None = None) -> "TwoClassPredictions":
+        risk = float(self.to_probability(np.asarray(threshold))) if self.has_probabilities else nan
+        return replace(self, threshold=threshold, stakes=replace(self.stakes, risk=min(risk, 1)), held_out=held_out)
+
+    def on(self, rows: Rows) -> Scorecard:
+        return self.ranking(rows) | self.decisions(rows)
+
+    def ranking(self, rows: Rows) -> Scorecard:
+        if self.scores is None:
+            return {}
+        scores = Scores(rows, self.truth, self.scores)
+        scorecard: Scorecard = dict.fromkeys(ranking.METRICS, scores)
+        if self.has_probabilities:
+            scorecard |= dict.fromkeys((BRIER, LOG_LOSS), Probabilities(scores, self.to_probability))
+            scorecard[ECE] = Reliability(scores, self.to_probability, self.calibration)
+        return scorecard
+
+    def decisions(self, rows: Rows) -> Scorecard:
+        stakes = self.stakes
+        needs = {F_BETA: stakes.beta, COST: stakes.miss, NET_BENEFIT: stakes.risk}
+        supported = [metric for metric in decisions.METRICS if not np.isnan(needs.get(metric, 0))]
+        estimator = Decisions(rows, self._cells, stakes, self._held_out_cells)
+        return dict.fromkeys(supported if self.decides else [BASE_RATE], estimator)
+
+    @cached_property
+    def _held_out_cells(self) -> Ints | None:
+        return None if self.held_out is None else confusion_cells(self.truth, self.held_out)
+
+    @cached_property
+    def flags(self) -> Bools:
+        if self.scores is not None and self.threshold is not None:
+            return self.scores >= self.threshold
+        return np.zeros(len(self.truth), bool) if self.labels is None else self.labels
+
+    @cached_property
+    def _cells(self) -> Ints:
+        return confusion_cells(self.truth, self.flags)

@@ -1,0 +1,1 @@
+"""Files, and tables in memory, to columns. Nothing here knows a task."""

@@ -1,0 +1,48 @@
+"""Cells that each have a type of their own, as in JSON or a sheet."""
+
+import json
+import re
+from contextlib import suppress
+from decimal import Decimal
+from math import isfinite
+from typing import Any
+
+import pyarrow as pa
+
+from evalsheet.reading.numbers import BLANKS
+from evalsheet.text import printable
+
+_NUMBER_AS_TEXT = re.compile(r"[-+−]?[\d.,\s]+%?")
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, default=str)
+    return "" if value is None else printable(str(value))
+
+
+def as_column(values: list[Any]) -> pa.ChunkedArray:
+    """Numbers stay numbers, out of the reach of any decimal mark."""
+    kinds = set(map(type, values)) - {type(None)}
+    if {str, float} <= kinds:
+        texts = {value.strip().lower() for value in values if isinstance(value, str)}
+        if texts <= set(BLANKS):
+            return as_column([None if isinstance(value, str) else value for value in values])
+        if all(text in BLANKS or _NUMBER_AS_TEXT.fullmatch(text) for text in texts):
+            values = [_without_a_mark(value) if isinstance(value, float) else value for value in values]
+    with suppress(pa.ArrowException, OverflowError, UnicodeError):
+        if kinds and kinds <= {int, float}:
+            return pa.chunked_array([values], pa.int64() if kinds == {int} else pa.float64())
+        if kinds in ({str}, {list}):
+            return pa.chunked_array([values], pa.string() if kinds == {str} else pa.list_(pa.float64()))
+    return pa.chunked_array([[None if value is None else cell_text(value) for value in values]], pa.string())
+
+
+def _without_a_mark(number: float) -> float | str:
+    """1.43 as 143e-2, which reads the same whichever decimal mark the text beside it uses."""
+    if number.is_integer() or not isfinite(number):
+        return number
+    sign, digits, exponent = Decimal(repr(number)).as_tuple()
+    return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"

@@ -1,0 +1,82 @@
+"""The one reader: for predictions, rivals, histories and test suites, in any format."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, Protocol
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evalsheet.card.fields import LabelsPattern, Pattern
+from evalsheet.errors import InputError, Problem, quote
+from evalsheet.reading.delimited import read_delimited
+from evalsheet.reading.json_records import read_json
+from evalsheet.reading.lists import spread
+from evalsheet.reading.parts import read_files
+from evalsheet.reading.source import ZIP_MARK, open_source
+from evalsheet.reading.table import Request, Table
+from evalsheet.reading.typed import TYPED_FORMATS, read_memory, read_typed
+from evalsheet.reading.workbook import read_workbook
+
+
+class ArrowTable(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+PredictionsSource = str | PathLike[str] | Sequence[str | PathLike[str]] | ArrowTable | Mapping[str, Any]
+READERS = dict.fromkeys(TYPED_FORMATS, read_typed) | dict.fromkeys((".xlsx", ".xlsm"), read_workbook)
+READERS |= dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json)
+MARKS = {b"PAR1\x15": ".parquet", b"ARROW1\0": ".feather", ZIP_MARK: ".xlsx"}
+OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".tar", ".tgz", ".xz", ".pkl", ".npy", ".npz", ".rds", ".orc", ".avro"}
+_log = logging.getLogger(__name__)
+
+
+def read_table(source: PredictionsSource, request: Request) -> Table:
+    listed = source if isinstance(source, list | tuple) else [source]
+    paths = [Path(each) for each in listed if isinstance(each, str | PathLike)]
+    table = read_files(paths, request, _read_file) if 0 < len(paths) == len(listed) else read_memory(source, request)
+    if table.columns and not len(table):
+        raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
+    _refuse_repeated_header(table)
+    release_memory()
+    label_lists = {column.list_column for column in request.wanted if isinstance(column, LabelsPattern)}
+    for column in request.wanted:
+        if isinstance(column, Pattern) and column.list_column in table.columns.keys() - label_lists:
+            table = spread(table, str(column.list_column))
+    nested = [name for name in table.columns.keys() - label_lists if pa.types.is_nested(table.columns[name].type)]
+    if named := sorted(filter(request.names, nested)):
+        fix = "Save one number or one piece of text in each cell. A list for each class goes under `scores`."
+        raise InputError(Problem(f"{table.name}, column {quote(named[0])}", "it holds lists or mappings.", fix))
+    return replace(table, columns={name: values for name, values in table.columns.items() if name not in nested})
+
+
+def release_memory() -> None:
+    """Arrow would keep what it has freed, which NumPy cannot use."""
+    pa.default_memory_pool().release_unused()
+
+
+def _read_file(path: Path, request: Request) -> Table:
+    _log.info("Reading %s", path.name)
+    source = open_source(path)
+    if source.suffix in OTHER_FORMATS:
+        fix = "Save it as CSV, xlsx, Parquet or JSON."
+        raise InputError(Problem(source.name, f"{source.suffix} files cannot be read.", fix))
+    suffix = next((suffix for mark, suffix in MARKS.items() if source.data.startswith(mark)), source.suffix)
+    table = READERS.get(suffix, read_delimited)(source._replace(suffix=suffix), request)
+    form = f"{table.form}, packed with {source.packing}" if source.packing else table.form
+    return replace(table, form=form, sha256=source.sha256)
+
+
+def _refuse_repeated_header(table: Table) -> None:
+    """Where every column holds labels, a second header would pass for a row."""
+    if any(values.type != pa.string() for values in table.columns.values()):
+        return
+    same = [pc.equal(pc.ascii_lower(values), pc.ascii_lower(name)) for name, values in islice(table.columns.items(), 2)]
+    if len(same) > 1 and (row := pc.index(reduce(pc.and_, same), True).as_py()) >= 0:
+        cause = "this row repeats the header, as where two files were joined."
+        raise InputError(Problem(f"{table.name}, {table.locate(row)}", cause, "Keep only the first header."))

@@ -1,1 +1,0 @@
-"""The formats other than the report itself."""

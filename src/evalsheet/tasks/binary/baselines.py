@@ -1,0 +1,82 @@
+"""Binary baselines that never look at a case."""
+
+from functools import partial
+
+import numpy as np
+
+from evalsheet.estimators.decisions import Decisions, confusion_cells
+from evalsheet.estimators.estimator import Derived, Estimator, Scorecard
+from evalsheet.estimators.reliability import Reliability
+from evalsheet.estimators.scores import Scores
+from evalsheet.metrics import decisions, ranking
+from evalsheet.metrics.calibration import ECE
+from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, F1, F_BETA, FLAG_RATE, NET_BENEFIT, Confusion
+from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.probabilities import BRIER, LOG_LOSS, Losses
+from evalsheet.metrics.ranking import Ranked
+from evalsheet.predictions.protocol import Baseline, Baselines, is_close
+from evalsheet.predictions.two_class import TwoClassPredictions
+from evalsheet.wording.baseline import CONSTANT_RULES
+from evalsheet.wording.numbers import percent
+
+
+def guessing_baselines(
+    model: TwoClassPredictions, whole: Scorecard, training_rate: float | None, scorecard: Scorecard
+) -> Baselines:
+    outcomes = scorecard[BASE_RATE]
+    assert isinstance(outcomes, Decisions)
+    base_rate = whole[BASE_RATE].value(BASE_RATE) if training_rate is None else training_rate
+    # "Always no" catches nothing, so it would be too easy a target for recall and its kin.
+    at_random = Derived(
+        outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), outcomes.p_value_against_chance()
+    )
+    baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging just as many at random", at_random))
+    baselines |= {metric: _flagging_all(metric, outcomes) for metric in (F1, F_BETA) if metric in scorecard}
+    baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5)
+    is_picked = training_rate is None and is_close(
+        max(base_rate, 1 - base_rate), min(base_rate, 1 - base_rate), outcomes.rows
+    )
+    baselines[ACCURACY].estimator.is_a_close_call = is_picked
+    baselines |= {
+        metric: _better_constant(metric, whole[BASE_RATE], outcomes)
+        for metric in (COST, NET_BENEFIT)
+        if metric in scorecard
+    }
+    if model.scores is not None:
+        tied = Derived(scorecard[ranking.ROC_AUC], Ranked.tied)
+        baselines |= dict.fromkeys(ranking.METRICS, Baseline("random guessing", tied))
+    if model.has_probabilities:
+        source = "these rows’" if training_rate is None else "the training"
+        rule = f"always predicting {source} base rate ({percent(base_rate)})"
+        fitted = None if training_rate is None and scorecard is whole else base_rate
+        losses = Derived(scorecard[BRIER], partial(Losses.predicting, probability=fitted))
+        constant = Scores(outcomes.rows, model.truth, np.broadcast_to(base_rate, len(model.truth)))
+        baselines |= dict.fromkeys((BRIER, LOG_LOSS), Baseline(rule, losses))
+        baselines[ECE] = Baseline(rule, Reliability(constant, np.asarray, model.calibration))
+    return {metric: baselines[metric] for metric in scorecard}
+
+
+def _majority(model: TwoClassPredictions, outcomes: Estimator[Confusion], flags: bool) -> Baseline:
+    if outcomes.rows.weighted:
+        return _constant(outcomes, flags)
+    # As decisions row by row, it can be put to McNemar's exact test.
+    return Baseline(CONSTANT_RULES[flags], Decisions(outcomes.rows, confusion_cells(model.truth, flags), model.stakes))
+
+
+def _constant(outcomes: Estimator[Confusion], flags: bool) -> Baseline:
+    return Baseline(CONSTANT_RULES[flags], Derived(outcomes, lambda tally: tally.flagging(float(flags))))
+
+
+def _flagging_all(metric: Metric[Confusion], outcomes: Decisions) -> Baseline:
+    """No rule that ignores the cases has a higher F-score. To beat it, a model must also be better than chance."""
+    baseline = _constant(outcomes, flags=True)
+    if outcomes.minus(metric, baseline.estimator) > 0:
+        baseline.estimator.exact_p_value = outcomes.p_value_against_chance()
+    return baseline
+
+
+def _better_constant(
+    metric: Metric[Confusion], whole: Estimator[Confusion], outcomes: Estimator[Confusion]
+) -> Baseline:
+    best = max if metric.better == "higher" else min
+    return _constant(outcomes, best((False, True), key=lambda flags: _constant(whole, flags).estimator.value(metric)))

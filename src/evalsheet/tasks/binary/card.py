@@ -1,0 +1,114 @@
+"""The keys of a binary card."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from evalsheet.card.decisions import BaseRate, Calibration, Cut, ScoreType, Target
+from evalsheet.card.fields import AnyCase, Part, Text, as_list
+from evalsheet.card.protocol import Names, Rival, rivals
+from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
+
+Cost = Annotated[float, Field(ge=0, le=1e15)]
+
+
+class Costs(Part):
+    miss: Cost
+    false_alarm: Cost
+
+
+class Threshold(Part):
+    shorthand = "value"
+    value: Cut | None = None
+    """The operating threshold."""
+    chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
+    """`training`, `validation`, `test` or `policy`. The report repeats it, and `test` is a finding."""
+    table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
+    """The thresholds to tabulate. The default is a round grid over the scores, plus the cheapest threshold."""
+    costs: Costs | None = None
+    """`{miss: 5, false_alarm: 1}`, in any one currency. Adds cost per 1,000 cases. With validation rows and no `value`
+    or `prediction`, it implies `target: cost`."""
+    target: Target | None = None
+    """In place of a value, [choose one](protocol.md#choosing-a-threshold): `cost`, `f1`, `{recall: 0.9}` or
+    `{precision: 0.5}`."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.target and self.value is not None:
+            raise ValueError("the threshold has both a value and a target", "Keep one of them.")
+        if self.target == Target() and not self.costs:
+            raise ValueError("the cheapest threshold needs prices", "Add `costs: {miss: …, false_alarm: …}`.")
+        return self
+
+
+class OwnScale(Part):
+    """For a column of scores that are not like the model's."""
+
+    score_type: ScoreType | None = None
+    score_of: Annotated[Literal["positive"], AnyCase] | None = None
+    threshold: Cut | None = None
+
+
+class BinaryBaseline(OwnScale, Baseline):
+    value: BaseRate | None = None
+
+
+class BinaryRival(OwnScale, Rival):
+    pass
+
+
+class BinaryCard(Card):
+    truth: Text
+    """The column of true labels."""
+    score: Text | None = None
+    """A column in which higher means more likely positive. It is never flipped."""
+    prediction: Text | None = None
+    """A column of predicted labels. They make the decisions unless `threshold` has a value."""
+    positive: Text | None = None
+    """The positive label. Needed unless the labels are 0/1, true/false or yes/no."""
+    ignore: Names = []
+    """Truths that stand for "not labelled", such as `-100`. Their rows are left out, and counted."""
+    event: Text | None = None
+    """A word to put before "cases" in place of "positive", such as `default`."""
+    score_type: ScoreType = "probability"
+    """Or `logit`, or `ranking` for any other scale. Ranking scores get no calibration."""
+    score_of: Annotated[Literal["positive", "predicted"], AnyCase] | None = None
+    """Which label `score` is the chance of: the `positive` one, or the `predicted` one, as in PyCaret's
+    `prediction_score`, which needs `prediction`. Without it, scores that look like the second stop the run."""
+    threshold: Threshold = Threshold()
+    """A number, or a mapping. The default is a probability of 0.5. Ranking scores have no default, only the table."""
+    prevalence: Annotated[list[BaseRate], BeforeValidator(as_list), Field(max_length=20)] = []
+    """Base rates expected in use, such as `[0.001, 0.01]`. Precision is given at each."""
+    beta: Annotated[float, Field(gt=0, le=100)] | None = None
+    """Adds `f_beta`. 2 favours recall, and 0.5 precision."""
+    calibration: Calibration = Calibration()
+    """The bins of the reliability diagram."""
+    baseline: BinaryBaseline = BinaryBaseline()
+    compare: Annotated[Mapping[Text, BinaryRival], rivals(BinaryRival)] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.score and not self.prediction:
+            raise ValueError("no column of predictions is named", "Add `score` for scores or `prediction` for labels.")
+        refuse_truth_as_prediction(self.truth, self.score, self.prediction)
+        if self.score_of == "predicted" and not (self.score and self.prediction and self.score_type == "probability"):
+            fix = "Give `prediction`, and its probability under `score`."
+            raise ValueError("the chance of the predicted label needs that label", fix, "score_of")
+        thresholds = self.threshold.table + ([] if self.threshold.value is None else [self.threshold.value])
+        if (thresholds or self.threshold.target) and not self.score:
+            raise ValueError("a threshold needs scores", "Add `score`, or remove the threshold.", "threshold")
+        if self.score_type == "probability" and not all(0 <= threshold <= 1 for threshold in thresholds):
+            fix = "Write 30% as 0.3. If the scores are not probabilities, set `score_type` to logit or ranking."
+            raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, "threshold")
+        for key, other in (("baseline", self.baseline), *(("compare", rival) for rival in self.compare.values())):
+            if (other.score_type or self.score_type) == "probability" and not 0 <= (other.threshold or 0) <= 1:
+                fix = "Write 30% as 0.3. If those scores are not probabilities, give them their own `score_type`."
+                raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, key)
+        return self
+
+    def task_columns(self) -> dict[str | None, str]:
+        return {self.truth: "truth", self.score: "score", self.prediction: "prediction"}
+
+    def rival_columns(self, rival: Rival) -> list[str]:
+        return [rival.column] if rival.column else list(filter(None, [self.score, self.prediction]))

@@ -1,0 +1,132 @@
+"""From the card and its columns to a study, and what is made of it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from evalsheet.analysis.calibration import diagnostics
+from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
+from evalsheet.analysis.study import Study, training_rows
+from evalsheet.analysis.tuning import LEAST_COST, aim_of, tuned, validation_rows
+from evalsheet.card.decisions import Target
+from evalsheet.dataset.columns import LARGEST_NUMBER, Columns
+from evalsheet.dataset.dataset import Dataset
+from evalsheet.errors import InputError
+from evalsheet.estimators.rows import Rows
+from evalsheet.metrics import calibration as calibration_metrics
+from evalsheet.metrics import decisions, probabilities, ranking
+from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, FLAG_RATE, FPR, MCC, NET_BENEFIT, PRECISION, RECALL
+from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.probabilities import BRIER
+from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
+from evalsheet.predictions.protocol import Models
+from evalsheet.predictions.two_class import EVEN_ODDS, TwoClassPredictions
+from evalsheet.results import Tuning
+from evalsheet.tasks.binary.baselines import guessing_baselines
+from evalsheet.tasks.binary.calibration import calibration
+from evalsheet.tasks.binary.card import BinaryCard, OwnScale
+from evalsheet.tasks.binary.checks import threshold_check
+from evalsheet.tasks.binary.curves import curves
+from evalsheet.tasks.binary.findings import RARE, rare_positives
+from evalsheet.tasks.binary.prevalence import prevalence
+from evalsheet.tasks.binary.read import read_binary
+from evalsheet.tasks.binary.recalibration import recalibration
+from evalsheet.tasks.binary.study import BinaryStudy
+from evalsheet.tasks.binary.summary import binary_summary
+from evalsheet.tasks.binary.thresholds import thresholds
+
+
+def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
+    classes, models = read_binary(card, columns)
+    # Sorted by score, every slice is too.
+    dataset, models = sort_rows(columns, models, models.model.arrays()[1])
+    rows = scored_rows(card, dataset, models.model)
+    target, tuning = _target(card, dataset, rows, models.model), None
+    if target:
+        models, tuning = _tune(card, columns, target, models, dataset, rows)
+    model = models.model
+    scorecard = model.on(rows)
+    training_rate = card.baseline.value
+    if training_rate is None and (training := training_rows(dataset, rows)):
+        training_rate = model.decisions(training)[BASE_RATE].value(BASE_RATE)
+
+    is_rare = scorecard[BASE_RATE].value(BASE_RATE) < RARE
+    usual = MCC if not card.score else AVERAGE_PRECISION if is_rare else ROC_AUC
+    headline, judge = choose_headline(columns, scorecard, usual), _judge_of_decisions(model, tuning)
+    is_default = model.threshold is not None and card.threshold.value is None and not tuning
+    shown = (*ranking.METRICS, BRIER) if is_default else (RECALL, PRECISION, judge, *ranking.METRICS)
+    cuts = {name: rival.threshold for name, rival in models.rivals.items() if rival.threshold is not None}
+    words = {"thresholds": cuts, "cases": card.unit or "cases", "event": card.event, "positive": classes.positive}
+    choices = {"threshold": model.threshold, "default_threshold": is_default, "tuning": tuning}
+    return Study(
+        card,
+        dataset,
+        rows,
+        models,
+        scorecard,
+        partial(guessing_baselines, model, scorecard, training_rate),
+        headline,
+        judged_on=supported(scorecard, headline, *([usual] if is_default else []), judge),
+        key_metrics=supported(scorecard, headline, *shown)[:4],
+        group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, ROC_AUC)[:5],
+        diagnostics=partial(diagnostics, model) if model.has_probabilities else lambda _: {},
+        setup=words | choices | {"trained_baseline": training_rate is not None},
+    )
+
+
+def _target(card: BinaryCard, dataset: Dataset, rows: Rows, model: TwoClassPredictions) -> Target | None:
+    """Prices and validation rows, with nothing else to make the decisions, ask for the cheapest threshold."""
+    setting = card.threshold
+    is_open = setting.costs and setting.value is None and not card.prediction
+    return setting.target or (LEAST_COST if is_open and validation_rows(dataset, rows, model) else None)
+
+
+def _tune(
+    card: BinaryCard,
+    columns: Columns,
+    target: Target,
+    models: Models[TwoClassPredictions],
+    dataset: Dataset,
+    rows: Rows,
+) -> tuple[Models[TwoClassPredictions], Tuning]:
+    """The other models are tuned by the same rule, so that the model gains nothing unfair by it."""
+    on: Literal["validation", "test"] = "validation" if validation_rows(dataset, rows, models.model) else "test"
+    if not (model := tuned(models.model, target, dataset, rows)):
+        aim = "reaches that precision" if target.precision else "catches anything"
+        cause = f"on the {on} rows, no threshold {aim}."
+        fix = "Lower the target, check that those rows hold positive cases, or give the threshold a `value`."
+        raise InputError(columns.source.problem(("threshold", "target"), cause, fix))
+
+    def alike(other: TwoClassPredictions, scale: OwnScale) -> TwoClassPredictions:
+        if other.threshold is not None and scale.threshold is None:
+            if on == "validation" and not validation_rows(dataset, rows, other):
+                other = replace(other, threshold=model.threshold_for(other.score_type))
+            else:
+                other = tuned(other, target, dataset, rows) or other.at(LARGEST_NUMBER)
+        return replace(other, stakes=model.stakes)
+
+    rivals = {name: alike(rival, card.compare[name]) for name, rival in models.rivals.items()}
+    tuning = Tuning(metric=aim_of(target).key, at_least=target.recall or target.precision, on=on)
+    return Models(model, models.baseline and alike(models.baseline, card.baseline), rivals), tuning
+
+
+def _judge_of_decisions(model: TwoClassPredictions, tuning: Tuning | None) -> Metric[Any]:
+    """Accuracy prices both mistakes alike, which is unfair to a threshold that was moved on purpose."""
+    if not np.isnan(model.stakes.miss):
+        return COST
+    if tuning:
+        return MCC
+    moved = model.has_probabilities and model.threshold not in (None, EVEN_ODDS[model.score_type])
+    return NET_BENEFIT if moved else ACCURACY
+
+
+EVALUATION = Evaluation(
+    metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS, *calibration_metrics.METRICS),
+    prepare=_prepare,
+    analyses=(thresholds, curves, calibration, recalibration, prevalence, threshold_check),
+    findings=(rare_positives,),
+    summarise=binary_summary,
+)

@@ -1,0 +1,134 @@
+"""From a binary card's columns to its model, its rivals and, if it names one, its baseline."""
+
+from dataclasses import replace
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+
+from evalsheet.arrays import Bools
+from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.ignored import ignore_truths
+from evalsheet.dataset.join import find_rival
+from evalsheet.metrics.decisions import Stakes
+from evalsheet.predictions.protocol import Models
+from evalsheet.predictions.two_class import EVEN_ODDS, TwoClassPredictions
+from evalsheet.reading.labels import Labels
+from evalsheet.tasks.binary.card import BinaryCard, OwnScale
+from evalsheet.tasks.binary.chosen_score import chance_of_positive, refuse_chosen_scores
+from evalsheet.tasks.binary.positive import NOT_LABELS, Classes, find_classes
+from evalsheet.wording.numbers import count, setting
+
+_SAY_PREDICTED = "If so, add `score_of: predicted`, and name the labels under `prediction`."
+
+
+class _Other(NamedTuple):
+    """The baseline's column or a rival's."""
+
+    columns: Columns
+    name: str
+    scale: OwnScale
+
+
+def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[TwoClassPredictions]]:
+    ignore_truths(columns, card.truth, card.ignore)
+    labels = {name: columns.labels(name, NOT_LABELS) for name in (card.truth, card.prediction) if name}
+    classes = find_classes(columns, card.positive, *labels.values())
+    others = {
+        name: _Other(find_rival(columns, name), card.rival_columns(rival)[0], rival)
+        for name, rival in card.compare.items()
+    }
+    if card.baseline.column:
+        others["baseline"] = _Other(columns, card.baseline.column, card.baseline)
+    as_labels = {key: found for key, other in others.items() if (found := _as_labels(other, classes))}
+    scored = [other for key, other in others.items() if key not in as_labels]
+    columns.settle_decimal([card.score, *(other.name for other in scored if other.columns is columns)])
+
+    model = _read_model(card, columns, {name: classes.read(columns, name, found) for name, found in labels.items()})
+    if card.score:
+        model = _of_positive(model, columns, card.score, card.score_of, _SAY_PREDICTED)
+    _note_disagreement(model, columns)
+    read = {}
+    for key, other in others.items():
+        if key in as_labels:
+            flags = classes.read(other.columns, other.name, as_labels[key])
+            # A rule's flags are all the ranking that it has. A rival's labels are judged as labels alone.
+            scores = flags.astype(float) if key == "baseline" else None
+            read[key] = replace(model, scores=scores, score_type="ranking", threshold=None, labels=flags)
+        else:
+            read[key] = _read_other(card, other, model, own_file=other.columns is not columns)
+        if key in card.compare and len(names := card.rival_columns(card.compare[key])) > 1:
+            # Its file has labels beside its scores, as the model's has.
+            labelled = classes.read(other.columns, names[1], other.columns.labels(names[1], NOT_LABELS))
+            decided_by_labels = model.threshold is None and other.scale.threshold is None
+            read[key] = replace(
+                read[key], labels=labelled, threshold=None if decided_by_labels else read[key].threshold
+            )
+        if key not in as_labels:
+            is_like_ours = key in card.compare and not card.compare[key].column
+            score_of = other.scale.score_of or (card.score_of if is_like_ours else None)
+            fix = _SAY_PREDICTED if is_like_ours else "If so, give a column with the chance of the positive label."
+            read[key] = _of_positive(read[key], other.columns, other.name, score_of, fix)
+        if other.columns is not columns and card.truth in other.columns.table.columns:
+            theirs = other.columns.labels(card.truth, NOT_LABELS)
+            other.columns.require_same_truth(classes.is_positive(theirs) != model.truth)
+    return classes, Models(model, read.pop("baseline", None), read)
+
+
+def _as_labels(other: _Other, classes: Classes) -> Labels | None:
+    """The column as labels, unless it holds scores or the card says that it does."""
+    if other.scale.score_type or other.scale.threshold is not None or other.columns.distinct(other.name) > 20:
+        return None
+    labels = other.columns.labels(other.name, NOT_LABELS)
+    return labels if classes.could_label(labels) else None
+
+
+def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> TwoClassPredictions:
+    threshold, costs = card.threshold.value, card.threshold.costs
+    if threshold is None and not card.prediction:
+        threshold = EVEN_ODDS.get(card.score_type)
+    model = TwoClassPredictions(
+        truth=flags[card.truth],
+        scores=columns.scores(card.score, card.score_type) if card.score else None,
+        score_type=card.score_type,
+        threshold=None,
+        labels=flags[card.prediction] if card.prediction else None,
+        stakes=Stakes(card.beta or nan, costs.miss if costs else nan, costs.false_alarm if costs else nan),
+        calibration=card.calibration,
+    )
+    return model if threshold is None else model.at(threshold)
+
+
+def _of_positive(
+    model: TwoClassPredictions, columns: Columns, name: str, score_of: str | None, fix: str
+) -> TwoClassPredictions:
+    """The model, with scores that are the chance of the positive label."""
+    assert model.scores is not None
+    if score_of == "predicted" and model.labels is not None:
+        return replace(model, scores=chance_of_positive(model.scores, model.labels))
+    if score_of is None and model.score_type == "probability":
+        refuse_chosen_scores(columns, name, model.scores, model.labels, model.truth, fix)
+    return model
+
+
+def _read_other(card: BinaryCard, other: _Other, model: TwoClassPredictions, *, own_file: bool) -> TwoClassPredictions:
+    """Scores that are like the model's, unless the card says otherwise."""
+    score_type, threshold = other.scale.score_type or card.score_type, other.scale.threshold
+    if threshold is None:
+        threshold = model.threshold_for(score_type)
+    if own_file:
+        other.columns.settle_decimal([other.name])
+    scores = other.columns.scores(other.name, score_type)
+    return replace(model, scores=scores, score_type=score_type, threshold=threshold, labels=None)
+
+
+def _note_disagreement(model: TwoClassPredictions, columns: Columns) -> None:
+    if model.labels is None or model.scores is None:
+        return
+    driver = "given labels" if model.threshold is None else "scores"
+    note = f"The file has both labels and scores, and the {driver} make the decisions."
+    threshold = EVEN_ODDS.get(model.score_type) if model.threshold is None else model.threshold
+    if threshold is not None:
+        differing = np.count_nonzero((model.labels != (model.scores >= threshold)) & columns.scored & ~columns.dropped)
+        note += f" At a threshold of {setting(threshold)} the two differ on {count(int(differing), 'row')}."
+    columns.notes.append(note)

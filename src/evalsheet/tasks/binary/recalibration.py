@@ -1,0 +1,104 @@
+"""What three recalibrations would do. None is ever scored on the rows that it was fitted to."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from evalsheet.analysis.calibration import drawn_bins
+from evalsheet.analysis.cuts import Cuts, along_a_curve, choose_cuts
+from evalsheet.analysis.recalibration import before_and_after, diagram_after
+from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.sweep import ranked
+from evalsheet.analysis.tuning import validation_rows
+from evalsheet.arrays import Floats, Ints, rows_by_code, subtract
+from evalsheet.estimators.fits import Cells, FittedLine, merge_cells
+from evalsheet.estimators.reliability import Reliability
+from evalsheet.estimators.scores import Scores
+from evalsheet.metrics.calibration import ECE, TEMPERATURE
+from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
+from evalsheet.results import Record, Series, Skipped
+from evalsheet.tasks.binary.recalibrators import FITS, Recalibration, Steps
+from evalsheet.tasks.binary.study import BinaryStudy
+from evalsheet.tasks.binary.thresholds import plan
+
+FEWEST_OF_AN_OUTCOME = 10
+
+
+def recalibration(study: BinaryStudy) -> Iterator[Record]:
+    model, rows, scored = study.model, study.rows, ranked(study.scorecard)
+    if not (scored and model.scores is not None and model.has_probabilities):
+        return
+    validation = validation_rows(study.dataset, rows, model)
+    source = Scores(validation, model.truth, model.scores) if validation else scored
+    if min(source.counts) < FEWEST_OF_AN_OUTCOME:
+        reason = (
+            f"It needs {FEWEST_OF_AN_OUTCOME} of each outcome in the {'validation' if validation else 'scored'} rows."
+        )
+        yield Skipped(topic="Recalibration", reason=reason)
+        return
+    log_odds = model.to_log_odds(source.scores)
+    cells, cell_of_score = merge_cells(log_odds, source.weights)
+    row_weight = float(source.rows.weights.sum()) / source.rows.effective_n
+    everything = Cells(cells.x, cells.weights / row_weight)
+    # Each entry is some of the scored rows, and the cells that their recalibration is fitted to.
+    folds: list[tuple[Ints, Cells]] = [(np.arange(len(rows.index)), everything)]
+    if not validation:
+        folds = []
+        for inside in rows_by_code(rows.folds()):
+            codes = cell_of_score[scored.cells[inside]] + len(cells.x) * scored.truth[inside]
+            own = np.bincount(codes, rows.weights[inside], cells.weights.size).reshape(2, -1)
+            others = subtract(cells.weights, own) / row_weight
+            folds.append((inside, Cells(cells.x[others.any(0)], others[:, others.any(0)])))
+
+    reliability, cuts = study.scorecard[ECE], plan(study).cuts
+    assert isinstance(reliability, Reliability)
+    bins = drawn_bins(scored, reliability, cuts)
+    if validation:
+        in_use = [] if model.threshold is None else [model.threshold]
+        cuts = choose_cuts(source.of_rows, study.dataset.fewest, along_a_curve(source.of_rows), in_use)
+
+    for name, fit in FITS.items():
+        # An exact isotonic step starts on a positive case and ends on a negative one, so the stored ones are of bands.
+        is_banded = name == "model+isotonic" and study.dataset.fewest > 1
+        final = fit(_in_bands(source, log_odds, cuts) if is_banded else everything)
+        fits = [fit(cells) for _, cells in folds]
+        if final is None or None in fits:
+            reason = "No such map fits these scores: they are constant, reversed, or split the outcomes perfectly."
+            yield Skipped(topic=f"Recalibration by the {name.removeprefix('model+')} method", reason=reason)
+            continue
+        maps = zip((inside for inside, _ in folds), filter(None, fits), strict=True)
+        corrected = _corrected(study, maps)
+        after = replace(model, scores=corrected, score_type="probability").ranking(rows)
+        changed = {metric: after[metric] for metric in (BRIER, LOG_LOSS, ECE)}
+        yield from before_and_after(study, name, changed, cross_fitted=not validation)
+        yield diagram_after(name, rows, bins, corrected, model.truth)
+        yield _parameters(study, name, final, source, cross_fitted=not validation)
+        if name == "model+temperature":
+            yield estimate(TEMPERATURE, FittedLine(source, log_odds, intercept=False, slope=True), model=name)
+
+
+def _in_bands(estimator: Scores, log_odds: Floats, cuts: Cuts) -> Cells:
+    starts = np.append(0, np.searchsorted(estimator.scores, cuts.thresholds))
+    weights = np.add.reduceat(estimator.weights, starts, 1)
+    return Cells(np.add.reduceat(log_odds * estimator.weights.sum(0), starts) / weights.sum(0), weights)
+
+
+def _corrected(study: BinaryStudy, maps: Iterable[tuple[Ints, Recalibration]]) -> Floats:
+    """Each map is for some of the scored rows."""
+    model, rows, scored = study.model, study.rows, ranked(study.scorecard)
+    assert scored
+    log_odds, corrected = model.to_log_odds(scored.scores), np.full(len(model.truth), np.nan)
+    for inside, fit in maps:
+        corrected[rows.index[inside]] = fit.chance(log_odds[scored.cells[inside]])
+    return corrected
+
+
+def _parameters(study: BinaryStudy, name: str, fit: Recalibration, source: Scores, *, cross_fitted: bool) -> Series:
+    facts: dict[str, float] = {"cross_fitted": cross_fitted, "rows": source.rows.n}
+    model = study.model
+    if isinstance(fit, Steps):
+        return series("recalibration", facts | {"bands": study.dataset.fewest > 1}, name, **fit._asdict())
+    if model.score_type == "probability" and model.scores is not None and np.isin(model.scores, (0, 1)).any():
+        facts["nearest_to_certain"] = model.nearest_to_certain
+    return series("recalibration", facts | fit._asdict(), name)

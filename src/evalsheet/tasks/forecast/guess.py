@@ -1,0 +1,84 @@
+"""A regression whose rows can be placed in time, and in their series."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from evalsheet.guessing import names
+from evalsheet.guessing.agreement import explained
+from evalsheet.guessing.guess import DECISIVE, Choice, Guess, named
+from evalsheet.guessing.pairs import Pair, precedence
+from evalsheet.guessing.survey import Column, Survey, are_unique
+from evalsheet.tasks.regression import guess as regression
+
+ORIGIN = ("cutoff", "origin", "forecast_origin", "cutoff_date", "origin_date", "vintage")
+HORIZON = ("horizon", "h", "step", "steps_ahead", "lead")
+WHICH_TASK = (
+    "These rows form series in time. A forecast is set against the last known value, a regression against the mean"
+)
+SERIES = "series id uniqueid store item sku"
+
+
+def guess(file: Survey) -> Iterator[Guess]:
+    for values in _nixtla(file) or regression.guess(file):
+        others = file.without(values.columns)
+        if not (roles := _places(others)):
+            continue
+        is_named = bool(file.exactly("ds")) or "horizon" in roles or "origin" in roles
+        is_named |= bool(values.output and values.output.is_named("forecast forecasts fcst yhat"))
+        keys = values.keys | {"task": "forecast"} | named(**roles)
+        evidence = values.evidence + DECISIVE
+        if not is_named:
+            # A regression is set against the mean, which is too easy where the last value says more.
+            is_serial = bool(values.truth and _persists(values.truth, roles))
+            keys |= {"task": Choice(["forecast"], WHICH_TASK)} if is_serial else {}
+            evidence = values.evidence - (0 if is_serial else DECISIVE)
+        yield replace(values, evidence=evidence, keys=keys, others=[*values.others, *roles.values()])
+
+
+def _persists(truth: Column, roles: dict[str, Column]) -> bool:
+    """Whether, in the file's order within each series, each value is nearer the last than the mean is."""
+    series = roles["series"].codes if "series" in roles else np.zeros(len(truth.values))
+    order = np.argsort(series, kind="stable")
+    follows = np.diff(series[order]) == 0
+    values = truth.numbers[order]
+    return explained(values[1:][follows], values[:-1][follows]) > 0
+
+
+def _nixtla(file: Survey) -> list[Guess]:
+    """Its backtests hold `unique_id`, `ds`, `cutoff` and `y`, and then a column for each model, under any name."""
+    truth, fixed = file.exactly("y"), [file.exactly(name) for name in ("unique_id", "ds", "cutoff")]
+    if not truth or not all(fixed):
+        return []
+    models = [
+        column
+        for column in file.without([truth, *fixed]).columns
+        if column.is_numeric and not (regression.is_bound(column) or column.is_named(names.BOOKKEEPING))
+        if column.name.lower() not in HORIZON and regression.is_on_scale(truth, column)
+    ]
+    pairs = [Pair(truth, model, 1, 3, 3) for model in sorted(models, key=lambda model: precedence(model)[0])]
+    return [regression.with_intervals(replace(pairs[0], rivals=tuple(pairs[1:])), file)] if pairs else []
+
+
+def _places(file: Survey) -> dict[str, Column]:
+    """The columns that together give each row a place of its own."""
+    origin = file.exactly(*ORIGIN)
+    origin = origin if origin and (origin.is_date or file.exactly("ds")) else None
+    time = file.exactly("ds") or next((c for c in file.columns if c.is_date and c is not origin), None)
+    if not time and (step := file.exactly("t", "time", "period", "week", "day")) and not step.has_fractions:
+        time = step if step.is_numeric else None
+    horizon = file.exactly(*HORIZON)
+    origin = origin if time else None
+    horizon = horizon if horizon and horizon.is_numeric and not origin else None
+    order = {key: column for key, column in (("time", time), ("origin", origin), ("horizon", horizon)) if column}
+    if not (time or horizon):
+        return {}
+    if series := file.exactly("unique_id"):
+        return order | {"series": series}
+    if are_unique(*order.values()):
+        return order
+    labels = [c for c in file.without(order.values()).columns if not c.has_fractions and not c.is_distinct]
+    labels.sort(key=lambda column: not column.is_named(SERIES))
+    series = next((column for column in labels if are_unique(column, *order.values())), None)
+    return order | {"series": series} if series else {}

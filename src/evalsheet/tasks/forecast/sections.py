@@ -1,0 +1,127 @@
+"""Forecasts: how to read their measures, how they fare further ahead, and series by series."""
+
+from collections.abc import Iterator
+
+from evalsheet.report.blocks import Block, Cell, Figure, Figures, Heading, Row, Section, Table, Text, lead
+from evalsheet.report.cells import cell, measure_cell, table_of
+from evalsheet.report.figures.canvas import column, finish
+from evalsheet.report.figures.curves import quantile_chart
+from evalsheet.report.figures.slices import across
+from evalsheet.report.sections import Sections
+from evalsheet.report.sections.prediction_intervals import prediction_intervals
+from evalsheet.report.sections.slices import MOST_ROWS, charted
+from evalsheet.results import Results, Series
+from evalsheet.tasks.forecast.charts import forecast_plots
+from evalsheet.tasks.forecast.summary import is_squared
+from evalsheet.wording.phrases import group_name, quantity, stated
+
+_MAPE = (
+    "MAPE has two defects. It has no value when a truth is zero, and explodes near one. And it punishes a forecast "
+    "that is too high more than one that is too low, which can miss by 100% at most, so it favours low forecasts."
+)
+
+
+def forecasts(results: Results) -> Section | None:
+    if not (by_series := results.series.get("by_series")):
+        return None
+    key = next(iter(by_series.labels), "mase" if "mase" in results.measures else "mae")
+    texts = " ".join(_scaling(results, by_series)), f"{stated(results, 'mape')} {_MAPE}"
+    blocks: list[Block] = [lead(stated(results, key), _wins(by_series)), *map(Text, filter(None, texts))]
+    blocks += [Figures([figure]) for figure in forecast_plots(results)]
+    return Section("forecasts", "The forecasts", [*blocks, *_horizons(results), *_each_series(results, by_series, key)])
+
+
+def _wins(by_series: Series) -> str:
+    better, count = by_series.facts["better"], by_series.facts["series"]
+    return f"The model beats the baseline in {better:,.0f} of the {count:,.0f} series." if count > 1 else ""
+
+
+def _scaling(results: Results, by_series: Series) -> Iterator[str]:
+    if is_squared(results) and not results.card["headline"]:
+        yield (
+            f"Most true values are the same, so the verdict rests on {results.measures[results.setup.headline].label}. "
+            "Absolute errors would favour a forecast that never says anything else."
+        )
+    if "mase" in results.measures:
+        season = results.card["season"]
+        change = f"its mean change over {f'{season:,} steps' if season > 1 else 'one step'} in the training history"
+        yield (
+            "MASE divides each series’ misses by "
+            f"{'the scale that the file gives' if results.card['scale'] else change}."
+        )
+        yield (
+            "A value over 1 need not be bad when the forecasts look further ahead than that, so judge it against "
+            "the baseline."
+        )
+    if by_series.facts["series"] > 1:
+        yield "Every measure is worked out for each series, and then averaged over the series."
+    if undefined := by_series.facts["undefined"]:
+        yield f"MASE is undefined for {undefined:,.0f} series, whose history is constant or no longer than a season."
+
+
+def _horizons(results: Results) -> Iterator[Block]:
+    slices = results.slicings.get("horizons")
+    if not slices or not (overall := charted(results, slices)):
+        return
+    label = results.measures[overall.metric].label
+    first, last = (results.estimate(overall.metric, slice=slice) for slice in (slices[0], slices[-1]))
+    assert first
+    assert last
+    near, far = (
+        f"{quantity(results, e, bare=True) or 'undefined'} at horizon {group_name(e.slice)}" for e in (first, last)
+    )
+    yield Heading("Further ahead")
+    yield Text(text := f"{label} is {near}, and {far}.")
+    yield Figures([across(results, slices, f"{label} by horizon", overall, text)])
+    if len(slices) <= MOST_ROWS and first.n > 1:
+        keys = results.setup.key_metrics
+        if overall.metric == "mse":
+            keys = ["mse", "bias"]
+        rows = ([group_name(slice), *(results.estimate(key, slice=slice) for key in keys)] for slice in slices)
+        yield table_of(
+            results,
+            "Each horizon",
+            ["Steps ahead", *(measure_cell(results, key) for key in keys)],
+            rows,
+            style="inline",
+        )
+
+
+def _each_series(results: Results, by_series: Series, key: str) -> Iterator[Block]:
+    facts = by_series.facts
+    if facts.get("ranked", facts["series"] - facts["undefined"]) < 2:
+        return
+    label = results.measures[key].label
+    axes = quantile_chart(
+        "Share of the series, the best first",
+        label,
+        column(by_series, "share"),
+        column(by_series, "ours"),
+        {"baseline": column(by_series, "baseline")},
+    )
+    caption = "Lower is better. Each line has its own order of series, and the very best and worst are not drawn."
+    yield Heading("Series by series")
+    if len(by_series.numbers("share")) > 1:
+        yield Figures([Figure(f"{label} across the series", finish(axes), caption, _wins(by_series), wide=True)])
+    if slices := results.slicings.get("series"):
+        head = [
+            Cell("Series"),
+            Cell(label),
+            Cell(f"Baseline’s {label}"),
+            *(measure_cell(results, k) for k in ("smape", "bias")),
+        ]
+        wanted = ((key, "model"), (key, "baseline"), ("smape", "model"), ("bias", "model"))
+        rows = [
+            Row(
+                [
+                    Cell(group_name(slice)),
+                    *(cell(results, results.estimate(k, model=m, slice=slice), bare=True) for k, m in wanted),
+                ]
+            )
+            for slice in slices
+        ]
+        note = "The best come first, and the worst last. Each rests on few rows, so some of its place is luck."
+        yield Table("The best and the worst series", head, rows, [note])
+
+
+SECTIONS: Sections = {"forecasts": forecasts, "prediction-intervals": prediction_intervals}

@@ -1,0 +1,50 @@
+"""Whether each label's probabilities can be taken at face value."""
+
+from evalsheet.report.blocks import Block, Figures, Section, Text, lead
+from evalsheet.report.cells import Head, measure_cell, table_of
+from evalsheet.report.sections.calibration import LARGE_ERROR, SCHEMES
+from evalsheet.report.sections.classes import MOST_CLASSES
+from evalsheet.results import Estimate, Results
+from evalsheet.tasks.multilabel.sections.charts import label_reliability
+from evalsheet.tasks.multilabel.summary import calibration_errors, label_bins, miscalibrated_labels
+from evalsheet.wording.numbers import count, number, percent
+
+MOST_DIAGRAMS = 4
+
+
+def label_calibration(results: Results) -> Section | None:
+    if not (errors := calibration_errors(results)):
+        return None
+    off, scheme = miscalibrated_labels(results), results.card["calibration"]
+    shown = [*off, *(error for error in errors if error not in off)][:MOST_CLASSES]
+    names = [str(error.at["class"]) for error in shown]
+    text = (
+        f"Each label’s rows are put in up to {count(scheme['bins'], 'bin')}, cut at {SCHEMES[scheme['strategy']]}. "
+        "The labels that are furthest off come first."
+    )
+    if len(shown) < len(errors):
+        text += f" These are {len(shown)} of {len(errors):,}. All are in results.json."
+    head: Head = ["Label", "Predicted", "Observed", measure_cell(results, "ece"), "By chance"]
+    note = "“By chance” is the error that a perfectly calibrated label could reach, allowing for the number of labels."
+    blocks: list[Block] = [
+        lead(_conclusion(errors, off)),
+        Text(text),
+        table_of(results, "Calibration of each label", head, (_line(results, e) for e in shown), note, style="inline"),
+        Figures([label_reliability(results, name) for name in names[:MOST_DIAGRAMS]]),
+    ]
+    return Section("calibration", "Calibration", blocks)
+
+
+def _conclusion(errors: list[Estimate], off: list[Estimate]) -> str:
+    if off:
+        return f"The probabilities cannot be taken at face value for {len(off):,} of {count(len(errors), 'label')}."
+    if any(error.high is None or error.high > LARGE_ERROR for error in errors):
+        return "No label’s probabilities are shown to be far off, but some have too few rows to judge."
+    return "These rows do not show that any label’s probabilities are far off."
+
+
+def _line(results: Results, error: Estimate) -> list[str | Estimate]:
+    name = str(error.at["class"])
+    facts = label_bins(results, name).facts
+    means = percent(facts["mean_predicted"]), percent(facts["mean_observed"])
+    return [name, *means, error, number(facts["chance_among_labels"], 2)]

@@ -1,0 +1,32 @@
+"""A judge's verdicts between the model's answers and another side's."""
+
+from typing import TYPE_CHECKING
+
+from evalsheet.tasks.pairwise.card import PairwiseCard
+from evalsheet.tasks.task import Task
+
+if TYPE_CHECKING:
+    from evalsheet.analysis.evaluation import Evaluation
+    from evalsheet.guessing.guess import Guesser
+    from evalsheet.report.sections import Sections
+
+
+def _evaluation() -> "Evaluation":
+    from evalsheet.tasks.pairwise.evaluation import EVALUATION
+
+    return EVALUATION
+
+
+def _sections() -> "Sections":
+    from evalsheet.tasks.pairwise.sections import SECTIONS
+
+    return SECTIONS
+
+
+def _guesser() -> "Guesser":
+    from evalsheet.tasks.pairwise.guess import guess
+
+    return guess
+
+
+TASK = Task(PairwiseCard, "text-generation", _evaluation, _sections, _guesser)

@@ -1,0 +1,66 @@
+"""What the judge found, in plain words."""
+
+from collections.abc import Iterator
+
+from evalsheet.results import Results, Summary
+from evalsheet.wording.baseline import standing
+from evalsheet.wording.benchmarks import CAVEAT
+from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.numbers import percent
+from evalsheet.wording.phrases import likely, quantity
+from evalsheet.wording.summary import summarise
+
+
+def pairwise_summary(results: Results) -> Summary:
+    wins, (ours, theirs) = results.estimate("win_rate"), results.card["sides"]
+    assert wins
+    tied = results.value("tie_rate") or 0
+    won = max(0, round((wins.value or 0) - tied / 2, 12))
+    lost = max(0, round(1 - won - tied, 12))
+    rate = quantity(results, wins, bare=True)
+    if tied == 1:
+        opening = "The judge calls every pair a tie, so the model neither wins nor loses any."
+    elif tied:
+        opening = (
+            f"The model wins {percent(won)} of the judge’s verdicts, ties {percent(tied)} and loses {percent(lost)}. "
+            f"With a tie as half a win, its win rate is {rate}{likely(results, wins)}{_allowing_for_length(results)}."
+        )
+    else:
+        opening = (
+            f"The model wins {rate} of the judge’s verdicts{likely(results, wins)}{_allowing_for_length(results)}."
+        )
+    parts: dict[str, tuple[float, Style]] = {"won": (won, "good"), "tied": (tied, "fair"), "lost": (lost, "bad")}
+    return summarise(
+        results,
+        " ".join([opening, *_against_the_judge(results)]),
+        f"The model’s answer, “{ours}”, is set against “{theirs}”, {_order(results)}.",
+        out_of_every("verdicts", parts, "In the win rate, a tie counts as half a win."),
+        CAVEAT,
+    )
+
+
+def is_one_order(results: Results) -> bool:
+    return "verdicts" in results.series and not (results.card["winner_swapped"] or results.card.get("order"))
+
+
+def _order(results: Results) -> str:
+    if is_one_order(results):
+        return "in one order only"
+    return "in both orders" if results.card["winner_swapped"] else "in an order that the card says was random"
+
+
+def _allowing_for_length(results: Results) -> str:
+    adjusted = results.estimate("length_adjusted_win_rate")
+    if adjusted and adjusted.value is not None and abs(adjusted.value - (results.value("win_rate") or 0)) >= 0.02:
+        return f", or {quantity(results, adjusted, bare=True)} allowing for the answers’ length"
+    return ""
+
+
+def _against_the_judge(results: Results) -> Iterator[str]:
+    """What the other measures say against taking the win rate at its word."""
+    verdicts = {d.metric: d.verdict for d in results.differences if d.against == "baseline" and not d.slice}
+    for key, how in (("length_adjusted_win_rate", "At equal length"), ("human_win_rate", "By the human labels")):
+        if {verdicts.get("win_rate"), verdicts.get(key)} == {"better", "worse"}:
+            yield f"{how} the result is the opposite: it {standing(results, key)}."
+    if verdicts.get("human_agreement") in ("worse", "cannot tell"):
+        yield f"In matching the human labels, the judge {standing(results, 'human_agreement')}."

@@ -1,0 +1,42 @@
+"""From the card and its columns to a study, and what is made of it."""
+
+from evalsheet.analysis.benchmarks import what_benchmarks_leave_out
+from evalsheet.analysis.checklist import measured_elsewhere
+from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
+from evalsheet.analysis.study import Study
+from evalsheet.dataset.columns import Columns
+from evalsheet.tasks.perplexity.analyses import PerplexityStudy, documents
+from evalsheet.tasks.perplexity.card import PerplexityCard
+from evalsheet.tasks.perplexity.metrics import BITS_PER_BYTE, PERPLEXITY
+from evalsheet.tasks.perplexity.predictions import blind_guess, read_perplexity
+from evalsheet.tasks.perplexity.summary import perplexity_summary
+
+
+def _prepare(card: PerplexityCard, columns: Columns) -> PerplexityStudy:
+    dataset, models = sort_rows(columns, read_perplexity(card, columns))
+    rows = scored_rows(card, dataset, models.model)
+    scorecard = models.model.on(rows)
+    headline = choose_headline(columns, scorecard, PERPLEXITY)
+    return Study(
+        card,
+        dataset,
+        rows,
+        models,
+        scorecard,
+        blind_guess(models.model, scorecard, card.baseline.value),
+        headline,
+        judged_on=[headline],
+        key_metrics=supported(scorecard, headline, *scorecard),
+        group_metrics=supported(scorecard, headline, *scorecard),
+        setup={"cases": card.unit or "documents", "trained_baseline": card.baseline.value is not None},
+        checks=(measured_elsewhere(card, "The log probabilities were", "all are natural logs of the same text"),),
+    )
+
+
+EVALUATION = Evaluation(
+    metrics=(PERPLEXITY, BITS_PER_BYTE),
+    prepare=_prepare,
+    analyses=(documents, what_benchmarks_leave_out),
+    summarise=perplexity_summary,
+)

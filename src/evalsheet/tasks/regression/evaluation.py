@@ -1,0 +1,69 @@
+"""From the card and its columns to a study, and what is made of it."""
+
+from functools import partial
+
+from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.prediction_intervals import interval_coverage
+from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
+from evalsheet.analysis.study import Study, training_rows
+from evalsheet.arrays import Floats
+from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.dataset import Dataset
+from evalsheet.metrics import numbers
+from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, R2, RMSE, SMAPE
+from evalsheet.predictions.numeric import mostly_one_value
+from evalsheet.predictions.read_numeric import read_numeric
+from evalsheet.tasks.regression.analyses import RegressionStudy, error_shapes
+from evalsheet.tasks.regression.baselines import Constant, best_constants, constant_baselines
+from evalsheet.tasks.regression.card import RegressionCard
+from evalsheet.tasks.regression.findings import large_misses
+from evalsheet.tasks.regression.summary import regression_summary
+
+
+def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
+    dataset, models = sort_rows(columns, read_numeric(card, columns))
+    rows = scored_rows(card, dataset, models.model)
+    scorecard, constants = models.model.on(rows), None
+    if card.baseline.value is not None:
+        constants = dict.fromkeys(numbers.METRICS, Constant("the training mean", card.baseline.value))
+    elif training := training_rows(dataset, rows):
+        constants = best_constants(models.model, training, "the training")
+
+    fitted_to = None if constants else rows
+    baselines = partial(
+        constant_baselines, models.model, constants or best_constants(models.model, rows, "these rows’"), fitted_to
+    )
+    truth = rows.of(models.model.truth)
+    headline = choose_headline(columns, scorecard, RMSE if mostly_one_value(truth, rows.weights) else MAE)
+    relative = [SMAPE] if _groups_differ_in_scale(dataset, models.model.truth) else []
+    return Study(
+        card,
+        dataset,
+        rows,
+        models,
+        scorecard,
+        baselines,
+        headline,
+        judged_on=[headline],
+        key_metrics=supported(scorecard, headline, MAE, MEDIAN_AE, RMSE, R2)[:4],
+        group_metrics=supported(scorecard, headline, MAE, BIAS, *relative),
+        setup={"unit": card.unit, "trained_baseline": bool(constants)},
+        extras={"training_mean": constants[RMSE].value if constants else None},
+    )
+
+
+def _groups_differ_in_scale(dataset: Dataset, truth: Floats) -> bool:
+    """Absolute errors then hide which group is served worse, so relative ones are tested too."""
+    if truth[: dataset.scored].min() <= 0:
+        return False
+    means = ([truth[group.index].mean() for group in groups] for groups in dataset.groupings.values())
+    return any(max(each) >= 1.5 * min(each) for each in means)
+
+
+EVALUATION = Evaluation(
+    metrics=numbers.METRICS,
+    prepare=_prepare,
+    analyses=(error_shapes, interval_coverage),
+    findings=(large_misses,),
+    summarise=regression_summary,
+)

@@ -1,0 +1,39 @@
+"""Metrics of graded items."""
+
+from dataclasses import replace
+from typing import Any
+
+from evalsheet.metrics.metric import UNBOUNDED, Metric
+from evalsheet.metrics.of_means import mean_metric
+from evalsheet.results import Better
+
+MEAN_SCORE = mean_metric(
+    "mean_score", label="Mean score", plain="Average score", family="Scores", unit="target", bounds=UNBOUNDED,
+    meaning="The mean of the items’ scores. An item with several samples counts once, at their mean.",
+)  # fmt: skip
+PASS_AT_K = mean_metric(
+    "pass_at_k", label="pass@k", plain="Items solved in several tries", family="Scores",
+    meaning=(
+        "The chance that at least one of k samples of an item is right, estimated without bias from all its "
+        "samples."
+    ),
+    undefined="some item has fewer than k samples",
+)  # fmt: skip
+_SHARES = {"pass": "Share that pass", "fault": "Share that are marked", "unnamed": "Share that score 1"}
+
+
+def mean_score(better: Better, mark: str | None) -> Metric[Any]:
+    """`mark` says what a 1 is, for scores that are all 0 or 1."""
+    if mark is None:
+        return replace(MEAN_SCORE, better=better)
+    meaning = "The share of items that score 1. An item with several samples counts once, at their mean."
+    return replace(MEAN_SCORE, plain=_SHARES[mark], meaning=meaning, better=better, unit="share", bounds=(0, 1))
+
+
+def pass_at(k: int, better: Better, mark: str) -> Metric[Any]:
+    """For a fault, the same formula gives the chance of meeting it in k tries, which is no pass."""
+    tries = "one try" if k == 1 else f"{k} tries"
+    if mark != "fault":
+        return replace(PASS_AT_K, label=f"pass@{k}", plain=f"Items solved within {tries}")
+    meaning = PASS_AT_K.meaning.replace("is right", "is marked")
+    return replace(PASS_AT_K, label=f"any@{k}", plain=f"Items marked within {tries}", meaning=meaning, better=better)
