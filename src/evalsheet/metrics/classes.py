@@ -61,12 +61,18 @@ def _balanced_accuracy(tally: ByClass) -> Floats:
 
 
 _class: Callable[..., Metric[Any]] = partial(
-    Metric, family="Classes", better="higher", unit="index", undefined="no class is true or predicted"
+    Metric,
+    family="Classes",
+    better="higher",
+    unit="index",
+    undefined="no class is true or predicted",
+    needs_threshold=True,
 )
 
 ACCURACY = _class(
     "accuracy", MEAN, "Accuracy", "Cases put in the right class",
     "The share of cases that are put in the right class. It flatters a model when one class is common.", unit="share",
+    counterparts=("balanced_accuracy",),
 )  # fmt: skip
 EXACT_MATCH = _class(
     "accuracy", MEAN, "Exact match", "Cases with every label right",
@@ -75,10 +81,12 @@ EXACT_MATCH = _class(
 TOP_K = _class(
     "top_k_accuracy", MEAN, "Top-k accuracy", "Right class among the first few",
     "The share of cases whose true class is among the k with the highest scores.", unit="share",
+    needs_threshold=False,
 )  # fmt: skip
 BALANCED_ACCURACY = _class(
     "balanced_accuracy", _balanced_accuracy, "Balanced accuracy", "Right, with every class counted equally",
     "The mean recall of the classes that occur, so that a rare class counts as much as a common one.", unit="share",
+    counterparts=("accuracy",),
 )  # fmt: skip
 MACRO_PRECISION = _class(
     "macro_precision", lambda tally: tally.macro(ratio(tally.hits, tally.predicted)), "Macro precision",
@@ -91,6 +99,7 @@ MACRO_RECALL = _class(
 MACRO_F1 = _class(
     "macro_f1", lambda tally: tally.macro(tally.f1), "Macro F1", "Score with every class counted equally",
     "The mean of each class’s F1, from 0 to 1, so that a rare class counts as much as a common one.",
+    counterparts=("micro_f1",),
 )  # fmt: skip
 WEIGHTED_PRECISION = _class(
     "weighted_precision",
@@ -115,6 +124,7 @@ MICRO_F1 = _class(
     "micro_f1", lambda tally: ratio(2 * tally.hits.sum(-1), (tally.actual + tally.predicted).sum(-1)), "Micro F1",
     "Balance of labels found and labels right",
     "One score for how many true classes are found and how many given ones are right: 1 is perfect.",
+    counterparts=("macro_f1",), too_good=0.99,
 )  # fmt: skip
 HAMMING_LOSS = _class(
     "hamming_loss", MEAN, "Hamming loss", "Label decisions that are wrong",

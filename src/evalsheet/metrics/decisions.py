@@ -106,7 +106,7 @@ def _net_benefit(tally: Confusion) -> Floats:
     return subtract(tally.share(TP), tally.share(FP) * ratio(tally.stakes.risk, 1 - tally.stakes.risk))
 
 
-_decision: Callable[..., Metric[Confusion]] = partial(Metric, family="Decisions", better="higher")
+_decision: Callable[..., Metric[Confusion]] = partial(Metric, family="Decisions", better="higher", needs_threshold=True)
 
 
 def _count(key: str, cell: int, label: str, meaning: str, better: Better) -> Metric[Confusion]:
@@ -121,11 +121,12 @@ _NOTHING_POSITIVE = "no case is positive or flagged"
 ACCURACY = _decision(
     "accuracy", RIGHT, "Accuracy", "Decisions that are right",
     "The share of all decisions that are right. It flatters a model when one outcome is rare.",
+    counterparts=("balanced_accuracy",),
 )  # fmt: skip
 BALANCED_ACCURACY = _decision(
     "balanced_accuracy", _balanced_accuracy, "Balanced accuracy", "Decisions right, both outcomes counted equally",
     "The mean of recall and specificity, so that both outcomes count equally.",
-    undefined="only one outcome occurs",
+    undefined="only one outcome occurs", counterparts=("accuracy",),
 )  # fmt: skip
 RECALL = _decision(
     "recall", CAUGHT, "Recall", "Positive cases caught",
@@ -160,7 +161,7 @@ FNR = _decision(
 F1 = _decision(
     "f1", lambda tally: _f_score(tally, 1), "F1", "Balance of catches and right flags",
     "The harmonic mean of precision and recall, from 0 to 1. It gives no credit for cases rightly cleared.",
-    unit="index", undefined=_NOTHING_POSITIVE,
+    unit="index", undefined=_NOTHING_POSITIVE, counterparts=("mcc",),
 )  # fmt: skip
 F_BETA = _decision(
     "f_beta", lambda tally: _f_score(tally, tally.stakes.beta), "F-beta", "Weighted balance of catches and right flags",
@@ -171,6 +172,7 @@ MCC = _decision(
     "mcc", _mcc, "MCC", "Agreement with the truth",
     "The Matthews correlation between decisions and outcomes: 1 is perfect and 0 is no better than chance.",
     unit="index", bounds=(-1, 1), undefined="the outcomes or the decisions are all the same",
+    counterparts=("accuracy",),
 )  # fmt: skip
 KAPPA = _decision(
     "kappa", _kappa, "Cohen’s kappa", "Agreement beyond chance",
@@ -195,7 +197,7 @@ FLAG_RATE = _decision(
 BASE_RATE = _decision(
     "base_rate", Rate((FN, TP)), "Base rate", "Cases that are positive",
     "The share of all cases that really are positive. Also called prevalence.",
-    better=None,
+    better=None, needs_threshold=False,
 )  # fmt: skip
 COUNTS = (
     _count("tp", TP, "Caught", "Positive cases that are flagged: true positives.", "higher"),

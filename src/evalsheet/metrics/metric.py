@@ -30,6 +30,12 @@ class Metric(Generic[Tally]):
     """Why the formula can give NaN."""
     exponential: bool = False
     """Whether two models' values can lie orders of magnitude apart."""
+    needs_threshold: bool = False
+    """Whether it measures decisions, and so moves with the threshold where a threshold makes them."""
+    counterparts: tuple[str, ...] = ()
+    """The keys of other usual metrics that can reverse its verdict, the most telling first."""
+    too_good: float | None = None
+    """At this value or a better one, the truth has probably leaked into the model's inputs."""
 
 
 def restated(metric: Metric[Any], formula: Callable[[Any], Floats], **changes: Any) -> Metric[Any]:

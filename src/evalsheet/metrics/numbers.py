@@ -63,19 +63,22 @@ _error: Callable[..., Metric[Any]] = partial(
 MAE = _error(
     "mae", lambda tally: ratio(tally.absolute, tally.weight), "MAE", "Average miss",
     "Mean absolute error: the average size of a miss, whichever its direction.",
+    counterparts=("rmse",),
 )  # fmt: skip
 RMSE = _error(
     "rmse", lambda tally: np.sqrt(_mse(tally)), "RMSE", "Average miss, large ones weighing more",
     "Root mean squared error: an average miss in which large misses weigh more. It is never below MAE.",
+    counterparts=("mae",),
 )  # fmt: skip
 MSE = _error(
     "mse", _mse, "MSE", "Average squared miss",
     "Mean squared error: the square of RMSE.",
-    unit="target squared",
+    unit="target squared", counterparts=("mae",),
 )  # fmt: skip
 MEDIAN_AE = _error(
     "median_ae", lambda tally: quantiles(tally.sizes, tally.weights, 0.5), "Median error", "Typical miss",
     "Median absolute error: half of the misses are smaller than this, and half are larger.",
+    counterparts=("rmse",),
 )  # fmt: skip
 MAX_ERROR = _error(
     "max_error", lambda tally: tally.sizes[-1], "Largest error", "Worst miss",
@@ -90,17 +93,19 @@ R2 = _error(
     "r2", lambda tally: 1 - ratio(tally.squared, tally.spread), "R²", "Variation explained",
     "The share of the variation in the truth that the model accounts for: 1 is perfect, and predicting the mean "
     "scores 0.",
-    better="higher", unit="index", bounds=(-inf, 1), undefined="the truth does not vary",
+    better="higher", unit="index", bounds=(-inf, 1), undefined="the truth does not vary", counterparts=("mae",),
+    too_good=0.9995,
 )  # fmt: skip
 MAPE = _error(
     "mape", lambda tally: 100 * ratio(tally.relative, tally.weight), "MAPE", "Average miss, in percent",
     "Mean absolute percentage error. It has no value when a truth is zero, and it favours models that predict low.",
     unit="percent", undefined="a true value is zero, and a miss cannot be a percentage of zero",
+    counterparts=("rmse",),
 )  # fmt: skip
 SMAPE = _error(
     "smape", lambda tally: 200 * ratio(tally.symmetric, tally.weight), "sMAPE", "Average miss, in percent of size",
     "Symmetric MAPE: each miss as a percentage of the mean size of truth and prediction, from 0 to 200.",
-    unit="percent", bounds=(0, 200),
+    unit="percent", bounds=(0, 200), counterparts=("rmse",),
 )  # fmt: skip
 INTERVAL_COVERAGE = _error(
     "interval_coverage", MEAN, "Interval coverage", "Truths inside the predicted range",

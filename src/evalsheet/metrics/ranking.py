@@ -45,12 +45,14 @@ ROC_AUC = Metric(
     "roc_auc", _roc_auc, "ROC AUC", "Positives ranked above negatives",
     "The chance that a positive case scores higher than a negative one: 1 is perfect and 0.5 is a coin toss.",
     "Ranking", "higher", "index", undefined="only one outcome occurs",
+    counterparts=("average_precision", "brier"),
 )  # fmt: skip
 AVERAGE_PRECISION = Metric(
     "average_precision", _average_precision, "Average precision", "Positives gathered at the top",
     "Precision averaged over the thresholds at which each positive case is caught: 1 is perfect and guessing scores "
     "the base rate.",
     "Ranking", "higher", "index", undefined="there are no positive cases",
+    counterparts=("roc_auc", "brier"),
 )  # fmt: skip
 
 METRICS = (ROC_AUC, AVERAGE_PRECISION)

@@ -15,10 +15,12 @@ MASE = restated(
     unit="index", undefined=_NO_SCALE,
     meaning="Mean absolute scaled error: the average miss, as a multiple of how much the series changed from one "
     "season to the next in its training history. Lower is better.",
+    counterparts=("rmsse",),
 )  # fmt: skip
 RMSSE = restated(
     MASE, MEAN, key="rmsse", label="RMSSE", plain="Scaled miss, large ones weighing more",
     meaning="Root mean squared scaled error: like MASE, but large misses and large changes weigh more.",
+    counterparts=("mase",),
 )  # fmt: skip
 
 UNSCALED = {MASE: MAE, RMSSE: RMSE}

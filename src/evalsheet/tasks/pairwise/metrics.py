@@ -12,6 +12,7 @@ _NO_LABELS = "no pair has a human label"
 WIN_RATE = _win(
     "win_rate", label="Win rate", plain="Comparisons won",
     meaning="The share of comparisons that the judge gives to the model. A tie counts as half a win.",
+    too_good=0.99,
 )  # fmt: skip
 LENGTH_ADJUSTED = _win(
     "length_adjusted_win_rate", label="Length-adjusted win rate", plain="Won, allowing for length",
@@ -50,7 +51,9 @@ HUMAN_AGREEMENT = _judge(
     "human_agreement", label="Human agreement", plain="Verdicts that match the human label", undefined=_NO_LABELS,
     meaning="The share of the judge’s verdicts, over both orders, that match the human label.",
 )  # fmt: skip
-KAPPA = replace(classes.KAPPA, family="The judge", plain="Agreement with the human labels, beyond chance")
+KAPPA = replace(
+    classes.KAPPA, family="The judge", plain="Agreement with the human labels, beyond chance", needs_threshold=False
+)
 OF_PAIRS = (
     WIN_RATE, LENGTH_ADJUSTED, HUMAN_WIN_RATE, TIE_RATE, CONSISTENCY, FIRST_POSITION, LONGER_WINS, VERBOSITY_BIAS,
     HUMAN_AGREEMENT, KAPPA,

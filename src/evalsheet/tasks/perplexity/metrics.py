@@ -19,6 +19,7 @@ PERPLEXITY = mean_metric(
     meaning="On average the model is as unsure of each token as if it were choosing among this many equally likely "
     "ones. Lower is better.",
     better="lower", unit="number", bounds=(1, inf), undefined="it is too large to hold", exponential=True,
+    too_good=1.05,
 )  # fmt: skip
 BITS_PER_BYTE = mean_metric(
     "bits_per_byte", formula=lambda tally: tally.mean / log(2), label="Bits per byte", family="Fit",

@@ -10,6 +10,7 @@ from evalsheet.results import Better
 MEAN_SCORE = mean_metric(
     "mean_score", label="Mean score", plain="Average score", family="Scores", unit="target", bounds=UNBOUNDED,
     meaning="The mean of the items’ scores. An item with several samples counts once, at their mean.",
+    counterparts=("pass_at_k",),
 )  # fmt: skip
 PASS_AT_K = mean_metric(
     "pass_at_k", label="pass@k", plain="Items solved in several tries", family="Scores",
@@ -17,17 +18,18 @@ PASS_AT_K = mean_metric(
         "The chance that at least one of k samples of an item is right, estimated without bias from all its "
         "samples."
     ),
-    undefined="some item has fewer than k samples",
+    undefined="some item has fewer than k samples", counterparts=("mean_score",),
 )  # fmt: skip
 _SHARES = {"pass": "Share that pass", "fault": "Share that are marked", "unnamed": "Share that score 1"}
 
 
 def mean_score(better: Better, mark: str | None) -> Metric[Any]:
     """`mark` says what a 1 is, for scores that are all 0 or 1."""
+    metric = replace(MEAN_SCORE, better=better, too_good=0.99 if better == "higher" else None)
     if mark is None:
-        return replace(MEAN_SCORE, better=better)
+        return metric
     meaning = "The share of items that score 1. An item with several samples counts once, at their mean."
-    return replace(MEAN_SCORE, plain=_SHARES[mark], meaning=meaning, better=better, unit="share", bounds=(0, 1))
+    return replace(metric, plain=_SHARES[mark], meaning=meaning, unit="share", bounds=(0, 1))
 
 
 def pass_at(k: int, better: Better, mark: str) -> Metric[Any]:
