@@ -95,7 +95,7 @@ def _flat(record: Record) -> dict[str, Any]:
         elif isinstance(value, dict):
             cells[field] = "; ".join(f"{key} = {item}" for key, item in value.items())
         else:
-            cells[field] = ", ".join(value) if isinstance(value, list) else value
+            cells[field] = ", ".join(value) if isinstance(value, list | tuple) else value
     return cells
 
 

@@ -227,6 +227,12 @@ class Measure(Record):
     family: str
     better: Better | None
     unit: Unit
+    needs_threshold: bool = False
+    """Whether it measures decisions, and so moves with the threshold where a threshold makes them."""
+    counterparts: tuple[str, ...] = ()
+    """The keys of other usual metrics that can reverse its verdict, the most telling first."""
+    too_good: float | None = None
+    """At this value or a better one, the truth has probably leaked into the model's inputs."""
 
 
 class Dependent(Record):
@@ -276,6 +282,8 @@ class Setup(Record):
     threshold: float | None = None
     default_threshold: bool = False
     """Nobody chose the threshold, so nothing that rests on it opens page one or counts against the model."""
+    logit_threshold: bool = False
+    """The threshold is on the scale of log odds."""
     thresholds: dict[str, float] = {}
     """Those of the rivals."""
     tuning: Tuning | None = None
@@ -291,6 +299,8 @@ class Setup(Record):
     """The forecasts were all made at one time, so the verdict holds for that one period."""
     rivals: dict[str, str] = {}
     """Each rival, with the metric that its verdict rests on."""
+    expects_repeated_ids: bool = False
+    """Rows that share an id are tries of one item, so that is no finding."""
     notes: list[str] = []
 
     @property
@@ -318,6 +328,8 @@ class Summary(Record):
     """The words of page one."""
 
     verdict: str = ""
+    opening: str = ""
+    """The verdict's first sentence."""
     rows: str = ""
     measure: str = ""
     baseline: str = ""
