@@ -6,21 +6,30 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
+from evalsheet.text import printable
 
-_BOUND = re.compile(r"(\w+) *(>=|<=|≥|≤|>|<) *([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) *(%?)", re.IGNORECASE)
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
+_BOUND = re.compile(rf"(\w+) *(>=|<=|≥|≤|>|<) *({_NUMBER}) *(%?)", re.IGNORECASE)
 _KEYS = {">=": "at_least", "≥": "at_least", ">": "above", "<=": "at_most", "≤": "at_most", "<": "below"}
 _IN_PERCENT = ("mape", "smape")
 
 
-class At(Part):
-    """Which setting, for a metric that has several."""
-
-    threshold: float | None = None
-    prevalence: float | None = None
-    level: float | None = None
-    k: int | None = None
-    over: Annotated[Literal["folds", "runs"], AnyCase] | None = None
-    class_: Annotated[Text | None, Field(alias="class")] = None
+def _read_setting(value: Any) -> Any:
+    """YAML gives every value as text. One that reads as a number is a number, unless it is the name of a class."""
+    if not isinstance(value, dict):
+        return value
+    setting: dict[Any, float | str] = {}
+    for name, item in value.items():
+        if item is None:
+            continue
+        if isinstance(item, list | tuple | dict):
+            raise ValueError(f"`at.{name}` is not one value", "Give a number or a name, and a gate for each.", name)
+        text = printable(str(item))
+        if name != "class" and re.fullmatch(_NUMBER, text.strip(), re.IGNORECASE):
+            setting[name] = float(text)
+        else:
+            setting[name] = text.lower() if name == "over" else text
+    return setting
 
 
 class Gate(Part):
@@ -36,7 +45,7 @@ class Gate(Part):
     no_worse_than: Text | None = None
     margin: Annotated[float, Field(ge=0)] = 0
     in_each: Annotated[list[Text], BeforeValidator(as_list), Field(max_length=4)] = []
-    at: At = At()
+    at: Annotated[dict[Text, float | str], BeforeValidator(_read_setting)] = {}
     rows: Annotated[Literal["all", "reference"], AnyCase] = "all"
     approximate: Annotated[Literal["refuse", "accept"], AnyCase] = "refuse"
     severity: Annotated[Literal["block", "warn"], AnyCase] = "block"
@@ -57,7 +66,7 @@ class Gate(Part):
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         bounds = self.lowest is not None or self.highest is not None
-        if bounds + bool(self.beats) + bool(self.no_worse_than) != 1:
+        if [bounds, bool(self.beats), bool(self.no_worse_than)].count(True) != 1:
             fix = "Give it bounds (`at_least`, `at_most`), or `beats`, or `no_worse_than`. Use several gates for more."
             raise ValueError("a gate needs exactly one kind of condition", fix)
         if (self.at_least is not None and self.above is not None) or (
@@ -84,4 +93,5 @@ class Gate(Part):
 
     @property
     def setting(self) -> dict[str, float | str]:
-        return self.at.model_dump(exclude_none=True)
+        """For a metric that has several, such as `{"threshold": 0.7}`."""
+        return dict(self.at)
