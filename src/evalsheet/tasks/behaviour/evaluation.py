@@ -11,7 +11,7 @@ from evalsheet.tasks.behaviour.analyses import BehaviourStudy, failures
 from evalsheet.tasks.behaviour.card import BehaviourCard
 from evalsheet.tasks.behaviour.findings import behaviour_failure
 from evalsheet.tasks.behaviour.metrics import FAILURE_RATE
-from evalsheet.tasks.behaviour.predictions import read_behaviour
+from evalsheet.tasks.behaviour.read import read_behaviour
 from evalsheet.tasks.behaviour.summary import behaviour_summary
 from evalsheet.wording.numbers import percent
 

@@ -13,10 +13,11 @@ from evalsheet.tasks.pairwise.analyses import (
     verdicts,
     wins_by_length,
 )
+from evalsheet.tasks.pairwise.baselines import pairwise_baselines
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.findings import length_bias, position_bias
 from evalsheet.tasks.pairwise.metrics import CONSISTENCY, HUMAN_AGREEMENT, LENGTH_ADJUSTED, OF_PAIRS, WIN_RATE
-from evalsheet.tasks.pairwise.predictions import judge_baselines, read_pairwise
+from evalsheet.tasks.pairwise.read import read_pairwise
 from evalsheet.tasks.pairwise.summary import pairwise_summary
 
 
@@ -31,7 +32,7 @@ def _prepare(card: PairwiseCard, columns: Columns) -> PairwiseStudy:
         rows,
         models,
         scorecard,
-        judge_baselines(models.model, rows, card.baseline.value),
+        pairwise_baselines(models.model, rows, card.baseline.value),
         headline,
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, WIN_RATE, LENGTH_ADJUSTED, CONSISTENCY, HUMAN_AGREEMENT)[:4],

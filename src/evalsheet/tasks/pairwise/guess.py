@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from evalsheet.guessing import names
 from evalsheet.guessing.guess import Choice, Guess, named
 from evalsheet.guessing.survey import Column, Survey
-from evalsheet.tasks.pairwise.predictions import TIES
+from evalsheet.tasks.pairwise.read import TIES
 
 OURS = {"new", "ours", "mine", "model", "candidate", "challenger"}
 

@@ -1,15 +1,11 @@
 """Pairs of answers and a judge's verdicts. A row holds both orders, so the two are always left out together."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from evalsheet.arrays import Floats, ratio
-from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.join import find_rival
-from evalsheet.errors import quote_all
 from evalsheet.estimators.classes import Classes, Marks
 from evalsheet.estimators.estimator import Estimator, Fixed, Scorecard
 from evalsheet.estimators.fits import merge_cells
@@ -18,25 +14,15 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.protocol import (
-    Baseline,
-    Baselines,
     Distribution,
-    Models,
     PerRow,
     Skill,
-    fixed_baselines,
-    is_close,
 )
-from evalsheet.reading.labels import spell
-from evalsheet.reading.numbers import BLANKS
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.logistic import fit_line
 from evalsheet.tasks.pairwise import metrics
-from evalsheet.tasks.pairwise.card import PairwiseCard, PairwiseRival
-from evalsheet.wording.numbers import percent
 
 STEADY_PAIRS = 50
-TIES = ("tie", "draw", "equal", "both", "same", "tie (bothbad)")
 
 
 class InOneOrder(Means):
@@ -125,74 +111,3 @@ def _at_equal_length(wins: Floats, longer: Floats, rows: Rows) -> Floats:
     information = (inputs * rows.weigh(chances * (1 - chances))) @ inputs.T / rows.weights.sum()
     sways, rate = np.linalg.pinv(information)[0] @ inputs * (wins - chances), float(line.chance(np.zeros(1))[0])
     return np.asarray(rate + rate * (1 - rate) * sways)
-
-
-def read_pairwise(card: PairwiseCard, columns: Columns) -> Models[PairwisePredictions]:
-    human = _verdicts(card, columns, card.human, required=False) if card.human else None
-    read = {"model": _read(card, columns, card.outputs(PairwiseRival(file="own")), human)}
-    read |= {
-        name: _read(card, find_rival(columns, name), card.outputs(rival), None) for name, rival in card.compare.items()
-    }
-    if card.baseline.column:
-        read["baseline"] = _read(card, columns, PairwiseRival(column=card.baseline.column), None)
-    return Models.named(read)
-
-
-def _read(card: PairwiseCard, columns: Columns, outputs: PairwiseRival, human: Floats | None) -> PairwisePredictions:
-    second, longer = _verdicts(card, columns, outputs.winner_swapped) if outputs.winner_swapped else None, None
-    if outputs.lengths:
-        columns.settle_decimal(outputs.lengths)
-        ours, theirs = (columns.numbers(name) for name in outputs.lengths)
-        for name, lengths in zip(outputs.lengths, (ours, theirs), strict=True):
-            columns.reject(name, lengths < 0, "the length {} is negative", "Give each answer's length.")
-        longer = np.where(ours == theirs, 0, ratio(ours - theirs, ours + theirs))
-    return PairwisePredictions(_verdicts(card, columns, outputs.column or ""), second, human, longer, card.one_order)
-
-
-def _verdicts(card: PairwiseCard, columns: Columns, name: str, *, required: bool = True) -> Floats:
-    fix = "A verdict names the winning answer, as `sides` spells it. List other words for a tie under `tie`."
-    named = {**dict.fromkeys((*TIES, *card.tie), 0.5), card.sides[0]: 1, card.sides[1]: 0}
-    meanings, labels = {spell(word).casefold(): value for word, value in named.items()}, columns.labels(name, fix)
-    values = np.array([meanings.get(label.casefold(), np.nan) for label in labels.names], float)[labels.codes]
-    blank = np.isnan(values) & labels.where([label.casefold() in BLANKS for label in labels.names])
-    columns.reject(name, np.isnan(values) & ~blank, f"{{}} is neither a tie nor one of {quote_all(card.sides)}", fix)
-    if required:
-        columns.require(name, blank)
-    return np.asarray(values)
-
-
-def judge_baselines(
-    model: PairwisePredictions, scored: Rows, win_rate: float | None
-) -> Callable[[Scorecard], Baselines]:
-    """An even match for the model. For the judge, the best that it could do without reading the answers."""
-    match = f"a win rate of {percent(win_rate, 4)}" if win_rate else "an even match"
-    shares = _shares(scored, model.verdicts)
-    labelled = np.zeros(3) if model.human is None else _shares(scored, model.human)
-    second_commonest, commonest = np.argsort(labelled)[1:]
-
-    def baselines(scorecard: Scorecard) -> Baselines:
-        rows = scorecard[metrics.WIN_RATE].rows
-        wins = dict.fromkeys((metrics.WIN_RATE, metrics.LENGTH_ADJUSTED, metrics.HUMAN_WIN_RATE), win_rate or 0.5)
-        found = fixed_baselines(scorecard, match, wins)
-        for metric, baseline in found.items():
-            baseline.estimator.gives_no_verdict = isinstance(scorecard[metric], InOneOrder)
-        by_coin = {metrics.FIRST_POSITION: 0.5, metrics.LONGER_WINS: 0.5, metrics.KAPPA: 0}
-        found |= fixed_baselines(scorecard, "a judge that tosses a coin", by_coin)
-        at_random = {metrics.CONSISTENCY: float(shares @ shares)}
-        found |= fixed_baselines(scorecard, "giving the same mix of verdicts at random", at_random)
-        if model.human is not None:
-            human = rows.of(model.human)
-            agrees = Means(
-                rows, lambda: (2 * human == commonest) * 1.0, np.isfinite(human) * 1.0, steady_rows=STEADY_PAIRS
-            )
-            agrees.is_a_close_call = is_close(labelled[commonest], labelled[second_commonest], scored)
-            found[metrics.HUMAN_AGREEMENT] = Baseline("always giving the commonest human verdict", agrees)
-        return found
-
-    return baselines
-
-
-def _shares(rows: Rows, verdicts: Floats) -> Floats:
-    """Of losses, ties and wins, among the verdicts that were given."""
-    totals = np.array([rows.weigh((rows.of(verdicts) == verdict) * 1.0).sum() for verdict in (0, 0.5, 1)])
-    return np.nan_to_num(ratio(totals, totals.sum()))

@@ -7,9 +7,10 @@ from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_ro
 from evalsheet.analysis.study import Study
 from evalsheet.dataset.columns import Columns
 from evalsheet.tasks.perplexity.analyses import PerplexityStudy, documents
+from evalsheet.tasks.perplexity.baselines import blind_guess
 from evalsheet.tasks.perplexity.card import PerplexityCard
 from evalsheet.tasks.perplexity.metrics import BITS_PER_BYTE, PERPLEXITY
-from evalsheet.tasks.perplexity.predictions import blind_guess, read_perplexity
+from evalsheet.tasks.perplexity.read import read_perplexity
 from evalsheet.tasks.perplexity.summary import perplexity_summary
 
 

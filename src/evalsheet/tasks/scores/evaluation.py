@@ -20,7 +20,8 @@ from evalsheet.tasks.scores.analyses import ScoresStudy, pass_at_k, score_spread
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.direction import Direction, read_direction
 from evalsheet.tasks.scores.metrics import MEAN_SCORE, PASS_AT_K, pass_at
-from evalsheet.tasks.scores.predictions import ScoresPredictions, read_scores
+from evalsheet.tasks.scores.predictions import ScoresPredictions
+from evalsheet.tasks.scores.read import read_scores
 from evalsheet.tasks.scores.summary import scores_summary
 from evalsheet.wording.numbers import number
 

@@ -1,25 +1,17 @@
 """Items that have each been graded, once or over several samples."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.special import gammaln
 
 from evalsheet.arrays import Floats, Ints
-from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.join import find_rival
-from evalsheet.errors import quote_all
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.means import Means, equal_shares, mean_of
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
-from evalsheet.predictions.protocol import Distribution, Models, PerRow, Skill
-from evalsheet.reading.labels import YES_OR_NO, as_text, spell
-from evalsheet.reading.numbers import BLANKS
-from evalsheet.tasks.scores.card import ScoresCard
-from evalsheet.tasks.scores.direction import Direction
-from evalsheet.tasks.scores.metrics import mean_score
+from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 
 
 @dataclass(frozen=True)
@@ -59,36 +51,3 @@ class ScoresPredictions(PerRow):
 
     def distributions(self) -> list[Distribution]:
         return [] if self.is_pass_or_fail else [Distribution("The scores", self.scores)]
-
-
-def read_scores(card: ScoresCard, columns: Columns, direction: Direction) -> Models[ScoresPredictions]:
-    sources = {"model": (columns, card.score)}
-    sources |= {name: (find_rival(columns, name), card.rival_columns(rival)[0]) for name, rival in card.compare.items()}
-    if card.baseline.column:
-        sources["baseline"] = columns, card.baseline.column
-    scores = {key: _read_scores(card, *source) for key, source in sources.items()}
-    found = np.concatenate([values[np.isfinite(values)] for values in scores.values()])
-    is_pass_or_fail = bool(np.isin([*card.values.values()] or found, (0, 1)).all() and np.isin(found, (0, 1)).all())
-    metric = mean_score(direction.better, direction.mark if is_pass_or_fail else None)
-    if not is_pass_or_fail and found.min(initial=0) >= 0 and max([found.max(initial=0), *card.values.values()]) <= 1:
-        metric = replace(metric, unit="index", bounds=(0, 1))
-    read = {
-        key: ScoresPredictions(values, columns.items.tries, metric, is_pass_or_fail) for key, values in scores.items()
-    }
-    return Models.named(read)
-
-
-def _read_scores(card: ScoresCard, columns: Columns, name: str) -> Floats:
-    meanings = {spell(label).casefold(): value for label, value in card.values.items()}
-    first = as_text(columns.table.columns[name]).unique()[:50].to_pylist()
-    if not meanings and not any(label.strip().casefold() in YES_OR_NO.keys() - {"0", "1"} for label in first):
-        columns.settle_decimal([name])
-        return columns.numbers(name, hint="`values`, such as {C: 1, I: 0}, gives words their scores.")
-    labels = columns.labels(name, "`values` is for a short list of grades. Leave it out for numbers.")
-    known = ({word: float(value) for word, value in YES_OR_NO.items()} if not meanings else {}) | meanings
-    values = np.array([known.get(label.casefold(), np.nan) for label in labels.names])[labels.codes]
-    blank = np.isnan(values) & labels.where([label.casefold() in BLANKS for label in labels.names])
-    cause = f"{{}} is not one of the grades {quote_all(card.values or ['true', 'false'])}"
-    columns.reject(name, np.isnan(values) & ~blank, cause, "Give every grade its score under `values`.")
-    columns.require(name, blank)
-    return np.asarray(values)
