@@ -1,17 +1,18 @@
-"""The keys that every task accepts."""
+"""The keys that every task accepts, and what shared code may ask of a task's card."""
 
 from collections.abc import Mapping
 from pathlib import Path, PurePath
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic_core import ErrorDetails
 
 from evalsheet.card.appearance import Appearance
 from evalsheet.card.fields import MOST_NAME_LENGTH, AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.gates import Gate
 from evalsheet.card.prose import Approval, Data, Hub, Model, Risk, Use
 from evalsheet.card.protocol import Encoding, Names, Protocol, Rival, Shift, Split, Time, rivals
-from evalsheet.card.suite import SUITE_SLICES, AttachedSuite
+from evalsheet.card.suite import AttachedSuite
 from evalsheet.text import fold
 
 
@@ -71,7 +72,44 @@ def _paths(value: Any) -> Any:
     return paths[0] if len(paths) == 1 else paths
 
 
+class Tries(NamedTuple):
+    """For a task in which rows that share an id may be several tries at one item."""
+
+    are_declared: bool
+    how_to_declare: str
+
+
+class Attachment(NamedTuple):
+    """A second file, which another task evaluates for the same report."""
+
+    task: str
+    keys: dict[str, Any]
+    """Of that task's card."""
+    file: str
+    role: str
+    """What the file holds, in the plural."""
+    case: str
+    """What one of its rows is."""
+
+
 class Card(Part):
+    """A task's card adds its own keys, gives `task_columns` and `rival_columns`, and overrides what else differs."""
+
+    is_benchmark: ClassVar[bool] = False
+    """The rows are items as evaluation harnesses log them, so ids may restart, or repeat for several models."""
+    is_one_model_to_a_row: ClassVar[bool] = False
+    """A column that names several models then means that their results were pooled by mistake."""
+    blank_drops_row: ClassVar[bool] = True
+    """Under `missing: drop`. Otherwise a blank in one of the task's columns leaves out only that cell."""
+    placing_keys: ClassVar[tuple[str, ...]] = ("run", "fold", "shift", "time")
+    """The keys whose columns can tell apart the rows of one id."""
+    time_keys: ClassVar[tuple[str, ...]] = ("time",)
+    """Those of them whose columns hold times, which two files may spell differently."""
+    needed_only_for_the_test: ClassVar[tuple[str, ...]] = ("baseline", "compare")
+    """The keys whose columns the training and validation rows can do without, and still be scored."""
+    keys_with_gaps: ClassVar[tuple[str, ...]] = ()
+    """Further keys whose columns may have gaps in the training or validation rows, which are then not scored."""
+
     name: Annotated[Text, Field(max_length=MOST_NAME_LENGTH)]
     """The report's title."""
     task: Annotated[str, AnyCase]
@@ -130,15 +168,15 @@ class Card(Part):
     behaviour: AttachedSuite | None = None
     """A [suite of behavioural tests](tasks/behaviour.md) in a second file."""
     where: dict[Text, Names] = {}
-    """Use only some rows: `{filter: strict-match}`, or a list of values. It applies to rivals' files and a history
-    too."""
+    """Use only some rows: `{filter: strict-match}`, or a list of values. It applies to the card's other
+    files too."""
     gates: Annotated[list[Gate], BeforeValidator(as_list), Field(max_length=100)] = []
     """[Conditions for a release](release.md#gates)."""
     intervals: Intervals = Intervals()
     """How intervals are made."""
     missing: Annotated[Literal["error", "drop"], AnyCase] = "error"
-    """`drop` leaves out rows with a blank truth, prediction, baseline or weight, and counts them. In a multilabel
-    truth, a blank leaves out only that label."""
+    """`drop` leaves out rows with a blank truth, prediction, baseline or weight, and counts them. Where a row has
+    several labels, a blank truth leaves out only that label."""
     decimal: Annotated[Literal["point", "comma"], AnyCase] | None = None
     """`point` or `comma`, for [numbers that read both ways](predictions.md#numbers)."""
     report: Appearance = Appearance()
@@ -200,9 +238,8 @@ class Card(Part):
 
     @property
     def groupings(self) -> list[Grouping]:
-        """The card's groups, and those that its gates need. Test sets and behavioural tests are slices already."""
-        sliced: set[object] = {column for column, key in self.task_columns().items() if key in SUITE_SLICES}
-        sliced |= {getattr(self.behaviour, key, None) for key in SUITE_SLICES} | {self.shift and self.shift.column}
+        """The card's groups, and those that its gates need where nothing else slices by the same columns."""
+        sliced = self.sliced_columns()
         needed = [gate.in_each for gate in self.gates if not set(gate.in_each) <= sliced]
         return [*self.groups, *([GroupColumn(column=column) for column in columns] for columns in needed)]
 
@@ -214,8 +251,19 @@ class Card(Part):
     def files(self) -> dict[str, str]:
         """The other files that it names, by their role."""
         others = {f"rival {name}": rival.file for name, rival in self.compare.items() if rival.file}
-        others |= {"behavioural tests": self.behaviour.file} if self.behaviour else {}
+        if attachment := self.attachment:
+            others[attachment.role] = attachment.file
         return others | ({"logo": self.report.logo} if self.report.logo else {})
+
+    @property
+    def attachment(self) -> Attachment | None:
+        if not (suite := self.behaviour):
+            return None
+        keys = suite.model_dump(exclude={"file"}) | self.model_dump(
+            include={"name", "intervals", "missing", "min_group"}
+        )
+        keys |= {"task": "behaviour", "encoding": suite.encoding or self.encoding}
+        return Attachment("behaviour", keys, suite.file, role="behavioural tests", case="behavioural test case")
 
     @property
     def time_column(self) -> str | None:
@@ -239,7 +287,32 @@ class Card(Part):
         return {column: key for column, key in (named | self.task_columns()).items() if column}
 
     def task_columns(self) -> dict[str | None, str]:
+        """The columns that the task's own keys name, each with its key. None stands for a key that is not set."""
         raise NotImplementedError
 
     def rival_columns(self, rival: Rival) -> list[str]:
+        """The columns that hold a rival's predictions."""
         raise NotImplementedError
+
+    def sliced_columns(self) -> set[str]:
+        """Those by which the results are sliced without being among the `groups`."""
+        sliced = {self.shift.column} if self.shift else set()
+        return sliced | self.behaviour.slicing_columns if self.behaviour else sliced
+
+    def may_have_overlooked(self, column: str) -> bool:
+        """Whether a column that the card leaves out is read anyway, so that the task can ask about it."""
+        return False
+
+    @property
+    def panel_column(self) -> str | None:
+        """In panel data, the column of the units that are followed over time. They are no sample of other units."""
+        return None
+
+    @property
+    def possible_tries(self) -> Tries | None:
+        return None
+
+    @classmethod
+    def explain(cls, fault: ErrorDetails) -> tuple[str, str] | None:
+        """The cause and the fix for a fault in one of the task's keys, where the general wording would not help."""
+        return None

@@ -7,7 +7,6 @@ from pydantic import Field, model_validator
 from evalsheet.card.fields import Part, Text
 from evalsheet.card.protocol import File
 
-SUITE_SLICES = ("capability", "test", "type")
 OUTPUTS = ("passed", "prediction", "original", "score", "original_score")
 
 
@@ -57,6 +56,10 @@ class Suite(Outputs):
         if not (self.passed or by_label or by_score):
             raise ValueError("there is nothing to judge", "Add `passed`, or `prediction` and `expected`.")
         return self
+
+    @property
+    def slicing_columns(self) -> set[str]:
+        return {column for column in (self.capability, self.test, self.type) if column}
 
 
 class AttachedSuite(Suite, File):

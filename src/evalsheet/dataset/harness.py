@@ -17,7 +17,6 @@ from evalsheet.errors import InputError, Problem, quote_all
 from evalsheet.reading.keys import combine, occurrence, read_keys, repeats
 from evalsheet.reading.labels import as_text
 from evalsheet.reading.table import Table
-from evalsheet.tasks.scores.card import ScoresCard
 
 HARNESS_COLUMNS = ("filter", "doc_id", "doc_hash", "prompt_hash")
 DOCUMENT = re.compile(r"doc\..+")
@@ -82,8 +81,8 @@ def refuse_mixed_filters(table: Table, card: Card) -> None:
                 "column names the filters."
             )
             fix = "Choose one by its place in the task's `filter_list`, as in `where: {filter: 1}`."
-            if card.task == "scores":
-                fix += " If the rows are separate tries, give `k`."
+            if tries := card.possible_tries:
+                fix += f" {tries.how_to_declare}"
             raise InputError(Problem(f"{table.name}, column 'doc_id'", cause, fix))
     elif differs_within(items, codes_of(table, ["filter"])):
         _refuse_named_filters(table, items)
@@ -106,9 +105,10 @@ def _refuse_named_filters(table: Table, items: Ints) -> None:
 
 def _repeats_for_filters(table: Table, card: Card, items: Ints) -> bool:
     """Filters share one answer and read it differently. Tries have answers of their own."""
-    is_declared = isinstance(card, ScoresCard) and bool(card.k or card.tries)
+    tries = card.possible_tries
+    is_declared = tries is not None and tries.are_declared
     if not (names := _named(table, ANSWER)):
-        return "doc_hash" in table.columns and card.task == "scores" and not is_declared
+        return "doc_hash" in table.columns and tries is not None and not is_declared
     answers = codes_of(table, names)
     is_read_two_ways = differs_within(combine(items, answers), codes_of(table, _named(table, FILTERED_ANSWER)))
     return is_read_two_ways or not (is_declared or differs_within(items, answers))

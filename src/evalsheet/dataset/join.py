@@ -1,5 +1,6 @@
 """A rival's predictions, from a column beside the model's or from another file joined on id."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ from evalsheet.arrays import Bools, Ints
 from evalsheet.card.schema import Card
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.harness import document_columns, refuse_mixed_filters
-from evalsheet.dataset.items import identify, tells_items_apart
+from evalsheet.dataset.items import Items, identify, tells_items_apart
 from evalsheet.dataset.opening import open_other
 from evalsheet.dataset.timeline import times_in
 from evalsheet.errors import InputError, Problem, quote, quote_all
@@ -20,8 +21,11 @@ from evalsheet.wording.numbers import count
 _SAME_QUESTIONS = "Run both models on the same tasks, and the same version and split of each."
 
 
-def find_rival(columns: Columns, name: str) -> Columns:
-    """Columns that hold the rival row for row with the model."""
+def find_rival(columns: Columns, name: str, check: Callable[[Table, str, Items], object] | None = None) -> Columns:
+    """Columns that hold the rival row for row with the model.
+
+    `check` may refuse a rival's own file before the join. It is given the table, its id column and its items.
+    """
     card, rival = columns.card, columns.card.compare[name]
     if not rival.file or not card.id:
         return columns
@@ -30,7 +34,10 @@ def find_rival(columns: Columns, name: str) -> Columns:
     shared = (card.truth_column, part, *_placing(card), *columns.items.restart_in, *columns.items.prompts)
     table = open_other(columns, _role(name), rival, wanted, shared, partial(tells_items_apart, card))
     refuse_mixed_filters(table, card)
-    match = _match(columns, table, card.id, their_id, identify(table, card, their_id).restart_in)
+    items = identify(table, card, their_id)
+    if check:
+        check(table, their_id, items)
+    match = _match(columns, table, card.id, their_id, items.restart_in)
     other = columns.beside(table.take(match), wanted)
     _require_same_questions(columns, other, match != NONE)
     if part and part in table.columns:
@@ -101,7 +108,7 @@ def _match(columns: Columns, table: Table, our_id: str, their_id: str, theirs_re
             ours, theirs = _refined(ours, theirs, our_prompts, their_prompts)
     # One prediction of the rival may serve each of the model's runs.
     runs = [read_keys(main.columns[key], any_case=True)[0] for key in repetitions]
-    if card.task == "scores":
+    if card.possible_tries:
         # The samples of an item are left out together, so any pairing of them serves.
         ours, theirs = _refined(ours, theirs, occurrence(combine(ours, *runs)), occurrence(theirs))
     in_a_run = combine(ours, *runs)

@@ -32,6 +32,7 @@ def open_predictions(predictions: PredictionsSource, card: Card, source: CardSou
         return (
             is_time
             or could_be_origin(card, name)
+            or card.may_have_overlooked(name)
             or could_matter(card, name, values)
             or tells_items_apart(card, name, values)
         )

@@ -93,10 +93,8 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
     if kind == "extra_forbidden":
         fix = suggest(str(keys[-1]), _keys_at(find_task(task).card, keys[:-1]))
         return source.problem(keys, f"a {task} card has no key {quote(name)}.", fix)
-    if name.split(".")[-1] in ("sides", "lengths"):
-        return source.problem(
-            keys, f"`{name}` is missing, or is not a pair.", "List two: the model's first, then the other side's."
-        )
+    if explained := find_task(task).card.explain(fault):
+        return source.problem(keys, *explained)
     if kind in ("too_long", "string_too_long") and "Tuple" not in fault["msg"]:
         return source.problem(
             keys, f"`{name}` is longer than the limit of {fault['ctx']['max_length']:,}.", "Shorten it."

@@ -16,6 +16,8 @@ class BehaviourRival(Outputs, Rival):
 
 
 class BehaviourCard(Suite, Card):
+    is_benchmark = True
+
     compare: Annotated[Mapping[Text, BehaviourRival], rivals(BehaviourRival)] = {}
 
     @model_validator(mode="after")
@@ -41,6 +43,9 @@ class BehaviourCard(Suite, Card):
     def task_columns(self) -> dict[str | None, str]:
         keys = ("capability", "test", "type", "expected", "direction", *OUTPUTS)
         return {getattr(self, key): key for key in keys}
+
+    def sliced_columns(self) -> set[str]:
+        return super().sliced_columns() | self.slicing_columns
 
     def outputs(self, rival: Rival) -> Outputs:
         assert isinstance(rival, BehaviourRival)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
+from pydantic_core import ErrorDetails
 
 from evalsheet.card.fields import AnyCase, Text
 from evalsheet.card.protocol import Names, Rival, rivals
@@ -19,6 +20,8 @@ class PairwiseRival(Rival):
 
 
 class PairwiseCard(Card):
+    is_benchmark = True
+
     sides: tuple[Text, Text]
     """How the verdicts name the model's answer, and then the other side's. They name the answer, never its position."""
     winner: Text
@@ -56,6 +59,16 @@ class PairwiseCard(Card):
                 fix = "Give `winner_swapped` for the model and for each rival under `compare`, or for none."
                 raise ValueError(cause, fix, *keys)
         return self
+
+    @classmethod
+    def explain(cls, fault: ErrorDetails) -> tuple[str, str] | None:
+        names = [key for key in fault["loc"] if isinstance(key, str)]
+        if names[-1:] not in (["sides"], ["lengths"]):
+            return None
+        return (
+            f"`{'.'.join(names)}` is missing, or is not a pair.",
+            "List two: the model's first, then the other side's.",
+        )
 
     @property
     def one_order(self) -> bool:

@@ -15,6 +15,9 @@ class PerplexityRival(Rival):
 
 
 class PerplexityCard(Card):
+    is_benchmark = True
+    is_one_model_to_a_row = True
+
     logprob: Text
     """The column with the natural log of the probability, summed over the document."""
     tokens: Text

@@ -6,10 +6,13 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Text, as_list
 from evalsheet.card.protocol import Rival
-from evalsheet.card.schema import Card
+from evalsheet.card.schema import Card, Tries
 
 
 class ScoresCard(Card):
+    is_benchmark = True
+    is_one_model_to_a_row = True
+
     score: Text
     """A column of numbers, or of true and false, yes and no, or pass and fail."""
     values: dict[Text, float] = {}
@@ -27,6 +30,12 @@ class ScoresCard(Card):
             key = "k" if self.k else "tries"
             raise ValueError("pass@k needs to know which samples are of one item", "Add `id`.", key)
         return self
+
+    @property
+    def possible_tries(self) -> Tries:
+        return Tries(
+            are_declared=bool(self.k or self.tries), how_to_declare="If the rows are separate tries, give `k`."
+        )
 
     def task_columns(self) -> dict[str | None, str]:
         return {self.tries: "tries", self.score: "score"}

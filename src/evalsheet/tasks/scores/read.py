@@ -1,6 +1,7 @@
 """From columns of grades to each model's scores."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.direction import Direction
 from evalsheet.tasks.scores.metrics import mean_score
 from evalsheet.tasks.scores.predictions import ScoresPredictions
+from evalsheet.tasks.scores.tries import find_tries
 
 
 def read_scores(card: ScoresCard, columns: Columns, direction: Direction) -> Models[ScoresPredictions]:
+    tries = find_tries(card, columns.table, card.id, columns.items) if card.id else None
     sources = {"model": (columns, card.score)}
-    sources |= {name: (find_rival(columns, name), card.rival_columns(rival)[0]) for name, rival in card.compare.items()}
+    for name, rival in card.compare.items():
+        sources[name] = find_rival(columns, name, partial(find_tries, card)), card.rival_columns(rival)[0]
     if card.baseline.column:
         sources["baseline"] = columns, card.baseline.column
     scores = {key: _read_scores(card, *source) for key, source in sources.items()}
@@ -28,9 +32,7 @@ def read_scores(card: ScoresCard, columns: Columns, direction: Direction) -> Mod
     metric = mean_score(direction.better, direction.mark if is_pass_or_fail else None)
     if not is_pass_or_fail and found.min(initial=0) >= 0 and max([found.max(initial=0), *card.values.values()]) <= 1:
         metric = replace(metric, unit="index", bounds=(0, 1))
-    read = {
-        key: ScoresPredictions(values, columns.items.tries, metric, is_pass_or_fail) for key, values in scores.items()
-    }
+    read = {key: ScoresPredictions(values, tries, metric, is_pass_or_fail) for key, values in scores.items()}
     return Models.named(read)
 
 
