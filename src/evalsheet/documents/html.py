@@ -6,6 +6,7 @@ from evalsheet.report.blocks import Heading
 from evalsheet.report.figures.canvas import house_style
 from evalsheet.report.fonts import fonts_of
 from evalsheet.report.sections.front import front_page
+from evalsheet.report.sections.moving import MOVING
 from evalsheet.report.templates import fill
 from evalsheet.report.theme import palette
 from evalsheet.results import Results
@@ -22,7 +23,7 @@ def render_html(results: Results, *, brief: bool = False, templates: Path | None
         sections = [] if brief else [found for make in outline(results.settings).values() if (found := make(results))]
     anchors = {section.id for section in sections}
     anchors |= {block.id for section in sections for block in section.blocks if isinstance(block, Heading)}
-    page = {"title": title_of(results), "date": date_of(results), "front": front_page(results, len(sections))}
+    page = {"title": title_of(results), "date": date_of(results), "front": front_page(results, len(sections), MOVING)}
     parts = {"sections": sections, "anchors": anchors, "brief": brief, "status_words": STATUS_WORDS}
     return fill("report.html.j2", templates, results=results, look=look, colours=colours, **page, **parts)
 

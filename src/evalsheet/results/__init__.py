@@ -43,6 +43,7 @@ from evalsheet.results.records import (
     Unit,
     Verdict,
 )
+from evalsheet.results.series import Agreement, Histogram
 from evalsheet.results.shapes import Column, Shape
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "POOL",
     "RECALIBRATIONS",
     "STEADY_CLUSTERS",
+    "Agreement",
     "Better",
     "Breakdown",
     "Check",
@@ -66,6 +68,7 @@ __all__ = [
     "Finding",
     "Gap",
     "Gate",
+    "Histogram",
     "Input",
     "Measure",
     "Measured",

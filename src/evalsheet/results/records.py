@@ -296,7 +296,7 @@ class Setup(Record):
     """The models whose predictions point the wrong way: "model", or a rival's name."""
     trained_baseline: bool = False
     one_origin: bool = False
-    """The forecasts were all made at one time, so the verdict holds for that one period."""
+    """All the predictions were made at one time, so the verdict holds for that one period."""
     rivals: dict[str, str] = {}
     """Each rival, with the metric that its verdict rests on."""
     expects_repeated_ids: bool = False

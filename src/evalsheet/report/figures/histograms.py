@@ -4,7 +4,7 @@ import numpy as np
 
 from evalsheet.arrays import Floats
 from evalsheet.report.figures.canvas import column
-from evalsheet.results import Series
+from evalsheet.results import Histogram, Series
 
 
 def bars(histogram: Series, name: str) -> tuple[Floats, Floats]:
@@ -23,3 +23,19 @@ def _widths(histogram: Series) -> Floats:
     """As multiples of the even width."""
     widths = column(histogram, "right") - column(histogram, "left")
     return np.asarray(widths / histogram.facts.get("width", widths[0]))
+
+
+def steps(histogram: Histogram, shares: list[float]) -> tuple[Floats, Floats]:
+    """The heights and the edges. A wide bin's share is spread over its width, so that areas are true."""
+    return np.nan_to_num(shares) / _relative_widths(histogram), np.append(histogram.left, histogram.right[-1])
+
+
+def joined_bins_note(histogram: Histogram) -> str:
+    """A sentence for the caption, if any were joined."""
+    is_joined = _relative_widths(histogram).max() > 1.5
+    return " Where cases are few, a bar is wider and its share is spread over it." if is_joined else ""
+
+
+def _relative_widths(histogram: Histogram) -> Floats:
+    widths = np.subtract(histogram.right, histogram.left)
+    return np.asarray(widths / (widths[0] if histogram.width is None else histogram.width))

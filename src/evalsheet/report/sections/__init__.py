@@ -1,6 +1,7 @@
 """The sections that every task has. Each gives None if the results hold nothing for it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from evalsheet.report.blocks import Section
@@ -17,26 +18,33 @@ from evalsheet.report.sections import (
     slices,
     subgroups,
 )
+from evalsheet.report.sections.additions import Additions
+from evalsheet.report.sections.moving import MOVING
 from evalsheet.results import Results
 
 Sections = dict[str, Callable[[Results[Any]], Section | None]]
 """By id, in order."""
 
-SHARED_SECTIONS: Sections = {
-    "gates": gates.gates,
-    "findings": findings.findings,
-    "measures": measures.measures,
-    "comparison": comparison.comparison,
-    "subgroups": subgroups.subgroups,
-    "shift": shift.shift,
-    "periods": slices.periods,
-    "folds": slices.folds,
-    "runs": slices.runs,
-    "protocol": protocol.protocol,
-    "card": card.model_card,
-    "methods": audit.methods,
-    "not-assessed": audit.not_assessed,
-    "provenance": audit.provenance,
-    "glossary": audit.glossary,
-    "by-group": appendix.every_measure_by_group,
-}
+
+def shared_sections(additions: Additions) -> Sections:
+    return {
+        "gates": gates.gates,
+        "findings": findings.findings,
+        "measures": partial(measures.measures, additions=additions),
+        "comparison": partial(comparison.comparison, additions=additions),
+        "subgroups": partial(subgroups.subgroups, additions=additions),
+        "shift": shift.shift,
+        "periods": slices.periods,
+        "folds": slices.folds,
+        "runs": slices.runs,
+        "protocol": protocol.protocol,
+        "card": card.model_card,
+        "methods": partial(audit.methods, additions=additions),
+        "not-assessed": audit.not_assessed,
+        "provenance": audit.provenance,
+        "glossary": partial(audit.glossary, additions=additions),
+        "by-group": partial(appendix.every_measure_by_group, additions=additions),
+    }
+
+
+SHARED_SECTIONS = shared_sections(MOVING)

@@ -1,19 +1,20 @@
 """Every measure in every group, for look-up."""
 
-from itertools import groupby, product
+from collections.abc import Iterator
+from itertools import groupby
 
 from evalsheet.report.blocks import Block, Cell, Row, Section, Table, Text
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.report.groups import Group, groupings, worst_and_largest
+from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Results, Setting
-from evalsheet.wording.numbers import setting
 from evalsheet.wording.phrases import group_name
 
 MOST_GROUPS = 35
 GROUPS_A_TABLE = 7
 
 
-def every_measure_by_group(results: Results) -> Section | None:
+def every_measure_by_group(results: Results, additions: Additions) -> Section | None:
     every_group = [group for grouping in groupings(results) for group in grouping.groups]
     if not (groups := worst_and_largest(every_group, MOST_GROUPS)):
         return None
@@ -22,7 +23,7 @@ def every_measure_by_group(results: Results) -> Section | None:
         blocks.append(
             Text(f"These are the worst served and the largest groups. Another {left_out:,} are in results.json.")
         )
-    blocks += [_measures_table(results, batch) for batch in _batches(groups)]
+    blocks += [_measures_table(results, batch, additions) for batch in _batches(groups)]
     return Section("by-group", "Every measure by group", blocks)
 
 
@@ -40,22 +41,30 @@ def _batches(groups: list[Group]) -> list[list[Group]]:
     return batches
 
 
-def _measures_table(results: Results, groups: list[Group]) -> Table:
+def _measured(results: Results, groups: list[Group]) -> Iterator[tuple[str, Setting]]:
+    """The metrics that every slice is scored on, and any other at each setting that these groups have it at."""
+    slices = [group.slice for group in groups]
+    at_settings = [e for e in results.estimates if e.at and e.model == "model" and e.slice in slices]
+    for key in results.measures:
+        if key in results.setup.metrics:
+            yield key, {}
+        yield from {str(e.at): (key, e.at) for e in at_settings if e.metric == key}.values()
+
+
+def _measures_table(results: Results, groups: list[Group], additions: Additions) -> Table:
     rows = [Row([Cell("Rows"), *(Cell(f"{group.n:,}") for group in groups)])]
     records = []
-    ranges = results.series.get("prediction_intervals")
-    for (key, measure), level in product(results.measures.items(), [0, *(ranges.numbers("level") if ranges else [])]):
-        at: Setting = {"level": level} if level else {}
+    for key, at in _measured(results, groups):
         estimates = [results.estimate(key, slice=group.slice, at=at) for group in groups]
-        # An attached suite's slices are of its own rows, even where a column has the name of a group.
-        if any(estimates) and not (key == "failure_rate" and results.card["behaviour"]):
-            is_count = measure.unit == "count"
-            label = measure_cell(results, key, f"claimed {setting(100 * level)}%" if at else "")
+        if any(estimates):
+            is_count = results.measures[key].unit == "count"
+            label = measure_cell(results, key, additions.measure_detail(results, key, at) if at else "")
             rows.append(Row([label, *(cell(results, e, bare=is_count) for e in estimates)]))
             records += [] if is_count else estimates
     columns = [" and ".join(group.slice) for group in groups]
     is_mixed = len(set(columns)) > 1
-    head = [Cell("Measure"), *(Cell(group_name(g.slice), by * is_mixed) for g, by in zip(groups, columns, strict=True))]
+    head = [Cell("Measure")]
+    head += [Cell(group_name(g.slice), by if is_mixed else "") for g, by in zip(groups, columns, strict=True)]
     style = "dense" if is_mixed or len(groups) > 4 else "inline"
     title = "Every measure, by " + "; ".join(dict.fromkeys(columns))
     return Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)], style)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from evalsheet.errors import quote_all
 from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
+from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Measured, Results
 from evalsheet.wording.dependence import doubt_about_every_range
 from evalsheet.wording.numbers import count, number, percent
@@ -57,38 +57,29 @@ _GAP_TESTS = {
 }
 
 
-def methods(results: Results) -> Section:
-    options = results.card["intervals"]
+def methods(results: Results, additions: Additions) -> Section:
+    options = results.settings.intervals
     opening = (
         f"Every estimate is computed exactly, on all the rows it covers. Intervals are at the "
-        f"{percent(options['level'], 4)} level, with random seed {options['seed']}. Every model "
+        f"{percent(options.level, 4)} level, with random seed {options.seed}. Every model "
         "is scored on the same rows."
     )
     blocks: list[Block] = [
         Text(opening),
-        Facts(list(_handling(results))),
+        Facts(list(_handling(results, additions))),
         Heading("Intervals"),
-        Facts(list(_intervals(results))),
+        Facts(list(_intervals(results, additions))),
     ]
     return Section("methods", "Methods", blocks)
 
 
-def _handling(results: Results) -> Iterator[tuple[str, str]]:
-    setup, card = results.setup, results.card
+def _handling(results: Results, additions: Additions) -> Iterator[tuple[str, str]]:
+    setup = results.setup
     causes = {"for a blank": setup.dropped, "for a truth that the card says to ignore": setup.ignored}
     left_out = [f"Left out {cause}: {count(rows, 'row')}." for cause, rows in causes.items() if rows]
     yield "Rows", " ".join([f"Scored: {count(setup.n, 'row')}.", *(left_out or ["None was left out."])])
     yield "Columns", "; ".join(f"{key}: “{name}”" for key, name in setup.columns.items()) + "."
-    if setup.classes and "macro_f1" in setup.metrics:
-        absent = [name for name in setup.classes if results.value("f1", at={"class": name}) is None]
-        skipped = f" Left out, as neither true nor predicted: {quote_all(absent)}." if absent else ""
-        covered = f"They cover {len(setup.classes) - len(absent):,} of the {len(setup.classes):,} classes." * (
-            len(setup.classes) > 1
-        )
-        yield "Macro means", f"{covered}{skipped} A class that is only true, or only predicted, scores 0."
-    if setup.positive:
-        score = f" The score is a {card['score_type']}, and higher means more likely positive." if card["score"] else ""
-        yield "Positive class", f"“{setup.positive}”.{score}"
+    yield from additions.outcome(results)
     if setup.effective_n:
         yield (
             "Weights",
@@ -102,10 +93,7 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
             "Every difference is paired. Holm’s correction covers the rivals on each measure, and, separately, all "
             "the comparisons within groups.",
         )
-    if "average_precision" in results.setup.metrics:
-        yield "Average precision", "The step sum. The low end of its interval is lowered to allow for its upward bias."
-    if results.estimate("tp"):
-        yield "Random flags", "To beat them, the model must also pass Fisher’s exact test."
+    yield from additions.methods(results)
     if tests := [text for key, text in _GAP_TESTS.items() if any(gap.test == key for gap in results.gaps)]:
         yield "Group gaps", f"{capital('; otherwise '.join(tests))}. Holm’s correction covers all the tests together."
     if results.gaps and setup.dependence:
@@ -116,11 +104,12 @@ def _handling(results: Results) -> Iterator[tuple[str, str]]:
         )
 
 
-def _intervals(results: Results) -> Iterator[tuple[str, str]]:
+def _intervals(results: Results, additions: Additions) -> Iterator[tuple[str, str]]:
+    own, apart = [e for e in results.estimates if e.model == "model"], additions.settings_apart
     uses: dict[str, list[Measured]] = {
-        "Used for": [e for e in results.estimates if e.model == "model" and "prevalence" not in e.at],
-        "At other base rates, used for": [e for e in results.estimates if e.model == "model" and "prevalence" in e.at],
-        "Used for differences between models in": [d for d in results.differences if "prevalence" not in d.at],
+        "Used for": [e for e in own if not e.at.keys() & apart],
+        **{f"{opening}, used for": [e for e in own if key in e.at] for key, opening in apart.items()},
+        "Used for differences between models in": [d for d in results.differences if not d.at.keys() & apart],
         "Used for groups’ gaps in": list(results.gaps),
     }
     for method, (name, description) in _METHODS.items():
@@ -128,9 +117,8 @@ def _intervals(results: Results) -> Iterator[tuple[str, str]]:
         for opening, records in uses.items():
             measures = [results.measures[key] for key in dict.fromkeys(r.metric for r in records if r.method == method)]
             labels = dict.fromkeys("the counts" if m.unit == "count" else lower(m.label) for m in measures)
-            sentences += (
-                [f"{opening} {listing(labels) if len(labels) < 15 else 'nearly every measure'}."] if labels else []
-            )
+            if labels:
+                sentences.append(f"{opening} {listing(labels) if len(labels) < 15 else 'nearly every measure'}.")
         if sentences:
             yield name, " ".join([description, *sentences])
     if doubt := doubt_about_every_range(results.setup):
@@ -174,8 +162,8 @@ def origin_facts(results: Results) -> list[tuple[str, str]]:
     return items
 
 
-def glossary(results: Results) -> Section:
-    level = percent(results.card["intervals"]["level"], 4)
+def glossary(results: Results, additions: Additions) -> Section:
+    level = percent(results.settings.intervals.level, 4)
     terms = [(measure.label, measure.meaning) for measure in results.measures.values()]
     terms += [
         ("Baseline", "A simple rule that the model has to beat to be worth having."),
@@ -191,11 +179,7 @@ def glossary(results: Results) -> Section:
         terms.append(("Cluster", "Rows that belong together, such as one patient’s, and so tend to err together."))
     if "folds" in results.slicings:
         terms.append(("Fold", "One part of the rows, scored by a model that was trained without it."))
-    if results.setup.positive:
-        terms += [
-            ("Flag", "To predict that a case is positive."),
-            ("Positive case", f"One whose true outcome is “{results.setup.positive}”. All others are negative."),
-        ]
+    terms += additions.glossary(results)
     if any(measure.unit == "share" for measure in results.measures.values()):
         terms.append(("pts", "Percentage points: 30% is 10 pts more than 20%."))
     return Section("glossary", "Glossary", [Facts(sorted(terms, key=lambda term: term[0].casefold()), "terms")])

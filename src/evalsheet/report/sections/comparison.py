@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import CORRECTED, cell, intervals_note, mark_notes, measure_cell, verdict_cell
-from evalsheet.report.figures.comparison import differences_from_rivals, miss_curves
-from evalsheet.report.figures.ranking import overlaid_curves
-from evalsheet.results import Difference, Measured, Results
+from evalsheet.report.figures.comparison import differences_from_rivals
+from evalsheet.report.sections.additions import Additions
+from evalsheet.results import Agreement, Difference, Measured, Results
 from evalsheet.wording.numbers import count, number, p_value, setting
 from evalsheet.wording.phrases import group_phrase, in_words, listing
 from evalsheet.wording.rivals import against, decisive, lost_to_correction, sides, standings
@@ -17,25 +17,18 @@ MOST_IN_DETAIL = 4
 MOST_GROUPS = 12
 
 
-def comparison(results: Results) -> Section | None:
+def comparison(results: Results, additions: Additions) -> Section | None:
     verdicts = [d for name, key in results.setup.rivals.items() if (d := decisive(results, key, name))]
     if not verdicts:
         return None
     shown, detailed = _hardest(verdicts, MOST_RIVALS), [d.against for d in _hardest(verdicts, MOST_IN_DETAIL)]
-    conclusion = (
-        f"The model {listing(phrases)}." if (phrases := list(standings(results))) else "No verdict is possible."
-    )
+    phrases = list(standings(results))
+    conclusion = f"The model {listing(phrases)}." if phrases else "No verdict is possible."
     details = [against(results, name) for name in detailed]
     blocks: list[Block] = [lead(*details)] if len(verdicts) == 1 else [lead(conclusion), *map(Text, details)]
     if cuts := [f"{setting(cut)} for “{name}”" for name, cut in results.setup.thresholds.items() if name in detailed]:
         blocks.append(Text(f"The threshold is {listing(cuts)}."))
-    if "by_document" in results.series and any(not results.estimate("perplexity", model=name) for name in detailed):
-        blocks.append(
-            Text(
-                "A rival with another tokenizer is compared by bits per byte only, as its perplexity is for other "
-                "tokens."
-            )
-        )
+    blocks += map(Text, additions.rival_notes(results, detailed))
     if len(verdicts) > len(detailed):
         which = f"the {len(detailed)} that the model does least well against"
         blocks.append(Text(f"Of the {len(verdicts):,} rivals, {which} are shown in detail. All are in results.json."))
@@ -43,7 +36,7 @@ def comparison(results: Results) -> Section | None:
     if len(alike := [d for d in shown if d.metric == results.setup.headline and d.low is not None]) > 1:
         blocks.append(Figures([differences_from_rivals(results, alike, conclusion)]))
     blocks += [*_agreement(results, [d.against for d in shown]), _every_measure(results, detailed)]
-    if curves := overlaid_curves(results, detailed) or miss_curves(results, detailed):
+    if curves := additions.rival_charts(results, detailed):
         blocks.append(Figures(curves))
     return Section("comparison", "Against other models", [*blocks, *_in_groups(results)])
 
@@ -60,30 +53,26 @@ def _sides(results: Results, difference: Difference) -> list[Cell]:
 
 def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
     is_open = any(d.rows_needed for d in verdicts)
-    rows = [
-        Row(
-            [
-                Cell(d.against),
-                replace(
-                    measure_cell(results, d.metric, f"mean over {d.at['over']}" if d.at else ""), style="word wrap"
-                ),
-                *_sides(results, d),
-                Cell(p_value(d.p_adjusted)),
-                verdict_cell(d),
-                *[Cell(number(d.rows_needed, 2, whole=False) if d.rows_needed else "–")] * is_open,
-            ]
+    rows = []
+    for d in verdicts:
+        measure = replace(
+            measure_cell(results, d.metric, f"mean over {d.at['over']}" if d.at else ""), style="word wrap"
         )
-        for d in verdicts
-    ]
+        cells = [Cell(d.against), measure, *_sides(results, d), Cell(p_value(d.p_adjusted)), verdict_cell(d)]
+        if is_open:
+            cells.append(Cell(number(d.rows_needed, 2, whole=False) if d.rows_needed else "–"))
+        rows.append(Row(cells))
     head = [
         Cell("Rival"),
         Cell("Measure", style="word"),
         *map(Cell, ("Model", "Rival", "Model minus rival", "p-value")),
+        Cell("Model is", style="word"),
     ]
-    head += [Cell("Model is", style="word"), *[Cell("Rows to settle it")] * is_open]
     notes = [intervals_note(results), "A small p-value means that two equal models would seldom differ this much."]
-    notes += ["It is adjusted for the number of rivals, by Holm’s method."] * (len(verdicts) > 1)
+    if len(verdicts) > 1:
+        notes.append("It is adjusted for the number of rivals, by Holm’s method.")
     if is_open:
+        head.append(Cell("Rows to settle it"))
         notes.append("On that many rows in all, a true gap of this size would show four times in five.")
     return Table("The verdict on each rival", head, rows, [*notes, *mark_notes(results, verdicts)])
 
@@ -91,10 +80,9 @@ def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
 def _agreement(results: Results, rivals: list[str]) -> Iterator[Table]:
     rows, tests = [], set()
     for name in rivals:
-        if (table := results.series_of("agreement", name)) and (
-            accuracy := results.difference(table.labels[0], against=name)
-        ):
-            counts = (Cell(f"{table.facts[key]:,.0f}") for key in ("both_right", "fixed", "broken", "both_wrong"))
+        table = Agreement.find(results, name)
+        if table and (accuracy := results.difference(table.labels[0], against=name)):
+            counts = (Cell(f"{n:,.0f}") for n in (table.both_right, table.fixed, table.broken, table.both_wrong))
             rows.append(Row([Cell(name), *counts, Cell(p_value(accuracy.p_value)), verdict_cell(accuracy)]))
             tests.add(accuracy.method)
     if rows:
@@ -119,18 +107,21 @@ def _every_measure(results: Results, rivals: list[str]) -> Table:
         rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
         records += differences
     head = [Cell("Measure"), Cell("Model"), *(Cell(text) for name in rivals for text in (name, "Gap"))]
-    head += [Cell("Model is", style="word")] * lone
     notes = [f"A gap is the model minus the rival to its left, taken before rounding. {intervals_note(results)}"]
-    notes += ["A word marks a clear gap."] * (not lone)
+    if lone:
+        head.append(Cell("Model is", style="word"))
+    else:
+        notes.append("A word marks a clear gap.")
     over = next((record.at["over"] for record in records if record and record.at), None)
-    title = "Every measure, by model" + f", averaged over the {over}" * bool(over)
+    title = f"Every measure, by model, averaged over the {over}" if over else "Every measure, by model"
     return Table(title, head, rows, [*notes, *mark_notes(results, records)], "inline" if lone else "dense")
 
 
 def _tagged(results: Results, difference: Difference | None) -> Cell:
     if not difference or difference.verdict not in ("better", "worse"):
         plain = cell(results, difference)
-        return replace(plain, detail=plain.detail + CORRECTED * bool(difference and lost_to_correction(difference)))
+        is_corrected = difference is not None and lost_to_correction(difference)
+        return replace(plain, detail=plain.detail + CORRECTED) if is_corrected else plain
     style = "alert" if difference.verdict == "worse" else "strong"
     return replace(cell(results, difference), style=style, tag=difference.verdict)
 

@@ -6,6 +6,7 @@ from math import ceil
 
 from evalsheet.report.blocks import Callout, Gauge, Scoreboard
 from evalsheet.report.measure import line_count
+from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.findings import callouts
 from evalsheet.report.sections.gates import most_pressing
 from evalsheet.report.sections.scoreboard import scoreboard
@@ -40,7 +41,7 @@ class Front:
     holds_contents: bool = False
 
 
-def front_page(results: Results, sections: int) -> Front:
+def front_page(results: Results, sections: int, additions: Additions) -> Front:
     purpose = (results.card["model"]["summary"] or "").split("\n\n")[0]
     opening, rest = _first_sentence(results)
     findings = results.findings[:MOST_FINDINGS]
@@ -51,7 +52,7 @@ def front_page(results: Results, sections: int) -> Front:
         opening,
         rest,
         most_pressing(results.gates, MOST_GATES),
-        scoreboard(results),
+        scoreboard(results, additions.subjects),
         results.summary.breakdown,
         callouts(results, findings, with_advice=False),
         " ".join(

@@ -5,35 +5,33 @@ from string import ascii_lowercase
 
 from evalsheet.report.blocks import Cell, Row, Section, Table, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Measured, Results
 from evalsheet.wording.baseline import standing
-from evalsheet.wording.numbers import setting
 from evalsheet.wording.phrases import listing, lower, rests_on_default, stated, threshold_phrase
 
 
-def measures(results: Results) -> Section:
+def measures(results: Results, additions: Additions) -> Section:
     keys = [key for key in results.measures if key in results.setup.metrics]
     has_baseline = any(map(results.difference, keys))
     rules: dict[str | None, str] = {}
     rows: list[Row] = []
     records: list[Measured | None] = []
-    for family, members in groupby(keys, lambda key: results.measures[key].family):
-        at_a_threshold = family == "Decisions" and results.estimate("tp")
-        at_the_default = family == "Classes" and results.setup.default_threshold
-        title = f"{family}, {threshold_phrase(results)}" if at_a_threshold or at_the_default else family
+    for family, grouped in groupby(keys, lambda key: results.measures[key].family):
+        members = list(grouped)
+        at_a_threshold = additions.names_threshold(results) and any(_is_rate_at_threshold(results, k) for k in members)
+        title = f"{family}, {threshold_phrase(results)}" if at_a_threshold else family
         rows.append(Row([Cell(title)], "family"))
         for key in members:
             model, difference = results.estimate(key), results.difference(key)
-            name = measure_cell(results, key, f"beta {setting(results.card['beta'])}" if key == "f_beta" else "")
-            beside = cell(results, baseline := results.estimate(key, model="baseline"), bare=True)
+            name = measure_cell(results, key, additions.measure_detail(results, key, {}))
+            baseline = results.estimate(key, model="baseline")
+            beside = cell(results, baseline, bare=True)
             letter = rules.setdefault(baseline.rule, ascii_lowercase[len(rules)]) if baseline else ""
-            compared = [Cell(beside.text, letter, beside.style), cell(results, difference), verdict_cell(difference)]
-            rows.append(
-                Row(
-                    [name, cell(results, model), *compared * has_baseline],
-                    "marked" if key == results.setup.headline else "",
-                )
-            )
+            cells = [name, cell(results, model)]
+            if has_baseline:
+                cells += [Cell(beside.text, letter, beside.style), cell(results, difference), verdict_cell(difference)]
+            rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
             records += [model, difference if model and model.value is not None else None]
 
     head = [Cell("Measure"), Cell("Model")]
@@ -46,13 +44,17 @@ def measures(results: Results) -> Section:
             "Baselines: " + "; ".join(f"({letter}) {rule}" for rule, letter in rules.items()) + ".",
         ]
     table = Table(
-        "All measures" + ", beside the baseline" * has_baseline,
+        "All measures, beside the baseline" if has_baseline else "All measures",
         head,
         rows,
         [*notes, *mark_notes(results, records)],
         "inline",
     )
     return Section("measures", "All measures", [lead(*_conclusion(results)), table])
+
+
+def _is_rate_at_threshold(results: Results, key: str) -> bool:
+    return results.measures[key].needs_threshold and results.measures[key].unit != "count"
 
 
 def _conclusion(results: Results) -> list[str]:

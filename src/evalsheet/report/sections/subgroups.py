@@ -6,16 +6,17 @@ from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section,
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.report.figures.groups import dots_and_intervals
 from evalsheet.report.groups import MOST_GROUPINGS, Grouping, drawn_groupings, groupings
+from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.slice_calibration import calibration_by_group
 from evalsheet.results import POOL, Gap, Results
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import group_name, group_phrase, threshold_phrase
 
 
-def subgroups(results: Results) -> Section | None:
+def subgroups(results: Results, additions: Additions) -> Section | None:
     if not results.gaps:
         return None
-    blocks: list[Block] = [lead(groups_conclusion(results)), *map(Text, _how_to_read(results))]
+    blocks: list[Block] = [lead(groups_conclusion(results)), *map(Text, _how_to_read(results, additions))]
     for grouping in drawn_groupings(results):
         blocks.append(Heading(f"By {grouping.title}", grouping.id))
         if left_out := len(grouping.groups) - len(grouping.shown):
@@ -71,18 +72,14 @@ def groups_conclusion(results: Results) -> str:
     return f"{conclusion}."
 
 
-def _how_to_read(results: Results) -> Iterator[str]:
+def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:
     tests = sum(gap.p_value is not None for gap in results.gaps)
     yield (
         f"Each group is compared with all the other rows. That makes {count(tests, 'comparison')}, and some gaps would "
         "look real by luck, so only those that hold up after allowing for that are marked. An unmarked group with a "
         "wide range may still be served worse: there is too little data to tell."
     )
-    if "flag_rate" in results.setup.group_metrics:
-        yield (
-            "When groups have different base rates, no imperfect model can give them all the same recall, false alarm "
-            "rate and precision. Which gap matters most is a question about the use, which the data cannot settle."
-        )
+    yield from additions.group_notes(results)
     if any(gap.explained_by for gap in results.gaps):
         yield "A gap that is marked “base rate” or “scale” goes once the group and the rest are made alike in that."
     if bands := [" and ".join(shortcut.columns) for shortcut in results.shortcuts if shortcut.are_bands]:
@@ -91,7 +88,7 @@ def _how_to_read(results: Results) -> Iterator[str]:
         yield f"Decisions are made {threshold_phrase(results)}, which nobody chose."
     if any(group_name(gap.slice) == POOL for gap in results.gaps):
         yield (
-            f"For privacy, groups of under {results.card['min_group']:,} rows are combined as {POOL} and not named. "
+            f"For privacy, groups of under {results.settings.min_group:,} rows are combined as {POOL} and not named. "
             "A larger group joins them wherever a subtraction would otherwise give them away."
         )
 
@@ -114,7 +111,7 @@ def _gaps(results: Results, grouping: Grouping) -> Table:
         *mark_notes(results, (gap for group in groups for gap in group.gaps.values())),
     ]
     return Table(
-        f"Each group minus the rest, by {grouping.title}", head, rows, notes, "gaps" + " few" * (len(keys) == 1)
+        f"Each group minus the rest, by {grouping.title}", head, rows, notes, "gaps few" if len(keys) == 1 else "gaps"
     )
 
 
@@ -128,5 +125,8 @@ def _gap_cell(results: Results, gap: Gap) -> Cell:
 def _mark(results: Results, gap: Gap) -> str:
     if gap.explained_by:
         return gap.explained_by
-    has_direction = results.measures[gap.metric].better in ("higher", "lower")
-    return "worse" if gap.worse else "better" if has_direction else "higher" if (gap.value or 0) > 0 else "lower"
+    if gap.worse:
+        return "worse"
+    if results.measures[gap.metric].better in ("higher", "lower"):
+        return "better"
+    return "higher" if (gap.value or 0) > 0 else "lower"
