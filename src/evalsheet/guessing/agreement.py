@@ -10,7 +10,7 @@ LEAST_EXPLAINED = 0.05
 
 
 def rank_correlation(flags: Bools, rows: Bools, score: Column) -> float:
-    """Negative where the flagged rows have the lower scores."""
+    """Pearson's r between the flags and the scores' midranks. Negative where the flagged rows have the lower scores."""
     rows = rows & np.isfinite(score.numbers)
     _, places, counts = np.unique(score.numbers[rows], return_inverse=True, return_counts=True)
     if len(counts) < 2 or len(set(flags[rows])) < 2:
@@ -20,6 +20,7 @@ def rank_correlation(flags: Bools, rows: Bools, score: Column) -> float:
 
 
 def kappa(truth: Column, said: Column) -> float:
+    """Cohen's kappa, with the agreement by chance taken from one shuffle."""
     rows = truth.filled & said.filled
     if not rows.any():
         return 0

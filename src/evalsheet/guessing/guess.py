@@ -30,14 +30,29 @@ class Guess:
     """The further columns that its keys use up."""
     suggestions: Keys = field(default_factory=dict)
     """Keys that may apply, to be written as comments."""
+    others_are_outcomes: bool = False
+    """Whether the truth and the output are spread over `others`, as with a column for each label."""
+
+    @property
+    def outcomes(self) -> list[Column]:
+        """The columns that say what happened, or what the model said."""
+        return self.columns if self.others_are_outcomes else [column for column in (self.truth, self.output) if column]
 
     @property
     def columns(self) -> list[Column]:
         return [column for column in (self.truth, self.output, *self.others) if column]
 
 
-Guesser = Callable[[Survey], Iterator[Guess]]
-"""Yields every way to read a file as one task."""
+@dataclass(frozen=True)
+class Guesser:
+    """What a task gives to `init`."""
+
+    guess: Callable[[Survey], Iterator[Guess]]
+    """Yields every way to read a file as this task."""
+    meanings: dict[str, str] = field(default_factory=dict)
+    """The comment beside each key that no other task has."""
+    examples: tuple[str, ...] = ()
+    """Lines that its cards often need, to be written as comments."""
 
 
 def named(**roles: Column | None) -> Keys:

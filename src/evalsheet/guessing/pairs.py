@@ -38,7 +38,9 @@ class Pair:
             role: self.output.name if knows_output else Choice([self.output.name], NO_OUTPUT),
         }
         rivals = [rival.output for rival in self.rivals]
-        own |= (keys or {}) | ({"compare": [rival.name for rival in rivals]} if rivals else {})
+        own |= keys or {}
+        if rivals:
+            own["compare"] = [rival.name for rival in rivals]
         used = [*rivals, *filter(None, others)]
         unused = [column.name for column in self.possible_rivals if column not in used]
         suggestions = {"compare": unused} if unused and not rivals else {}
@@ -69,7 +71,7 @@ def pair_up(file: Survey, fit: Fit, is_on_scale: Callable[[Column, Column], bool
             could_be_a_feature = not is_borne_out or (has_features and truth.is_yes_or_no)
             if 0 <= for_truth < 1 and names.as_truth(truth) < 1 and could_be_a_feature:
                 for_truth -= 0.75  # Enough to make it a question, and too little to rule it out.
-            for_output = names.as_output(output) + is_borne_out
+            for_output = names.as_output(output) + (1 if is_borne_out else 0)
             if not names.as_output(output) and (has_features or own == 1 or output.is_named(names.KNOWN_BEFORE)):
                 for_output /= 2
             pairs.append(Pair(truth, output, own, for_truth, for_output))
@@ -117,7 +119,7 @@ def _truth_evidence(file: Survey, truth: Column, output: Column, fit: float, bes
             return 2
         if by_name or names.is_event(truth):
             return 1
-    return min(by_name, 0.5) + 0.2 * names.is_event(truth)
+    return min(by_name, 0.5) + (0.2 if names.is_event(truth) else 0)
 
 
 def with_rivals(pairs: list[Pair], is_alike: Callable[[Pair, Pair], bool] = lambda *_: True) -> Iterator[Pair]:

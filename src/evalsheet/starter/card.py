@@ -17,9 +17,10 @@ from evalsheet.reading.read import PredictionsSource
 from evalsheet.starter.parts import guess_parts
 from evalsheet.starter.questions import answered, settle
 from evalsheet.starter.roles import guess_roles
-from evalsheet.starter.text import card_text, left_out, not_grouped
-from evalsheet.tasks import TASKS, find_task
+from evalsheet.starter.text import card_text, guesser, left_out, not_grouped
+from evalsheet.tasks import TASKS
 from evalsheet.tasks.loading import load_card
+from evalsheet.wording.phrases import capital
 
 
 def write_card(
@@ -36,10 +37,10 @@ def write_card(
     given: Keys = {"name": _title(relative[0]), "predictions": relative if len(paths) > 1 else relative[0]}
     given |= {"sheet": sheet, "encoding": encoding}
 
-    file = survey(source, sheet, encoding and _known(encoding))
+    file = survey(source, sheet, _known(encoding) if encoding else None)
     guesses = settle(_guesses(file, task, paths[0]))
     roles = guess_roles(guesses, file)
-    found = given | merged(guesses) | answered(roles.needed)
+    found = given | merged(guesses) | answered(roles.needed, guesses)
     keys = {key: value for key, value in found.items() if value is not None}
     further, suggestions = roles.further, guesses[0].suggestions
     # Rivals belong to one reading of the file, and are never worth a question.
@@ -52,7 +53,8 @@ def write_card(
     set_aside, fault = _tried(keys, further, source)
     keys |= {key: value for key, value in further.items() if key not in set_aside}
     notes = [left_out(key, further[key], problem) for key, problem in set_aside.items()]
-    notes += [not_grouped(roles.restating)] if roles.restating else []
+    if roles.restating:
+        notes.append(not_grouped(roles.restating))
     _create(out, card_text(keys, guesses, notes, suggestions))
     try:
         load_card(out)
@@ -71,7 +73,8 @@ def _known(encoding: str) -> str:
 
 def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
     rest = file.without(guess_parts(file)[1])
-    if guesses := plausible(guess for name in ([task] if task else TASKS) for guess in find_task(name).guesser()(rest)):
+    tasks = [task] if task else TASKS
+    if guesses := plausible(guess for name in tasks for guess in guesser(name).guess(rest)):
         return guesses
     if constant := next((c for c in file.columns if as_truth(c) > 1 and len(c.levels) < 2), None):
         cause = f"the truth, {quote(constant.name)}, has fewer than two different values, so no task shows in it."
@@ -129,7 +132,7 @@ def _exists(out: Path) -> OutputError:
 def _title(path: str) -> str:
     words = re.sub(r"[\W_]+", " ", Path(path).name.split(".")[0]).strip()
     is_generic = re.fullmatch(r"(predictions|preds|test|data|out|part)?[\d ]*", words, re.IGNORECASE)
-    return "My model" if is_generic else words[:1].upper() + words[1:]
+    return "My model" if is_generic else capital(words)
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -12,6 +12,8 @@ from evalsheet.guessing.guess import Guess
 from evalsheet.guessing.survey import Column, Survey
 
 MOST_GROUPINGS = 6
+MOST_LEVELS, MOST_NUMBERED_LEVELS = 60, 12
+LONGEST_NAME = 60
 RESTATED = 0.8
 """The share of wrong guesses at the outcome that knowing the group may save."""
 
@@ -31,9 +33,9 @@ def _as_group(column: Column) -> str | dict[str, Any] | None:
         return None
     if column.is_named(f"{names.GRADE} {names.RESIDUAL} label outcome answer incorrect wrong filter epoch repeat"):
         return None
-    most = min(12 if column.is_numeric else 60, len(column.values) // 10)
+    most = min(MOST_NUMBERED_LEVELS if column.is_numeric else MOST_LEVELS, len(column.values) // 10)
     if 2 <= len(column.levels) <= most and not column.has_fractions:
-        return column.name if max(map(len, column.levels)) <= 60 else None
+        return column.name if max(map(len, column.levels)) <= LONGEST_NAME else None
     if column.is_named("age") and column.is_numeric and np.nanmax(column.numbers) > 20:
         edges = np.unique((np.nanquantile(column.numbers, [0.25, 0.5, 0.75]) / 5).round() * 5)
         return {"column": column.name, "bins": [int(edge) for edge in edges]}
@@ -43,14 +45,10 @@ def _as_group(column: Column) -> str | dict[str, Any] | None:
 def _restates(group: Column, guess: Guess) -> bool:
     if any(_follows_from(group.codes, order) for order in _orders(guess)):
         return True
-    outcomes = [column.codes for column in guess.columns if len(column.levels) <= 60 and _is_outcome(column, guess)]
+    outcomes = [column.codes for column in guess.outcomes if len(column.levels) <= MOST_LEVELS]
     if guess.truth and guess.output:
         outcomes.append((guess.truth.labels == guess.output.labels).astype(np.int64))
-    return len(group.levels) <= 60 and any(_goodman_kruskal(group.codes, outcome) > RESTATED for outcome in outcomes)
-
-
-def _is_outcome(column: Column, guess: Guess) -> bool:
-    return column in (guess.truth, guess.output) or guess.keys["task"] == "multilabel"
+    return len(group.levels) <= MOST_LEVELS and any(_goodman_kruskal(group.codes, each) > RESTATED for each in outcomes)
 
 
 def _orders(guess: Guess) -> Iterator[list[NDArray[Any]]]:
@@ -71,7 +69,7 @@ def _follows_from(group: Ints, keys: list[NDArray[Any]]) -> bool:
 
 
 def _goodman_kruskal(group: Ints, outcome: Ints) -> float:
-    """Their lambda: the share of wrong guesses at the outcome that knowing the group saves."""
+    """Goodman and Kruskal's lambda: the share of wrong guesses at the outcome that knowing the group saves."""
     table = np.zeros((group.max() + 1, outcome.max() + 1))
     np.add.at(table, (group, outcome), 1)
     blind, knowing = len(group) - table.sum(0).max(), len(group) - table.max(1).sum()

@@ -19,7 +19,7 @@ def settle(guesses: list[Guess]) -> list[Guess]:
         still_open = {key: value for key, value in merged(guesses).items() if isinstance(value, Choice)}
         if (key := next((key for key in still_open if key not in passed), None)) is None:
             break
-        answer = _ask(key, still_open[key])
+        answer = _ask(key, still_open[key], guesses)
         if isinstance(answer, Choice):
             passed.add(key)
         else:
@@ -28,18 +28,20 @@ def settle(guesses: list[Guess]) -> list[Guess]:
     return guesses
 
 
-def answered(keys: Keys) -> Keys:
-    return {key: _ask(key, value) if isinstance(value, Choice) and _can_ask() else value for key, value in keys.items()}
+def answered(keys: Keys, guesses: list[Guess]) -> Keys:
+    if not _can_ask():
+        return keys
+    return {key: _ask(key, value, guesses) if isinstance(value, Choice) else value for key, value in keys.items()}
 
 
 def _can_ask() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def _ask(key: str, choice: Choice) -> Any:
+def _ask(key: str, choice: Choice, guesses: list[Guess]) -> Any:
     """The candidate that was chosen, or the same Choice if it was left for later."""
     shown = ["none of these" if each is None else as_yaml(each) for each in choice.candidates]
-    say(f"\n{key}: {explain(key, choice)}")
+    say(f"\n{key}: {explain(key, choice, guesses)}")
     say("\n".join(f"  {number}. {text}" for number, text in enumerate(shown, 1)))
     # A number is always a place in the list, though a label may be a number too.
     answers = dict(zip(shown, choice.candidates, strict=True))

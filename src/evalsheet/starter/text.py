@@ -4,28 +4,20 @@ from typing import Any
 
 from evalsheet.card.choices import CHOOSE, as_yaml
 from evalsheet.errors import Problem
-from evalsheet.guessing.guess import Choice, Guess, Keys, candidates
+from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys, candidates
+from evalsheet.tasks import find_task
 from evalsheet.text import printable
+from evalsheet.wording.phrases import capital
 
 MEANINGS = {
     "task": "the kind of model",
     "truth": "what really happened",
     "score": "the model's score or grade",
     "scores": "the model's score for each class",
-    "classes": "the classes, in the order of the scores in each list",
     "prediction": "what the model said",
-    "confidence": "the chance that the prediction is right",
-    "positive": "the label that the model looks for, and that a higher score points to",
     "score_type": "probability, logit or ranking",
-    "score_of": "the score is the chance of the predicted label",
-    "better": "which way a grade is better",
-    "values": "the score for each grade",
-    "sides": "the model's name first, then the other side's",
     "compare": "other models, to set against this one",
     "prediction_intervals": "each level, with its two columns",
-    "series": "names each row's series",
-    "origin": "the last date that each forecast knew",
-    "horizon": "steps ahead",
     "ignore": "a truth that marks a row as having no label",
     "where": "only these rows are used",
     "split": "only the test rows are scored",
@@ -39,12 +31,7 @@ MEANINGS = {
     "cluster": "rows that share a value are not independent",
     "groups": "results are broken down by each",
 }
-_FURTHER = {
-    "binary": ["threshold: 0.5", "headline: {metric: recall, why: A miss costs more than a false alarm.}"],
-    "regression": ["unit: kg"],
-    "forecast": ["season: STEPS_IN_A_SEASON", "history: history.csv"],
-    "scores": ["baseline: {value: 0.25}"],
-}
+"""Of the keys that several tasks have. A task's `Guesser` explains its own."""
 _PROSE = [
     "model: {summary: What it does., version: '1.0', owner: Your team}",
     "use: {intended: What it is for., out_of_scope: What it is not for.}",
@@ -53,11 +40,10 @@ _PROSE = [
 ]
 
 
-def explain(key: str, choice: Choice) -> str:
-    meaning = MEANINGS.get(key, "")
-    return (
-        ". ".join(filter(None, [meaning[:1].upper() + meaning[1:], choice.why or "More than one fits the file"])) + "."
-    )
+def explain(key: str, choice: Choice, guesses: list[Guess]) -> str:
+    why = choice.why or "More than one fits the file"
+    meaning = _meaning(key, guesses)
+    return f"{capital(meaning)}. {why}." if meaning else f"{why}."
 
 
 def left_out(key: str, value: Any, problem: Problem) -> str:
@@ -79,19 +65,30 @@ def card_text(keys: Keys, guesses: list[Guess], notes: list[str], suggestions: K
         lines += ["", f"# {' '.join(note.split())}"]
     lines += ["", "# Optional. To use a line, remove its # and put in your own values."]
     optional = [f"{key}: {as_yaml(value)}" for key, value in suggestions.items()]
-    lines += [f"# {line}" for line in (*optional, *_FURTHER.get(_tasks(guesses)[0], []), *_PROSE)]
+    optional += guesser(_tasks(guesses)[0]).examples
+    lines += [f"# {line}" for line in (*optional, *_PROSE)]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def _line(key: str, value: Any, guesses: list[Guess]) -> str:
-    note = MEANINGS.get(key, "")
+    note = _meaning(key, guesses)
     if isinstance(value, Choice):
-        value, note = {CHOOSE: value.candidates}, explain(key, value)
+        value, note = {CHOOSE: value.candidates}, explain(key, value, guesses)
     tasks = _tasks([guess for guess in guesses if key in guess.keys])
     if tasks and tasks != _tasks(guesses):
         note += f" (only for {' or '.join(tasks)})"
     line = f"{key}: {as_yaml(value)}"
     return f"{line:<30}  # {note}" if note else line
+
+
+def _meaning(key: str, guesses: list[Guess]) -> str:
+    known = [MEANINGS, *(guesser(task).meanings for task in _tasks(guesses))]
+    return next((meanings[key] for meanings in known if key in meanings), "")
+
+
+def guesser(task: str) -> Guesser:
+    found = find_task(task).guesser()
+    return found if isinstance(found, Guesser) else Guesser(found)
 
 
 def _tasks(guesses: list[Guess]) -> list[str]:

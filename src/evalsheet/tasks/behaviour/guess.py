@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evalsheet.guessing.guess import Guess, named
+from evalsheet.guessing.guess import Guess, Guesser, named
 from evalsheet.guessing.survey import Survey
 
 
@@ -20,3 +20,6 @@ def guess(file: Survey) -> Iterator[Guess]:
         by_score = {key: file.exactly(key) for key in ("score", "original_score", "direction")}
         roles |= by_score if all(by_score.values()) else {}
     yield Guess(9, {"task": "behaviour"} | named(**roles), others=list(filter(None, roles.values())))
+
+
+GUESSER = Guesser(guess)

@@ -1,4 +1,4 @@
-"""Forecasts of one series or many."""
+"""Forecasts of one series or many, set against the seasonal naive forecast."""
 
 from typing import TYPE_CHECKING
 
@@ -24,9 +24,9 @@ def _sections() -> "Sections":
 
 
 def _guesser() -> "Guesser":
-    from evalsheet.tasks.forecast.guess import guess
+    from evalsheet.tasks.forecast.guess import GUESSER
 
-    return guess
+    return GUESSER
 
 
 TASK = Task(ForecastCard, "time-series-forecasting", _evaluation, _sections, _guesser)

@@ -1,5 +1,6 @@
 """The keys of a forecast card."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -9,6 +10,7 @@ from evalsheet.card.numeric import NumericCard
 from evalsheet.card.protocol import File
 
 FIXED, ROLLING = "fixed", "rolling"
+_NAMED_AS_ORIGIN = re.compile(r"(forecast.?)?(cut.?off|origin)(.?(date|time))?", re.IGNORECASE)
 
 
 class History(File):
@@ -22,6 +24,11 @@ class History(File):
 
 
 class ForecastCard(NumericCard):
+    placing_keys = (*NumericCard.placing_keys, "origin", "horizon")
+    time_keys = ("time", "origin")
+    # A forecaster has no fitted values for the start of its history.
+    keys_with_gaps = ("prediction",)
+
     series: Text | None = None
     """The column that names each row's series, if there are several."""
     horizon: Text | None = None
@@ -56,6 +63,14 @@ class ForecastCard(NumericCard):
     @property
     def origin_column(self) -> str | None:
         return None if self.origin in (FIXED, ROLLING) else self.origin
+
+    @property
+    def panel_column(self) -> str | None:
+        return self.series
+
+    def may_have_overlooked(self, column: str) -> bool:
+        """Whether a column that the card leaves out may say when each forecast was made."""
+        return column not in self.columns() and bool(_NAMED_AS_ORIGIN.fullmatch(column))
 
     def files(self) -> dict[str, str]:
         return super().files() | ({"history": self.history.file} if self.history else {})

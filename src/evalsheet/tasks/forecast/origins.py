@@ -4,7 +4,6 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Ints
 from evalsheet.dataset.columns import VALIDATION, Columns
-from evalsheet.dataset.timeline import could_be_origin
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import combine, read_keys, repeated
 from evalsheet.tasks.forecast.card import ROLLING, ForecastCard
@@ -62,7 +61,7 @@ def check_origins(card: ForecastCard, columns: Columns, model: ForecastPredictio
 
 def _ask_about_cutoffs(card: ForecastCard, columns: Columns, paths: Ints, live: Bools) -> None:
     for name, values in columns.table.columns.items():
-        if could_be_origin(card, name) and not _one_each(paths[live], read_keys(values)[0][live]):
+        if card.may_have_overlooked(name) and not _one_each(paths[live], read_keys(values)[0][live]):
             cause = "this seems to say when each forecast was made, but the card names no `origin` or `horizon`."
             fix = f"Add `origin: {name}`. {_IF_FIXED}"
             raise InputError(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalsheet.guessing import names
-from evalsheet.guessing.guess import Choice, Guess, named
+from evalsheet.guessing.guess import Choice, Guess, Guesser, named
 from evalsheet.guessing.survey import Column, Survey
 from evalsheet.tasks.pairwise.read import TIES
 
@@ -37,3 +37,6 @@ def _ours_first(sides: list[str]) -> list[str] | Choice:
     orders = [sides, sides[::-1]]
     known = [order for order in orders if order[0].lower() in OURS or order[1].lower() in names.RIVAL.split()]
     return known[0] if len(known) == 1 else Choice(orders, "The file does not show which side is your model")
+
+
+GUESSER = Guesser(guess, meanings={"sides": "the model's name first, then the other side's"})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evalsheet.guessing.guess import Guess, named
+from evalsheet.guessing.guess import Guess, Guesser, named
 from evalsheet.guessing.pairs import precedence
 from evalsheet.guessing.survey import Survey
 
@@ -22,3 +22,6 @@ def guess(file: Survey) -> Iterator[Guess]:
         if compare := {r.name: named(column=r, tokens=own[r][0]) for r in rivals if len(own[r]) == 1}:
             keys["compare"] = compare
         yield Guess(3.5, keys, output=model, others=[*rivals, *counts, *filter(None, [size])])
+
+
+GUESSER = Guesser(guess)

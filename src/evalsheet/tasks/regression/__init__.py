@@ -1,4 +1,4 @@
-"""Regression."""
+"""Regression: a predicted number for each case, set against the best constant."""
 
 from typing import TYPE_CHECKING
 
@@ -24,9 +24,9 @@ def _sections() -> "Sections":
 
 
 def _guesser() -> "Guesser":
-    from evalsheet.tasks.regression.guess import guess
+    from evalsheet.tasks.regression.guess import GUESSER
 
-    return guess
+    return GUESSER
 
 
 TASK = Task(RegressionCard, "tabular-regression", _evaluation, _sections, _guesser)

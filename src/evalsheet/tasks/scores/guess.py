@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalsheet.guessing import names
-from evalsheet.guessing.guess import Choice, Guess, Keys
+from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys
 from evalsheet.guessing.survey import Column, Survey
 from evalsheet.reading.labels import YES_OR_NO
 
@@ -109,3 +109,10 @@ def _harness_metric(file: Survey, grades: list[Column]) -> Column | None:
 
 def _harness_workings(file: Survey) -> list[Column]:
     return [c for c in file.columns if c.name.split(".")[0] in ("resps", "filtered_resps", "arguments", "metrics")]
+
+
+GUESSER = Guesser(
+    guess,
+    meanings={"better": "which way a grade is better", "values": "the score for each grade"},
+    examples=("baseline: {value: 0.25}",),
+)
