@@ -43,6 +43,10 @@ class NumericPredictions:
     def skill(self) -> Skill:
         return Skill(R2, 0)
 
+    @property
+    def own_score(self) -> Floats:
+        return self.prediction
+
     def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["NumericPredictions", Floats]:
         means, spreads = group_means(self.truth, rows, codes, folds)
         return NumericPredictions(self.truth, means), spreads

@@ -32,8 +32,19 @@ class Predictions(Protocol):
 
 
 @runtime_checkable
-class Learnable(Protocol):
+class HasTruth(Protocol):
+    @property
+    def truth(self) -> NDArray[Any]:
+        """For the whole dataset, along the last axis."""
+
+
+@runtime_checkable
+class Learnable(HasTruth, Protocol):
     """A model whose truth could be guessed from a row's group."""
+
+    @property
+    def own_score(self) -> Floats | None:
+        """The one number for each row that groups, such as rating grades, could have been cut from."""
 
     def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple[Predictions, Floats]:
         """A model that knows only each group's truths in the other folds, and how much each group's truth varies."""

@@ -76,6 +76,10 @@ class TwoClassPredictions(PerRow):
     def skill(self) -> Skill:
         return Skill(BALANCED_ACCURACY if self.scores is None else ranking.ROC_AUC, 0.5)
 
+    @property
+    def own_score(self) -> Floats | None:
+        return self.scores
+
     def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["TwoClassPredictions", Floats]:
         means, spreads = group_means(self.truth.astype(float), rows, codes, folds)
         bare = replace(self, score_type="ranking", threshold=None, held_out=None)

@@ -87,6 +87,10 @@ class MulticlassPredictions(PerRow):
         sure = [] if self.confidence is None else [Distribution("The confidence", self.confidence)]
         return [*(Distribution(name, codes, self.names) for name, codes in mixes), *sure]
 
+    @property
+    def own_score(self) -> Floats | None:
+        return self.confidence
+
     def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["MulticlassPredictions", Floats]:
         size, truth = len(self.names), rows.of(self.truth)
         cells, cell_of_row = np.unique(codes.astype(np.int64) * size + truth, return_inverse=True)
