@@ -92,7 +92,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         skipped=_only(Skipped, records),
         logo=logo.address if logo else None,
     )
-    gates = judge_gates(study, results, source, evaluation.analyses)
+    gates = judge_gates(study, results, source, evaluation)
     findings = find(results, [rule for each in evaluations for rule in each.findings])
     results = results.model_copy(update={"findings": findings, "gates": gates})
     return results.model_copy(update={"summary": evaluation.summarise(results)})

@@ -96,7 +96,7 @@ def _several_runs(study: Study[Any, Any]) -> Check:
         return check(status="checked", holds=found > 1, detail=f"The file holds {count(found, 'run')}.")
     if declared := study.card.protocol.runs:
         detail = f"The card says that there {'were' if declared > 1 else 'was'} {count(declared, 'run')}."
-        unseen = " This report covers one, and cannot show their spread." * (declared > 1)
+        unseen = " This report covers one, and cannot show their spread." if declared > 1 else ""
         return check(status="declared", holds=declared > 1, detail=detail + unseen)
     return check(
         status="unknown", detail="This may be the only run, or the best of many. The card names no run column."

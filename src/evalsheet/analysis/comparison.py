@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalsheet.analysis.records import adjusted, difference, estimate, estimates
+from evalsheet.analysis.slices import subsets
 from evalsheet.analysis.study import Study
 from evalsheet.estimators.decisions import Decisions
 from evalsheet.metrics.decisions import BASE_RATE, RIGHT, Rate
@@ -45,13 +46,13 @@ def _agreement(study: Study[Any, Any], rival: str) -> Iterator[Series]:
 def _in_groups(study: Study[Any, Any]) -> Iterator[Record]:
     """One correction covers every rival, group and metric together."""
     differences: list[Difference] = []
-    for group in (group for groups in study.dataset.groupings.values() if len(groups) > 1 for group in groups):
-        rows = study.rows.other(group.index)
-        ours = study.model.on(rows)
-        for name, theirs in study.rivals_on(rows).items():
+    groups = (group for groups in study.dataset.groupings.values() if len(groups) > 1 for group in groups)
+    for group in subsets(study, "group", groups):
+        ours = study.model.on(group.rows)
+        for name, theirs in study.rivals_on(group.rows).items():
             for metric in study.judges(name):
-                yield estimate(metric, theirs[metric], model=name, slice=group.slice)
-                differences.append(difference(metric, ours[metric], theirs[metric], name, slice=group.slice))
+                yield estimate(metric, theirs[metric], model=name, **group.identity)
+                differences.append(difference(metric, ours[metric], theirs[metric], name, **group.identity))
     yield from _judged(study, differences)
 
 

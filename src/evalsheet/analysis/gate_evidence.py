@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from evalsheet.analysis.dependence import rows_with_ties
+from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.questions import Question, answer, mean_over_runs
-from evalsheet.analysis.study import Analysis, Study
+from evalsheet.analysis.shift import shifted_sets
+from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.dataset.dataset import Groupings
 from evalsheet.errors import quote, quote_all, suggest
@@ -22,7 +23,7 @@ class UnusableGateError(Exception):
 class Exhibit(NamedTuple):
     record: Measured
     rows: Rows | None
-    """None for a slice of behavioural tests, which only the results hold."""
+    """None for a slice that a task makes for itself, which only the results hold."""
 
 
 class Evidence(NamedTuple):
@@ -32,10 +33,11 @@ class Evidence(NamedTuple):
     """Which of the rows that it covers could not be judged."""
 
 
-def gather(study: Study[Any, Any], results: Results, gate: Condition, analyses: tuple[Analysis, ...]) -> Evidence:
+def gather(study: Study[Any, Any], results: Results, gate: Condition, evaluation: Evaluation) -> Evidence:
     question, card = _question(results, gate), study.card
-    is_of_suite = bool(card.behaviour) and all(metric.key != gate.metric for metric in study.scorecard)
-    if (is_of_suite and gate.metric == "failure_rate") or not _is_sliceable(study, gate.in_each):
+    is_of_suite = all(metric.key != gate.metric for metric in (*evaluation.metrics, *study.scorecard))
+    analyses = evaluation.analyses
+    if is_of_suite or not _is_sliceable(study, gate.in_each):
         return _from_the_results(results, gate, question, is_of_suite=is_of_suite)
 
     by_set = bool(card.shift and gate.in_each == [card.shift.column])
@@ -79,7 +81,7 @@ def _setting(results: Results, gate: Condition) -> Setting:
     if not (settings := [e.at for e in own if e.metric == gate.metric]):
         cause = f"a gate is on {quote(gate.metric)}, which this task, card and file do not give."
         raise UnusableGateError(cause, suggest(gate.metric, {estimate.metric: 0 for estimate in own}))
-    if gate.setting == {"threshold": results.setup.threshold} and {} in settings and not results.card.get("prediction"):
+    if gate.setting == {"threshold": results.setup.threshold} and {} in settings:
         return {}
     if gate.setting in settings or (not gate.setting and len(settings) == 1):
         return gate.setting if gate.setting in settings else settings[0]
@@ -101,13 +103,10 @@ def _is_sliceable(study: Study[Any, Any], columns: list[str]) -> bool:
 
 
 def _test_sets(study: Study[Any, Any], *, every_set: bool) -> Iterator[tuple[Slice, Rows, Groupings]]:
-    card, dataset = study.card, study.dataset
-    if not (card.shift and every_set and len(dataset.sets) > 1):
-        yield {}, study.rows, dataset.groupings
-        return
-    for each in dataset.sets:
-        rows = study.rows if each is dataset.sets[0] else rows_with_ties(card, dataset, study.model, each.index)
-        yield {card.shift.column: each.name}, rows, each.groupings
+    if every_set and len(sets := study.dataset.sets) > 1:
+        yield from ((own.slice, own.rows, each.groupings) for own, each in zip(shifted_sets(study), sets, strict=True))
+    else:
+        yield {}, study.rows, study.dataset.groupings
 
 
 def _groups(rows: Rows, groupings: Groupings, columns: list[str]) -> list[tuple[Slice, Rows]]:
@@ -118,7 +117,7 @@ def _groups(rows: Rows, groupings: Groupings, columns: list[str]) -> list[tuple[
 
 
 def _from_the_results(results: Results, gate: Condition, question: Question, *, is_of_suite: bool) -> Evidence:
-    """For behavioural tests, which their own analysis slices."""
+    """For an attached suite, or slices that a task makes for itself."""
     slices = [slice for slices in results.slicings.values() for slice in slices if set(slice) == set(gate.in_each)]
     if gate.in_each and not slices:
         cause = f"there are no slices by {quote_all(gate.in_each)} together."

@@ -3,16 +3,19 @@
 from math import inf
 from typing import Any, NamedTuple, get_args
 
+import numpy as np
+
+from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.gate_doubts import doubt_about
 from evalsheet.analysis.gate_evidence import Evidence, Exhibit, UnusableGateError, gather
-from evalsheet.analysis.study import Analysis, Study
+from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, quote
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import UNBOUNDED
 from evalsheet.results import POOL, Gate, Measure, Measured, Results, Status
 from evalsheet.stats.interval import Interval
-from evalsheet.stats.jackknife import NO_VARIATION
 from evalsheet.stats.power import round_up, rows_to_settle
 from evalsheet.stats.scales import Bounds
 from evalsheet.wording.gates import gate_rule, gate_title, more_rows, observed
@@ -47,15 +50,13 @@ class Range(NamedTuple):
         return value < self.high or (value == self.high and not self.strict_high)
 
 
-def judge_gates(
-    study: Study[Any, Any], results: Results, source: CardSource, analyses: tuple[Analysis, ...]
-) -> list[Gate]:
+def judge_gates(study: Study[Any, Any], results: Results, source: CardSource, evaluation: Evaluation) -> list[Gate]:
     gates, problems = [], []
     ranges = {key: (0.0, 1.0) if measure.unit == "share" else UNBOUNDED for key, measure in results.measures.items()}
     ranges |= {metric.key: metric.bounds for metric in study.scorecard}
     for position, condition in enumerate(study.card.gates):
         try:
-            evidence = gather(study, results, condition, analyses)
+            evidence = gather(study, results, condition, evaluation)
             passing = _passing(condition, results.measures[condition.metric], ranges[condition.metric])
         except UnusableGateError as error:
             problems.append(source.problem(("gates", position), *error.args))
@@ -107,10 +108,10 @@ def _judge(
     if record.low is not None and record.high is not None and not condition.against:
         record = record.model_copy(update={"low": max(record.low, possible[0]), "high": min(record.high, possible[1])})
     return Gate(
-        rule=gate_rule(condition.model_dump()),
+        rule=gate_rule(condition),
         status=worst.status,
         severity=condition.severity,
-        title=gate_title(results, condition.model_dump()),
+        title=gate_title(results, condition),
         observed=observed(results, record, evidence.scope),
         reason=worst.reason,
         more_rows=worst.more_rows,
@@ -119,10 +120,11 @@ def _judge(
 
 
 def _outcome(study: Study[Any, Any], condition: Condition, exhibit: Exhibit, passing: Range) -> _Outcome:
-    record, rows, reason = *exhibit, ""
+    record, rows = exhibit
+    reason = ""
     if condition.against in study.rivals and not study.can_judge(condition.against or ""):
         return _Outcome("inconclusive", record, "A score points the wrong way, so the two cannot be compared.")
-    if record.reason == NO_VARIATION and rows and rows.effective_n >= STEADY_ROWS:
+    if record.low is None and record.value is not None and rows and _errors_never_vary(study, rows):
         record = record.model_copy(update={"low": record.value, "high": record.value})
         reason = "It is the same on every row, so it is judged by its value."
     if record.value is None or record.low is None or record.high is None:
@@ -141,6 +143,11 @@ def _outcome(study: Study[Any, Any], condition: Condition, exhibit: Exhibit, pas
         return _Outcome(status, record, "The range allows for chance in training, so more runs would narrow it.")
     more = _more_rows(record, passing, study.card.intervals.level)
     return _Outcome(status, record, more_rows(record, more, would_pass=passing.room(record.value) > 0), more)
+
+
+def _errors_never_vary(study: Study[Any, Any], rows: Rows) -> bool:
+    sizes = study.model.errors(rows)[-1]
+    return rows.effective_n >= STEADY_ROWS and bool(np.allclose(sizes, sizes[0], rtol=1e-9, atol=0))
 
 
 def _more_rows(record: Measured, passing: Range, level: float) -> int | None:

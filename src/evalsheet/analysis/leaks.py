@@ -28,7 +28,9 @@ def leaks(study: Study[Any, Any]) -> Iterator[Check]:
     is_in_time = later.status == "checked" and bool(later.holds)
     built = np.concatenate([np.arange(0), *(part.index for part in (dataset.training, dataset.validation) if part)])
     tested = np.delete(np.arange(len(dataset.order)), built)
-    roles = " or ".join(role for role in ("training", "validation") if getattr(dataset, role))
+    roles = " or ".join(
+        role for role, part in (("training", dataset.training), ("validation", dataset.validation)) if part
+    )
     ids, key = dataset.ids, f"value of “{card.id}”"
     # The same sites or series are expected on both sides of a split in time. An id that repeats names such a one.
     if ids is not None and is_in_time and repeats(ids[: dataset.scored]) and (timeline := timeline_in_force(study)):

@@ -1,4 +1,4 @@
-"""From samples to the records that results.json holds."""
+"""From estimators to the records that results.json holds."""
 
 from collections.abc import Iterator
 from math import isfinite

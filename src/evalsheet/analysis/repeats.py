@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.comparison import NO_VERDICT
-from evalsheet.analysis.records import adjusted, estimate, measured, tested
+from evalsheet.analysis.records import adjusted, measured, tested
+from evalsheet.analysis.slices import measure_slices, subsets
 from evalsheet.analysis.study import Study, parts_of
 from evalsheet.arrays import Floats, subtract
 from evalsheet.dataset.groups import Group
@@ -48,7 +49,7 @@ def folds(study: Study[Any, Any]) -> Iterator[Record]:
             return _over_runs(study.rows.options.level)(values, pooled)
         interval = corrected_t(values, in_a_fold / (cases - in_a_fold), card.intervals.level)
         # The correction allows for repeated cases, but knows nothing of clusters or time.
-        if any(each.record.source in ("card", "dates") for each in study.rows.dependence):
+        if any(each.record.source in ("card", "dates", "people") for each in study.rows.dependence):
             return hull(pooled(), interval)
         return interval
 
@@ -75,22 +76,28 @@ def _over_runs(level: float) -> Method:
 
 
 def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Method) -> Iterator[Record]:
-    shown = [part for part in parts if part.slice]
-    yield Slicing(name=over, slices=[part.slice for part in shown])
+    slices = subsets(study, over.removesuffix("s"), parts)
+    shown = [each for each in slices if each.slice]
+    yield Slicing(name=over, slices=[each.slice for each in shown])
     briefly = {*study.key_metrics, *study.judged_on, *(m for rival in study.rivals for m in study.judges(rival))}
     values: dict[tuple[str, Metric[Any]], list[float]] = defaultdict(list)
-    for part in parts:
-        for model, scorecard in _scorecards(study, part).items():
+    for subset in slices:
+        if subset.slice:
+            ((_, own, found),) = measure_slices(study, [subset], beside=[m for m in study.scorecard if m in briefly])
+            yield from found
+        else:
+            own = study.model.on(subset.rows)
+        for model, scorecard in _every_model(study, own, study.rivals_on(subset.rows)).items():
             for metric, estimator in scorecard.items():
                 values[model, metric].append(estimator.value(metric))
-                if part.slice and (model == "model" or metric in briefly):
-                    yield estimate(metric, estimator, model=model, slice=part.slice)
+    yield from _means(study, over, values, method)
 
-    pooled = {
-        "model": study.scorecard,
-        "baseline": {m: b.estimator for m, b in study.baselines.items()},
-        **study.rivals,
-    }
+
+def _means(
+    study: Study[Any, Any], over: str, values: dict[tuple[str, Metric[Any]], list[float]], method: Method
+) -> Iterator[Record]:
+    """`values` has each model's value of each metric in every part."""
+    pooled = _every_model(study, study.scorecard, study.rivals)
     rivalries = defaultdict(list)
     for (model, metric), found in values.items():
         if metric.unit == "count":
@@ -115,11 +122,9 @@ def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Me
         yield from adjusted(differences, study.card.intervals.level)
 
 
-def _scorecards(study: Study[Any, Any], part: Group) -> dict[str, Scorecard]:
-    rows = study.rows.other(part.index)
-    scorecard = study.model.on(rows)
-    baselines = study.baselines_for(scorecard)
-    return {"model": scorecard, "baseline": {m: b.estimator for m, b in baselines.items()}, **study.rivals_on(rows)}
+def _every_model(study: Study[Any, Any], own: Scorecard, rivals: dict[str, Scorecard]) -> dict[str, Scorecard]:
+    baselines = study.baselines if own is study.scorecard else study.baselines_for(own)
+    return {"model": own, "baseline": {metric: each.estimator for metric, each in baselines.items()}, **rivals}
 
 
 def _undefined(values: Floats, over: str) -> dict[str, Any]:

@@ -7,16 +7,16 @@ import numpy as np
 
 from evalsheet.analysis.dependence import rows_with_ties
 from evalsheet.analysis.explanations import explain
-from evalsheet.analysis.others import others_on
-from evalsheet.analysis.records import estimate, estimates
 from evalsheet.analysis.slice_calibration import miscalibration
+from evalsheet.analysis.slices import Subset, measure_slices, slice_estimates
 from evalsheet.analysis.splits import contrast
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, ratio
 from evalsheet.dataset.dataset import TestSet
+from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.predictions.protocol import Distribution
-from evalsheet.results import Contrast, Drift, Record, Skipped, Slice, Slicing
+from evalsheet.results import Contrast, Drift, Estimate, Record, Skipped, Slice, Slicing
 from evalsheet.stats.interval import bonferroni_stretch
 from evalsheet.stats.serial import design_effect
 from evalsheet.stats.unpaired import chi_squared, holm
@@ -37,33 +37,44 @@ def shift(study: Study[Any, Any]) -> Iterator[Record]:
         )
         yield Skipped(topic="A change in the world", reason=reason)
         return
-    slices = [{study.card.shift.column: each.name} for each in sets]
-    yield Slicing(name="sets", slices=slices)
+    slices = shifted_sets(study)
+    yield Slicing(name="sets", slices=[each.slice for each in slices])
     drifts: list[Drift] = []
     worst_groups: list[Slice] = []
-    for each, slice in zip(sets, slices, strict=True):
-        is_reference = each is sets[0]
-        rows = study.rows if is_reference else rows_with_ties(study.card, study.dataset, study.model, each.index)
-        scorecard = study.scorecard if is_reference else study.model.on(rows)
-        yield from estimates(scorecard, slice=slice)
-        yield from others_on(study, scorecard, study.key_metrics, slice)
-        yield from _in_groups(study, each, rows, slice, worst_groups)
-        if is_reference:
-            continue
-        for metric, estimator in scorecard.items():
-            if metric.unit != "count":
-                change = contrast(metric, estimator, study.scorecard[metric], slices[0], slice=slice)
-                tests = (len(sets) - 1) * len(study.judged_on)
-                is_judged = metric in study.judged_on and rows.n >= FEWEST_ROWS
-                fell = is_judged and _stands(change, tests, level) and "model" not in study.inverted
-                cause = explain(study, metric, estimator, study.scorecard[metric]) if fell else None
-                yield change.model_copy(update={"flagged": fell and not cause, "explained_by": cause})
-        yield from miscalibration(study, scorecard, slice)
-        drifts += [_drift(distribution, study.rows, rows, slice) for distribution in study.model.distributions()]
+    for each, (subset, scorecard, found) in zip(
+        sets, measure_slices(study, slices, beside=study.key_metrics), strict=True
+    ):
+        in_groups = _in_groups(study, each, subset)
+        yield from (*found, *in_groups)
+        if defined := [record for record in in_groups if record.value is not None]:
+            worst = min if study.headline.better == "higher" else max
+            worst_groups.append(worst(defined, key=lambda record: record.value or 0).slice)
+        if each is not sets[0]:
+            yield from _changes(study, scorecard, subset, slices[0].slice)
+            yield from miscalibration(study, scorecard, subset.slice)
+            drifts += [_drift(kind, study.rows, subset.rows, subset.slice) for kind in study.model.distributions()]
     yield Slicing(name="worst groups", slices=worst_groups)
     for drift, p_value in zip(drifts, holm(np.array([drift.p_adjusted for drift in drifts])).tolist(), strict=True):
         moved = p_value <= 1 - level and drift.distance >= LEAST_DISTANCE
         yield drift.model_copy(update={"p_adjusted": p_value, "moved": moved})
+
+
+def shifted_sets(study: Study[Any, Any]) -> list[Subset]:
+    """The reference first. Each of the others has its own dependence."""
+    card, dataset = study.card, study.dataset
+    rows = [study.rows, *(rows_with_ties(card, dataset, study.model, each.index) for each in dataset.sets[1:])]
+    return [Subset("set", {card.shift.column: each.name}, own) for each, own in zip(dataset.sets, rows, strict=True)]
+
+
+def _changes(study: Study[Any, Any], scorecard: Scorecard, subset: Subset, reference: Slice) -> Iterator[Contrast]:
+    tests = (len(study.dataset.sets) - 1) * len(study.judged_on)
+    can_fall = subset.rows.n >= FEWEST_ROWS and "model" not in study.inverted
+    for metric, estimator in scorecard.items():
+        if metric.unit != "count":
+            change = contrast(metric, estimator, study.scorecard[metric], reference, **subset.identity)
+            fell = can_fall and metric in study.judged_on and _stands(change, tests, study.card.intervals.level)
+            cause = explain(study, metric, estimator, study.scorecard[metric]) if fell else None
+            yield change.model_copy(update={"flagged": fell and not cause, "explained_by": cause})
 
 
 def _stands(change: Contrast, tests: int, level: float) -> bool:
@@ -74,14 +85,10 @@ def _stands(change: Contrast, tests: int, level: float) -> bool:
     return abs(change.value) > reach * bonferroni_stretch(level, tests)
 
 
-def _in_groups(study: Study[Any, Any], each: TestSet, rows: Rows, slice: Slice, worst: list[Slice]) -> Iterator[Record]:
-    """The headline in each group of one set. The worst group is added to `worst`."""
-    metric = study.headline
-    groups = [group for groups in each.groupings.values() if len(groups) > 1 for group in groups]
-    found = [estimate(metric, study.model.on(rows.other(g.index))[metric], slice=slice | g.slice) for g in groups]
-    yield from found
-    if defined := [record for record in found if record.value is not None]:
-        worst.append((min if metric.better == "higher" else max)(defined, key=lambda record: record.value or 0).slice)
+def _in_groups(study: Study[Any, Any], each: TestSet, subset: Subset) -> list[Estimate]:
+    groups = (group for groups in each.groupings.values() if len(groups) > 1 for group in groups)
+    slices = (Subset("group in a set", subset.slice | g.slice, subset.rows.other(g.index)) for g in groups)
+    return list(slice_estimates(study, slices, [study.headline]))
 
 
 def _drift(distribution: Distribution, reference: Rows, rows: Rows, slice: Slice) -> Drift:
@@ -99,7 +106,8 @@ def _drift(distribution: Distribution, reference: Rows, rows: Rows, slice: Slice
     else:
         means = (np.average(at, weights=side.weights) for side, at in zip((reference, rows), sides, strict=True))
         detail = "the mean went from {} to {}".format(*(number(float(mean)) for mean in means))
-    detail *= bool(np.abs(after - before).max() >= 0.005)
+    if np.abs(after - before).max() < 0.005:
+        detail = ""
     worth = (_worth(side, at) for side, at in zip((reference, rows), codes, strict=True))
     distance = float(np.abs(after - before).sum() / 2)
     return Drift(

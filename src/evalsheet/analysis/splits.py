@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from math import isfinite
 from typing import Any
 
-from evalsheet.analysis.records import estimate, measured, undefined, verdict
+from evalsheet.analysis.records import measured, undefined, verdict
+from evalsheet.analysis.slices import Subset, measure_slices
 from evalsheet.analysis.study import Study
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.metrics.metric import Metric
@@ -18,19 +19,20 @@ MATERIAL_LOSS = 0.1
 def splits(study: Study[Any, Any]) -> Iterator[Record]:
     split, dataset = study.card.split, study.dataset
     if not (dataset.training and dataset.training.has_predictions):
-        reason = f"It needs {'a `split` column, and ' * (not split)}the model’s predictions for the training rows."
+        lacking = "the model’s predictions for the training rows"
+        reason = f"It needs {lacking}." if split else f"It needs a `split` column, and {lacking}."
         yield Skipped(topic="The gap between training and test", reason=reason)
-    metrics = dict.fromkeys([*study.key_metrics, study.model.skill.metric])
+    metrics = list(dict.fromkeys([*study.key_metrics, study.model.skill.metric]))
     for role, part in (("training", dataset.training), ("validation", dataset.validation)):
         if not (split and part and part.has_predictions):
             continue
-        slice, scorecard = {split.column: part.name}, study.model.on(study.rows.other(part.index))
-        yield Slicing(name=role, slices=[slice])
-        for metric in metrics:
-            yield estimate(metric, scorecard[metric], slice=slice)
-            if role == "training":
-                record = contrast(metric, study.scorecard[metric], scorecard[metric], slice)
-                yield record.model_copy(update={"flagged": _is_overfit(study, record, scorecard)})
+        subset = Subset("part", {split.column: part.name}, study.rows.other(part.index))
+        ((_, scorecard, found),) = measure_slices(study, [subset], metrics)
+        yield Slicing(name=role, slices=[subset.slice])
+        yield from found
+        for metric in metrics if role == "training" else ():
+            record = contrast(metric, study.scorecard[metric], scorecard[metric], subset.slice)
+            yield record.model_copy(update={"flagged": _is_overfit(study, record, scorecard)})
 
 
 def contrast(

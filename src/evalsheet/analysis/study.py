@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from evalsheet.card.gates import Gate
 from evalsheet.card.schema import Card
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.dataset.groups import Group, split_by
@@ -26,6 +27,13 @@ def parts_of(rows: Rows, columns: dict[str, Labels]) -> list[Group]:
     """Every combination of these columns that occurs in the rows, however small."""
     parts = split_by({name: labels.take(rows.index) for name, labels in columns.items()})
     return [Group(part.slice, rows.index[part.index]) for part in parts]
+
+
+class Doubt(NamedTuple):
+    cause: str
+    """Completes "This range is too narrow to rely on: …"."""
+    cuts_both_ways: bool = False
+    """Most causes are a reason to distrust a pass only. This one could make a failure, too."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,12 @@ class Study(Generic[TaskCard, TaskPredictions]):
     diagnostics: Callable[[Scorecard], Scorecard] = lambda _: {}
     """Further metrics for a scorecard's rows, which are too slow to give for every slice."""
     by_period: bool = True
+    doubt: Callable[[Gate], Doubt | None] = lambda _: None
+    """Why the interval that a gate rests on is too narrow, where only the task can know."""
+    period_stand_in: Metric[Any] | None = None
+    """Measured and drawn in each period, if the headline misleads on a short stretch of time."""
+    census: str | None = None
+    """A column of clusters that are all that the model is for, and no sample of others."""
     extras: dict[str, Any] = field(default_factory=dict)
     """Whatever else the task's own analyses need."""
 

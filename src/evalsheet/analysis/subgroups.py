@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.explanations import explain
-from evalsheet.analysis.records import estimate, estimates, measured, undefined, verdict
+from evalsheet.analysis.records import estimate, measured, undefined, verdict
 from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.slice_calibration import miscalibration
+from evalsheet.analysis.slices import Subset, measure_slices, slice_estimates, subsets
 from evalsheet.analysis.study import Study
 from evalsheet.dataset.groups import Group
 from evalsheet.estimators.estimator import Estimator
@@ -17,7 +18,7 @@ from evalsheet.estimators.rows import Rest, Rows
 from evalsheet.estimators.units import Dependence
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.protocol import Learnable
-from evalsheet.results import Explanation, Gap, Record, Shortcut, Skipped, Slice
+from evalsheet.results import Explanation, Gap, Record, Shortcut, Skipped
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.unpaired import holm
 from evalsheet.wording.groups import is_flagged_unevenly
@@ -35,7 +36,7 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
                 "many from the report’s other slices. `min_group` sets that size, and `bins` groups a numeric column."
             )
             yield Skipped(topic=f"Subgroups by {' and '.join(columns)}", reason=reason)
-            yield from estimates(study.model.on(study.rows), slice=groups[0].slice)
+            yield from slice_estimates(study, [Subset("group", groups[0].slice, study.rows)])
         else:
             for record in _grouping(study, columns, groups):
                 if isinstance(record, Gap):
@@ -55,25 +56,23 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
 def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> Iterator[Record]:
     rows, skills = study.rows, []
     group_of_row = np.empty(rows.n, np.int32)
-    for code, group in enumerate(groups):
-        group_of_row[group.index] = code
+    for code, each in enumerate(groups):
+        group_of_row[each.index] = code
     in_time = [dependence for dependence in rows.dependence if dependence.record.kind == "time"]
     dependence = [
         *rows.dependence,
         *(d.within(rows.of(group_of_row), rows.index, study.model.errors(rows)) for d in in_time),
     ]
-    for group in groups:
-        inside = rows.other(group.index)
-        outside = Rest(rows, inside)
-        scorecard, rest = study.model.on(inside), study.model.on(outside)
-        records = list(estimates(scorecard, slice=group.slice))
+    for group, scorecard, records in measure_slices(study, subsets(study, "group", groups)):
+        outside = Rest(rows, group.rows)
+        rest = study.model.on(outside)
         skills += [record for record in records if record.metric == study.model.skill.metric.key]
         yield from records
         yield from miscalibration(study, scorecard, group.slice)
-        effect = _design_effect(dependence, inside, outside)
+        effect = _design_effect(dependence, group.rows, outside)
         for metric in study.group_metrics:
             rest[metric].deduce(study.scorecard[metric], scorecard[metric])
-            yield _gap(metric, group.slice, scorecard[metric], rest[metric], study.scorecard[metric], effect)
+            yield _gap(metric, group, scorecard[metric], rest[metric], study.scorecard[metric], effect)
     if isinstance(study.model, Learnable):
         yield shortcut(study, columns, groups, rows.of(group_of_row), skills)
 
@@ -88,7 +87,12 @@ def _design_effect(dependence: list[Dependence], group: Rows, rest: Rows) -> flo
 
 
 def _gap(
-    metric: Metric[Any], slice: Slice, group: Estimator[Any], rest: Estimator[Any], whole: Estimator[Any], effect: float
+    metric: Metric[Any],
+    subset: Subset,
+    group: Estimator[Any],
+    rest: Estimator[Any],
+    whole: Estimator[Any],
+    effect: float,
 ) -> Gap:
     fields = undefined(metric)
     if isfinite(gap := group.minus(metric, rest)):
@@ -96,7 +100,7 @@ def _gap(
         fields = measured(gap, interval) | {"test": interval.test, "p_value": interval.p_value}
     elif isfinite(group.value(metric)):
         fields["reason"] = f"in the other rows, {metric.undefined}"
-    return Gap(metric=metric.key, slice=slice, n=group.rows.n, rest=estimate(metric, rest), **fields)
+    return Gap(metric=metric.key, n=group.rows.n, rest=estimate(metric, rest), **subset.identity, **fields)
 
 
 def _flag(study: Study[Any, Any], gaps: list[Gap]) -> Iterator[Gap]:

@@ -1,8 +1,9 @@
 """Gates, and how they came out, in words."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from evalsheet.card.gates import Gate as Condition
 from evalsheet.results import Difference, Gate, Measured, Results, Status
 from evalsheet.wording.numbers import count, setting
 from evalsheet.wording.phrases import (
@@ -16,9 +17,7 @@ from evalsheet.wording.phrases import (
     threshold_phrase,
 )
 
-Keys = dict[str, Any]
 STATUS_WORDS: dict[Status, str] = {"pass": "Passed", "inconclusive": "Inconclusive", "fail": "Failed"}
-_BOUNDS = {"at_least": ">=", "above": ">", "at_most": "<=", "below": "<"}
 
 
 class Scope(NamedTuple):
@@ -30,15 +29,15 @@ class Scope(NamedTuple):
     is_of_suite: bool = False
 
 
-def gate_rule(gate: Keys) -> str:
+def gate_rule(gate: Condition) -> str:
     """As it was written, or else in the same style."""
-    parts = [f"{sign} {gate[key]:.15g}" for key, sign in _BOUNDS.items() if gate[key] is not None]
-    condition = " and ".join(parts) or _comparison(gate, "{}", f"{gate['margin']:.15g}")
-    return str(gate["rule"] or f"{gate['metric']} {condition}") + "".join(_scope(gate))
+    bounds = [f"{sign} {bound:.15g}" for sign, _, bound in _bounds(gate)]
+    condition = " and ".join(bounds) or _comparison(gate, str(gate.against), f"{gate.margin:.15g}")
+    return (gate.rule or f"{gate.metric} {condition}") + "".join(_scope(gate))
 
 
-def gate_title(results: Results, gate: Keys) -> str:
-    measure = results.measures[gate["metric"]]
+def gate_title(results: Results, gate: Condition) -> str:
+    measure = results.measures[gate.metric]
 
     def amount(value: float, share: str = "%") -> str:
         if measure.unit == "share":
@@ -46,51 +45,64 @@ def gate_title(results: Results, gate: Keys) -> str:
         unit = {"percent": share, "target": f" {results.setup.unit}" if results.setup.unit else ""}
         return setting(value) + unit.get(measure.unit, "")
 
-    parts = [f"{key.replace('_', ' ')} {amount(gate[key])}" for key in _BOUNDS if gate[key] is not None]
-    other = "the {}" if (gate["beats"] or gate["no_worse_than"]) == "baseline" else "“{}”"
-    condition = " and ".join(parts) or _comparison(gate, other, amount(gate["margin"], "\u00a0pts"))
+    bounds = [f"{words} {amount(bound)}" for _, words, bound in _bounds(gate)]
+    other = "the baseline" if gate.against == "baseline" else f"“{gate.against}”"
+    condition = " and ".join(bounds) or _comparison(gate, other, amount(gate.margin, "\u00a0pts"))
     name = plain(results, measure.key)
-    name += f" ({lower(measure.label)})" * (not set(measure.label.casefold().split()) <= set(name.casefold().split()))
+    if not set(measure.label.casefold().split()) <= set(name.casefold().split()):
+        name += f" ({lower(measure.label)})"
     return f"{name}: {condition}{''.join(_scope(gate))}"
 
 
-def _comparison(gate: Keys, name: str, margin: str) -> str:
-    if gate["beats"]:
-        return f"beats {name.format(gate['beats'])}" + f" by more than {margin}" * bool(gate["margin"])
-    return f"no worse than {name.format(gate['no_worse_than'])}" + f", within {margin}" * bool(gate["margin"])
+def _bounds(gate: Condition) -> list[tuple[str, str, float]]:
+    """Each with its sign and its words."""
+    bounds = [
+        (">=", "at least", gate.at_least),
+        (">", "above", gate.above),
+        ("<=", "at most", gate.at_most),
+        ("<", "below", gate.below),
+    ]
+    return [(sign, words, bound) for sign, words, bound in bounds if bound is not None]
 
 
-def _scope(gate: Keys) -> Iterator[str]:
-    for key, value in gate["at"].items():
-        if value is not None:
-            yield {"over": f", over the {value}", "class": f" for “{value}”"}.get(key) or f" at {key} {setting(value)}"
-    if gate["in_each"]:
-        yield f" in each {' and '.join(gate['in_each'])}"
+def _comparison(gate: Condition, other: str, margin: str) -> str:
+    if gate.beats:
+        return f"beats {other} by more than {margin}" if gate.margin else f"beats {other}"
+    return f"no worse than {other}, within {margin}" if gate.margin else f"no worse than {other}"
+
+
+def _scope(gate: Condition) -> Iterator[str]:
+    for key, value in gate.setting.items():
+        if key == "over":
+            yield f", over the {value}"
+        else:
+            yield f" for “{value}”" if isinstance(value, str) else f" at {key} {setting(value)}"
+    if gate.in_each:
+        yield f" in each {' and '.join(gate.in_each)}"
 
 
 def observed(results: Results, record: Measured, scope: Scope) -> str:
     """Which rows were judged, and the deciding figure."""
     rows = ", ".join(_judged(results, record, scope))
-    return (
-        f"{rows}. Worst is “{group_name(record.slice)}”: {_figure(results, record)}"
-        if record.slice
-        else (f"{rows}: {_figure(results, record)}")
-    )
+    if record.slice:
+        return f"{rows}. Worst is “{group_name(record.slice)}”: {_figure(results, record)}"
+    return f"{rows}: {_figure(results, record)}"
 
 
 def _judged(results: Results, record: Measured, scope: Scope) -> Iterator[str]:
+    card = results.settings
     if scope.is_of_suite:
-        yield f"On {count(scope.rows, 'behavioural test case')}"
+        yield f"On the attached suite’s {count(scope.rows, 'case')}"
     elif scope.sets > 1:
         yield "On both test sets" if scope.sets == 2 else f"On all {in_words(scope.sets)} test sets"
-    elif scope.is_reference_alone:
-        yield f"On the reference set, “{results.card['shift']['reference']}”, alone"
+    elif scope.is_reference_alone and card.shift:
+        yield f"On the reference set, “{card.shift.reference}”, alone"
     else:
-        rows = count(scope.rows, "test row" if results.card["split"] else "row")
+        rows = count(scope.rows, "test row" if card.split else "row")
         yield f"On all {rows}" if scope.rows > 2 else f"On {rows}"
     if over := record.at.get("over"):
         yield f"averaged over the {over}"
-    elif results.card["run"] and results.card["run"] not in record.slice and not scope.is_of_suite:
+    elif card.run and card.run not in record.slice and not scope.is_of_suite:
         yield "with the runs pooled"
     if results.setup.one_origin:
         yield "in this one period"
@@ -121,7 +133,8 @@ def more_rows(record: Measured, more: int | None, *, would_pass: bool) -> str:
 
 
 def status_word(gate: Gate) -> str:
-    return STATUS_WORDS[gate.status] + " (warning only)" * (gate.severity == "warn" and gate.status != "pass")
+    only_warns = gate.severity == "warn" and gate.status != "pass"
+    return f"{STATUS_WORDS[gate.status]} (warning only)" if only_warns else STATUS_WORDS[gate.status]
 
 
 def gates_outcome(gates: list[Gate]) -> str:
@@ -132,7 +145,7 @@ def gates_outcome(gates: list[Gate]) -> str:
         )
     blocking = any(gate.blocks for gate in gates)
     sizes = {status: sum(gate.status == status for gate in gates) for status in ("fail", "inconclusive")}
-    parts = [f"{in_words(sizes['fail'])} failed"] * bool(sizes["fail"])
+    parts = [f"{in_words(sizes['fail'])} failed"] if sizes["fail"] else []
     if undecided := sizes["inconclusive"]:
         parts.append(f"{in_words(undecided)} {'is' if undecided == 1 else 'are'} inconclusive")
     if len(gates) == 1:

@@ -61,7 +61,7 @@ class Shown:
     @property
     def hedged(self) -> str:
         """The interval for a sentence, where there is no dagger to mark it."""
-        return "roughly " * self.approximate + self.interval
+        return f"roughly {self.interval}" if self.approximate else self.interval
 
 
 def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown:
@@ -74,16 +74,18 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
     decimals = _decimals(record, unit)
     if decimals is None or record.low is None or record.high is None:
         text = percent(record.value, 3)[:-1] if unit == "share" else number(record.value, whole=unit == "count")
-        return Shown("+" * (is_change and record.value > 0) + text + suffix, "")
+        sign = "+" if is_change and record.value > 0 else ""
+        return Shown(sign + text + suffix, "")
 
     if record.model != "model" or isinstance(record, Difference):
         own = results.estimate(record.metric, slice=record.slice, at=record.at)
         if own and (wanted := _decimals(own, unit)) is not None:
             # Beside the model's own figure, another may take one more digit, so that the sum reads true.
-            decimals += wanted > decimals
+            if wanted > decimals:
+                decimals += 1
             # One that hardly varies would otherwise show digits that nothing else has.
             two_digits = 1 - _magnitude(scale * record.value)
-            decimals = min(decimals, max(wanted + (record.model != "baseline"), two_digits))
+            decimals = min(decimals, max(wanted if record.model == "baseline" else wanted + 1, two_digits))
 
     # Rounding must not turn "nearly" into "all" or "none", nor hide which side of a line an interval lies on.
     bounds = (0, scale) if unit in ("share", "index") and not is_change else (0,)
@@ -115,7 +117,8 @@ def _fixed_baseline(results: Results, record: Measured, scale: int) -> list[floa
 
 def _clear_of(lines: Sequence[float], value: float, decimals: int, *, signed: bool) -> str:
     for _ in range(3):
-        decimals += any(round(value, decimals) == line and not isclose(value, line) for line in lines)
+        if any(round(value, decimals) == line and not isclose(value, line) for line in lines):
+            decimals += 1
     return fixed(value, decimals, signed=signed)
 
 

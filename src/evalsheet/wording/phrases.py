@@ -26,7 +26,7 @@ _WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", 
 
 
 def title_of(results: Results) -> str:
-    return " ".join(filter(None, [results.card["name"], results.card["model"]["version"]]))
+    return " ".join(filter(None, [results.settings.name, results.settings.model.version]))
 
 
 def date_of(results: Results) -> str:
@@ -101,15 +101,11 @@ def rests_on_default(results: Results, metric: str) -> bool:
 
 
 def threshold_phrase(results: Results) -> str:
-    threshold = results.setup.threshold
-    if results.setup.default_threshold:
-        return (
-            f"at the default {'logit threshold of 0' if results.card['score_type'] == 'logit' else 'threshold of 0.5'}"
-        )
-    if threshold is None:
-        return "with its own labels"
-    kind = "logit threshold" if results.card["score_type"] == "logit" else "threshold"
-    return f"at the {kind} of {setting(threshold)}"
+    setup = results.setup
+    kind = "logit threshold" if setup.logit_threshold else "threshold"
+    if setup.default_threshold:
+        return f"at the default {kind} of {0 if setup.logit_threshold else 0.5}"
+    return "with its own labels" if setup.threshold is None else f"at the {kind} of {setting(setup.threshold)}"
 
 
 def the_model(results: Results, metric: str) -> str:

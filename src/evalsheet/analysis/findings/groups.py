@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from evalsheet.results import Difference, Finding, Gap, Results
+from evalsheet.results import Difference, Finding, Gap, Results, cite
 from evalsheet.wording.groups import explanation, flagged_unevenly, how_often_flagged, shortcut_figures
 from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, the_model
 from evalsheet.wording.rivals import figures
@@ -31,32 +31,32 @@ def _served_worse(results: Results) -> Iterator[Finding]:
     for worse, gaps in sorted(weak, key=lambda pair: (len(pair[0][0].slice), -_strength(pair[0][0]))):
         worse = [gap for gap in worse if not rests_on_default(results, gap.metric)] or worse
         # A rate says more to most readers than a score of ranking does.
-        worse.sort(key=lambda gap: results.measures[gap.metric].family == "Ranking")
+        worse.sort(key=lambda gap: gap.metric in ("roc_auc", "average_precision"))
         # More misses with fewer false alarms is a trade, and telling half of it would mislead.
         traded = [
             gap for gap in gaps if {gap.metric, worse[0].metric} == set(_TRADES) and gap.flagged and not gap.worse
         ]
         opening = _TRADES[worse[0].metric] if traded else "does worse"
-        shown = " ".join(_against_the_rest(results, gap) for gap in [worse[0], *traded, *worse[1:]][:2])
-        yield _about(results, worse[0], f"{opening} for {group_phrase(worse[0].slice)}. {shown}")
+        shown = [worse[0], *traded, *worse[1:]][:2]
+        detail = " ".join(_against_the_rest(results, gap) for gap in shown)
+        yield _about(results, f"{opening} for {group_phrase(worse[0].slice)}. {detail}", *shown)
 
 
 def _flagged_unevenly(results: Results) -> Iterator[Finding]:
     for gap in flagged_unevenly(results):
         cause = " The difference in base rates explains that." if gap.explained_by else ""
-        yield _about(results, gap, f"{how_often_flagged(results, gap)}.{cause}")
+        yield _about(results, f"{how_often_flagged(results, gap)}.{cause}", gap)
 
 
 def _explained(results: Results) -> Iterator[Finding]:
     for gap in results.gaps:
         if gap.explained_by and gap.metric != "flag_rate" and not rests_on_default(results, gap.metric):
             cause = explanation(results, gap.metric, gap.explained_by)
-            yield _about(
-                results, gap, f"looks worse for {group_phrase(gap.slice)}, {cause}. {_against_the_rest(results, gap)}"
-            )
+            claim = f"looks worse for {group_phrase(gap.slice)}, {cause}."
+            yield _about(results, f"{claim} {_against_the_rest(results, gap)}", gap)
 
 
-def _about(results: Results, gap: Gap, predicate: str) -> Finding:
+def _about(results: Results, predicate: str, gap: Gap, *others: Gap) -> Finding:
     return Finding(
         code="subgroup_gap",
         severity="note" if gap.explained_by or rests_on_default(results, gap.metric) else "warning",
@@ -64,6 +64,7 @@ def _about(results: Results, gap: Gap, predicate: str) -> Finding:
         message=f"{the_model(results, gap.metric)} {predicate}",
         advice=_ADVICE,
         evidence="subgroups",
+        records=cite(gap, *others, *(results.estimate(each.metric, slice=each.slice) for each in (gap, *others))),
     )
 
 
@@ -98,6 +99,7 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
             f"{figures(results, difference)}",
             advice="Changing models would serve this group worse. Find the cause, or accept the loss knowingly.",
             evidence="behind",
+            records=cite(difference),
         )
 
 
@@ -118,4 +120,6 @@ def group_shortcut(results: Results) -> Iterator[Finding]:
                 + shortcut_figures(results, shortcut),
                 advice="Judge the model by its results within groups, and against a rule that knows only the group.",
                 evidence="shortcut",
+                records=cite(shortcut),
+                brief="But most of its score comes from which group a case is in.",
             )

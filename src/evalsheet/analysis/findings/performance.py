@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from evalsheet.analysis.slice_calibration import material_error
-from evalsheet.results import Estimate, Finding, Results, Severity, Slice
+from evalsheet.results import Estimate, Finding, Results, Severity, Slice, cite
 from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
@@ -12,7 +12,7 @@ from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import group_name, group_phrase, plain, quantity, rests_on_default, stated, the_model
 from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
-from evalsheet.wording.summary import FEW_ROWS
+from evalsheet.wording.rows import FEW_ROWS
 
 _TOO_HIGH = {"r2": 0.9995, "micro_f1": 0.99, "mean_score": 0.99, "win_rate": 0.99}
 
@@ -28,6 +28,10 @@ def inverted_score(results: Results) -> Iterator[Finding]:
             message=f"{whose} point the wrong way: they favour {favoured}.",
             advice="Check that the card and the prediction columns refer to the same classes. Nothing was flipped.",
             evidence="measures" if name == "model" else "comparison",
+            records=cite(results.estimate("roc_auc", model=name) or results.estimate("mcc", model=name)),
+            brief="Its predictions point the wrong way, so check the card before reading on."
+            if name == "model"
+            else "",
         )
 
 
@@ -44,7 +48,12 @@ def no_better_than_baseline(results: Results) -> Iterator[Finding]:
         severity, advice = "warning", "Decide which of the two measures suits the use, and name it under `headline`."
         message += f" {the_other_way(results, other)}"
     yield Finding(
-        code="no_better_than_baseline", severity=severity, message=message, advice=advice, evidence="measures"
+        code="no_better_than_baseline",
+        severity=severity,
+        message=message,
+        advice=advice,
+        evidence="measures",
+        records=cite(results.difference(key), other),
     )
 
 
@@ -56,6 +65,8 @@ def too_good(results: Results) -> Iterator[Finding]:
             message=f"The score is so near perfect that the answers may have leaked. {stated(results, key)}",
             advice="Check that the truth, or something made from it, was not among the model’s inputs.",
             evidence="measures",
+            records=cite(results.estimate(key)),
+            brief="But the score is so near perfect that the answers may have leaked.",
         )
 
 
@@ -96,6 +107,7 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
                 message=message,
                 advice="Keep the other model, unless this one has a merit that these measures do not show.",
                 evidence="comparison",
+                records=cite(difference, other),
             )
 
 
@@ -113,6 +125,7 @@ def miscalibrated(results: Results) -> Iterator[Finding]:
             f"{_points(ece)} on average, which is more than chance explains.",
             advice=f"Recalibrate before anyone reads the scores as chances. {best_recalibration(results)}".strip(),
             evidence="calibration",
+            records=cite(ece),
         )
 
 
@@ -143,9 +156,8 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
             slice=found.slice,
             message=f"For {group_phrase(found.slice)}, the model’s probabilities {fault}.",
             advice="Recalibrate on rows like these before anyone there reads the scores as chances.",
-            evidence="calibration-by-set"
-            if found.slice in results.slicings.get("sets", [])
-            else "calibration-by-group",
+            evidence=f"calibration-by-{ece.slice_kind}",
+            records=cite(found, ece),
         )
 
 
@@ -176,6 +188,8 @@ def shift_drop(results: Results) -> Iterator[Finding]:
             f"{plain(results, fall.metric)}: {quantity(results, there)}, against {quantity(results, here, bare=True)}.",
             advice="If the model will meet data like this, plan on the worse figure, or train on such data.",
             evidence="shift",
+            records=cite(fall, there, here),
+            brief="It does worse on other data.",
         )
 
 
@@ -192,4 +206,5 @@ def narrow_intervals(results: Results) -> Iterator[Finding]:
             f"{quantity(results, worst)} of the time.",
             advice="Widen them, using the misses on validation rows, before anyone plans on them.",
             evidence="prediction-intervals",
+            records=cite(worst),
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evalsheet.results import Finding, Results, Severity
+from evalsheet.results import Finding, Results, Severity, cite, cite_setup
 from evalsheet.wording.dependence import why_dependent
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import plain, quantity
@@ -17,6 +17,7 @@ class _Consequence(NamedTuple):
 
 
 _TOO_GOOD = "So the results are likely to be too good."
+_UNFAIR = "But the test was not a fair one, so these figures are likely to be too good."
 _CONSEQUENCES = {
     "held_out": _Consequence(
         "split_leak", "critical", _TOO_GOOD, "Split by id, so that each case is in one part only, and train again."
@@ -57,7 +58,15 @@ def failed_checks(results: Results) -> Iterator[Finding]:
     for key, (code, severity, effect, advice) in _CONSEQUENCES.items():
         if (check := results.check(key)) and check.holds is False:
             message = f"{check.detail} {effect}"
-            yield Finding(code=code, severity=severity, message=message, advice=advice, evidence="protocol")
+            yield Finding(
+                code=code,
+                severity=severity,
+                message=message,
+                advice=advice,
+                evidence="protocol",
+                records=cite(check),
+                brief=_UNFAIR if severity == "critical" else "",
+            )
 
 
 def overfit(results: Results) -> Iterator[Finding]:
@@ -73,18 +82,21 @@ def overfit(results: Results) -> Iterator[Finding]:
                 advice="Quote only the test figures. Try a simpler model or more data, and check that the two parts "
                 "come from the same source.",
                 evidence="parts",
+                records=cite(contrast, training, test),
             )
 
 
 def dependent_rows(results: Results) -> Iterator[Finding]:
     for dependent in results.setup.dependence:
-        if dependent.source != "card" and not (dependent.source == "ids" and "item_scores" in results.series):
+        is_expected = dependent.source == "ids" and results.setup.expects_repeated_ids
+        if dependent.source != "card" and not is_expected:
             yield Finding(
                 code="dependent_rows",
                 severity="note",
                 message=f"{why_dependent(dependent)} The likely ranges were widened to allow for that.",
                 advice=_IF_FOUND_FROM[dependent.source],
                 evidence="dependence",
+                records=cite_setup("dependence"),
             )
 
 
@@ -99,4 +111,5 @@ def rows_dropped(results: Results) -> Iterator[Finding]:
             f"{'was' if dropped == 1 else 'were'} left out.",
             advice="Find out why. If the hard cases are the blank ones, the results are too good.",
             evidence="methods",
+            records=cite_setup("dropped"),
         )

@@ -1,0 +1,84 @@
+"""Which rows were scored, whether they were new to the model, and what they cannot show."""
+
+from collections.abc import Iterator
+
+from evalsheet.results import Results
+from evalsheet.wording.dependence import dependence_phrase, doubt_about_every_range
+from evalsheet.wording.numbers import count, number
+from evalsheet.wording.phrases import listing
+
+FEW_ROWS = 30
+
+
+def which_rows(results: Results, detail: str, *, dependence_is_said: bool) -> Iterator[str]:
+    setup, card = results.setup, results.settings
+    yield _how_many(results)
+    yield detail
+    if card.where:
+        rules = (f"“{name}” is {' or '.join(f'“{value}”' for value in values)}" for name, values in card.where.items())
+        yield f"Only rows where {listing(rules)} are used."
+    if setup.ignored:
+        yield f"Another {count(setup.ignored, 'row')} had a truth that the card says to ignore."
+    if setup.effective_n:
+        yield f"They are weighted, and carry the information of about {number(setup.effective_n, 1)} equal rows."
+    if setup.dependence and not dependence_is_said:
+        yield f"They {listing(dict.fromkeys(map(dependence_phrase, setup.dependence)))}."
+    if card.shift:
+        yield f"This is the reference set, “{card.shift.reference}”."
+
+
+def _how_many(results: Results) -> str:
+    setup, data = results.setup, results.settings.data.evaluation
+    repeats = any(dependent.source in ("ids", "runs", "copies") for dependent in setup.dependence)
+    cases = "rows" if repeats or (setup.dependence and setup.cases == "cases") else setup.cases
+    kind = "test " if results.settings.split and not cases.startswith("test") else ""
+    sentence = f"{setup.n:,} {kind}{cases if setup.n > 1 else 'row'}"
+    if data.name:
+        sentence += f" from {data.name}"
+    if data.period:
+        sentence += f", {data.period}"
+    return f"{sentence.removesuffix('.')}."
+
+
+def whether_held_out(results: Results, tasks_own: str) -> str:
+    held_out, later = results.check("held_out"), results.check("later")
+    if not held_out or held_out.status == "unknown":
+        return "No split is declared, so this report cannot confirm that they were new to the model."
+    if held_out.holds is False:
+        return "Some test rows were also used to build the model."
+    if later and later.holds is False:
+        return "The model was trained on later rows."
+    if tasks_own:
+        return tasks_own
+    if not results.settings.split:
+        return "They were tested in rounds, each on cases held back from training (cross-validation)."
+    sentence = "The file says that the test rows were kept out of training."
+    if held_out.status == "checked":
+        sentence = "None shares an id with the rows used to build the model."
+    is_later = later and later.status == "checked" and results.setup.parts
+    return f"None is earlier than the training rows. {sentence}" if is_later else sentence
+
+
+def doubts_about_the_rows(results: Results) -> list[str]:
+    if results.setup.n < FEW_ROWS:
+        return [f"With only {count(results.setup.n, 'row')}, every figure here is very rough."]
+    return [doubt_about_every_range(results.setup), _too_rare_to_see(results)]
+
+
+def _too_rare_to_see(results: Results) -> str:
+    """On independent rows, a rate's own interval allows for rare faults. One for a mean of misses cannot."""
+    setup = results.setup
+    clusters = min((d for d in setup.dependence if d.kind == "cluster"), key=lambda d: d.units, default=None)
+    passed = [results.measures[gate.metric] for gate in results.gates if gate.status == "pass"]
+    is_open_ended = "mae" in results.measures or any(measure.unit in ("target", "number") for measure in passed)
+    has_long_tail = any(finding.code == "large_misses" for finding in results.findings)
+    if not (has_long_tail or (passed and (is_open_ended or clusters))):
+        return ""
+    units, what = setup.effective_n or setup.n, "rows"
+    if clusters:
+        units = clusters.units
+        what = f"values of “{clusters.column}”" if clusters.source in ("card", "people") else "cases"
+    # The rule of three: a sample lacks something this rare one time in twenty.
+    if (rarity := units // 3) < 2:
+        return ""
+    return f"A fault rarer than 1 in {number(rarity, 2, whole=False)} {what} could have been missed altogether."
