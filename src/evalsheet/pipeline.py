@@ -6,7 +6,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from evalsheet.card.logo import read_logo
-from evalsheet.card.schema import Card
+from evalsheet.card.schema import Attachment, Card
 from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, quote
 from evalsheet.results import (
@@ -26,7 +26,6 @@ from evalsheet.results import (
     Slicing,
 )
 from evalsheet.tasks import find_task, tasks_of
-from evalsheet.tasks.behaviour.card import BehaviourCard
 from evalsheet.tasks.loading import load_card, read_stored_card
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     evaluations = [task.evaluation() for task in tasks_of(checked)]
     evaluation = evaluations[0]
     analyses = evaluation.every_analysis
-    suite = _attached_suite(checked, source, columns) if checked.behaviour else []
+    suite = _attached(checked.attachment, source, columns) if checked.attachment else []
     digests = digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
     origin = describe_origin(checked, source, columns.inputs, digests, logo)
     stored, notes = stored_card(checked, columns.table), columns.notes
@@ -116,15 +115,14 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
     return study, columns
 
 
-def _attached_suite(card: Card, source: CardSource, columns: "Columns") -> list[Record]:
-    from evalsheet.tasks.behaviour.analyses import failures
-
-    assert card.behaviour
-    study, own = prepare(BehaviourCard.attached_to(card), source, source.folder / card.behaviour.file)
-    columns.inputs["behavioural tests"] = own.table
+def _attached(attachment: Attachment, source: CardSource, columns: "Columns") -> list[Record]:
+    """What its task's own analyses find in a second file."""
+    task = find_task(attachment.task)
+    study, own = prepare(task.card.model_validate(attachment.keys), source, source.folder / attachment.file)
+    columns.inputs[attachment.role] = own.table
     if dropped := study.dataset.dropped:
-        columns.notes.append(f"Of the behavioural tests’ rows, {dropped:,} had a blank and were left out.")
-    return list(failures(study))
+        columns.notes.append(f"Of the {attachment.role}’ rows, {dropped:,} had a blank and were left out.")
+    return [record for analysis in task.evaluation().analyses for record in analysis(study)]
 
 
 def _only(kind: type[Kind], records: list[Record]) -> list[Kind]:

@@ -116,3 +116,11 @@ def spaced_shares(shares: Floats, rows: int, min_group: int) -> Floats:
             kept.append(share)
             last = rank
     return np.array(kept)
+
+
+def joined_edges(values: Floats, edges: Floats, min_group: int) -> Floats:
+    """Those of these edges that leave each bin empty or with `min_group` rows. The outer two lie beyond all values."""
+    # From both ends inwards, so that the two tails are treated alike.
+    under = np.searchsorted(np.sort(values), edges)
+    inwards = edges[np.argsort(np.minimum(under, len(values) - under), kind="stable")]
+    return edges[choose_cuts(values, min_group, inwards).allows(edges)]

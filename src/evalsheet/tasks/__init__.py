@@ -26,5 +26,5 @@ def find_task(name: str) -> Task:
 
 def tasks_of(card: Card) -> list[Task]:
     """The card's own, and that of a test suite attached to it."""
-    names = [card.task, "behaviour"] if card.behaviour else [card.task]
+    names = [card.task, card.attachment.task] if card.attachment else [card.task]
     return [find_task(name) for name in dict.fromkeys(names)]

@@ -91,8 +91,8 @@ def observed(results: Results, record: Measured, scope: Scope) -> str:
 
 def _judged(results: Results, record: Measured, scope: Scope) -> Iterator[str]:
     card = results.settings
-    if scope.is_of_suite:
-        yield f"On the attached suite’s {count(scope.rows, 'case')}"
+    if scope.is_of_suite and card.attachment:
+        yield f"On {count(scope.rows, card.attachment.case)}"
     elif scope.sets > 1:
         yield "On both test sets" if scope.sets == 2 else f"On all {in_words(scope.sets)} test sets"
     elif scope.is_reference_alone and card.shift:

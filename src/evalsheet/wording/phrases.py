@@ -96,8 +96,7 @@ def label_with_unit(results: Results, measure: Measure, label: str = "") -> str:
 
 def rests_on_default(results: Results, metric: str) -> bool:
     """Whether a metric depends on a threshold that nobody chose."""
-    needs_threshold = results.measures[metric].family in ("Decisions", "Counts", "Classes") and metric != "base_rate"
-    return results.setup.default_threshold and needs_threshold
+    return results.setup.default_threshold and results.measures[metric].needs_threshold
 
 
 def threshold_phrase(results: Results) -> str:

@@ -59,20 +59,19 @@ def whether_held_out(results: Results, tasks_own: str) -> str:
     return f"None is earlier than the training rows. {sentence}" if is_later else sentence
 
 
-def doubts_about_the_rows(results: Results) -> list[str]:
+def doubts_about_the_rows(results: Results, *, heavy_tailed: bool) -> list[str]:
     if results.setup.n < FEW_ROWS:
         return [f"With only {count(results.setup.n, 'row')}, every figure here is very rough."]
-    return [doubt_about_every_range(results.setup), _too_rare_to_see(results)]
+    return [doubt_about_every_range(results.setup), _too_rare_to_see(results, heavy_tailed=heavy_tailed)]
 
 
-def _too_rare_to_see(results: Results) -> str:
+def _too_rare_to_see(results: Results, *, heavy_tailed: bool) -> str:
     """On independent rows, a rate's own interval allows for rare faults. One for a mean of misses cannot."""
     setup = results.setup
     clusters = min((d for d in setup.dependence if d.kind == "cluster"), key=lambda d: d.units, default=None)
     passed = [results.measures[gate.metric] for gate in results.gates if gate.status == "pass"]
     is_open_ended = "mae" in results.measures or any(measure.unit in ("target", "number") for measure in passed)
-    has_long_tail = any(finding.code == "large_misses" for finding in results.findings)
-    if not (has_long_tail or (passed and (is_open_ended or clusters))):
+    if not (heavy_tailed or (passed and (is_open_ended or clusters))):
         return ""
     units, what = setup.effective_n or setup.n, "rows"
     if clusters:

@@ -26,11 +26,13 @@ def summarise(
     held_out: str = "",
     dependence_is_said: bool = False,
     rule_has_score: bool = False,
+    heavy_tailed: bool = False,
 ) -> Summary:
     """All but the results are the task's own words, which go among those that every task has.
 
     `opening` is one sentence on what the model does, and `then` are any more. `held_out` says why the rows were new to
-    the model, if no check found otherwise. The flags leave out what `rows_detail` or the baseline's rule says.
+    the model, if no check found otherwise. Two flags leave out what `rows_detail` or the baseline's rule says,
+    and `heavy_tailed` adds how rare a fault could have been missed.
     """
     verdict = [opening, *then, gates_outcome(results.gates), *_against_baseline(results), *_against_rivals(results)]
     verdict += _disagreements(results)
@@ -47,7 +49,7 @@ def summarise(
         rows=_joined(rows),
         measure=_joined(_measure(results)),
         baseline=_joined(_baseline(results, about_baseline, rule_has_score=rule_has_score)),
-        caveat=_joined([*doubts_about_the_rows(results), caveat]),
+        caveat=_joined([*doubts_about_the_rows(results, heavy_tailed=heavy_tailed), caveat]),
         breakdown=breakdown,
     )
 

@@ -1,7 +1,6 @@
 """Findings about how well the model does on all the rows."""
 
 from collections.abc import Iterator
-from math import inf
 
 from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.results import Estimate, Finding, Results, Severity, Slice, cite
@@ -13,8 +12,6 @@ from evalsheet.wording.phrases import group_name, group_phrase, plain, quantity,
 from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
 from evalsheet.wording.rows import FEW_ROWS
-
-_TOO_HIGH = {"r2": 0.9995, "micro_f1": 0.99, "mean_score": 0.99, "win_rate": 0.99}
 
 
 def inverted_score(results: Results) -> Iterator[Finding]:
@@ -78,12 +75,13 @@ def _nearly_perfect(results: Results) -> str | None:
         and (results.value("average_precision") or 0) >= 0.9
     ):
         return "roc_auc"
-    for key, least in _TOO_HIGH.items():
-        measure = results.measures.get(key)
-        if measure and measure.better == "higher" and measure.unit != "target" and (results.value(key) or 0) >= least:
+    for key, measure in results.measures.items():
+        value, mark = results.value(key), measure.too_good
+        # A grade in its own units has no top to be near.
+        if value is None or mark is None or measure.unit == "target":
+            continue
+        if value >= mark if measure.better == "higher" else value <= mark:
             return key
-    if (results.value("perplexity") or inf) <= 1.05:
-        return "perplexity"
     ours, theirs = results.value("mae"), results.value("mae", model="baseline")
     if ours is not None and theirs and ours <= 0.02 * theirs:
         return "mae"
