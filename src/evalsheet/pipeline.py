@@ -49,6 +49,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     from evalsheet.analysis.gates import judge_gates
     from evalsheet.analysis.setup import describe_setup
     from evalsheet.dataset.digests import digest_rows
+    from evalsheet.predictions.protocol import HasTruth
     from evalsheet.provenance import describe_origin, stored_card
     from evalsheet.reading.read import release_memory
 
@@ -56,7 +57,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     evaluation = evaluations[0]
     analyses = evaluation.every_analysis
     suite = _attached(checked.attachment, source, columns) if checked.attachment else []
-    digests = digest_rows(columns, study.dataset, getattr(study.model, "truth", None))
+    digests = digest_rows(columns, study.dataset, study.model.truth if isinstance(study.model, HasTruth) else None)
     origin = describe_origin(checked, source, columns.inputs, digests, logo)
     stored, notes = stored_card(checked, columns.table), columns.notes
     # The file's text is as large as everything that the analyses need.

@@ -10,7 +10,7 @@ from evalsheet.analysis.study import Study
 from evalsheet.estimators.decisions import Decisions
 from evalsheet.metrics.decisions import BASE_RATE, RIGHT, Rate
 from evalsheet.metrics.means import MEAN
-from evalsheet.results import Difference, Record, Series, Skipped
+from evalsheet.results import Agreement, Difference, Record, Series, Skipped
 
 NO_VERDICT = {"verdict": None, "rows_needed": None}
 
@@ -37,9 +37,12 @@ def _agreement(study: Study[Any, Any], rival: str) -> Iterator[Series]:
         ours, rate = study.scorecard[metric], metric.formula
         if rate in (RIGHT, MEAN) and metric.better and isinstance(ours, Decisions) and isinstance(theirs, Decisions):
             assert isinstance(rate, Rate)
-            counts = ours.agreement(theirs, rate)[:: 1 if metric.better == "higher" else -1].tolist()
-            facts = dict(zip(("both_wrong", "broken", "fixed", "both_right"), counts, strict=True))
-            yield Series(name="agreement", model=rival, columns={}, facts=facts, labels=[metric.key])
+            counts = ours.agreement(theirs, rate).tolist()
+            both_wrong, broken, fixed, both_right = counts if metric.better == "higher" else reversed(counts)
+            found = Agreement(
+                both_wrong=both_wrong, broken=broken, fixed=fixed, both_right=both_right, labels=[metric.key]
+            )
+            yield found.stored(rival)
             return
 
 

@@ -9,6 +9,7 @@ from evalsheet.arrays import Ints, ratio
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
+from evalsheet.predictions.protocol import HasTruth
 from evalsheet.results import Explanation
 from evalsheet.stats.interval import Interval, square_and_add
 
@@ -22,8 +23,9 @@ _WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "balance
 def explain(
     study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]
 ) -> Explanation | None:
-    if (truth := getattr(study.model, "truth", None)) is None:
+    if not isinstance(study.model, HasTruth):
         return None
+    truth = study.model.truth
     if truth.dtype.kind == "f":
         return "scale" if _is_scale(study, metric, ours, theirs) else None
     if metric.key in _WITHIN_AN_OUTCOME:

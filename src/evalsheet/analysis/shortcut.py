@@ -51,8 +51,7 @@ def _shuffled_skill(study: Study[Any, Any], codes: Ints) -> float:
 
 def _are_bands(study: Study[Any, Any], groups: list[Group], within: Estimate) -> bool:
     """Groups cut from the model's own score adjoin, and the score still ranks the rows inside them."""
-    outputs = (getattr(study.model, name, None) for name in ("confidence", "prediction", "scores"))
-    scores = next((output for output in outputs if output is not None and output.ndim == 1), None)
+    scores = study.model.own_score
     named = [group for group in groups if not {POOL, MISSING} & set(group.slice.values())]
     if scores is None or len(named) < 2:
         return False
