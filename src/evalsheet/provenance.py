@@ -10,6 +10,7 @@ from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 from evalsheet.card.logo import Logo
+from evalsheet.card.protocol import File
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, Problem
@@ -26,9 +27,13 @@ LIBRARIES = ("numpy", "scipy", "pandas", "pyarrow", "matplotlib", "weasyprint")
 def stored_card(card: Card, table: "Table") -> dict[str, Any]:
     """The card with its defaults filled in and its paths cut to file names."""
     stored: dict[str, Any] = card.model_dump(mode="json") | {"predictions": _file_name(table.name)}
-    for part in filter(None, [*stored["compare"].values(), stored["behaviour"], stored.get("history")]):
-        part["file"] = part["file"] and _file_name(part["file"])
-    stored["report"]["logo"] = card.report.logo and _file_name(card.report.logo)
+    for key, part in card:
+        if isinstance(part, File) and part.file:
+            stored[key]["file"] = _file_name(part.file)
+    for name, rival in card.compare.items():
+        if rival.file:
+            stored["compare"][name]["file"] = _file_name(rival.file)
+    stored["report"]["logo"] = _file_name(card.report.logo) if card.report.logo else card.report.logo
     return stored
 
 
@@ -47,7 +52,7 @@ def describe_origin(
         fingerprint=fingerprint(__version__, inputs, stored_card(card, tables["predictions"])),
         created=_now().isoformat(timespec="seconds"),
         seed=card.intervals.seed,
-        approvals=[approval.model_dump() for approval in card.approvals],
+        approvals=[{"name": each.name, "role": each.role, "date": each.date} for each in card.approvals],
         rows=rows,
         inputs=inputs,
         versions={"evalsheet": __version__, "python": platform.python_version()} | {n: version(n) for n in LIBRARIES},

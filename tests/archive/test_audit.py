@@ -13,8 +13,8 @@ from ruamel.yaml import YAML
 from support import ROOT, Page, scored
 
 from evalsheet import evaluate, load
-from evalsheet.archive.manifest import sha256
 from evalsheet.documents.formats import FILE_NAMES, attachments, render_files
+from evalsheet.documents.manifest import sha256
 from evalsheet.results import FORMAT_VERSION
 from evalsheet.schemas import card_schema, results_schema
 

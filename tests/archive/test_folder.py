@@ -9,8 +9,8 @@ import pytest
 from support import binary, scored
 
 from evalsheet import OutputError, load
-from evalsheet.archive.manifest import sha256
 from evalsheet.archive.verify import check_files
+from evalsheet.documents.manifest import sha256
 
 FORMATS = "json,md,hf"
 KILLED = """

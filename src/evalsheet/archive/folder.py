@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from evalsheet.archive.manifest import MANIFEST, Manifest, sha256
 from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, Renderer, parse_formats, render_files
+from evalsheet.documents.manifest import MANIFEST, Manifest, sha256
 from evalsheet.errors import OutputError
 from evalsheet.results import Results
 
@@ -43,7 +43,7 @@ class _Contents(NamedTuple):
 
 def default_folder(results: Results) -> Path:
     """The fingerprint keeps a report from replacing one that was made from other inputs."""
-    title = f"{results.card['name']}".lower(), (results.card["model"]["version"] or "").lower()
+    title = results.settings.name.lower(), (results.settings.model.version or "").lower()
     # Outside UTF-8, a locale has letters that no file can be named with.
     encoding = sys.getfilesystemencoding()
     spellable = [part.encode(encoding, "ignore").decode(encoding) for part in title]

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from evalsheet.documents.formats import FILE_NAMES
 from evalsheet.errors import InputError, Problem
 from evalsheet.results import FORMAT_VERSION, Results
+from evalsheet.results.migration import migrated
 from evalsheet.tasks.loading import read_stored_card
 from evalsheet.text import read_bytes
 
@@ -43,16 +44,18 @@ def parse_results(data: bytes, name: str) -> Results:
         raise InputError(Problem(name, cause, "Upgrade evalsheet."))
     try:
         return Results.model_validate(upgraded(values))
-    except (LookupError, TypeError):
-        raise InputError(Problem(name, "its field card is missing or wrong.", NOT_OURS)) from None
     except ValidationError as error:
         place = ".".join(map(str, error.errors()[0]["loc"]))
-        raise InputError(Problem(name, f"its field {place} is missing or wrong.", NOT_OURS)) from None
+    except KeyError as error:
+        place = str(error.args[0])
+    except (TypeError, ValueError, AttributeError):
+        raise InputError(Problem(name, "one of its fields is of the wrong kind.", NOT_OURS)) from None
+    raise InputError(Problem(name, f"its field {place} is missing or wrong.", NOT_OURS))
 
 
 def upgraded(values: dict[str, Any]) -> dict[str, Any]:
-    """The fields of `Results`, from those that were stored."""
-    return values | {"settings": read_stored_card(values["card"])}
+    """The fields of `Results`, from those that were stored in any format version."""
+    return migrated(values) | {"settings": read_stored_card(values["card"])}
 
 
 def attached(pdf: bytes) -> dict[str, bytes]:

@@ -1,26 +1,21 @@
 """Whether a report is as it was written, and whether its inputs give the same numbers again."""
 
-import json
 from collections.abc import Iterator
-from math import isclose
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from evalsheet.archive.manifest import CARD, MANIFEST, Manifest, sha256
+from evalsheet.archive.recomputed import disagreements
 from evalsheet.archive.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
 from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, attachments
+from evalsheet.documents.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.errors import InputError, Problem
 from evalsheet.pipeline import evaluate
 from evalsheet.provenance import fingerprint
 from evalsheet.reading.parts import sha256_of
-from evalsheet.results import Results
 from evalsheet.tasks.loading import load_card
 from evalsheet.text import read_bytes
-
-MOST_LISTED = 10
-_NUMBERS = ("estimates", "differences", "gaps", "contrasts", "drifts", "shortcuts", "gates", "series")
 
 
 def check_files(path: Path, *, open_pdf: bool = True) -> tuple[list[str], list[str]]:
@@ -37,9 +32,7 @@ def check_files(path: Path, *, open_pdf: bool = True) -> tuple[list[str], list[s
         raise InputError(Problem(str(path), "there is no report in this folder.", NOT_OURS))
     faults = list(_against_manifest(files, ""))
     if open_pdf and not faults and PDF in files and RESULTS in files:
-        inside = attached(files[PDF]).get(RESULTS, b"{}")
-        if _undated(inside) != _undated(files[RESULTS]):
-            faults.append(f"{RESULTS} differs from the copy attached to {PDF}.")
+        faults += _against_attachment(files[RESULTS], attached(files[PDF]).get(RESULTS, b""))
     return [] if faults else list(Manifest.model_validate_json(files[MANIFEST]).files), faults
 
 
@@ -66,17 +59,25 @@ def _against_manifest(files: dict[str, bytes], where: str) -> Iterator[str]:
                 f"{'left over from another run' if name in manifest.left_over else 'not in the manifest'}."
             )
     if RESULTS in files and sha256(files[RESULTS]) == manifest.files.get(RESULTS):
-        origin = (results := parse_results(files[RESULTS], RESULTS)).provenance
-        if {origin.fingerprint, manifest.fingerprint} != {
-            fingerprint(origin.versions["evalsheet"], origin.inputs, results.card)
-        }:
+        results = parse_results(files[RESULTS], RESULTS)
+        origin = results.provenance
+        expected = fingerprint(origin.versions["evalsheet"], origin.inputs, results.card)
+        if origin.fingerprint != expected or manifest.fingerprint != expected:
             yield f"{RESULTS}{where} has a fingerprint that does not follow from its own card and input hashes."
 
 
-def _undated(results: bytes) -> Any:
-    """The same inputs, run on another day, give the same report."""
-    values = json.loads(results)
-    return {key: value for key, value in values.items() if key != "provenance"}
+def _against_attachment(beside: bytes, inside: bytes) -> Iterator[str]:
+    """Either may have been written again since: from the same inputs on another day, or in a later format version."""
+    try:
+        is_same = beside == inside or _undated(beside) == _undated(inside)
+    except InputError:
+        is_same = False
+    if not is_same:
+        yield f"{RESULTS} differs from the copy attached to {PDF}."
+
+
+def _undated(stored: bytes) -> dict[str, Any]:
+    return parse_results(stored, RESULTS).model_dump(exclude={"provenance"})
 
 
 def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | None) -> list[str]:
@@ -93,7 +94,7 @@ def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | N
             faults.append(f"The {role} file, {paths.get(role, item.name)}, is missing.")
         elif digest != item.sha256 and digest != sha256(attachments(stored)[CARD]):
             faults.append(f"{paths[role]} is not the {role} file that the report was made from: its SHA-256 differs.")
-    return faults or _recomputed(stored, evaluate(card_path, predictions))
+    return faults or disagreements(stored, evaluate(card_path, predictions))
 
 
 def _digest(source: Path | list[Path]) -> str | None:
@@ -101,44 +102,3 @@ def _digest(source: Path | list[Path]) -> str | None:
         return sha256_of(source)
     except InputError:
         return None
-
-
-def _recomputed(stored: Results, fresh: Results) -> list[str]:
-    before, after = (each.model_dump(include={*_NUMBERS}) for each in (stored, fresh))
-    faults = [
-        f"{place} is {old!r} in the report, and {new!r} when recomputed."
-        for place, old, new in _changes(before, after, "")
-    ]
-    if faults:
-        faults[MOST_LISTED:] = [f"And {len(faults) - MOST_LISTED:,} more."] * (len(faults) > MOST_LISTED)
-        then, now = stored.provenance.versions, fresh.provenance.versions
-        moved = [f"{name} {then[name]}, not {now.get(name)}" for name in then if then[name] != now.get(name)]
-        faults += [f"The report was made with {'; '.join(moved)}. That can move an interval."] * bool(moved)
-    elif stored.provenance.versions["evalsheet"] == fresh.provenance.versions["evalsheet"]:
-        words = ("summary", "findings", "checks", "setup")
-        faults = [f"The {field} would now be different." for field in words if _differs(stored, fresh, field)]
-    return faults
-
-
-def _differs(stored: Results, fresh: Results, field: str) -> bool:
-    return any(_changes(stored.model_dump(include={field}), fresh.model_dump(include={field}), ""))
-
-
-def _changes(old: Any, new: Any, place: str) -> Iterator[tuple[str, Any, Any]]:
-    """Numbers may differ by rounding, as they do between processors."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        if "metric" in old:
-            place += (
-                f" ({' '.join(str(old[key]) for key in ('metric', 'model', 'against', 'slice', 'at') if old.get(key))})"
-            )
-        for key in dict.fromkeys([*old, *new]):
-            yield from _changes(old.get(key), new.get(key), f"{place} {key}".strip())
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for one, other in zip(old, new, strict=True):
-            yield from _changes(one, other, place)
-    elif isinstance(old, list) and isinstance(new, list):
-        yield f"The number of {place}", len(old), len(new)
-    elif old != new and not (
-        isinstance(old, float) and isinstance(new, float) and isclose(old, new, rel_tol=1e-7, abs_tol=1e-12)
-    ):
-        yield place, old, new

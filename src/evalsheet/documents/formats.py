@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from evalsheet.archive.manifest import CARD, MANIFEST, Manifest
+from evalsheet.documents.manifest import CARD, MANIFEST, Manifest
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.results import Results
 

@@ -17,8 +17,8 @@ from evalsheet.wording.phrases import date_of, title_of
 
 def render_html(results: Results, *, brief: bool = False, templates: Path | None = None) -> str:
     """The `brief` is page one alone."""
-    look = results.card["report"]
-    colours = palette(look["accent"])
+    look = results.settings.report
+    colours = palette(look.accent)
     with house_style(fonts_of(results), colours):
         sections = [] if brief else [found for make in outline(results.settings).values() if (found := make(results))]
     anchors = {section.id for section in sections}

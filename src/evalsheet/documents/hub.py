@@ -26,29 +26,29 @@ _HTML_OR_IMAGE = re.compile(r"(\\*)(<|!(?=\[)|\](?=[(:]\s*+(?!https?://|mailto:)
 
 def render_hub_card(results: Results) -> str:
     blocks = [f"---\n{to_yaml(_metadata(results))}---", f"# {as_markdown(title_of(results))}"]
-    for part, entries in card_parts(results).items():
-        lines = [f"**{label}**\n\n{_as_prose(text)}" for label, text in entries]
-        if part == "Quantitative analyses":
+    for part in card_parts(results):
+        lines = [f"**{label}**\n\n{_as_prose(text)}" for label, text in part.entries]
+        if part.holds_results:
             lines = [*summary_blocks(results), *lines]
-        blocks += [f"## {part}", *lines] if lines else []
+        blocks += [f"## {part.title}", *lines] if lines else []
     if items := undocumented(results):
         blocks += ["## What is undocumented", "\n".join(f"- **{label}.** {text}" for label, text in items)]
     return "\n\n".join(blocks) + "\n"
 
 
 def _metadata(results: Results) -> dict[str, Any]:
-    card, measures = results.card, results.measures
-    name = card["data"]["evaluation"]["name"] or card["predictions"]
+    card, measures = results.settings, results.measures
+    name = card.data.evaluation.name or results.provenance.inputs[0].name
     keys = dict.fromkeys([results.setup.headline, *results.setup.metrics])
     values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
     result = {
-        "task": {"type": card["hub"]["task"] or find_task(results.settings.task).hub_type},
-        "dataset": {"name": name, "type": _dataset_id(card["hub"]["dataset"], name)},
+        "task": {"type": card.hub.task or find_task(card.task).hub_type},
+        "dataset": {"name": name, "type": _dataset_id(card.hub.dataset, name)},
         "metrics": [{"type": key, "name": measures[key].label, "value": value} for key, value in values.items()],
     }
-    licence = (card["model"]["license"] or "").strip().lower().replace(" ", "-")
+    licence = (card.model.license or "").strip().lower().replace(" ", "-")
     return ({"license": licence} if licence in _LICENCES else {}) | {
-        "model-index": [{"name": card["name"], "results": [result]}]
+        "model-index": [{"name": card.name, "results": [result]}]
     }
 
 
@@ -65,7 +65,8 @@ def _as_prose(markdown: str) -> str:
     """Raw HTML, images and odd links stay text, as they do in the report. Code is text already."""
 
     def escaped(text: str) -> str:
-        return _HTML_OR_IMAGE.sub(lambda found: found[1] + "\\" * (len(found[1]) % 2 == 0) + found[2], text)
+        # After an odd number of backslashes it is escaped already.
+        return _HTML_OR_IMAGE.sub(lambda found: found[0] if len(found[1]) % 2 else f"{found[1]}\\{found[2]}", text)
 
     around_code = "".join(part if i % 2 else escaped(part) for i, part in enumerate(_CODE.split(markdown)))
     return next((text for text in (around_code, escaped(markdown)) if _is_contained(text)), as_markdown(markdown))

@@ -18,7 +18,7 @@ def render_markdown(results: Results) -> str:
 
 def summary_blocks(results: Results) -> Iterator[str]:
     summary, origin = results.summary, results.provenance
-    if marking := results.card["report"]["marking"]:
+    if marking := results.settings.report.marking:
         yield f"**{as_markdown(marking)}**"
     yield as_markdown(summary.verdict)
     if results.gates:
@@ -37,18 +37,20 @@ def summary_blocks(results: Results) -> Iterator[str]:
         yield f"Another {left_out:,} are in the full report."
     if summary.caveat:
         yield as_markdown(summary.caveat)
-    level = f"{100 * results.card['intervals']['level']:g}%"
+    level = f"{100 * results.settings.intervals.level:g}%"
     yield (
         f"Ranges are {level} intervals. Made on {date_of(results)} by evalsheet "
         f"{as_markdown(origin.versions['evalsheet'])}, with fingerprint `{origin.fingerprint}`."
     )
-    if footer := results.card["report"]["footer"]:
+    if footer := results.settings.report.footer:
         yield as_markdown(footer)
 
 
 def _measure(results: Results, key: str) -> list[str]:
     def shown(record: Measured | None, *, bare: bool) -> str:
-        return quantity(results, record, bare=bare) or "undefined" if record else "–"
+        if record is None:
+            return "–"
+        return quantity(results, record, bare=bare) or "undefined"
 
     difference = results.difference(key)
     model, baseline = results.estimate(key), results.estimate(key, model="baseline")
@@ -56,7 +58,7 @@ def _measure(results: Results, key: str) -> list[str]:
         results.measures[key].label,
         shown(model, bare=False),
         shown(baseline, bare=True),
-        capital((difference and difference.verdict) or "–"),
+        capital(difference.verdict or "–") if difference else "–",
     ]
 
 

@@ -1,18 +1,19 @@
 """Every table as a spreadsheet. Numbers are numbers, and text is never a formula or a link."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from evalsheet.report.sections.audit import origin_facts
-from evalsheet.results import Estimate, Record, Results
+from evalsheet.results import Citation, Estimate, Record, Results
 from evalsheet.wording.phrases import capital, title_of
 
 Sheet = list[list[Any]]
 MOST_ROWS = 1_048_576
-_SETTINGS = {
+_TITLES = {
     "threshold": "Thresholds",
     "prevalence": "Base rates",
     "class": "Classes",
@@ -20,6 +21,7 @@ _SETTINGS = {
     "level": "Levels",
     "over": "Means",
 }
+"""Of the sheets for some settings. Any other is named for its key."""
 
 
 def render_workbook(results: Results) -> bytes:
@@ -62,24 +64,23 @@ def _write(sheet: Any, row: int, column: int, cell: Any, style: Any) -> None:
 def _sheets(results: Results) -> Iterator[tuple[str, Sheet]]:
     summary = results.summary
     answers = {
-        "Marking": results.card["report"]["marking"],
+        "Marking": results.settings.report.marking,
         "Model": title_of(results),
         "Verdict": summary.verdict,
         "Which rows": summary.rows,
         "Which measure": summary.measure,
         "Compared with what": summary.baseline,
         "Caveat": summary.caveat,
-        "Footer": results.card["report"]["footer"],
+        "Footer": results.settings.report.footer,
     }
     yield "Summary", [["Item", "Text"], *(list(pair) for pair in (*answers.items(), *origin_facts(results)) if pair[1])]
     yield "Gates", _listed(results.gates)
     yield "Findings", _listed(results.findings)
+    yield "Overall", _listed([estimate for estimate in results.estimates if not estimate.at and not estimate.slice])
     by_sheet = defaultdict(list)
     for estimate in results.estimates:
-        by_sheet[next((_SETTINGS[key] for key in estimate.at), "Slices" if estimate.slice else "Overall")].append(
-            estimate
-        )
-    yield "Overall", _listed(by_sheet.pop("Overall"))
+        if estimate.at or estimate.slice:
+            by_sheet[_sheet_for(estimate)].append(estimate)
     yield from ((name, _side_by_side(estimates)) for name, estimates in by_sheet.items())
     for field in ("estimates", "differences", "gaps", "contrasts", "drifts", "shortcuts", "checks", "skipped"):
         yield capital(field), _listed(getattr(results, field))
@@ -87,16 +88,30 @@ def _sheets(results: Results) -> Iterator[tuple[str, Sheet]]:
     yield "Glossary", _listed(list(results.measures.values()))
 
 
+def _sheet_for(estimate: Estimate) -> str:
+    if not estimate.at:
+        return "Slices"
+    keys = " and ".join(estimate.at)
+    # A sheet's name has at most 31 characters, which must leave room for a page number.
+    return _TITLES.get(keys) or re.sub(r"\W+", " ", f"By {keys.lower()}")[:28]
+
+
 def _flat(record: Record) -> dict[str, Any]:
     cells: dict[str, Any] = {}
     for field, value in record:
         if isinstance(value, Estimate):
             cells |= {f"{field} {end}": getattr(value, end) for end in ("value", "low", "high")}
-        elif isinstance(value, dict):
-            cells[field] = "; ".join(f"{key} = {item}" for key, item in value.items())
         else:
-            cells[field] = ", ".join(value) if isinstance(value, list | tuple) else value
+            cells[field] = _as_cell(value)
     return cells
+
+
+def _as_cell(value: Any) -> Any:
+    if isinstance(value, Citation):
+        return f"{value.table} ({_as_cell({key: part for key, part in value.key.items() if part})})"
+    if isinstance(value, dict):
+        return "; ".join(f"{key} = {_as_cell(item)}" for key, item in value.items())
+    return ", ".join(map(_as_cell, value)) if isinstance(value, list | tuple) else value
 
 
 def _listed(records: Sequence[Record]) -> Sheet:
@@ -109,23 +124,12 @@ def _listed(records: Sequence[Record]) -> Sheet:
 def _side_by_side(estimates: list[Estimate]) -> Sheet:
     """One row for each slice, setting and model, and three columns for each metric."""
     metrics = list(dict.fromkeys(estimate.metric for estimate in estimates))
+    settings = list(dict.fromkeys(key for estimate in estimates for key in estimate.at))
     rows: dict[tuple[Any, ...], dict[str, Estimate]] = defaultdict(dict)
     for each in estimates:
-        rows[
-            " and ".join(each.slice),
-            " · ".join(each.slice.values()),
-            next(iter(each.at.values()), None),
-            each.model,
-            each.n,
-        ][each.metric] = each
-    head = [
-        "by",
-        "slice",
-        next(iter(estimates[0].at), "at"),
-        "model",
-        "n",
-        *(f"{m}{end}" for m in metrics for end in ("", " low", " high")),
-    ]
+        where = " and ".join(each.slice), " · ".join(each.slice.values())
+        rows[*where, *map(each.at.get, settings), each.model, each.n][each.metric] = each
+    head = ["by", "slice", *settings, "model", "n", *(f"{m}{end}" for m in metrics for end in ("", " low", " high"))]
     table = [
         head,
         *(

@@ -17,16 +17,17 @@ def cell(results: Results, record: Measured | None, *, bare: bool = False, style
     if record.value is None:
         return Cell("undefined", style="absent")
     shown = show(results, record)
-    interval = shown.interval + APPROXIMATE * shown.approximate if shown.interval and not bare else ""
-    return Cell(shown.value, interval, style)
+    if bare or not shown.interval:
+        return Cell(shown.value, style=style)
+    return Cell(shown.value, shown.interval + APPROXIMATE if shown.approximate else shown.interval, style)
 
 
 def verdict_cell(difference: Difference | Contrast | None) -> Cell:
     verdict = difference.verdict if difference else None
-    is_corrected = isinstance(difference, Difference) and lost_to_correction(difference)
-    return Cell(
-        capital(verdict or "–") + CORRECTED * is_corrected, style="word strong" if verdict == "worse" else "word"
-    )
+    text = capital(verdict or "–")
+    if isinstance(difference, Difference) and lost_to_correction(difference):
+        text += CORRECTED
+    return Cell(text, style="word strong" if verdict == "worse" else "word")
 
 
 def measure_cell(results: Results, metric: str, detail: str = "") -> Cell:
@@ -63,7 +64,7 @@ def table_of(
 
 def intervals_note(results: Results) -> str:
     kind = "approximate " if results.setup.is_approximate else ""
-    return f"Grey figures are {kind}{percent(results.card['intervals']['level'], 4)} intervals."
+    return f"Grey figures are {kind}{percent(results.settings.intervals.level, 4)} intervals."
 
 
 def mark_notes(results: Results, records: Iterable[Measured | None]) -> list[str]:

@@ -39,7 +39,7 @@ class Entry:
 
     @property
     def version(self) -> str:
-        return str(self.results.card["model"]["version"] or "")
+        return self.results.settings.model.version or ""
 
     @property
     def status(self) -> str:
@@ -47,13 +47,13 @@ class Entry:
             return "No checks"
         if blocking := {gate.status for gate in gates if gate.blocks}:
             return STATUS_WORDS["fail" if "fail" in blocking else "inconclusive"]
-        return "Passed" + ", with warnings" * any(gate.status != "pass" for gate in gates)
+        return "Passed" if all(gate.status == "pass" for gate in gates) else "Passed, with warnings"
 
 
 def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
     by_name = defaultdict(list)
     for entry in sorted(entries, key=_standing):
-        by_name[entry.results.card["name"]].append(entry)
+        by_name[entry.results.settings.name].append(entry)
     with house_style(fonts_for("".join(f"{entry.version}{entry.results.setup.unit}" for entry in entries)), palette()):
         models = [_model(name, by_name[name]) for name in sorted(by_name, key=str.casefold)]
     return fill("index.html.j2", colours=palette(), mark=MARK, models=models, unread=unread, count=len(entries))
@@ -94,7 +94,8 @@ def _row_sets(entries: list[Entry]) -> list[str]:
     letters = []
     for digests in (entry.results.provenance.rows for entry in entries):
         place = next((at for at, first in enumerate(firsts) if are_same_rows(first, digests)), len(firsts))
-        firsts += [digests] * (place == len(firsts))
+        if place == len(firsts):
+            firsts.append(digests)
         letters.append(chr(ord("A") + place % 26) + (str(place // 26 + 1) if place >= 26 else ""))
     return letters
 

@@ -1,50 +1,41 @@
 """What an evaluation found: frozen records, which are also results.json."""
 
+from evalsheet.results.base import CROSS_FITTED, POOL, RECALIBRATIONS, Record, Setting, Slice
 from evalsheet.results.citations import cite, cite_setup, cited
-from evalsheet.results.records import (
-    CROSS_FITTED,
-    FORMAT_VERSION,
-    FORMATS,
-    POOL,
-    RECALIBRATIONS,
-    STEADY_CLUSTERS,
-    Better,
+from evalsheet.results.conclusions import (
     Breakdown,
     Check,
     Citation,
+    Finding,
+    Gate,
+    Portion,
+    Severity,
+    Skipped,
+    Status,
+    Summary,
+)
+from evalsheet.results.measurements import (
+    Better,
     Contrast,
-    Dependent,
     Difference,
     Drift,
     Estimate,
     Explanation,
-    Finding,
     Gap,
-    Gate,
-    Input,
     Measure,
     Measured,
     Miscalibration,
-    Portion,
-    Provenance,
-    Record,
-    Results,
     Series,
-    Setting,
-    Setup,
-    Severity,
     Shortcut,
-    Skipped,
-    Slice,
     Slicing,
-    Status,
-    Summary,
-    Tuning,
     Unit,
     Verdict,
 )
+from evalsheet.results.provenance import Input, Provenance
 from evalsheet.results.series import Agreement, Histogram
+from evalsheet.results.setup import STEADY_CLUSTERS, Dependent, Setup, Tuning
 from evalsheet.results.shapes import Column, Shape
+from evalsheet.results.whole import FORMAT_VERSION, FORMATS, Results
 
 __all__ = [
     "CROSS_FITTED",

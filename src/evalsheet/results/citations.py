@@ -1,19 +1,10 @@
 """From a finding to the records that are its evidence, and back."""
 
-from evalsheet.results.records import (
-    Check,
-    Citation,
-    Contrast,
-    Difference,
-    Estimate,
-    Gap,
-    Miscalibration,
-    Record,
-    Results,
-    Series,
-    Shortcut,
-)
+from evalsheet.results.base import Record
+from evalsheet.results.conclusions import Check, Citation
+from evalsheet.results.measurements import Contrast, Difference, Estimate, Gap, Miscalibration, Series, Shortcut
 from evalsheet.results.shapes import Shape
+from evalsheet.results.whole import Results
 
 _MEASURED = {"metric", "model", "slice", "at"}
 _TABLES: dict[type[Record], tuple[str, set[str]]] = {
@@ -29,12 +20,13 @@ _TABLES: dict[type[Record], tuple[str, set[str]]] = {
 
 
 def cite(*records: Record | None) -> list[Citation]:
-    stored = (record.stored() if isinstance(record, Shape) else record for record in records if record)
-    return [
-        Citation.model_validate({"table": table, "key": record.model_dump(include=fields)})
-        for record in stored
-        for table, fields in [_TABLES[type(record)]]
-    ]
+    """Any that is None is passed over."""
+    return [_citation(record.stored() if isinstance(record, Shape) else record) for record in records if record]
+
+
+def _citation(record: Record) -> Citation:
+    table, fields = _TABLES[type(record)]
+    return Citation.model_validate({"table": table, "key": record.model_dump(include=fields)})
 
 
 def cite_setup(field: str) -> list[Citation]:

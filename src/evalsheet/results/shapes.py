@@ -5,7 +5,9 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, ConfigDict
 
-from evalsheet.results.records import Record, Results, Series
+from evalsheet.results.base import Record
+from evalsheet.results.measurements import Series
+from evalsheet.results.whole import Results
 
 
 def _as_numbers(values: Any) -> list[float]:

@@ -121,7 +121,7 @@ def inches(*labels: str, bold: bool = False) -> float:
 
 def key_label(name: str) -> str:
     """A user's name in a chart's key, where a leading underscore would hide it."""
-    return " " * name.startswith("_") + fitted(name, 75)
+    return f" {fitted(name, 75)}" if name.startswith("_") else fitted(name, 75)
 
 
 def column(series: Series, name: str) -> NDArray[np.float64]:
@@ -163,6 +163,8 @@ def _ungrouped(svg: str) -> str:
     def tag_or_nothing(tag: re.Match[str]) -> str:
         if not tag[0].startswith("</"):
             is_kept.append(tag[1] is None)
-        return tag[0] * (is_kept.pop() if tag[0].startswith("</") or tag[0].endswith("/>") else is_kept[-1])
+        ends_group = tag[0].startswith("</") or tag[0].endswith("/>")
+        keep = is_kept.pop() if ends_group else is_kept[-1]
+        return tag[0] if keep else ""
 
     return re.sub(r'<g id="(\w+)"/?>|</?g\b[^>]*>', tag_or_nothing, svg)

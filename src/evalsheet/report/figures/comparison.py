@@ -43,7 +43,9 @@ def differences_from_rivals(results: Results, differences: list[Difference], alt
         verdict = (difference.verdict or "").capitalize()
         axes.text(1.02, row, verdict, transform=axes.get_yaxis_transform(), va="center", color=colour)
     axes.axvline(0, zorder=1, **BASELINE)
-    label = lower(label_with_unit(results, measure)) + ", in percentage points" * (scale > 1)
+    label = lower(label_with_unit(results, measure))
+    if scale > 1:
+        label += ", in percentage points"
     axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=f"Model minus rival: {label}")
     axes.set_yticks(np.arange(len(names)), names)
     axes.spines["left"].set_visible(False)

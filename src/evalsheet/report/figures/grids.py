@@ -25,7 +25,7 @@ def grid(
     left = 0.35 + inches(*rows)
     width, longest = min(1.4, (WIDE - left - 0.5) / len(columns)), 0.08 + inches(*columns)
     is_slanted = longest > width
-    top = 0.42 + 0.72 * longest * is_slanted
+    top = 0.42 + 0.72 * longest if is_slanted else 0.42
     sheet = Sheet((WIDE, top + 0.05 + CELL_HEIGHT * len(rows)))
     axes = place(sheet, left, 0.05, WIDE - left - width * len(columns), top)
     places = np.argwhere(np.ones(shades.shape))[:, ::-1]
@@ -50,7 +50,7 @@ def grid(
     axes.set_xticks(
         range(len(columns)),
         columns,
-        rotation=45 * is_slanted,
+        rotation=45 if is_slanted else 0,
         ha="left" if is_slanted else "center",
         rotation_mode="anchor",
         color=INK,

@@ -1,6 +1,7 @@
 """The model card, in the nine parts of Mitchell et al. (2019). Seven are its owners' words, and two are measured."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
 from evalsheet.report.sections.subgroups import groups_conclusion
@@ -19,35 +20,44 @@ _PLAIN_TEXT = ("version", "date", "owner", "name", "period")
 Entries = list[tuple[str, str]]
 
 
-def card_parts(results: Results) -> dict[str, Entries]:
-    """Each part with its filled entries as Markdown, of which there may be none."""
-    card = results.card
+class CardPart(NamedTuple):
+    title: str
+    entries: Entries
+    """Those that are filled, as Markdown. There may be none."""
+    holds_results: bool = False
+    """A document with no other place for the results puts them here."""
+
+
+def card_parts(results: Results) -> list[CardPart]:
+    card = results.settings
     risks = [
-        (f"Risk {number}", f"{risk['risk']}\n\n**Mitigation:** {risk['mitigation'] or 'none is stated.'}")
-        for number, risk in enumerate(card["risks"], 1)
+        (f"Risk {number}", f"{risk.risk}\n\n**Mitigation:** {risk.mitigation or 'none is stated.'}")
+        for number, risk in enumerate(card.risks, 1)
     ]
-    return {
-        "Model details": _filled(card["model"]),
-        "Intended use": _filled(card["use"]),
-        "Factors": _filled({"factors": card["factors"]}),
-        "Metrics": [("Headline", as_markdown(results.summary.measure))],
-        "Evaluation data": _filled(card["data"]["evaluation"]),
-        "Training data": _filled(card["data"]["training"]),
-        "Quantitative analyses": [("Groups", as_markdown(groups_conclusion(results)))] if results.gaps else [],
-        "Ethical considerations": _filled({"ethics": card["ethics"]}) + risks,
-        "Caveats and recommendations": _filled({key: card[key] for key in ("limitations", "recommendations")}),
-    }
+    groups = [("Groups", as_markdown(groups_conclusion(results)))] if results.gaps else []
+    caveats = [("limitations", card.limitations), ("recommendations", card.recommendations)]
+    return [
+        CardPart("Model details", _filled(card.model)),
+        CardPart("Intended use", _filled(card.use)),
+        CardPart("Factors", _filled([("factors", card.factors)])),
+        CardPart("Metrics", [("Headline", as_markdown(results.summary.measure))]),
+        CardPart("Evaluation data", _filled(card.data.evaluation)),
+        CardPart("Training data", _filled(card.data.training)),
+        CardPart("Quantitative analyses", groups, holds_results=True),
+        CardPart("Ethical considerations", _filled([("ethics", card.ethics)]) + risks),
+        CardPart("Caveats and recommendations", _filled(caveats)),
+    ]
 
 
 def undocumented(results: Results) -> Entries:
     """The blank parts, and the blank headings of any datasheet that was begun."""
-    parts = card_parts(results)
-    blank = [lower(part) for part, entries in parts.items() if not entries]
+    blank = [lower(part.title) for part in card_parts(results) if not part.entries]
     items = [("Model card", f"{capital('; '.join(blank))}.")] if blank else []
-    for role in ("evaluation", "training"):
-        missing = [key for key in DATASHEET if not results.card["data"][role][key]]
-        if missing and parts[part := f"{capital(role)} data"]:
-            items.append((f"Datasheet of the {lower(part)}", f"{capital(listing(missing))}."))
+    data = results.settings.data
+    for role, datasheet in (("evaluation", data.evaluation), ("training", data.training)):
+        missing = [key for key, text in datasheet if key in DATASHEET and not text]
+        if missing and _filled(datasheet):
+            items.append((f"Datasheet of the {role} data", f"{capital(listing(missing))}."))
     return items
 
 
@@ -57,16 +67,17 @@ def model_card(results: Results) -> Section:
         "unchecked."
     )
     blocks: list[Block] = [Text(source)]
-    for heading, entries in card_parts(results).items():
-        blocks += [Heading(heading), Facts(entries, "prose")] if entries else []
+    for part in card_parts(results):
+        if part.entries:
+            blocks += [Heading(part.title), Facts(part.entries, "prose")]
     if items := undocumented(results):
         blocks += [Heading("What is undocumented"), Facts(items)]
     return Section("card", "Model card", blocks)
 
 
-def _filled(entries: dict[str, Any]) -> Entries:
+def _filled(entries: Iterable[tuple[str, str | None]]) -> Entries:
     return [
         (_LABELS.get(key, capital(key.replace("_", " "))), as_markdown(text) if key in _PLAIN_TEXT else text)
-        for key, text in entries.items()
+        for key, text in entries
         if text
     ]

@@ -42,10 +42,12 @@ class Front:
 
 
 def front_page(results: Results, sections: int, additions: Additions) -> Front:
-    purpose = (results.card["model"]["summary"] or "").split("\n\n")[0]
+    purpose = (results.settings.model.summary or "").split("\n\n")[0]
     opening, rest = _first_sentence(results)
     findings = results.findings[:MOST_FINDINGS]
-    is_uneven = any(gap.worse for gap in results.gaps)
+    silences = [] if any(gap.worse for gap in results.gaps) else [groups_conclusion(results)]
+    if not results.gates:
+        silences.append("No release checks were set.")
     front = Front(
         len(title_of(results)) > LONG_TITLE,
         (purpose or "Its card does not say what the model is for.") if len(purpose) <= MOST_SUMMARY_LETTERS else "",
@@ -55,11 +57,9 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
         scoreboard(results, additions.subjects),
         results.summary.breakdown,
         callouts(results, findings, with_advice=False),
-        " ".join(
-            [groups_conclusion(results)] * (not is_uneven) + ["No release checks were set."] * (not results.gates)
-        ),
+        " ".join(silences),
     )
-    width, height = PAPER[results.card["report"]["paper"]]
+    width, height = PAPER[results.settings.report.paper]
     width, room = width - 2 * MARGINS["side"], height - MARGINS["top"] - MARGINS["bottom"] - SLACK
     while (spare := room - _height(results, front, width)) < 0 and (shorter := _shortened(front)):
         front = shorter
@@ -101,25 +101,26 @@ def _height(results: Results, front: Front, width: float) -> float:
     def gate(gate: Gate) -> float:
         room = (width - 88) / 2 - 12
         result = tall(gate.observed, "body", room, 1.3) + tall(gate.reason, "fine", room, 1.3)
-        return 4 + max(tall(gate.title, "body", room, 1.3), result, 21 * (gate.severity == "warn"))
+        return 4 + max(tall(gate.title, "body", room, 1.3), result, 21 if gate.severity == "warn" else 0)
 
     def gauge(gauge: Gauge) -> float:
         parts = (gauge.name, "body"), (gauge.detail, "fine"), (gauge.rule, "fine")
         return max(36, 6 + sum(tall(text, step, 0.42 * width, 1.25, step == "body") for text, step in parts))
 
-    summary, beside_logo = results.summary, width - 125 * bool(results.logo)
+    summary, beside_logo = results.summary, width - 125 if results.logo else width
     answers = {summary.rows: 0.36 * width, summary.measure: 0.32 * width - 25, summary.baseline: 0.32 * width - 25}
     heights = [
         28 + tall(title_of(results), "display" if front.has_long_title else "title", beside_logo, 1.15, bold=True),
-        (4 + tall(front.purpose, room=beside_logo)) * bool(front.purpose),
+        4 + tall(front.purpose, room=beside_logo) if front.purpose else 0,
         19 + tall(front.opening, "heading", leading=1.3) + tall(front.verdict, "lead", leading=1.4),
-        (35 + sum(map(gate, front.gates)) + 14 * (len(front.gates) < len(results.gates))) * bool(front.gates),
+        35 + sum(map(gate, front.gates)) if front.gates else 0,
+        14 if len(front.gates) < len(results.gates) else 0,
         30 + max(tall(answer, "table", room) for answer, room in answers.items()),
         29 + sum(map(gauge, front.scoreboard.gauges)) + tall(front.scoreboard.caption, "small"),
         58 + tall(front.breakdown.note, "small") if front.breakdown else 0,
-        (10 + tall(summary.caveat, "table", width - 9)) * bool(summary.caveat),
+        10 + tall(summary.caveat, "table", width - 9) if summary.caveat else 0,
         26 + sum(7 + tall(f"{each.text} Evidence,\u00a0page\u00a010", room=width - 45) for each in front.findings),
-        15 * (len(front.findings) < len(results.findings)),
-        2 + tall(front.silences + _NOTHING_FOUND * (not front.findings)),
+        15 if len(front.findings) < len(results.findings) else 0,
+        2 + tall(front.silences if front.findings else front.silences + _NOTHING_FOUND),
     ]
     return sum(heights)

@@ -23,14 +23,16 @@ def gates(results: Results) -> Section | None:
         Row(
             [
                 Cell(gate.title, gate.rule),
-                Cell(STATUS_WORDS[gate.status], "warning only" * (gate.severity == "warn"), _STYLES[gate.status]),
+                Cell(
+                    STATUS_WORDS[gate.status], "warning only" if gate.severity == "warn" else "", _STYLES[gate.status]
+                ),
                 Cell(gate.observed, gate.reason, "word wrap"),
             ]
         )
         for gate in results.gates
     ]
     note = (
-        f"A check passes when its whole {percent(results.card['intervals']['level'], 4)} interval clears it, and fails "
+        f"A check passes when its whole {percent(results.settings.intervals.level, 4)} interval clears it, and fails "
         "when the whole interval misses it. Otherwise it is inconclusive, which blocks a release too. So is one whose "
         "interval is known to be too narrow. A check on several test sets or groups takes the status of the worst."
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Cell, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
-from evalsheet.results import Check, Measured, Results
+from evalsheet.results import STEADY_CLUSTERS, Check, Measured, Results
 from evalsheet.wording.dependence import why_dependent
 from evalsheet.wording.numbers import count, number
 from evalsheet.wording.phrases import capital, in_words, listing, lower
@@ -28,15 +28,14 @@ def _conclusion(checks: list[Check]) -> str:
     sizes = {word: sum(check.holds is holds for check in checks) for holds, word in _OUTCOMES.items()}
     counts = listing(f"{in_words(n)} {'is' if n == 1 else 'are'} {word.lower()}" for word, n in sizes.items() if n)
     unfair = any(check.holds is False and check.key != "runs" for check in checks)
-    answer = (
-        "No."
-        if unfair
-        else "No fault was found, but not everything is known."
-        if sizes["Unknown"]
-        else "Yes, but on one run of training only."
-        if sizes["Not met"]
-        else "No fault was found."
-    )
+    if unfair:
+        answer = "No."
+    elif any(check.holds is None for check in checks):
+        answer = "No fault was found, but not everything is known."
+    elif any(check.holds is False for check in checks):
+        answer = "Yes, but on one run of training only."
+    else:
+        answer = "No fault was found."
     return f"{answer} Of the {in_words(len(checks))} conditions below, {counts}."
 
 
@@ -60,9 +59,10 @@ def _dependence(results: Results) -> Iterator[Block]:
         f"{' '.join(map(why_dependent, dependence))} {size} Every interval and test here allows for that, and for no "
         "other dependence."
     )
-    if any(dependent.kind == "cluster" and dependent.units < 30 for dependent in dependence):
+    if any(dependent.kind == "cluster" and dependent.units < STEADY_CLUSTERS for dependent in dependence):
         yield Text(
-            "With under 30 clusters, the intervals are approximate. More clusters would help; more rows would not."
+            f"With under {STEADY_CLUSTERS} clusters, the intervals are approximate. More clusters would help; more "
+            "rows would not."
         )
 
 
@@ -72,7 +72,7 @@ def _parts(results: Results) -> Iterator[Block]:
     yield Heading("Training, validation and test", "parts")
     sizes = listing(count(size, f"{role} row") for role, size in parts.items())
     refit = " The model was refitted on the validation rows, so they count as training rows and tune nothing."
-    yield Text(f"Only the test rows are scored. The file also holds {sizes}." + refit * results.card["refit"])
+    yield Text(f"Only the test rows are scored. The file also holds {sizes}.{refit if results.settings.refit else ''}")
     slices = {role: results.slicings[role][0] for role in parts if role in results.slicings}
     contrasts = {c.metric: c for c in results.contrasts if c.reference == slices.get("training") and not c.slice}
     rows, records = [], list[Measured | None]()

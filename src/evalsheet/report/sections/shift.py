@@ -98,7 +98,8 @@ def _conclusion(results: Results, changes: list[Contrast]) -> str:
         opening = "The model does worse on the other set." if falls else "The other set is not shown to be worse."
     if not (there := results.estimate(worst.metric, slice=worst.slice)) or worst.value is None:
         return opening
-    change, where = show(results, worst), f"{'the worst, ' * (len(changes) > 1)}“{group_name(worst.slice)}”"
+    change, name = show(results, worst), f"“{group_name(worst.slice)}”"
+    where = f"the worst, {name}" if len(changes) > 1 else name
     interval = f" ({change.hedged})" if change.interval else ""
     return (
         f"{opening} On {where}, {label} is {quantity(results, there, bare=True)}, a change of {change.value}{interval}."
@@ -106,7 +107,8 @@ def _conclusion(results: Results, changes: list[Contrast]) -> str:
 
 
 def _worst_groups(results: Results, sign: int) -> Iterator[Block]:
-    key, column = results.setup.headline, results.card["shift"]["column"]
+    assert results.settings.shift
+    key, column = results.setup.headline, results.settings.shift.column
     found = [e for slice in results.slicings["worst groups"] if (e := results.estimate(key, slice=slice))]
     if not (found := sorted(found, key=lambda estimate: sign * (estimate.value or 0))[:MOST_SETS]):
         return
@@ -164,7 +166,8 @@ def _drifts(results: Results) -> Iterator[Block]:
         "The distance is the share of rows that would have to change bins to match the reference. Chance alone "
         "makes it more than zero."
     )
-    more = f"Another {len(results.drifts) - len(drifts):,} are in results.json." * (len(results.drifts) > len(drifts))
+    left_out = len(results.drifts) - len(drifts)
+    more = f"Another {left_out:,} are in results.json." if left_out else ""
     yield Heading("What moved")
     yield Text(
         "If the truth moved, the cases are a different mix. If only the predictions did, the inputs have changed."
