@@ -46,7 +46,7 @@ def _causes(stored: Results, fresh: Results) -> Iterator[str]:
         yield (
             f"The inputs have the recorded hashes, and {same:,} of the {len(pairs):,} estimates have the same value, "
             f"intervals aside. An earlier evalsheet made the report, in format version {version} where this one writes "
-            f"{FORMAT_VERSION}, and some methods have changed since. So these differences do not show that the report "
+            f"{FORMAT_VERSION}, and its methods may not be today's. So these differences do not show that the report "
             "was altered, nor that it was not. To settle that, verify it with the evalsheet that made it."
         )
     then, now = stored.provenance.versions, fresh.provenance.versions

@@ -6,11 +6,10 @@ from evalsheet.report.blocks import Heading
 from evalsheet.report.figures.canvas import house_style
 from evalsheet.report.fonts import fonts_of
 from evalsheet.report.sections.front import front_page
-from evalsheet.report.sections.moving import MOVING
 from evalsheet.report.templates import fill
 from evalsheet.report.theme import palette
 from evalsheet.results import Results
-from evalsheet.tasks.outline import outline
+from evalsheet.tasks.outline import additions_of, outline
 from evalsheet.wording.gates import STATUS_WORDS
 from evalsheet.wording.phrases import date_of, title_of
 
@@ -23,7 +22,8 @@ def render_html(results: Results, *, brief: bool = False, templates: Path | None
         sections = [] if brief else [found for make in outline(results.settings).values() if (found := make(results))]
     anchors = {section.id for section in sections}
     anchors |= {block.id for section in sections for block in section.blocks if isinstance(block, Heading)}
-    page = {"title": title_of(results), "date": date_of(results), "front": front_page(results, len(sections), MOVING)}
+    front = front_page(results, len(sections), additions_of(results.settings))
+    page = {"title": title_of(results), "date": date_of(results), "front": front}
     parts = {"sections": sections, "anchors": anchors, "brief": brief, "status_words": STATUS_WORDS}
     return fill("report.html.j2", templates, results=results, look=look, colours=colours, **page, **parts)
 

@@ -38,7 +38,8 @@ def render_hub_card(results: Results) -> str:
 
 def _metadata(results: Results) -> dict[str, Any]:
     card, measures = results.settings, results.measures
-    name = card.data.evaluation.name or results.provenance.inputs[0].name
+    file = next(item.name for item in results.provenance.inputs if item.role == "predictions")
+    name = card.data.evaluation.name or file
     keys = dict.fromkeys([results.setup.headline, *results.setup.metrics])
     values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
     result = {

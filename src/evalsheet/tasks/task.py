@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from evalsheet.analysis.evaluation import Evaluation
     from evalsheet.guessing.guess import Guesser
     from evalsheet.report.sections import Sections
+    from evalsheet.report.sections.additions import Additions
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,5 @@ class Task:
     guesser: Callable[[], "Guesser"]
     sections_follow: str = "comparison"
     """The shared section that its own come after."""
+    additions: Callable[[], "Additions"] | None = None
+    """What it adds to the shared sections."""

@@ -19,7 +19,6 @@ from evalsheet.report.sections import (
     subgroups,
 )
 from evalsheet.report.sections.additions import Additions
-from evalsheet.report.sections.moving import MOVING
 from evalsheet.results import Results
 
 Sections = dict[str, Callable[[Results[Any]], Section | None]]
@@ -45,6 +44,3 @@ def shared_sections(additions: Additions) -> Sections:
         "glossary": partial(audit.glossary, additions=additions),
         "by-group": partial(appendix.every_measure_by_group, additions=additions),
     }
-
-
-SHARED_SECTIONS = shared_sections(MOVING)

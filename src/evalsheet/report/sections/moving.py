@@ -78,5 +78,15 @@ MOVING = Additions(
     measure_detail=measure_detail,
     names_threshold=names_threshold,
     settings_apart={"prevalence": "At other base rates"},
-    subjects=dict.fromkeys(("human_agreement", "kappa", "position_consistency", "first_position_rate"), "Judge"),
+    subjects=dict.fromkeys(
+        (
+            "human_agreement",
+            "kappa",
+            "position_consistency",
+            "first_position_rate",
+            "longer_wins_rate",
+            "verbosity_bias",
+        ),
+        "Judge",
+    ),
 )
