@@ -7,8 +7,6 @@ from pydantic import Field, model_validator
 from evalsheet.card.fields import Part, Text
 from evalsheet.card.protocol import File
 
-OUTPUTS = ("passed", "prediction", "original", "score", "original_score")
-
 
 class Outputs(Part):
     """What one model did."""
@@ -25,7 +23,8 @@ class Outputs(Part):
     """The scores before the change."""
 
     def output_columns(self) -> dict[str, str]:
-        return {column: key for key in OUTPUTS if (column := getattr(self, key))}
+        """Each with the key that names it."""
+        return {column: key for key, column in self if key in Outputs.model_fields and column}
 
 
 class Suite(Outputs):

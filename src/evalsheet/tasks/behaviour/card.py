@@ -8,7 +8,7 @@ from pydantic import model_validator
 from evalsheet.card.fields import Text
 from evalsheet.card.protocol import Rival, rivals
 from evalsheet.card.schema import Card
-from evalsheet.card.suite import OUTPUTS, Outputs, Suite
+from evalsheet.card.suite import Outputs, Suite
 
 
 class BehaviourRival(Outputs, Rival):
@@ -41,15 +41,18 @@ class BehaviourCard(Suite, Card):
         return cls(task="behaviour", **card.behaviour.model_dump(exclude={"file", "encoding"}), **shared)
 
     def task_columns(self) -> dict[str | None, str]:
-        keys = ("capability", "test", "type", "expected", "direction", *OUTPUTS)
-        return {getattr(self, key): key for key in keys}
+        own = {self.capability: "capability", self.test: "test", self.type: "type"}
+        return {**own, self.expected: "expected", self.direction: "direction", **self.output_columns()}
 
     def sliced_columns(self) -> set[str]:
         return super().sliced_columns() | self.slicing_columns
 
     def outputs(self, rival: Rival) -> Outputs:
+        """A rival's file that names no columns has the model's."""
         assert isinstance(rival, BehaviourRival)
-        return Outputs(passed=rival.column) if rival.column else rival if rival.output_columns() else self
+        if rival.column:
+            return Outputs(passed=rival.column)
+        return rival if rival.output_columns() else self
 
     def rival_columns(self, rival: Rival) -> list[str]:
         return list(self.outputs(rival).output_columns())

@@ -22,9 +22,9 @@ def _prepare(card: BehaviourCard, columns: Columns) -> BehaviourStudy:
     scorecard, rate = models.model.on(rows), card.baseline.value
     headline = choose_headline(columns, scorecard, FAILURE_RATE)
     constant = models.model.with_commonest_label(rows)
-    is_judged_here = not (
-        card.baseline.column or any(o.passed for o in (card, *map(card.outputs, card.compare.values())))
-    )
+    outputs = [card, *map(card.outputs, card.compare.values())]
+    has_ready_verdicts = card.baseline.column or any(each.passed for each in outputs)
+    same_rule = measured_elsewhere(card, "The verdicts were", "one rule judged every model")
 
     def baselines(scorecard: Scorecard) -> Baselines:
         if rate is not None:
@@ -46,9 +46,7 @@ def _prepare(card: BehaviourCard, columns: Columns) -> BehaviourStudy:
         key_metrics=[headline],
         group_metrics=[headline],
         setup={"cases": card.unit or "test cases", "trained_baseline": rate is not None},
-        checks=()
-        if is_judged_here
-        else (measured_elsewhere(card, "The verdicts were", "one rule judged every model"),),
+        checks=(same_rule,) if has_ready_verdicts else (),
     )
 
 

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 
 from evalsheet.results import Finding, Results
-from evalsheet.tasks.behaviour.summary import failure_rates
+from evalsheet.results.citations import cite
+from evalsheet.tasks.behaviour.series import SuiteFacts, View
+from evalsheet.tasks.behaviour.summary import capability_and_test, failure_rates, is_failing
 from evalsheet.wording.phrases import quantity
 
 
 def behaviour_failure(results: Results) -> Iterator[Finding]:
     """One for each capability, at its most surely failing test."""
-    if not (suite := results.series.get("behaviour")):
-        return
-    seen = set()
-    for rate in failure_rates(results, "tests"):
-        names = list(rate.slice.values())
-        capability, test = names[0], names[-1]
-        if (rate.low or 0) > suite.facts["acceptable"] and capability not in seen:
+    suite, seen = SuiteFacts.of(results), set()
+    for rate in failure_rates(results, View.TESTS):
+        capability, test = capability_and_test(rate)
+        if is_failing(rate, suite) and capability not in seen:
             seen.add(capability)
             yield Finding(
                 code="behaviour_failure",
@@ -26,4 +25,5 @@ def behaviour_failure(results: Results) -> Iterator[Finding]:
                 ),
                 advice="Read the failing cases. If the test is fair, add such cases to the training data.",
                 evidence="behaviour",
+                records=cite(rate),
             )

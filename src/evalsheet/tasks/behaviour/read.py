@@ -20,19 +20,17 @@ from evalsheet.tasks.behaviour.card import BehaviourCard
 from evalsheet.tasks.behaviour.predictions import BehaviourPredictions
 
 MINIMUM, INVARIANCE, DIRECTIONAL = range(3)
+NOT_A_TYPE, BLANK = -1, -2
 TYPES = ["Minimum functionality", "Invariance", "Directional"]
 _TYPE_STARTS = {"mft": MINIMUM, "min": MINIMUM, "inv": INVARIANCE, "dir": DIRECTIONAL}
-_DIRECTIONS = dict.fromkeys(("up", "increase", "higher", "+", "1", "+1"), 1) | dict.fromkeys(
-    ("down", "decrease", "lower", "-", "-1"), -1
-)
+_UP, _DOWN = ("up", "increase", "higher", "+", "1", "+1"), ("down", "decrease", "lower", "-", "-1")
+_DIRECTIONS = dict.fromkeys(_UP, 1) | dict.fromkeys(_DOWN, -1)
 _NAMES = "This column holds a short list of names."
 
 
 def read_behaviour(card: BehaviourCard, columns: Columns) -> Models[BehaviourPredictions]:
     capability, test = (_required(columns, name) for name in (card.capability, card.test))
-    kinds = (
-        _required(columns, card.type) if card.type else None if card.passed else _types_by_what_is_filled(card, columns)
-    )
+    kinds = _types(card, columns)
     model = BehaviourPredictions(
         _failures(card, columns, columns, card, kinds),
         capability.codes,
@@ -52,6 +50,12 @@ def read_behaviour(card: BehaviourCard, columns: Columns) -> Models[BehaviourPre
     return Models.named(read)
 
 
+def _types(card: BehaviourCard, columns: Columns) -> Labels | None:
+    if card.type:
+        return _required(columns, card.type)
+    return None if card.passed else _types_by_what_is_filled(card, columns)
+
+
 def _expected(card: BehaviourCard, columns: Columns, kinds: Labels | None) -> Ints:
     if not (card.expected and kinds):
         return np.full(len(columns.table), NONE)
@@ -60,8 +64,8 @@ def _expected(card: BehaviourCard, columns: Columns, kinds: Labels | None) -> In
 
 
 def _kind_codes(kinds: Labels) -> Ints:
-    """With -1 for a name that is no type, and -2 for a blank."""
-    return np.array([_TYPE_STARTS.get(name.casefold()[:3], -1 if name else -2) for name in kinds.names])[kinds.codes]
+    codes = [_TYPE_STARTS.get(name.casefold()[:3], NOT_A_TYPE) if name else BLANK for name in kinds.names]
+    return np.array(codes)[kinds.codes]
 
 
 def _required(columns: Columns, name: str) -> Labels:
@@ -93,7 +97,10 @@ def _types_by_what_is_filled(card: BehaviourCard, columns: Columns) -> Labels:
     columns.reject(
         card.direction or "", expected & direction, "this row has both a direction and an expected label", fix
     )
-    otherwise = INVARIANCE if card.original else MINIMUM if card.expected else DIRECTIONAL
+    if card.original:
+        otherwise = INVARIANCE
+    else:
+        otherwise = MINIMUM if card.expected else DIRECTIONAL
     return Labels(np.select([direction, expected], [DIRECTIONAL, MINIMUM], otherwise), TYPES)
 
 
@@ -102,7 +109,7 @@ def _failures(card: BehaviourCard, suite: Columns, columns: Columns, outputs: Ou
     if outputs.passed or not kinds:
         return ~columns.flags(outputs.passed or "")
     kind, place = _kind_codes(kinds), card.type or card.test
-    suite.reject(place, kind == -1, "{} is not a type of test", "Write MFT, INV or DIR, or their full names.")
+    suite.reject(place, kind == NOT_A_TYPE, "{} is not a type of test", "Write MFT, INV or DIR, or their full names.")
 
     def needs(source: Columns, name: str | None, key: str, rows: Bools, blank: Bools) -> None:
         if name:

@@ -1,13 +1,12 @@
-"""Behavioural tests: which capabilities fail, and under which type of test."""
-
-from collections.abc import Iterator
+"""The section on behavioural tests: which capabilities fail, and under which type of test."""
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Section, Text, lead
 from evalsheet.report.cells import Head, table_of
 from evalsheet.report.figures.groups import Line, dots
 from evalsheet.report.sections import Sections
 from evalsheet.results import POOL, Estimate, Results, Slice
-from evalsheet.tasks.behaviour.summary import failure_rates, suite_conclusion
+from evalsheet.tasks.behaviour.series import SuiteFacts, View
+from evalsheet.tasks.behaviour.summary import capability_and_test, failure_rates, is_failing, suite_conclusion
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import group_name
 
@@ -20,66 +19,38 @@ _TYPES = (
 )
 
 
-def behaviour(results: Results) -> Section | None:
-    if not (suite := results.series.get("behaviour")):
-        return None
-    acceptable, tests = suite.facts["acceptable"], failure_rates(results, "tests")
-    text = (
-        f"A test is a finding when its failure rate is clearly above {percent(acceptable)}. The ranges are for more "
-        "cases of these same tests."
-    )
-    if any(POOL in rate.slice.values() for rate in tests):
-        text += (
-            f" For privacy, tests of under {results.card['min_group']:,} cases are combined as {POOL}, with any "
-            "others that would give them away. The card’s min_group sets that size."
-        )
-    blocks: list[Block] = [
-        lead(suite_conclusion(results)),
-        Text(f"{_TYPES * ('types' in results.slicings)} {text}".strip()),
-        *_matrix(results),
+def behaviour(results: Results) -> Section:
+    """The card may be of any task, since a suite can be attached to it."""
+    suite, tests = SuiteFacts.of(results), failure_rates(results, View.TESTS)
+    conclusion = " ".join(suite_conclusion(results))
+    blocks = [
+        lead(conclusion),
+        Text(_how_to_read(results, suite, tests)),
+        _matrix(results),
+        Figures([_chart_of_tests(results, suite, tests[:MOST_ROWS], conclusion)]),
+        _table_of_tests(results, tests),
     ]
-    shown = tests[:MOST_ROWS]
-    lines = [
-        Line(list(rate.slice.values())[-1], rate.n, [rate], ["worse" if (rate.low or 0) > acceptable else ""])
-        for rate in shown
-    ]
-    caption = (
-        f"Bars are likely ranges. A cross marks a test that is clearly above the dashed line, at {percent(acceptable)}."
-    )
-    blocks.append(
-        Figures(
-            [
-                Figure(
-                    "Failure rate by test",
-                    dots(results, lines, ["failure_rate"], [acceptable]),
-                    caption,
-                    suite_conclusion(results),
-                    wide=True,
-                )
-            ]
-        )
-    )
-    rivals = [name for name in results.setup.rivals if results.estimate("failure_rate", model=name)][:MOST_RIVALS]
-    rows = (
-        [
-            line.name,
-            Cell(next(iter(rate.slice.values())), style="word wrap"),
-            f"{rate.n:,}",
-            rate,
-            *(results.estimate("failure_rate", model=name, slice=rate.slice) for name in rivals),
-        ]
-        for line, rate in zip(lines, shown, strict=True)
-    )
-    head: Head = ["Test", Cell("Capability", style="word"), "Cases", "Failure rate", *rivals]
-    more = f"Another {len(tests) - len(shown):,} are in results.json." * (len(tests) > len(shown))
-    blocks.append(table_of(results, "Each test, the most surely failing first", head, rows, more, style="inline"))
     return Section("behaviour", "Behavioural tests", blocks)
 
 
-def _matrix(results: Results) -> Iterator[Block]:
-    ranked, types = failure_rates(results, "capabilities"), results.slicings.get("types", [])
+def _how_to_read(results: Results, suite: SuiteFacts, tests: list[Estimate]) -> str:
+    sentences = [_TYPES] if View.TYPES in results.slicings else []
+    sentences.append(
+        f"A test is a finding when its failure rate is clearly above {percent(suite.acceptable)}. The ranges are for "
+        "more cases of these same tests."
+    )
+    if any(POOL in rate.slice.values() for rate in tests):
+        sentences.append(
+            f"For privacy, tests of under {results.settings.min_group:,} cases are combined as {POOL}, with any "
+            "others that would give them away. The card’s min_group sets that size."
+        )
+    return " ".join(sentences)
+
+
+def _matrix(results: Results) -> Block:
+    ranked, types = failure_rates(results, View.CAPABILITIES), results.slicings.get(View.TYPES, [])
     shown, columns = ranked[:MOST_ROWS], [*types[:MOST_TYPES], {}]
-    is_pooled = any(POOL in slice.values() for slice in results.slicings.get("cells", []))
+    is_pooled = any(POOL in slice.values() for slice in results.slicings.get(View.CELLS, []))
     absent = Cell("not shown" if is_pooled else "not tested", style="absent")
 
     def line(name: str, capability: Slice) -> list[str | Cell | Estimate]:
@@ -87,15 +58,37 @@ def _matrix(results: Results) -> Iterator[Block]:
         return [name, *(rate or absent for rate in rates)]
 
     rows = [*(line(group_name(rate.slice), rate.slice) for rate in shown), line("All capabilities", {})]
-    left_out = len(ranked) > len(shown) or len(types) > MOST_TYPES
     head: Head = ["Capability", *(group_name(kind) if kind else "All tests" for kind in columns)]
-    yield table_of(
-        results,
-        "Failure rate by capability" + " and type of test" * bool(types),
-        head,
-        rows,
-        "The rest are in results.json." * left_out,
+    title = "Failure rate by capability and type of test" if types else "Failure rate by capability"
+    note = "The rest are in results.json." if len(ranked) > MOST_ROWS or len(types) > MOST_TYPES else ""
+    return table_of(results, title, head, rows, note)
+
+
+def _chart_of_tests(results: Results, suite: SuiteFacts, tests: list[Estimate], alt: str) -> Figure:
+    lines = [
+        Line(capability_and_test(rate)[1], rate.n, [rate], ["worse" if is_failing(rate, suite) else ""])
+        for rate in tests
+    ]
+    caption = (
+        "Bars are likely ranges. A cross marks a test that is clearly above the dashed line, at "
+        f"{percent(suite.acceptable)}."
     )
+    svg = dots(results, lines, ["failure_rate"], [suite.acceptable])
+    return Figure("Failure rate by test", svg, caption, alt, wide=True)
+
+
+def _table_of_tests(results: Results, tests: list[Estimate]) -> Block:
+    rivals = [name for name in results.setup.rivals if results.estimate("failure_rate", model=name)][:MOST_RIVALS]
+
+    def line(rate: Estimate) -> list[str | Cell | Estimate | None]:
+        capability, test = capability_and_test(rate)
+        theirs = (results.estimate("failure_rate", model=name, slice=rate.slice) for name in rivals)
+        return [test, Cell(capability, style="word wrap"), f"{rate.n:,}", rate, *theirs]
+
+    head: Head = ["Test", Cell("Capability", style="word"), "Cases", "Failure rate", *rivals]
+    note = f"Another {len(tests) - MOST_ROWS:,} are in results.json." if len(tests) > MOST_ROWS else ""
+    rows = map(line, tests[:MOST_ROWS])
+    return table_of(results, "Each test, the most surely failing first", head, rows, note, style="inline")
 
 
 SECTIONS: Sections = {"behaviour": behaviour}

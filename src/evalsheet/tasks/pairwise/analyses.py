@@ -6,7 +6,8 @@ import numpy as np
 
 from evalsheet.analysis.neighbours import join_neighbours
 from evalsheet.analysis.periods import join_small
-from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.records import estimate
+from evalsheet.analysis.slices import Subset, measure_slices
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import even_blocks, ratio
 from evalsheet.estimators.means import Means
@@ -14,16 +15,20 @@ from evalsheet.results import Check, Record, Skipped
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.metrics import HUMAN_WIN_RATE, VERBOSITY_BIAS, WIN_RATE
 from evalsheet.tasks.pairwise.predictions import PairwisePredictions
+from evalsheet.tasks.pairwise.series import LengthLean, Verdicts, WinsByLength
 
 PairwiseStudy = Study[PairwiseCard, PairwisePredictions]
 PAIRS_A_BAND = 20
 
 
 def verdicts(study: PairwiseStudy) -> Iterator[Record]:
-    """The share of pairs with each verdict in one order, and then in the other: loss, tie and win."""
-    card, rows = study.card, study.rows
+    rows = study.rows
     first, second = (2 * study.model.verdicts[[0, -1]][:, rows.index]).astype(int)
-    yield series("verdicts", share=ratio(rows.sum_by(3 * first + second, 9), rows.weights.sum()))
+    yield Verdicts(share=ratio(rows.sum_by(3 * first + second, 9), rows.weights.sum())).stored()
+
+
+def checks_not_made(study: PairwiseStudy) -> Iterator[Record]:
+    card = study.card
     position = (
         "The card says that the order was random, so a lean adds noise but favours neither side."
         if card.order
@@ -56,15 +61,18 @@ def wins_by_length(study: PairwiseStudy) -> Iterator[Record]:
         return
     longer = rows.of(model.longer)
     count = int(np.clip(len(longer) // max(PAIRS_A_BAND, study.dataset.fewest), 1, 7))
-    points = []
     blocks = join_small(even_blocks(np.unique(longer, return_inverse=True)[1], count), study.dataset.fewest)
-    for index in join_neighbours(study, blocks):
-        scorecard = model.on(rows.other(rows.index[index]))
-        judge = estimate(WIN_RATE, scorecard[WIN_RATE])
-        people = scorecard[HUMAN_WIN_RATE].value(HUMAN_WIN_RATE) if HUMAN_WIN_RATE in scorecard else None
-        points.append((longer[index].mean(), judge.low, judge.value, judge.high, people))
-    at, low, value, high, human = np.array(points, float).T
-    yield series("wins_by_length", longer=at, low=low, win_rate=value, high=high, human=human)
+    bands = [Subset("length", {}, rows.other(rows.index[index])) for index in join_neighbours(study, blocks)]
+    measured = list(measure_slices(study, bands, [WIN_RATE]))
+    rates = [band.estimates[0] for band in measured]
+    by_people = [band.scorecard.get(HUMAN_WIN_RATE) for band in measured]
+    yield WinsByLength(
+        longer=[band.rows.of(model.longer).mean() for band in bands],
+        low=[rate.low for rate in rates],
+        win_rate=[rate.value for rate in rates],
+        high=[rate.high for rate in rates],
+        human=[estimator.value(HUMAN_WIN_RATE) if estimator else None for estimator in by_people],
+    ).stored()
 
 
 def length_apart_from_position(study: PairwiseStudy) -> Iterator[Record]:
@@ -81,6 +89,6 @@ def length_apart_from_position(study: PairwiseStudy) -> Iterator[Record]:
     leans = sides * (rows.of(model.wins) - yardstick)
     longer, shorter = ((sides == side) & np.isfinite(leans) for side in (1, -1))
     if longer.any() and shorter.any():
-        shares = longer / rows.weigh(longer * 1.0).sum() + shorter / rows.weigh(shorter * 1.0).sum()
+        shares = longer / rows.weights[longer].sum() + shorter / rows.weights[shorter].sum()
         lean = estimate(VERBOSITY_BIAS, Means(rows, lambda: leans, shares))
-        yield series("length_lean", {"low": lean.low, "high": lean.high})
+        yield LengthLean(low=lean.low, high=lean.high).stored()

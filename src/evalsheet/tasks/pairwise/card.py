@@ -79,10 +79,14 @@ class PairwiseCard(Card):
         verdicts = {self.winner: "winner", self.winner_swapped: "winner_swapped", self.human: "human"}
         return {**dict.fromkeys(self.lengths or (), "lengths"), **verdicts}
 
+    @property
+    def own_outputs(self) -> PairwiseRival:
+        return PairwiseRival(column=self.winner, winner_swapped=self.winner_swapped, lengths=self.lengths)
+
     def outputs(self, rival: Rival) -> PairwiseRival:
+        """A rival's file that names no columns has the model's."""
         assert isinstance(rival, PairwiseRival)
-        own = {"column": self.winner, "winner_swapped": self.winner_swapped, "lengths": self.lengths}
-        return rival if rival.column else rival.model_copy(update=own)
+        return rival if rival.column else self.own_outputs
 
     def rival_columns(self, rival: Rival) -> list[str]:
         outputs = self.outputs(rival)

@@ -8,6 +8,7 @@ from evalsheet.analysis.study import Study
 from evalsheet.dataset.columns import Columns
 from evalsheet.tasks.pairwise.analyses import (
     PairwiseStudy,
+    checks_not_made,
     length_apart_from_position,
     order_check,
     verdicts,
@@ -45,7 +46,14 @@ def _prepare(card: PairwiseCard, columns: Columns) -> PairwiseStudy:
 EVALUATION = Evaluation(
     metrics=OF_PAIRS,
     prepare=_prepare,
-    analyses=(verdicts, order_check, wins_by_length, length_apart_from_position, what_benchmarks_leave_out),
+    analyses=(
+        verdicts,
+        checks_not_made,
+        order_check,
+        wins_by_length,
+        length_apart_from_position,
+        what_benchmarks_leave_out,
+    ),
     findings=(position_bias, length_bias),
     summarise=pairwise_summary,
 )

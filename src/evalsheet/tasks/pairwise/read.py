@@ -19,7 +19,7 @@ TIES = ("tie", "draw", "equal", "both", "same", "tie (bothbad)")
 
 def read_pairwise(card: PairwiseCard, columns: Columns) -> Models[PairwisePredictions]:
     human = _verdicts(card, columns, card.human, required=False) if card.human else None
-    read = {"model": _read(card, columns, card.outputs(PairwiseRival(file="own")), human)}
+    read = {"model": _read(card, columns, card.own_outputs, human)}
     read |= {
         name: _read(card, find_rival(columns, name), card.outputs(rival), None) for name, rival in card.compare.items()
     }
@@ -29,14 +29,19 @@ def read_pairwise(card: PairwiseCard, columns: Columns) -> Models[PairwisePredic
 
 
 def _read(card: PairwiseCard, columns: Columns, outputs: PairwiseRival, human: Floats | None) -> PairwisePredictions:
-    second, longer = _verdicts(card, columns, outputs.winner_swapped) if outputs.winner_swapped else None, None
-    if outputs.lengths:
-        columns.settle_decimal(outputs.lengths)
-        ours, theirs = (columns.numbers(name) for name in outputs.lengths)
-        for name, lengths in zip(outputs.lengths, (ours, theirs), strict=True):
-            columns.reject(name, lengths < 0, "the length {} is negative", "Give each answer's length.")
-        longer = np.where(ours == theirs, 0, ratio(ours - theirs, ours + theirs))
-    return PairwisePredictions(_verdicts(card, columns, outputs.column or ""), second, human, longer, card.one_order)
+    second = _verdicts(card, columns, outputs.winner_swapped) if outputs.winner_swapped else None
+    longer = _relative_length(columns, outputs.lengths) if outputs.lengths else None
+    return PairwisePredictions(
+        _verdicts(card, columns, outputs.column or card.winner), second, human, longer, card.one_order
+    )
+
+
+def _relative_length(columns: Columns, names: tuple[str, str]) -> Floats:
+    columns.settle_decimal(names)
+    ours, theirs = (columns.numbers(name) for name in names)
+    for name, lengths in zip(names, (ours, theirs), strict=True):
+        columns.reject(name, lengths < 0, "the length {} is negative", "Give each answer's length.")
+    return np.where(ours == theirs, 0, ratio(ours - theirs, ours + theirs))
 
 
 def _verdicts(card: PairwiseCard, columns: Columns, name: str, *, required: bool = True) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evalsheet.results import Results, Summary
+from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.wording.baseline import standing
 from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.breakdown import Style, out_of_every
@@ -11,8 +12,8 @@ from evalsheet.wording.phrases import likely, quantity
 from evalsheet.wording.summary import summarise
 
 
-def pairwise_summary(results: Results) -> Summary:
-    wins, (ours, theirs) = results.estimate("win_rate"), results.card["sides"]
+def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
+    wins, (ours, theirs) = results.estimate("win_rate"), results.settings.sides
     assert wins
     tied = results.value("tie_rate") or 0
     won = max(0, round((wins.value or 0) - tied / 2, 12))
@@ -33,30 +34,26 @@ def pairwise_summary(results: Results) -> Summary:
     return summarise(
         results,
         " ".join([opening, *_against_the_judge(results)]),
-        f"The model’s answer, “{ours}”, is set against “{theirs}”, {_order(results)}.",
+        f"The model’s answer, “{ours}”, is set against “{theirs}”, {_order(results.settings)}.",
         out_of_every("verdicts", parts, "In the win rate, a tie counts as half a win."),
         CAVEAT,
     )
 
 
-def is_one_order(results: Results) -> bool:
-    return "verdicts" in results.series and not (results.card["winner_swapped"] or results.card.get("order"))
-
-
-def _order(results: Results) -> str:
-    if is_one_order(results):
+def _order(card: PairwiseCard) -> str:
+    if card.one_order:
         return "in one order only"
-    return "in both orders" if results.card["winner_swapped"] else "in an order that the card says was random"
+    return "in both orders" if card.winner_swapped else "in an order that the card says was random"
 
 
-def _allowing_for_length(results: Results) -> str:
+def _allowing_for_length(results: Results[PairwiseCard]) -> str:
     adjusted = results.estimate("length_adjusted_win_rate")
     if adjusted and adjusted.value is not None and abs(adjusted.value - (results.value("win_rate") or 0)) >= 0.02:
         return f", or {quantity(results, adjusted, bare=True)} allowing for the answers’ length"
     return ""
 
 
-def _against_the_judge(results: Results) -> Iterator[str]:
+def _against_the_judge(results: Results[PairwiseCard]) -> Iterator[str]:
     """What the other measures say against taking the win rate at its word."""
     verdicts = {d.metric: d.verdict for d in results.differences if d.against == "baseline" and not d.slice}
     for key, how in (("length_adjusted_win_rate", "At equal length"), ("human_win_rate", "By the human labels")):

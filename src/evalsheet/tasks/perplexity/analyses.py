@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalsheet.analysis.cuts import spaced_shares
-from evalsheet.analysis.records import series
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import quantiles
 from evalsheet.metrics.means import Totals
@@ -13,6 +12,7 @@ from evalsheet.results import Record, Skipped
 from evalsheet.tasks.perplexity.card import PerplexityCard
 from evalsheet.tasks.perplexity.metrics import PERPLEXITY
 from evalsheet.tasks.perplexity.predictions import PerplexityPredictions
+from evalsheet.tasks.perplexity.series import ByDocument
 
 PerplexityStudy = Study[PerplexityCard, PerplexityPredictions]
 _SHARES = np.arange(1, 50) / 50
@@ -26,11 +26,15 @@ def documents(study: PerplexityStudy) -> Iterator[Record]:
         assert sizes is not None
         values = metric.formula(Totals(rows.of(model.surprise), rows.of(sizes)))
         order = np.argsort(values)
-        facts = {"tokens": None if model.tokens is None else rows.of(model.tokens).sum()}
-        found = series(
-            "by_document", facts, name, share=shares, value=quantiles(values[order], rows.weights[order], shares)
-        )
-        yield found.model_copy(update={"labels": [metric.key]})
+        yield ByDocument(
+            share=shares,
+            value=quantiles(values[order], rows.weights[order], shares),
+            labels=[metric.key],
+            tokens=None if model.tokens is None else rows.of(model.tokens).sum(),
+        ).stored(name)
+
+
+def what_perplexity_leaves_out(study: PerplexityStudy) -> Iterator[Record]:
     if not study.card.bytes:
         reason = (
             "It needs each document’s size under `bytes`. Without it, only models with one tokenizer can be compared."

@@ -6,7 +6,7 @@ from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.analysis.study import Study
 from evalsheet.dataset.columns import Columns
-from evalsheet.tasks.perplexity.analyses import PerplexityStudy, documents
+from evalsheet.tasks.perplexity.analyses import PerplexityStudy, documents, what_perplexity_leaves_out
 from evalsheet.tasks.perplexity.baselines import blind_guess
 from evalsheet.tasks.perplexity.card import PerplexityCard
 from evalsheet.tasks.perplexity.metrics import BITS_PER_BYTE, PERPLEXITY
@@ -38,6 +38,6 @@ def _prepare(card: PerplexityCard, columns: Columns) -> PerplexityStudy:
 EVALUATION = Evaluation(
     metrics=(PERPLEXITY, BITS_PER_BYTE),
     prepare=_prepare,
-    analyses=(documents, what_benchmarks_leave_out),
+    analyses=(documents, what_perplexity_leaves_out, what_benchmarks_leave_out),
     summarise=perplexity_summary,
 )

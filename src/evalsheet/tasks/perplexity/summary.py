@@ -1,6 +1,8 @@
 """How well the text is predicted, in plain words."""
 
 from evalsheet.results import Results, Summary
+from evalsheet.tasks.perplexity.card import PerplexityCard
+from evalsheet.tasks.perplexity.series import ByDocument
 from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import likely, quantity
@@ -9,15 +11,14 @@ from evalsheet.wording.summary import summarise
 FIT_NOT_USE = "Perplexity measures fit to this text, and not usefulness."
 
 
-def perplexity_summary(results: Results) -> Summary:
-    perplexity = results.estimate("perplexity")
+def perplexity_summary(results: Results[PerplexityCard]) -> Summary:
+    perplexity, tokens = results.estimate("perplexity"), ByDocument.of(results).tokens
     assert perplexity
+    assert tokens is not None
     choices = quantity(results, perplexity, bare=True) or "countless"
     opening = (
         f"At each token, the model is about as unsure as if it were choosing among {choices} "
         f"options{likely(results, perplexity)}."
     )
-    detail = (
-        f"They hold {count(results.series['by_document'].facts['tokens'], 'token')}, and every token counts the same."
-    )
+    detail = f"They hold {count(tokens, 'token')}, and every token counts the same."
     return summarise(results, opening, detail, None, f"{FIT_NOT_USE} {CAVEAT}")

@@ -1,22 +1,37 @@
 """How the items' scores are spread, and what more tries would solve."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from evalsheet.analysis.mosaic import joined_edges
-from evalsheet.analysis.records import adjusted, against_baseline, difference, estimate, series
+from evalsheet.analysis.records import adjusted, against_baseline, difference, estimate
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import padded_range, renumber, sum_by
 from evalsheet.estimators.estimator import Fixed
 from evalsheet.predictions.protocol import Baseline
 from evalsheet.results import Record, Skipped
 from evalsheet.tasks.scores.card import ScoresCard
+from evalsheet.tasks.scores.direction import Direction
 from evalsheet.tasks.scores.metrics import pass_at
 from evalsheet.tasks.scores.predictions import ScoresPredictions
+from evalsheet.tasks.scores.series import ItemScores, PassAtK
 
-ScoresStudy = Study[ScoresCard, ScoresPredictions]
 MOST_BARS = 21
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoresStudy(Study[ScoresCard, ScoresPredictions]):
+    direction: Direction
+    ks: list[int]
+    """The numbers of tries at which pass@k is given. Empty where it does not apply."""
+    has_several_prompts: bool
+
+
+def pass_by_chance(chance: float, k: int) -> float:
+    """The pass@k of independent guesses that are each right with this chance."""
+    return 1 - (1 - chance) ** k
 
 
 def score_spread(study: ScoresStudy) -> Iterator[Record]:
@@ -33,34 +48,43 @@ def score_spread(study: ScoresStudy) -> Iterator[Record]:
     bounds = joined_edges(np.repeat(bar_of_item, sizes), np.arange(len(values) + 1.0), study.dataset.fewest).astype(int)
     shares = np.add.reduceat(sum_by(bar_of_item, weights / sizes, len(values)), bounds[:-1])
     first, last = values[bounds[:-1]], values[bounds[1:] - 1]
-    facts = {"items": len(sizes), "fewest_samples": sizes.min(), "most_samples": sizes.max()}
-    mark = study.extras["direction"].mark
-    facts |= {"passes": mark == "pass", "faults": mark == "fault", "several_prompts": study.extras["has_prompts"]}
-    yield series("item_scores", facts, score=(first + last) / 2, span=last - first, share=shares / shares.sum())
+    yield ItemScores(
+        score=(first + last) / 2,
+        span=last - first,
+        share=shares / shares.sum(),
+        items=len(sizes),
+        fewest_samples=int(sizes.min()),
+        most_samples=int(sizes.max()),
+        passes=study.direction.mark == "pass",
+        faults=study.direction.mark == "fault",
+        several_prompts=study.has_several_prompts,
+    ).stored()
 
 
 def pass_at_k(study: ScoresStudy) -> Iterator[Record]:
-    rows, chance = study.rows, study.card.baseline.value
-    direction = study.extras["direction"]
-    if not (ks := study.extras["ks"]):
-        if study.model.is_pass_or_fail and direction.mark != "fault":
-            reason = "It needs several samples of each item under one prompt, with an `id` that they share."
-            yield Skipped(topic="pass@k", reason=reason)
-        return
-    for k in ks:
-        metric, estimator, at = pass_at(k, *direction), study.model.pass_at(rows, k), {"k": k}
-        yield estimate(metric, estimator, at=at)
-        if rule := study.models.baseline:
-            yield from against_baseline(
-                metric, estimator, Baseline(study.baselines[study.headline].rule, rule.pass_at(rows, k)), at=at
-            )
-        elif chance is not None:
-            yield from against_baseline(
-                metric, estimator, Baseline("chance", Fixed(rows, 1 - (1 - chance) ** k)), at=at
-            )
-        theirs = {name: rival.pass_at(rows, k) for name, rival in study.models.rivals.items()}
-        yield from (estimate(metric, other, model=name, at=at) for name, other in theirs.items())
-        yield from adjusted(
-            [difference(metric, estimator, other, name, at=at) for name, other in theirs.items()], estimator.level
-        )
-    yield series("pass_at_k", k=ks)
+    if study.ks:
+        for k in study.ks:
+            yield from _at_one_k(study, k)
+        yield PassAtK(k=study.ks).stored()
+    elif study.model.is_pass_or_fail and study.direction.mark != "fault":
+        reason = "It needs several samples of each item under one prompt, with an `id` that they share."
+        yield Skipped(topic="pass@k", reason=reason)
+
+
+def _at_one_k(study: ScoresStudy, k: int) -> Iterator[Record]:
+    rows, at = study.rows, {"k": k}
+    metric, estimator = pass_at(k, *study.direction), study.model.pass_at(rows, k)
+    yield estimate(metric, estimator, at=at)
+    if baseline := _baseline_at(study, k):
+        yield from against_baseline(metric, estimator, baseline, at=at)
+    theirs = {name: rival.pass_at(rows, k) for name, rival in study.models.rivals.items()}
+    yield from (estimate(metric, other, model=name, at=at) for name, other in theirs.items())
+    differences = [difference(metric, estimator, other, name, at=at) for name, other in theirs.items()]
+    yield from adjusted(differences, estimator.level)
+
+
+def _baseline_at(study: ScoresStudy, k: int) -> Baseline | None:
+    if column := study.models.baseline:
+        return Baseline(study.baselines[study.headline].rule, column.pass_at(study.rows, k))
+    chance = study.card.baseline.value
+    return None if chance is None else Baseline("chance", Fixed(study.rows, pass_by_chance(chance, k)))

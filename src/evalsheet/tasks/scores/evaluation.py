@@ -8,7 +8,6 @@ from evalsheet.analysis.benchmarks import what_benchmarks_leave_out
 from evalsheet.analysis.checklist import OTHER_UNITS, SAME_MEASURE, measured_elsewhere
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
-from evalsheet.analysis.study import Study
 from evalsheet.dataset.columns import Columns
 from evalsheet.errors import InputError
 from evalsheet.estimators.estimator import Scorecard
@@ -16,7 +15,7 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.predictions.protocol import Baselines, Models, fixed_baselines
 from evalsheet.reading.keys import combine, set_apart
 from evalsheet.results import Check
-from evalsheet.tasks.scores.analyses import ScoresStudy, pass_at_k, score_spread
+from evalsheet.tasks.scores.analyses import ScoresStudy, pass_at_k, pass_by_chance, score_spread
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.direction import Direction, read_direction
 from evalsheet.tasks.scores.metrics import MEAN_SCORE, PASS_AT_K, pass_at
@@ -38,18 +37,20 @@ def _prepare(card: ScoresCard, columns: Columns) -> ScoresStudy:
     rows, mean, chance = scored_rows(card, dataset, models.model), models.model.metric, card.baseline.value
     if chance is not None and models.model.is_pass_or_fail and not 0 <= chance <= 1:
         raise InputError(columns.source.problem(("baseline",), "a chance lies between 0 and 1.", "Write 25% as 0.25."))
-    ks, levels = _ks(card, columns, models.model, rows, direction), {} if chance is None else {mean: chance}
+    ks = _ks(card, columns, models.model, rows, direction)
+    levels = {} if chance is None else {mean: chance}
     if ks and (ks[-1] > 1 or direction.mark == "fault"):
-        tries = ks[-1], pass_at(ks[-1], *direction)
-        models = models.map(lambda model: replace(model, tries=tries))
-        levels |= {} if chance is None else {tries[1]: 1 - (1 - chance) ** ks[-1]}
+        k, metric = ks[-1], pass_at(ks[-1], *direction)
+        models = models.map(lambda model: replace(model, tries=(k, metric)))
+        if chance is not None:
+            levels[metric] = pass_by_chance(chance, k)
     scorecard = models.model.on(rows)
     headline = choose_headline(columns, scorecard, mean)
 
     def by_chance(scorecard: Scorecard) -> Baselines:
         return fixed_baselines(scorecard, "chance", levels)
 
-    return Study(
+    return ScoresStudy(
         card,
         dataset,
         rows,
@@ -62,7 +63,9 @@ def _prepare(card: ScoresCard, columns: Columns) -> ScoresStudy:
         group_metrics=[headline],
         setup={"cases": card.unit or "items", "trained_baseline": chance is not None},
         checks=(_same_grading(card, models, rows),),
-        extras={"ks": ks, "direction": direction, "has_prompts": bool(columns.items.prompts)},
+        direction=direction,
+        ks=ks,
+        has_several_prompts=bool(columns.items.prompts),
     )
 
 
@@ -73,8 +76,10 @@ def _ks(card: ScoresCard, columns: Columns, model: ScoresPredictions, rows: Rows
         )
     if model.items is None or not model.is_pass_or_fail or (direction.mark == "fault" and not card.k):
         return []
+    if card.k:
+        return sorted(set(card.k))
     fewest = int(np.unique(rows.of(model.items), return_counts=True)[1].min())
-    return sorted(set(card.k)) or (sorted({*(k for k in _USUAL_KS if k < fewest), fewest}) if fewest > 1 else [])
+    return [*(k for k in _USUAL_KS if k < fewest), fewest] if fewest > 1 else []
 
 
 def _same_grading(card: ScoresCard, models: Models[ScoresPredictions], rows: Rows) -> Check:

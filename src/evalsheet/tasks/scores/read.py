@@ -28,9 +28,11 @@ def read_scores(card: ScoresCard, columns: Columns, direction: Direction) -> Mod
         sources["baseline"] = columns, card.baseline.column
     scores = {key: _read_scores(card, *source) for key, source in sources.items()}
     found = np.concatenate([values[np.isfinite(values)] for values in scores.values()])
-    is_pass_or_fail = bool(np.isin([*card.values.values()] or found, (0, 1)).all() and np.isin(found, (0, 1)).all())
+    # The card's grades count even where no row has them, so the scale does not depend on the sample.
+    grades = np.append(found, list(card.values.values()))
+    is_pass_or_fail = bool(np.isin(grades, (0, 1)).all())
     metric = mean_score(direction.better, direction.mark if is_pass_or_fail else None)
-    if not is_pass_or_fail and found.min(initial=0) >= 0 and max([found.max(initial=0), *card.values.values()]) <= 1:
+    if not is_pass_or_fail and found.min(initial=0) >= 0 and grades.max(initial=0) <= 1:
         metric = replace(metric, unit="index", bounds=(0, 1))
     read = {key: ScoresPredictions(values, tries, metric, is_pass_or_fail) for key, values in scores.items()}
     return Models.named(read)
@@ -43,7 +45,7 @@ def _read_scores(card: ScoresCard, columns: Columns, name: str) -> Floats:
         columns.settle_decimal([name])
         return columns.numbers(name, hint="`values`, such as {C: 1, I: 0}, gives words their scores.")
     labels = columns.labels(name, "`values` is for a short list of grades. Leave it out for numbers.")
-    known = ({word: float(value) for word, value in YES_OR_NO.items()} if not meanings else {}) | meanings
+    known = meanings or {word: float(value) for word, value in YES_OR_NO.items()}
     values = np.array([known.get(label.casefold(), np.nan) for label in labels.names])[labels.codes]
     blank = np.isnan(values) & labels.where([label.casefold() in BLANKS for label in labels.names])
     cause = f"{{}} is not one of the grades {quote_all(card.values or ['true', 'false'])}"

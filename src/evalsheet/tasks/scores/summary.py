@@ -1,6 +1,8 @@
 """How the items were graded, in plain words."""
 
 from evalsheet.results import Results, Summary
+from evalsheet.tasks.scores.card import ScoresCard
+from evalsheet.tasks.scores.series import ItemScores
 from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.breakdown import Style, out_of_every
 from evalsheet.wording.numbers import number
@@ -8,34 +10,39 @@ from evalsheet.wording.phrases import likely, quantity
 from evalsheet.wording.summary import summarise
 
 
-def scores_summary(results: Results) -> Summary:
-    mean, facts = results.estimate("mean_score"), results.series["item_scores"].facts
+def scores_summary(results: Results[ScoresCard]) -> Summary:
+    mean, spread = results.estimate("mean_score"), ItemScores.of(results)
     assert mean
-    column, measure = f"“{results.card['score']}”", results.measures["mean_score"]
+    column, measure = f"“{results.settings.score}”", results.measures["mean_score"]
     value, breakdown = quantity(results, mean, bare=True), None
     opening = f"The model’s average score in {column} is {value}{likely(results, mean)}."
     if measure.unit == "share":
-        verb, ones, zeros = (
-            ("passes", "pass", "fail")
-            if facts["passes"]
-            else (f"is marked {column} on", "are marked", "are not")
-            if facts["faults"]
-            else (f"scores 1 in {column} on", "score 1", "score 0")
-        )
-        cases, whose = ("tries", "its ") if facts["most_samples"] > 1 else (results.setup.cases, "")
+        verb, ones, zeros = _words_for_ones(spread, column)
+        cases, whose = ("tries", "its ") if spread.has_tries else (results.setup.cases, "")
         opening = f"The model {verb} {value} of {whose}{cases}{likely(results, mean)}."
         styles: tuple[Style, Style] = ("good", "bad") if measure.better == "higher" else ("bad", "good")
         share = mean.value or 0
         breakdown = out_of_every(cases, {ones: (share, styles[0]), zeros: (1 - share, styles[1])})
-    direction = f"A {measure.better} score is {'better' if results.card['better'] else 'taken as better'}."
-    return summarise(results, f"{opening} {direction}", _items_and_tries(facts, column), breakdown, CAVEAT)
+    direction = f"A {measure.better} score is {'better' if results.settings.better else 'taken as better'}."
+    return summarise(results, f"{opening} {direction}", _items_and_tries(spread, column), breakdown, CAVEAT)
 
 
-def _items_and_tries(facts: dict[str, float], column: str) -> str:
+def _words_for_ones(spread: ItemScores, column: str) -> tuple[str, str, str]:
+    """What the model does when it scores 1, and what cases do that score 1 and that score 0."""
+    if spread.passes:
+        return "passes", "pass", "fail"
+    if spread.faults:
+        return f"is marked {column} on", "are marked", "are not"
+    return f"scores 1 in {column} on", "score 1", "score 0"
+
+
+def _items_and_tries(spread: ItemScores, column: str) -> str:
     detail = f"Each is scored in {column}."
-    if facts["most_samples"] > 1:
-        samples = " to ".join(dict.fromkeys(number(facts[key]) for key in ("fewest_samples", "most_samples")))
-        detail = f"There are {samples} samples of each item, scored in {column}."
-    if facts["several_prompts"]:
+    if spread.has_tries:
+        fewest, most = number(spread.fewest_samples), number(spread.most_samples)
+        detail = (
+            f"There are {most if fewest == most else f'{fewest} to {most}'} samples of each item, scored in {column}."
+        )
+    if spread.several_prompts:
         detail += " The same questions were put under several prompts, and each counts as an item under each of them."
     return detail
