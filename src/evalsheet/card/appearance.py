@@ -41,7 +41,9 @@ class Appearance(Part):
         digits = accent.strip().removeprefix("#").lower()
         if accent and not re.fullmatch("([0-9a-f]{3}){1,2}", digits):
             raise ValueError(f"{quote(accent)} is not a colour", _WRITE_A_COLOUR)
-        return accent and "#" + "".join(digit * (6 // len(digits)) for digit in digits)
+        if len(digits) == 3:
+            digits = "".join(digit + digit for digit in digits)
+        return f"#{digits}" if accent else ""
 
     @field_validator("sections", "omit")
     @classmethod

@@ -22,7 +22,6 @@ LARGEST_NUMBER = 1e100
 MOST_LEVELS = 5_000
 _YES_OR_NO = "Write 1 and 0, true and false, yes and no, or pass and fail."
 TEST, TRAINING, VALIDATION, SHIFTED = range(4)
-ONLY_FOR_THE_TEST = ("baseline", "compare", "prediction_intervals")
 
 
 class Columns:
@@ -171,8 +170,7 @@ class Columns:
             return
         by_pattern = (key for each, key in self._keys.items() if isinstance(each, Pattern) and each.part_of(name))
         key = self._keys.get(name) or next(by_pattern, "compare")
-        # A forecaster has no fitted values for the start of its history.
-        may_have_gaps = key in ONLY_FOR_THE_TEST or (key, self.card.task) == ("prediction", "forecast")
+        may_have_gaps = key in (*self.card.needed_only_for_the_test, *self.card.keys_with_gaps)
         for role in (TRAINING, VALIDATION):
             part = self.roles == role
             if blank[part].all() or (may_have_gaps and blank[part].any()):

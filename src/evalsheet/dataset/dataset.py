@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.card.schema import Card
-from evalsheet.dataset.columns import MOST_LEVELS, ONLY_FOR_THE_TEST, TEST, TRAINING, VALIDATION, Columns
+from evalsheet.dataset.columns import MOST_LEVELS, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.dataset.counts import case_ids, read_counts
 from evalsheet.dataset.groups import Group, bin_numbers, divide, name_blanks
 from evalsheet.dataset.join import matched_on_id_alone
@@ -149,8 +149,8 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,
         people={name: codes[order] for name, codes in undeclared_people(columns).items()},
         timelines=[timeline.take(order) for timeline in timelines],
-        folds=folds and folds.take(order),
-        runs=runs and runs.take(order),
+        folds=folds.take(order) if folds else None,
+        runs=runs.take(order) if runs else None,
         matched_on_id_alone=matched_on_id_alone(columns),
         repetitions={
             over: to_average(parts, by_run if over == "runs" else by_run | by_fold, counted, card.min_group)
@@ -201,7 +201,7 @@ def _part(columns: Columns, role: int, order: Ints, counted: Bools, fewest: int)
         # A baseline, a threshold or a temperature fitted to so few rows would show their outcomes as well.
         has_truth, name = False, "training" if role == TRAINING else "validation"
         columns.notes.append(f"The {name} rows are under {fewest:,}, so nothing is measured on them or fitted to them.")
-    needed = set(columns.card.task_columns().values()) - set(ONLY_FOR_THE_TEST)
+    needed = set(columns.card.task_columns().values()) - set(columns.card.needed_only_for_the_test)
     has_predictions = has_truth and not any((role, key) in columns.unfilled for key in needed)
     return Part(columns.part_names[role], index, has_truth, has_predictions)
 

@@ -49,7 +49,7 @@ def differs_within(keys: Ints, values: Ints) -> bool:
 
 def placing_columns(table: Table, card: Card) -> list[str]:
     """Those by which the card expects an item to be on several rows, none of them another try."""
-    names = (card.run, card.fold, card.shift and card.shift.column, card.split and card.split.column)
+    names = (card.run, card.fold, *(part.column for part in (card.shift, card.split) if part))
     return [name for name in names if name and name in table.columns]
 
 

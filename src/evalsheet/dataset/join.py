@@ -72,8 +72,7 @@ def _require_same_questions(columns: Columns, other: Columns, is_matched: Bools)
 
 def _placing(card: Card) -> list[str]:
     """The columns that can tell apart the rows of one id."""
-    keys = ("run", "fold", "shift", "time", "origin", "horizon")
-    return [column for key in keys for column, named in card.columns().items() if named == key]
+    return [column for key in card.placing_keys for column, named in card.columns().items() if named == key]
 
 
 def _match(columns: Columns, table: Table, our_id: str, their_id: str, theirs_restart_in: tuple[str, ...]) -> Ints:
@@ -95,7 +94,7 @@ def _match(columns: Columns, table: Table, our_id: str, their_id: str, theirs_re
     for key in _placing(card):
         if key in table.columns and repeated(theirs).any():
             places: list[Ints]
-            if card.columns()[key] in ("time", "origin"):
+            if card.columns()[key] in card.time_keys:
                 times = [times_in(side, key).values for side in (columns, columns.apart(table, {}))]
                 places = [*np.split(np.unique(np.concatenate(times), return_inverse=True)[1], [len(ours)])]
             else:

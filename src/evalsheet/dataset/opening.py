@@ -15,7 +15,7 @@ from evalsheet.dataset.harness import columns_to_find, number_filters, refuse_mi
 from evalsheet.dataset.items import tells_items_apart
 from evalsheet.dataset.splits import read_shift, read_split
 from evalsheet.dataset.summaries import refuse_summary_rows
-from evalsheet.dataset.timeline import could_be_origin, could_be_time
+from evalsheet.dataset.timeline import could_be_time
 from evalsheet.dataset.undeclared import could_matter, refuse_undeclared_split
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.reading.keys import read_keys
@@ -31,7 +31,6 @@ def open_predictions(predictions: PredictionsSource, card: Card, source: CardSou
         is_time = not card.time and could_be_time(name, values)
         return (
             is_time
-            or could_be_origin(card, name)
             or card.may_have_overlooked(name)
             or could_matter(card, name, values)
             or tells_items_apart(card, name, values)

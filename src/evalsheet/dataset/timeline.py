@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalsheet.arrays import Bools, Floats, Ints
-from evalsheet.card.schema import Card
 from evalsheet.dataset.columns import Columns
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.dates import look_like_dates, read_dates
@@ -19,7 +18,6 @@ from evalsheet.reading.table import GLIMPSE_ROWS
 MOST_UNDATED = 0.05
 _ABOUT_A_PERSON = re.compile(r"birth|born|\bdob\b|dob$", re.IGNORECASE)
 _NAMED_AS_TIME = re.compile(r"(.*[\W_])?(date|datetime|timestamp)", re.IGNORECASE)
-_NAMED_AS_ORIGIN = re.compile(r"(forecast.?)?(cut.?off|origin)(.?(date|time))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,11 +49,6 @@ class Timeline:
 def could_be_time(name: str, values: list[str]) -> bool:
     """A date of birth says how old someone is, and nothing of when a row was recorded."""
     return not _ABOUT_A_PERSON.search(name) and (look_like_dates(values) or bool(_NAMED_AS_TIME.fullmatch(name)))
-
-
-def could_be_origin(card: Card, name: str) -> bool:
-    """Whether a column that the card leaves out may say when each forecast was made."""
-    return card.task == "forecast" and name not in card.columns() and bool(_NAMED_AS_ORIGIN.fullmatch(name))
 
 
 def read_timelines(columns: Columns) -> list[Timeline]:

@@ -109,8 +109,6 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
         fix = f"Write it as {{key: value}}, with the keys {quote_all(_keys_at(find_task(task).card, keys))}."
     if kind == "model_type" and keys == ("threshold", "target"):
         fix = "Write `cost`, `f1`, or a rate to reach, such as {recall: 0.9} or {precision: 0.5}."
-    if keys[:1] == ("prediction_intervals",):
-        name, fix = "prediction_intervals", "Give each level, from 0 to 1, its two columns: {0.8: [low, high]}."
     return source.problem(keys, f"`{name}` cannot be {quote(fault['input'])}.", fix)
 
 

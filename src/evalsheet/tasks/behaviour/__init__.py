@@ -24,9 +24,9 @@ def _sections() -> "Sections":
 
 
 def _guesser() -> "Guesser":
-    from evalsheet.tasks.behaviour.guess import guess
+    from evalsheet.tasks.behaviour.guess import GUESSER
 
-    return guess
+    return GUESSER
 
 
 TASK = Task(BehaviourCard, "text-classification", _evaluation, _sections, _guesser, sections_follow="shift")

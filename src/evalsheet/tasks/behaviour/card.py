@@ -33,13 +33,6 @@ class BehaviourCard(Suite, Card):
                 raise ValueError(f"{name!r} cannot be judged as the model is", fix, "compare", name)
         return self
 
-    @classmethod
-    def attached_to(cls, card: Card) -> Self:
-        assert card.behaviour
-        shared = {key: getattr(card, key) for key in ("name", "intervals", "missing", "min_group")}
-        shared["encoding"] = card.behaviour.encoding or card.encoding
-        return cls(task="behaviour", **card.behaviour.model_dump(exclude={"file", "encoding"}), **shared)
-
     def task_columns(self) -> dict[str | None, str]:
         own = {self.capability: "capability", self.test: "test", self.type: "type"}
         return {**own, self.expected: "expected", self.direction: "direction", **self.output_columns()}

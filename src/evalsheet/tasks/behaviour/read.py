@@ -97,11 +97,14 @@ def _types_by_what_is_filled(card: BehaviourCard, columns: Columns) -> Labels:
     columns.reject(
         card.direction or "", expected & direction, "this row has both a direction and an expected label", fix
     )
+    return Labels(np.select([direction, expected], [DIRECTIONAL, MINIMUM], _type_of_the_rest(card)), TYPES)
+
+
+def _type_of_the_rest(card: BehaviourCard) -> int:
+    """Of a case with neither a direction nor an expected label."""
     if card.original:
-        otherwise = INVARIANCE
-    else:
-        otherwise = MINIMUM if card.expected else DIRECTIONAL
-    return Labels(np.select([direction, expected], [DIRECTIONAL, MINIMUM], otherwise), TYPES)
+        return INVARIANCE
+    return MINIMUM if card.expected else DIRECTIONAL
 
 
 def _failures(card: BehaviourCard, suite: Columns, columns: Columns, outputs: Outputs, kinds: Labels | None) -> Bools:

@@ -18,8 +18,9 @@ def behaviour_summary(results: Results[BehaviourCard]) -> Summary:
     parts: dict[str, tuple[float, Style]] = {"pass": (1 - rate, "good"), "fail": (rate, "bad")}
     capabilities = "capabilities" if suite.capabilities > 1 else "capability"
     detail = f"They make up {count(suite.tests, 'test')} of {suite.capabilities:,} {capabilities}."
-    opening = " ".join(suite_conclusion(results))
-    return summarise(results, opening, detail, out_of_every(results.setup.cases, parts), _CAVEAT)
+    opening, *then = suite_conclusion(results)
+    breakdown, baseline = out_of_every(results.setup.cases, parts), results.settings.baseline
+    return summarise(results, opening, detail, breakdown, _CAVEAT, then=then, rule_has_score=baseline.value is not None)
 
 
 def suite_conclusion(results: Results) -> Iterator[str]:

@@ -24,9 +24,9 @@ def _sections() -> "Sections":
 
 
 def _guesser() -> "Guesser":
-    from evalsheet.tasks.pairwise.guess import guess
+    from evalsheet.tasks.pairwise.guess import GUESSER
 
-    return guess
+    return GUESSER
 
 
 TASK = Task(PairwiseCard, "text-generation", _evaluation, _sections, _guesser)

@@ -1,10 +1,13 @@
 """From the card and its columns to a study, and what is made of it."""
 
+from functools import partial
+
 from evalsheet.analysis.benchmarks import what_benchmarks_leave_out
 from evalsheet.analysis.checklist import measured_elsewhere
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
-from evalsheet.analysis.study import Study
+from evalsheet.analysis.study import Doubt, Study
+from evalsheet.card.gates import Gate
 from evalsheet.dataset.columns import Columns
 from evalsheet.tasks.pairwise.analyses import (
     PairwiseStudy,
@@ -17,9 +20,19 @@ from evalsheet.tasks.pairwise.analyses import (
 from evalsheet.tasks.pairwise.baselines import pairwise_baselines
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.findings import length_bias, position_bias
-from evalsheet.tasks.pairwise.metrics import CONSISTENCY, HUMAN_AGREEMENT, LENGTH_ADJUSTED, OF_PAIRS, WIN_RATE
+from evalsheet.tasks.pairwise.metrics import (
+    CONSISTENCY,
+    HUMAN_AGREEMENT,
+    LENGTH_ADJUSTED,
+    LONGER_WINS,
+    OF_PAIRS,
+    VERBOSITY_BIAS,
+    WIN_RATE,
+)
 from evalsheet.tasks.pairwise.read import read_pairwise
 from evalsheet.tasks.pairwise.summary import pairwise_summary
+
+_SWAYED_BY_ORDER = [metric.key for metric in (WIN_RATE, LENGTH_ADJUSTED, LONGER_WINS, VERBOSITY_BIAS)]
 
 
 def _prepare(card: PairwiseCard, columns: Columns) -> PairwiseStudy:
@@ -40,7 +53,16 @@ def _prepare(card: PairwiseCard, columns: Columns) -> PairwiseStudy:
         group_metrics=supported(scorecard, headline, WIN_RATE, HUMAN_AGREEMENT),
         setup={"cases": card.unit or "pairs of answers", "trained_baseline": True},
         checks=(measured_elsewhere(card, "The verdicts were", "every model had the same judge, opponent and order"),),
+        doubt=partial(_doubt_about_order, card),
     )
+
+
+def _doubt_about_order(card: PairwiseCard, gate: Gate) -> Doubt | None:
+    """A lean to one position cancels only against another model that had the same position."""
+    is_paired = gate.against in card.compare or bool(gate.against and card.baseline.column)
+    if card.one_order and gate.metric in _SWAYED_BY_ORDER and not is_paired:
+        return Doubt("the judge saw the answers in one order only, and may favour that position", cuts_both_ways=True)
+    return None
 
 
 EVALUATION = Evaluation(

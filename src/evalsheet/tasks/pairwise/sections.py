@@ -4,11 +4,16 @@ from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Figure, Figures, Heading, Section, Text, lead
 from evalsheet.report.sections import Sections
+from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Results
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.charts import verdict_grid, win_rate_by_length
 from evalsheet.tasks.pairwise.series import Verdicts, WinsByLength
 from evalsheet.wording.phrases import listing, stated
+
+_OF_THE_JUDGE = (
+    "position_consistency", "first_position_rate", "longer_wins_rate", "verbosity_bias", "human_agreement", "kappa",
+)  # fmt: skip
 
 
 def judge(results: Results[PairwiseCard]) -> Section:
@@ -68,3 +73,4 @@ def _people(results: Results[PairwiseCard]) -> Iterator[Block]:
 
 
 SECTIONS: Sections = {"judge": judge}
+ADDITIONS = Additions(subjects=dict.fromkeys(_OF_THE_JUDGE, "Judge"))

@@ -18,25 +18,26 @@ def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
     tied = results.value("tie_rate") or 0
     won = max(0, round((wins.value or 0) - tied / 2, 12))
     lost = max(0, round(1 - won - tied, 12))
-    rate = quantity(results, wins, bare=True)
+    rate, qualified = quantity(results, wins, bare=True), likely(results, wins) + _allowing_for_length(results)
+    then = list(_against_the_judge(results))
     if tied == 1:
         opening = "The judge calls every pair a tie, so the model neither wins nor loses any."
     elif tied:
         opening = (
-            f"The model wins {percent(won)} of the judge’s verdicts, ties {percent(tied)} and loses {percent(lost)}. "
-            f"With a tie as half a win, its win rate is {rate}{likely(results, wins)}{_allowing_for_length(results)}."
+            f"The model wins {percent(won)} of the judge’s verdicts, ties {percent(tied)} and loses {percent(lost)}."
         )
+        then.insert(0, f"With a tie as half a win, its win rate is {rate}{qualified}.")
     else:
-        opening = (
-            f"The model wins {rate} of the judge’s verdicts{likely(results, wins)}{_allowing_for_length(results)}."
-        )
+        opening = f"The model wins {rate} of the judge’s verdicts{qualified}."
     parts: dict[str, tuple[float, Style]] = {"won": (won, "good"), "tied": (tied, "fair"), "lost": (lost, "bad")}
     return summarise(
         results,
-        " ".join([opening, *_against_the_judge(results)]),
+        opening,
         f"The model’s answer, “{ours}”, is set against “{theirs}”, {_order(results.settings)}.",
         out_of_every("verdicts", parts, "In the win rate, a tie counts as half a win."),
         CAVEAT,
+        then=then,
+        rule_has_score=results.settings.baseline.value is not None and results.setup.headline == "win_rate",
     )
 
 

@@ -24,9 +24,9 @@ def _sections() -> "Sections":
 
 
 def _guesser() -> "Guesser":
-    from evalsheet.tasks.perplexity.guess import guess
+    from evalsheet.tasks.perplexity.guess import GUESSER
 
-    return guess
+    return GUESSER
 
 
 TASK = Task(PerplexityCard, "text-generation", _evaluation, _sections, _guesser)

@@ -1,11 +1,14 @@
 """The section on how the fit varies between documents."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from evalsheet.report.blocks import Figure, Figures, Section, Text, lead
 from evalsheet.report.figures.canvas import finish
 from evalsheet.report.figures.curves import quantile_chart
 from evalsheet.report.sections import Sections
+from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Results
 from evalsheet.tasks.perplexity.card import PerplexityCard
 from evalsheet.tasks.perplexity.series import ByDocument
@@ -36,4 +39,10 @@ def documents(results: Results[PerplexityCard]) -> Section:
     return Section("documents", "Document by document", [lead(overall, spread), Text(_HOW_TO_READ), Figures([figure])])
 
 
+def _other_tokenizers(results: Results[PerplexityCard], rivals: list[str]) -> Iterator[str]:
+    if any(not results.estimate("perplexity", model=name) for name in rivals):
+        yield "A rival with another tokenizer is compared by bits per byte only, as its perplexity is for other tokens."
+
+
 SECTIONS: Sections = {"documents": documents}
+ADDITIONS = Additions(rival_notes=_other_tokenizers)

@@ -24,9 +24,9 @@ def _sections() -> "Sections":
 
 
 def _guesser() -> "Guesser":
-    from evalsheet.tasks.scores.guess import guess
+    from evalsheet.tasks.scores.guess import GUESSER
 
-    return guess
+    return GUESSER
 
 
 TASK = Task(ScoresCard, "text-generation", _evaluation, _sections, _guesser)

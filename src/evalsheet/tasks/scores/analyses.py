@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalsheet.analysis.mosaic import joined_edges
+from evalsheet.analysis.cuts import joined_edges
 from evalsheet.analysis.records import adjusted, against_baseline, difference, estimate
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import padded_range, renumber, sum_by

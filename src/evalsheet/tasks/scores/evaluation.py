@@ -61,7 +61,7 @@ def _prepare(card: ScoresCard, columns: Columns) -> ScoresStudy:
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, *scorecard),
         group_metrics=[headline],
-        setup={"cases": card.unit or "items", "trained_baseline": chance is not None},
+        setup={"cases": card.unit or "items", "trained_baseline": chance is not None, "expects_repeated_ids": True},
         checks=(_same_grading(card, models, rows),),
         direction=direction,
         ks=ks,

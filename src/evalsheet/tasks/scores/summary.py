@@ -24,7 +24,9 @@ def scores_summary(results: Results[ScoresCard]) -> Summary:
         share = mean.value or 0
         breakdown = out_of_every(cases, {ones: (share, styles[0]), zeros: (1 - share, styles[1])})
     direction = f"A {measure.better} score is {'better' if results.settings.better else 'taken as better'}."
-    return summarise(results, f"{opening} {direction}", _items_and_tries(spread, column), breakdown, CAVEAT)
+    cases_repeat = any(each.source in ("ids", "runs", "copies") for each in results.setup.dependence)
+    detail = _items_and_tries(spread, column)
+    return summarise(results, opening, detail, breakdown, CAVEAT, then=[direction], dependence_is_said=cases_repeat)
 
 
 def _words_for_ones(spread: ItemScores, column: str) -> tuple[str, str, str]:
