@@ -113,9 +113,7 @@ class Card(Part):
     name: Annotated[Text, Field(max_length=MOST_NAME_LENGTH)]
     """The report's title."""
     task: Annotated[str, AnyCase]
-    """[`binary`](tasks/binary.md), [`multiclass`](tasks/multiclass.md), [`multilabel`](tasks/multilabel.md),
-    [`regression`](tasks/regression.md), [`forecast`](tasks/forecast.md), [`scores`, `perplexity`,
-    `pairwise`](tasks/generative.md) or [`behaviour`](tasks/behaviour.md). Its page has its own keys."""
+    """The kind of model. Each task's page has its own keys."""
     predictions: Annotated[Text | list[Text] | None, BeforeValidator(_paths)] = None
     """The file, relative to the card; or [a folder, a glob or a list](predictions.md#many-files). The command line or
     the API can give it instead."""
