@@ -41,17 +41,16 @@ def merge_cells(x: Floats, weights: Floats) -> tuple[Cells, Ints]:
 
 
 def isotonic(weights: Floats) -> tuple[Floats, Ints]:
-    """The never-falling rates that fit the cells best, and where each run of equal rates starts and ends.
+    """Isotonic regression: the never-falling rates that fit the cells best, and the edges of each run of equal ones."""
+    from scipy.optimize import isotonic_regression  # Slow to import.
 
-    Each pass pools every run of cells that fails to rise. SciPy's optimisers take longer to import than this to run.
-    """
-    edges = np.arange(weights.shape[1] + 1)
-    while True:
-        rates = weights[1] / (weights[0] + weights[1])
-        rises = np.flatnonzero(np.append(True, rates[1:] > rates[:-1]))
-        if len(rises) == len(rates):
-            return np.repeat(rates, np.diff(edges)), edges
-        weights, edges = np.add.reduceat(weights, rises, 1), np.append(edges[rises], edges[-1])
+    totals = weights[0] + weights[1]
+    edges = isotonic_regression(weights[1] / totals, weights=totals).blocks
+    rates = np.add.reduceat(weights[1], edges[:-1]) / np.add.reduceat(totals, edges[:-1])
+    # SciPy's running means can part two runs of one rate by rounding, and each run counts as a fitted parameter.
+    rises = np.append(True, rates[1:] > np.maximum.accumulate(rates)[:-1])
+    edges = np.append(edges[:-1][rises], edges[-1])
+    return np.repeat(rates[rises], np.diff(edges)), edges
 
 
 class FittedLine(Sums[NearLine]):

@@ -9,8 +9,7 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from evalsheet.arrays import Floats
-
-MOST_STEPS = 200
+from evalsheet.stats.likelihood import Likelihood, maximise
 
 
 class Line(NamedTuple):
@@ -24,7 +23,7 @@ class Line(NamedTuple):
 def fit_line(x: Floats, weights: Floats, *, intercept: bool = True, slope: bool = True) -> Line | None:
     """`weights` are the negatives, then the positives. What is not fitted stays at 0, or 1 for the slope.
 
-    None when a steeper or a higher line would always fit better.
+    None under separation, where a steeper or a higher line would always fit better.
     """
     negatives, positives = (x[side > 0] for side in weights)
     if not len(negatives) or not len(positives):
@@ -34,23 +33,32 @@ def fit_line(x: Floats, weights: Floats, *, intercept: bool = True, slope: bool 
     margins = np.concatenate([-negatives, positives])
     if slope and not intercept and not margins.min() < 0 < margins.max():
         return None
-    free, inputs = np.array([intercept, slope]), np.stack([np.ones_like(x), x])
-    weights = weights / weights.sum()
+    shares = weights / weights.sum()
+    if not slope:
+        return Line(_intercept(x, shares), 1.0)
+    # One trust region serves both parameters only if their inputs are of one size.
+    unit, both = float(np.abs(x).max()), shares.sum(0)
+    inputs = np.stack([np.ones_like(x), x / unit] if intercept else [x / unit])
 
-    def loss(line: Floats) -> float:
-        return -float(weights[1] @ log_expit(line @ inputs) + weights[0] @ log_expit(-line @ inputs))
+    def likelihood(parameters: Floats) -> Likelihood:
+        log_odds = parameters @ inputs
+        chance = expit(log_odds)
+        log = shares[1] @ log_expit(log_odds) + shares[0] @ log_expit(-log_odds)
+        information = (inputs * (both * chance * (1 - chance))) @ inputs.T
+        return Likelihood(float(log), inputs @ (shares[1] - both * chance), information)
 
-    line, step = np.array([0.0, float(not slope)]), np.zeros(2)
-    least = loss(line)
-    for _ in range(MOST_STEPS):
-        chance = expit(line @ inputs)
-        gradient = inputs[free] @ (weights[1] - weights.sum(0) * chance)
-        information = (inputs[free] * (weights.sum(0) * chance * (1 - chance))) @ inputs[free].T
-        step[free] = np.linalg.lstsq(information + 1e-30 * np.eye(free.sum()), gradient)[0]
-        if gradient @ step[free] < 1e-14:
-            return Line(*map(float, line + step))
-        # Far from the answer, a full step can overshoot.
-        while (reached := loss(line + step)) > least + 1e-15:
-            step /= 2
-        line, least = line + step, reached
-    return None
+    if not (peak := maximise(likelihood, np.zeros(len(inputs)))):
+        return None
+    return Line(float(peak.parameters[0]) if intercept else 0.0, float(peak.parameters[-1]) / unit)
+
+
+def _intercept(x: Floats, shares: Floats) -> float:
+    """With the slope held at 1, the likelihood peaks where the mean chance is the share of positives."""
+    from scipy.optimize import brentq  # Slow to import.
+
+    def score(intercept: float) -> float:
+        return float(shares[1] @ expit(-x - intercept) - shares[0] @ expit(x + intercept))
+
+    negatives, positives = shares.sum(1)
+    reach = 2 * np.abs(x).max() + abs(np.log(positives / negatives)) + 1
+    return float(brentq(score, -reach, reach, xtol=1e-14, maxiter=1000))
