@@ -51,7 +51,7 @@ def report_missing(fonts: Fonts) -> None:
     if fonts.missing:
         first = sorted(fonts.missing)[:5]
         names = ", ".join(f"{unicodedata.name(c, 'an unnamed character').lower()} (U+{ord(c):04X})" for c in first)
-        others = f" and {len(fonts.missing) - 5:,} more" * (len(fonts.missing) > 5)
+        others = f" and {len(fonts.missing) - 5:,} more" if len(fonts.missing) > 5 else ""
         _log.warning(
             f"no installed font has {names}{others}. Charts and the PDF show a box instead; the HTML's text and "
             "results.json are whole. Install a font that has them, such as fonts-noto-core or fonts-noto-cjk on "

@@ -1,6 +1,5 @@
 """Page one, which stands alone."""
 
-import re
 from dataclasses import dataclass, replace
 from math import ceil
 
@@ -43,7 +42,6 @@ class Front:
 
 def front_page(results: Results, sections: int, additions: Additions) -> Front:
     purpose = (results.settings.model.summary or "").split("\n\n")[0]
-    opening, rest = _first_sentence(results)
     findings = results.findings[:MOST_FINDINGS]
     silences = [] if any(gap.worse for gap in results.gaps) else [groups_conclusion(results)]
     if not results.gates:
@@ -51,8 +49,8 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
     front = Front(
         len(title_of(results)) > LONG_TITLE,
         (purpose or "Its card does not say what the model is for.") if len(purpose) <= MOST_SUMMARY_LETTERS else "",
-        opening,
-        rest,
+        results.summary.opening,
+        results.summary.verdict.removeprefix(results.summary.opening).lstrip(),
         most_pressing(results.gates, MOST_GATES),
         scoreboard(results, additions.subjects),
         results.summary.breakdown,
@@ -64,15 +62,6 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
     while (spare := room - _height(results, front, width)) < 0 and (shorter := _shortened(front)):
         front = shorter
     return replace(front, holds_contents=spare > 42 + 14.4 * ceil(sections / 2))
-
-
-def _first_sentence(results: Results) -> tuple[str, str]:
-    """And the rest of the verdict. A full stop in the user's own words, such as "sq. Ft", ends no sentence."""
-    verdict, setup = results.summary.verdict, results.setup
-    own = [rf"(?<= ){re.escape(words)}" for words in (setup.unit, setup.cases, setup.event) if words]
-    masked = re.sub("|".join(["“[^”]*”", *own]), lambda found: "x" * len(found[0]), verdict)
-    end = re.search(r"\. (?=[A-Z])", masked)
-    return (verdict[: end.start() + 1], verdict[end.end() :]) if end else (verdict, "")
 
 
 def _shortened(front: Front) -> Front | None:
