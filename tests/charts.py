@@ -1,5 +1,6 @@
 """What a chart plots, read from its axes before it becomes SVG."""
 
+from contextlib import contextmanager
 from dataclasses import dataclass
 from unittest.mock import patch
 
@@ -49,15 +50,22 @@ class Chart:
         return {tuple(text.get_position()): text.get_text() for text in self.axes.texts}
 
 
-def plotted(draw, *arguments):
-    """The charts that `draw(*arguments)` makes, by title. It may return a section, a figure, or several blocks."""
+@contextmanager
+def without_drawing():
+    """Charts are made, and listed here, but their SVG is only a number. Drawing is most of the cost of a page."""
     sheets = []
 
     def keep(sheet, file, **_):
         file.write(f"<svg {len(sheets)}")
         sheets.append(sheet)
 
-    with house_style(fonts_for(""), palette()), patch.object(Sheet, "savefig", keep):
+    with patch.object(Sheet, "savefig", keep):
+        yield sheets
+
+
+def plotted(draw, *arguments):
+    """The charts that `draw(*arguments)` makes, by title. It may return a section, a figure, or several blocks."""
+    with house_style(fonts_for(""), palette()), without_drawing() as sheets:
         figures = list(_figures(draw(*arguments)))
     return {figure.title: Chart(sheets[int(figure.svg.split()[1])]) for figure in figures}
 

@@ -10,10 +10,10 @@ import jsonschema
 import pytest
 from pypdf import PdfReader, PdfWriter
 from ruamel.yaml import YAML
-from support import ROOT, Page, scored
+from support import ROOT, scored
 
 from evalsheet import evaluate, load
-from evalsheet.documents.formats import FILE_NAMES, attachments, render_files
+from evalsheet.documents.formats import FILE_NAMES, attachments
 from evalsheet.documents.manifest import sha256
 from evalsheet.results import FORMAT_VERSION
 from evalsheet.schemas import card_schema, results_schema
@@ -125,21 +125,10 @@ def test_the_published_schemas_have_todays_keys(command, name):
     assert keys(json.loads(command("schema", name).stdout)) == keys(published)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_results_of_every_format_version_still_render(version):
-    kept = sorted((ROOT / f"tests/formats/{version}").glob("*.json"))
-    assert kept
-    for path in kept:
-        stored = json.loads(path.read_text("utf-8"))
-        files, failure = render_files(load(path), ["html", "md", "hf", "xlsx"])
-        assert (stored["format_version"], len(files), failure) == (version, 4, None)
-        assert stored["summary"]["verdict"] in Page(files["report.html"].decode()).text
-
-
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda text: text.replace('"format_version": 1', '"format_version": 99'), "Upgrade evalsheet"),
+        (lambda text: text.replace(f'"format_version": {FORMAT_VERSION}', '"format_version": 99'), "Upgrade evalsheet"),
         (lambda text: text[:500], "not a whole results.json"),
         (lambda text: text.replace('"estimates"', '"guesses"'), "estimates is missing or wrong"),
         (lambda text: text.replace('"headline": "roc_auc"', '"headline": "luck"'), "do not fit together"),

@@ -78,7 +78,7 @@ def _model(name: str, entries: list[Entry]) -> dict[str, object]:
         for entry, letters in zip(entries, sets, strict=True)
     ]
     shown = min(sum(not entry.is_superseded for entry in entries), MOST_POINTS)
-    figure = _over_time(entries[-shown:], sets[-shown:]) if shown > 1 else None
+    figure = over_time(entries[-shown:], sets[-shown:]) if shown > 1 else None
     return {
         "name": name,
         "label": label_with_unit(latest, measure),
@@ -106,7 +106,7 @@ def are_same_rows(first: dict[str, str], second: dict[str, str]) -> bool:
     return bool(first.items() & second.items())
 
 
-def _over_time(entries: list[Entry], sets: list[str]) -> Figures:
+def over_time(entries: list[Entry], sets: list[str]) -> Figures:
     latest = entries[-1].results
     measure = latest.measures[latest.setup.headline]
     axes = chart("Reports, the oldest first", label_with_unit(latest, measure), wide=True, height=2.2)

@@ -38,12 +38,14 @@ class Shape(Record):
         )
 
     @classmethod
-    def find(cls, results: Results, model: str = "model") -> Self | None:
-        series = results.series_of(cls.name, model)
-        if series is None:
-            return None
+    def read(cls, series: Series) -> Self:
         labels = {"labels": series.labels} if series.labels else {}
         return cls.model_validate({**series.facts, **series.columns, **labels})
+
+    @classmethod
+    def find(cls, results: Results, model: str = "model") -> Self | None:
+        series = results.series_of(cls.name, model)
+        return None if series is None else cls.read(series)
 
     @classmethod
     def of(cls, results: Results, model: str = "model") -> Self:
