@@ -51,6 +51,8 @@ def test_lists_and_mappings_in_prose_become_bullets(card):
         ("threshold: 0,3", ["line 6", "'0,3'", "decimal point"]),
         ("threshold: .nan", ["line 6", "threshold"]),
         ("threshold: {costs: {miss: 5}}", ["line 6", "threshold.costs.false_alarm"]),
+        ("threshold: {target: [a]}", ["line 6", "{recall: 0.9}"]),
+        ("gates: {rule: recall >= 0.5, at: {k: [1, 2]}}", ["line 6", "`at.k` is not one value"]),
         ("score_type: probs", ["line 6", "'logit'"]),
         ("prevalence: [0.1, 5]", ["line 6", "less than 1"]),
         ("baseline: 0.2", ["line 6", "{key: value}", "'column'"]),
@@ -100,6 +102,20 @@ def test_numpy_values_in_a_mapping_mean_what_they_print():
     loaded, _ = load_card(BINARY | keys)
     assert (loaded.positive, loaded.threshold.value) == ("1", 0.3)
     assert loaded.threshold.table == [tenth / 10 for tenth in range(11)]
+
+
+@pytest.mark.parametrize(
+    ("written", "setting"),
+    [
+        ("{threshold: 0.7}", {"threshold": 0.7}),
+        ("{class: 1, over: Folds}", {"class": "1", "over": "folds"}),
+        ("{iou: .5, size: small}", {"iou": 0.5, "size": "small"}),
+        ("{threshold: null, k: 3, class: null}", {"k": 3}),
+    ],
+)
+def test_a_gate_may_be_at_any_setting(card, written, setting):
+    loaded, _ = load_card(card(HEAD + f"gates: {{rule: recall >= 0.5, at: {written}}}\n"))
+    assert loaded.gates[0].setting == setting
 
 
 def test_arguments_in_the_wrong_order():

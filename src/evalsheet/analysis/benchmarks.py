@@ -1,4 +1,4 @@
-"""How the items' scores are spread, and what more tries would solve."""
+"""What no interval about a benchmark covers."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -45,7 +45,7 @@ class Pattern(str):
 
 
 class LabelsPattern(Pattern):
-    """For labels of which a row may have several. Where it names one column, each cell of that may list a row's labels."""
+    """For several labels to a row. Where it names one column, each cell of that may list a row's labels."""
 
 
 def _as_text(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""What a model that writes does, in plain words, and how far to trust one number about it."""
+"""How far to trust one number from a benchmark."""
 
 CAVEAT = (
     "One benchmark number deserves more doubt than a classification metric. The likely ranges cover chance in which "

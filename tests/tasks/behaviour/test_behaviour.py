@@ -1,9 +1,12 @@
 import pandas as pd
 import pytest
+from charts import plotted
 from scipy import stats
-from support import Page, binary, checks, codes, refused, scored, task
+from support import Page, binary, codes, refused, scored, task
 
 from evalsheet.documents.html import render_html
+from evalsheet.results.citations import cited
+from evalsheet.tasks.behaviour import sections
 
 READY = {"capability": "skill", "test": "test", "passed": "ok", "type": "kind"}
 RAW = {"capability": "skill", "test": "test", "prediction": "said", "expected": "wanted", "original": "before"}
@@ -30,7 +33,6 @@ def raw():
     return pd.DataFrame(rows, columns=["test", "said", "wanted", "before", "p", "p0", "way"]).assign(skill="all")
 
 
-@checks("failure_rate")
 def test_the_matrix_has_a_rate_and_an_interval_for_each_capability_and_type():
     results = task("behaviour", ready(), **READY)
     cell = results.estimate("failure_rate", slice={"skill": "negation", "kind": "MFT"})
@@ -43,6 +45,20 @@ def test_the_matrix_has_a_rate_and_an_interval_for_each_capability_and_type():
     ] == [0.3, 0.05, 0.05]
     assert [finding.slice for finding in results.findings] == [{"skill": "negation", "test": "not good"}]
     assert "not tested" in Page(render_html(results)).text
+    (test,) = (cited(results, citation) for citation in results.findings[0].records)
+    assert (test.value, test.slice_kind, cell.slice_kind) == (0.6, "test", "cell")
+
+
+def test_the_chart_plots_each_tests_failure_rate_with_the_worst_first():
+    chart = plotted(sections.behaviour, task("behaviour", ready(), **READY, acceptable=0.2))["Failure rate by test"]
+    acceptable, *marks = chart.lines
+    assert acceptable[0] == [0.2, 0.2]
+    assert {row: rate for rates, rows in marks for rate, row in zip(rates, rows, strict=True)} == {
+        0: 0.6,
+        1: 0.05,
+        2: 0,
+    }
+    assert [line.get_xdata()[0] for line in chart.axes.lines if line.get_marker() == "X"] == [0.6]
 
 
 @pytest.mark.parametrize(("tolerance", "extra"), [(0, ["slips a little"]), (0.1, [])])
