@@ -5,17 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from evalsheet.analysis.neighbours import join_neighbours
-from evalsheet.analysis.others import others_on
-from evalsheet.analysis.records import estimate
+from evalsheet.analysis.neighbours import MOST_BLOCKS, join_neighbours, join_small, span_name
+from evalsheet.analysis.slices import Subset, slice_estimates
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Floats, Ints, even_blocks
+from evalsheet.arrays import Floats, Ints
 from evalsheet.dataset.timeline import Timeline
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Record, Skipped, Slicing
-from evalsheet.tasks.forecast import metrics as forecasts
 
-MOST_PERIODS = 26
 FEWEST_ROWS = 20
 _CALENDAR = {"h": "%Y-%m-%d %H:00", "D": "%Y-%m-%d", "W": "", "M": "%Y-%m", "Q": "%Y Q%q", "Y": "%Y"}
 
@@ -25,10 +22,8 @@ def timeline_in_force(study: Study[Any, Any]) -> Timeline | None:
     return next((timeline for timeline in study.dataset.timelines if timeline.column in columns), None)
 
 
-def stretch_metrics(study: Study[Any, Any]) -> list[Metric[Any]]:
-    """A short stretch has a row or two of each forecast series, whose root is only an absolute error. MSE is not."""
-    is_a_root = study.headline in (forecasts.RMSE, forecasts.RMSSE)
-    return [study.headline, forecasts.MSE] if is_a_root else [study.headline]
+def period_metrics(study: Study[Any, Any]) -> list[Metric[Any]]:
+    return [study.headline, study.period_stand_in] if study.period_stand_in else [study.headline]
 
 
 def periods(study: Study[Any, Any]) -> Iterator[Record]:
@@ -43,15 +38,18 @@ def periods(study: Study[Any, Any]) -> Iterator[Record]:
     if len(blocks) < 2:
         yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
         return
-    slices, metrics = [], stretch_metrics(study)
-    for index in blocks:
-        ends = dict.fromkeys(names[code] if names else f"{distinct[code]:.15g}" for code in _ends(codes[steps[index]]))
-        slices.append({timeline.column: " to ".join(ends)})
-        rows = study.rows.other(dated[index])
-        scorecard = study.model.on(rows)
-        yield from (estimate(metric, scorecard[metric], slice=slices[-1]) for metric in metrics)
-        yield from others_on(study, scorecard, metrics, slices[-1])
-    yield Slicing(name="periods", slices=slices)
+
+    def name(code: int) -> str:
+        return names[code] if names else f"{distinct[code]:.15g}"
+
+    def period(index: Ints) -> Subset:
+        span = codes[steps[index]]
+        slice = {timeline.column: span_name(name(span.min()), name(span.max()))}
+        return Subset("period", slice, study.rows.other(dated[index]))
+
+    parts, metrics = [period(index) for index in blocks], period_metrics(study)
+    yield from slice_estimates(study, parts, metrics, beside=metrics)
+    yield Slicing(name="periods", slices=[part.slice for part in parts])
 
 
 def _by_calendar(days: Floats) -> tuple[Ints, list[str]]:
@@ -59,27 +57,12 @@ def _by_calendar(days: Floats) -> tuple[Ints, list[str]]:
     import pandas as pd
 
     moments = pd.DatetimeIndex((days * 86_400).round().astype("datetime64[s]"))
-    units = list(_CALENDAR)[not (days % 1).any() :]
+    has_hours = (days % 1).any()
+    units = [unit for unit in _CALENDAR if unit != "h" or has_hours]
     counts = [moments.to_period(unit).nunique() for unit in units]
-    wanted = next((count for count in counts if count <= MOST_PERIODS), counts[-1])
+    wanted = next((count for count in counts if count <= MOST_BLOCKS), counts[-1])
     # The coarsest with that many, so that monthly dates are named as months.
-    unit = units[len(counts) - 1 - counts[::-1].index(wanted)]
+    unit = [unit for unit, count in zip(units, counts, strict=True) if count == wanted][-1]
     codes, found = pd.factorize(moments.to_period(unit))
     named = pd.PeriodIndex(found)
     return codes, list(named.strftime(_CALENDAR[unit]) if _CALENDAR[unit] else named.start_time.strftime("%G-W%V"))
-
-
-def join_small(periods: Ints, fewest: int) -> Ints:
-    """Neighbouring periods joined until there are few enough, and each has enough rows to show."""
-    blocks = even_blocks(periods, MOST_PERIODS if periods.max() < MOST_PERIODS else MOST_PERIODS // 2)
-    sizes, joined, gathered = np.bincount(blocks), [0], 0
-    for size, later in zip(sizes[:-1], len(blocks) - sizes.cumsum()[:-1], strict=True):
-        gathered += size
-        is_full = min(gathered, later) >= fewest
-        joined.append(joined[-1] + is_full)
-        gathered *= not is_full
-    return np.array(joined)[blocks]
-
-
-def _ends(codes: Ints) -> tuple[int, int]:
-    return int(codes.min()), int(codes.max())

@@ -1,9 +1,10 @@
-"""One metric across periods, folds or runs."""
+"""One metric across a row of slices, such as periods, folds or runs."""
 
 from math import ceil
 
 import numpy as np
 
+from evalsheet.arrays import Floats
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
     ACCENT,
@@ -29,7 +30,7 @@ def across(results: Results, slices: list[Slice], title: str, overall: Estimate,
     """`overall` is the pooled value, or the mean over these slices."""
     measure, places = results.measures[overall.metric], np.arange(len(slices))
 
-    def of(model: str) -> np.ndarray[tuple[int, int], np.dtype[np.float64]]:
+    def of(model: str) -> Floats:
         return np.array([ends(results.estimate(measure.key, model=model, slice=slice)) for slice in slices]).T
 
     axes = chart(" · ".join(slices[0]), label_with_unit(results, measure), wide=True, height=2.3)
@@ -52,9 +53,9 @@ def across(results: Results, slices: list[Slice], title: str, overall: Estimate,
     axes.set_xlim(-0.5, len(slices) - 0.5)
     axes.grid(False, axis="x")
     ticks(axes.yaxis, percent=measure.unit == "share")
-    caption = f"{measure.better or ''} is better.".capitalize() + " Bars are likely ranges." * bool(
-        has_bars and np.isfinite(low).any()
-    )
+    caption = f"{measure.better or ''} is better.".capitalize()
+    if has_bars and np.isfinite(low).any():
+        caption += " Bars are likely ranges."
     if missing := int(np.isnan(value).sum()):
         caption += f" The measure is undefined in {missing:,} of them."
     return Figure(title, finish(axes), caption, alt, wide=True)

@@ -1,30 +1,24 @@
-"""How a model of numbers misses."""
+"""Whether a model's own prediction intervals hold the truth as often as they claim."""
 
 from evalsheet.report.blocks import Cell, Row, Section, Table, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes
-from evalsheet.results import Results
+from evalsheet.results import Estimate, Results, Setting
+from evalsheet.results.prediction_intervals import PredictionIntervals
 from evalsheet.wording.numbers import number, setting
 from evalsheet.wording.phrases import listing
 
 
 def prediction_intervals(results: Results) -> Section | None:
-    if not (ranges := results.series.get("prediction_intervals")):
+    if not (ranges := PredictionIntervals.find(results)):
         return None
     rows, records, too_narrow = [], [], []
-    for level, width in zip(ranges.numbers("level"), ranges.numbers("width"), strict=True):
-        coverage, name = results.estimate("interval_coverage", at={"level": level}), setting(100 * level) + "%"
+    for level, width in zip(ranges.level, ranges.width, strict=True):
+        coverage, name = results.estimate("interval_coverage", at={"level": level}), _claim(level)
         assert coverage
-        word = (
-            "Too narrow"
-            if (coverage.high or 0) < level
-            else "Too wide"
-            if (coverage.low or 0) > level
-            else "Not shown to be off"
-        )
-        too_narrow += [name] * (word == "Too narrow")
-        rows.append(
-            Row([Cell(name), cell(results, coverage), Cell(number(width, whole=False)), Cell(word, style="word")])
-        )
+        if _is_too_narrow(coverage, level):
+            too_narrow.append(name)
+        word = Cell(_verdict(coverage, level), style="word")
+        rows.append(Row([Cell(name), cell(results, coverage), Cell(number(width, whole=False)), word]))
         records.append(coverage)
     conclusion = (
         f"The model’s own {listing(too_narrow)} ranges hold the truth less often than they claim."
@@ -35,3 +29,22 @@ def prediction_intervals(results: Results) -> Section | None:
     notes = [intervals_note(results), *mark_notes(results, records)]
     table = Table("How often the truth fell inside the predicted range", head, rows, notes, "inline")
     return Section("prediction-intervals", "Prediction intervals", [lead(conclusion), table])
+
+
+def claimed_level(_results: Results, _metric: str, at: Setting) -> str:
+    """Small print beside the coverage, in the tables of every measure."""
+    return f"claimed {_claim(float(at['level']))}" if "level" in at else ""
+
+
+def _claim(level: float) -> str:
+    return f"{setting(100 * level)}%"
+
+
+def _is_too_narrow(coverage: Estimate, level: float) -> bool:
+    return coverage.high is not None and coverage.high < level
+
+
+def _verdict(coverage: Estimate, level: float) -> str:
+    if _is_too_narrow(coverage, level):
+        return "Too narrow"
+    return "Too wide" if coverage.low is not None and coverage.low > level else "Not shown to be off"

@@ -10,6 +10,7 @@ from evalsheet.wording.numbers import number, percent
 from evalsheet.wording.phrases import capital, group_name, group_phrase, lower, quantity
 
 MOST_ROWS = 12
+_ONE_OF = {"folds": "fold", "runs": "run"}
 _HOW_TO_READ = {
     "folds": "The pooled value scores all the rows at once, so it can differ from the mean over folds. The folds’ "
     "models share training rows, so the range of their mean is widened by the correction of Nadeau and Bengio.",
@@ -18,18 +19,22 @@ _HOW_TO_READ = {
 }
 
 
-def charted(results: Results, stretches: list[Slice]) -> Estimate | None:
-    """The overall figure to follow through time: the headline, or MSE where that was measured to stand in for it."""
-    stands_in = results.estimate("mse", model="baseline", slice=stretches[0]) and "by_series" in results.series
-    return results.estimate("mse" if stands_in else results.setup.headline)
+def charted(results: Results, kind: str) -> Estimate | None:
+    """The overall figure to follow across slices of this kind: the headline, unless another metric stands in for it.
+
+    The baseline is measured there on only those two.
+    """
+    headline = results.setup.headline
+    beside = (e.metric for e in results.estimates if e.slice_kind == kind and e.model == "baseline")
+    return results.estimate(next((key for key in beside if key != headline), headline))
 
 
 def periods(results: Results) -> Section | None:
     slices = results.slicings.get("periods")
-    if not slices or not (overall := charted(results, slices)):
+    if not slices or not (overall := charted(results, "period")):
         return None
     label = results.measures[overall.metric].label
-    conclusion = extremes(results, slices, overall.metric, group_name) or f"{label} is undefined in these periods."
+    conclusion = _extremes(results, slices, overall.metric, group_name) or f"{label} is undefined in these periods."
     caution = "Some rise and fall is chance. Look for a drift that lasts, or a period that falls to the baseline."
     figure = across(results, slices, f"{label} by period", overall, conclusion)
     return Section("periods", "Through time", [lead(conclusion), Text(caution), Figures([figure])])
@@ -59,25 +64,26 @@ def _repeats(results: Results, over: str) -> Section | None:
         )
     blocks: list[Block] = [
         lead(conclusion),
-        Text(f"{extremes(results, slices, headline, group_phrase)} {_HOW_TO_READ[over]}"),
+        Text(f"{_extremes(results, slices, headline, group_phrase)} {_HOW_TO_READ[over]}"),
     ]
     blocks.append(_means(results, at))
     if slices:
-        title = f"{capital(label)} in each {over[:-1]}"
+        title = f"{capital(label)} in each {_ONE_OF[over]}"
         blocks += [Figures([across(results, slices, title, mean, conclusion)]), *_each(results, slices, over)]
     else:
-        blocks.append(Text(f"The {over} have under {results.card['min_group']:,} rows each, so none is shown alone."))
+        blocks.append(Text(f"The {over} have under {results.settings.min_group:,} rows each, so none is shown alone."))
     return Section(over, "Across folds" if over == "folds" else "Across training runs", blocks)
 
 
-def extremes(results: Results, slices: list[Slice], key: str, where: Callable[[Slice], str]) -> str:
+def _extremes(results: Results, slices: list[Slice], key: str, where: Callable[[Slice], str]) -> str:
     estimates = [e for slice in slices if (e := results.estimate(key, slice=slice)) and e.value is not None]
     if len(estimates) < 2:
         return ""
     ends = []
     for pick in (min, max):
-        tied = [e for e in estimates if e.value == pick(other.value or 0 for other in estimates)]
-        others = f" and {len(tied) - 1:,} more" * (len(tied) > 1)
+        end = pick(e.value or 0 for e in estimates)
+        tied = [e for e in estimates if e.value == end]
+        others = f" and {len(tied) - 1:,} more" if len(tied) > 1 else ""
         ends.append(f"{quantity(results, tied[0], bare=True)} ({where(tied[0].slice)}{others})")
     return f"{results.measures[key].label} is {ends[0]} at its lowest, and {ends[1]} at its highest."
 
@@ -118,4 +124,4 @@ def _each(results: Results, slices: list[Slice], over: str) -> Iterator[Block]:
     ]
     head = [Cell(" · ".join(slices[0])), Cell("Rows"), *(measure_cell(results, key) for key in keys)]
     notes = [intervals_note(results), *mark_notes(results, (e for row in estimates for e in row))]
-    yield Table(f"Each {over[:-1]}", head, rows, notes, "inline")
+    yield Table(f"Each {_ONE_OF[over]}", head, rows, notes, "inline")

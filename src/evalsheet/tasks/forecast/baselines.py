@@ -53,7 +53,7 @@ def simple_forecast(
         values, is_fresh = seasonal_naive(seen, model.series, model.step, origin, card.season)
         if simple := _if_usable(columns, model, naive, np.where(is_fresh, values, np.nan), live):
             return simple
-    weights = live * (read_counts(columns, card.count) if card.count else 1.0)
+    weights = np.where(live, read_counts(columns, card.count) if card.count else 1.0, 0)
     series, sets = combine(model.series, columns.roles), columns.roles.astype(np.int64)
     for rule, within, left_out in (
         ("predicting the mean of each series’ other values", series, combine(series, model.step)),

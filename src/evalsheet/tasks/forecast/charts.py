@@ -1,41 +1,53 @@
-"""One series with its forecast."""
+"""Charts of single series with their forecasts, and of the headline across all the series."""
 
 import numpy as np
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import BASELINE, MODEL, TINT, chart, column, finish
+from evalsheet.report.figures.canvas import BASELINE, MODEL, TINT, chart, finish
+from evalsheet.report.figures.curves import quantile_chart
 from evalsheet.report.theme import INK, RULE
-from evalsheet.results import Results, Series
+from evalsheet.results import Results
+from evalsheet.results.prediction_intervals import PredictionIntervals
+from evalsheet.tasks.forecast.card import ForecastCard
+from evalsheet.tasks.forecast.series import BestTrace, BySeries, MiddleTrace, Trace, UnrankedTrace, WorstTrace
 from evalsheet.wording.numbers import number, setting
 
-_ROLES = {"worst": "The worst forecast", "middle": "A typical forecast", "best": "The best forecast"}
+_TITLES: dict[type[Trace], str] = {
+    WorstTrace: "The worst forecast",
+    MiddleTrace: "A typical forecast",
+    BestTrace: "The best forecast",
+    UnrankedTrace: "One forecast",
+}
 
 
-def forecast_plots(results: Results) -> list[Figure]:
-    found = {role: series for role in (*_ROLES, "only") if (series := results.series.get(f"forecast {role}"))}
-    alone = results.series["by_series"].facts["series"] == 1
-    return [
-        _plot(results, series, "The forecast" if alone else _ROLES.get(role, "One forecast"))
-        for role, series in found.items()
-    ]
+def spread_over_series(by_series: BySeries, label: str, alt: str) -> Figure:
+    x_label = "Share of the series, the best first"
+    axes = quantile_chart(x_label, label, by_series.share, by_series.ours, {"baseline": by_series.baseline})
+    caption = "Lower is better. Each line has its own order of series, and the very best and worst are not drawn."
+    return Figure(f"{label} across the series", finish(axes), caption, alt, wide=True)
 
 
-def _plot(results: Results, series: Series, title: str) -> Figure:
-    steps, truth, forecast = (column(series, name) for name in ("step", "truth", "forecast"))
-    axes = chart("Steps after the history ends", results.setup.unit or results.card["truth"], wide=True, height=1.9)
-    if "low" in series.columns:
-        level = max(results.series["prediction_intervals"].numbers("level"))
-        label = f"Its {setting(100 * level)}% range"
-        axes.fill_between(steps, column(series, "low"), column(series, "high"), color=TINT, linewidth=0, label=label)
+def forecast_plots(results: Results[ForecastCard]) -> list[Figure]:
+    alone = BySeries.of(results).series == 1
+    traces = {title: role.find(results) for role, title in _TITLES.items()}
+    return [_plot(results, trace, "The forecast" if alone else title) for title, trace in traces.items() if trace]
+
+
+def _plot(results: Results[ForecastCard], trace: Trace, title: str) -> Figure:
+    steps, truth, forecast = trace.step, np.array(trace.truth), np.array(trace.forecast)
+    axes = chart("Steps after the history ends", results.setup.unit or results.settings.truth, wide=True, height=1.9)
+    if trace.low and trace.high:
+        label = f"Its {setting(100 * max(PredictionIntervals.of(results).level))}% range"
+        axes.fill_between(steps, trace.low, trace.high, color=TINT, linewidth=0, label=label)
     axes.axvline(0.5, color=RULE, linewidth=1.2)
     marker = "o" if np.isfinite(forecast).sum() < 30 else ""
     axes.plot(steps, truth, color=INK, linewidth=0.9, marker=marker, markersize=2, label="Truth")
-    axes.plot(steps, column(series, "baseline"), label="Baseline", **BASELINE)
+    axes.plot(steps, trace.baseline, label="Baseline", **BASELINE)
     axes.plot(steps, forecast, marker=marker, markersize=3, label="Forecast", **MODEL)
     caption = (
         "Left of the upright line is the end of the history. The nearer the forecast keeps to the truth, the better."
     )
-    name, miss = series.labels[0], number(float(np.nanmean(abs(forecast - truth))), 2)
+    name, miss = trace.labels[0], number(float(np.nanmean(abs(forecast - truth))), 2)
     return Figure(
         f"{title}: {name}",
         finish(axes),

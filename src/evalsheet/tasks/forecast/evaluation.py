@@ -10,7 +10,6 @@ from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.leaks import HELD_OUT, LATER
 from evalsheet.analysis.prediction_intervals import interval_coverage
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
-from evalsheet.analysis.study import Study
 from evalsheet.arrays import renumber, sum_by
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Clusters, Dataset
@@ -19,17 +18,18 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import INTERVAL_COVERAGE
 from evalsheet.predictions.numeric import mostly_one_value
-from evalsheet.reading.labels import as_text, spell
 from evalsheet.results import STEADY_CLUSTERS, Check
 from evalsheet.stats.jackknife import FEWEST_UNITS
 from evalsheet.tasks.forecast import metrics as forecasts
-from evalsheet.tasks.forecast.analyses import ForecastStudy, each_series, horizons
+from evalsheet.tasks.forecast.analyses import each_series, horizons
 from evalsheet.tasks.forecast.baselines import training_means
 from evalsheet.tasks.forecast.card import ForecastCard
 from evalsheet.tasks.forecast.findings import constant_history
 from evalsheet.tasks.forecast.metrics import BIAS, MAE, MAPE, MASE, MSE, RMSE, RMSSE, SMAPE
+from evalsheet.tasks.forecast.names import commonest_spelling
 from evalsheet.tasks.forecast.predictions import ForecastPredictions, forecast_baselines
 from evalsheet.tasks.forecast.read import Forecasts, read_forecasts
+from evalsheet.tasks.forecast.study import ForecastStudy
 from evalsheet.tasks.forecast.summary import forecast_summary
 
 MOST_EMPTY = 0.25
@@ -53,18 +53,17 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
         if scorecard[headline].difference(headline, by_mean.on(rows)[headline]).low > 0:
             rule, simple = "always predicting each series’ training mean", by_mean
 
-    names = columns.table.columns[card.series] if card.series else None
-
     def name_series(code: int) -> str:
-        row = int(dataset.order[np.argmax(model.series == code)])
-        return card.truth if names is None else spell(as_text(names[row : row + 1])[0].as_py())
+        if not card.series:
+            return card.truth
+        return commonest_spelling(columns.table.columns[card.series].take(dataset.order[model.series == code]))
 
     # Page one's opening sentence quotes MAPE wherever it can.
     in_percent = MAPE if np.isfinite(scorecard[MAPE].value(MAPE)) else SMAPE
     # Absolute and percentage errors are the ones that reward a forecast of zero.
     key_metrics = (RMSSE, RMSE, BIAS) if is_intermittent else (MASE, in_percent, MAE, RMSSE)
     group_metrics = (BIAS,) if is_intermittent else (SMAPE, BIAS)
-    return Study(
+    return ForecastStudy(
         card,
         dataset,
         rows,
@@ -84,7 +83,12 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
         checks=_own_checks(card, read),
         # From one origin, the periods are the horizons over again.
         by_period=bool(card.time_column) and not model.one_origin,
-        extras={"simple": simple, "history": read.history, "name_series": name_series},
+        # A short stretch has a row or two of each series, whose root is only an absolute error. MSE is not.
+        period_stand_in=MSE if headline in (RMSE, RMSSE) else None,
+        census=None if card.cluster else card.series,
+        baseline_forecasts=models.baseline or simple,
+        history=read.history,
+        name_series=name_series,
     )
 
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
-from evalsheet.results import Finding, Results
+from evalsheet.results import Finding, Results, cite
+from evalsheet.tasks.forecast.series import BySeries
 
 
 def constant_history(results: Results) -> Iterator[Finding]:
-    if (series := results.series.get("by_series")) and (undefined := series.facts["undefined"]):
+    counts = BySeries.of(results)
+    if counts.undefined:
         yield Finding(
             code="constant_history",
             severity="note",
-            message=f"MASE and RMSSE leave out {undefined:,.0f} of the {series.facts['series']:,.0f} series, whose "
+            message=f"MASE and RMSSE leave out {counts.undefined:,} of the {counts.series:,} series, whose "
             "history is constant or no longer than a season.",
             advice="Use the unscaled measures, which include every series.",
             evidence="forecasts",
+            records=cite(counts),
         )

@@ -8,8 +8,9 @@ from evalsheet.arrays import Floats, Ints
 from evalsheet.dataset.columns import TRAINING, Columns
 from evalsheet.dataset.opening import open_other
 from evalsheet.dataset.timeline import Timeline, could_be_time, read_time, require_alike, times_in, undeclared_timelines
-from evalsheet.reading.keys import NONE, combine, occurrence, read_keys, repeats
+from evalsheet.reading.keys import NONE, combine, occurrence, repeats
 from evalsheet.tasks.forecast.card import ForecastCard
+from evalsheet.tasks.forecast.names import series_codes
 
 
 class Past(NamedTuple):
@@ -31,9 +32,7 @@ def read_series(
         sources.append((history, card.history.series or card.series))
     if card.series:
         names = [source.table.columns[name or ""] for source, name in sources]
-        codes = read_keys(*names, any_case=True, blanks=("",))
-        if _case_matters(card, columns, codes[0]):
-            codes = read_keys(*names, blanks=("",))
+        codes = series_codes(card, columns, truth, names)
         for (source, name), found in zip(sources, codes, strict=True):
             source.require(name or "", found == NONE)
     else:
@@ -46,9 +45,10 @@ def read_series(
         kept = ~history.dropped & np.isin(codes[1], codes[0])
         if dropped := int(history.dropped.sum()):
             columns.notes.append(f"Rows of the history with a blank, which were left out: {dropped:,}.")
-    elif card.scale or not (kept := (columns.roles == TRAINING) & np.isfinite(truth) & (codes[0] != NONE)).any():
-        return codes[0], None
     else:
+        kept = (columns.roles == TRAINING) & np.isfinite(truth) & (codes[0] != NONE)
+        if card.scale or not kept.any():
+            return codes[0], None
         past, history = Past(codes[0], truth, timeline or _order(columns, codes[0])), columns
     columns.raise_problems()
     if timeline:
@@ -60,19 +60,11 @@ def read_series(
     return codes[0], _without_repeats(history, past.take(index), index)
 
 
-def _case_matters(card: ForecastCard, columns: Columns, in_any_case: Ints) -> bool:
-    """North and NORTH are one series, unless both are forecast for the same time."""
-    if columns.distinct(card.series or "") <= np.count_nonzero(np.bincount(in_any_case + 1)):
-        return False
-    names = (card.series, card.time_column or card.horizon)
-    as_spelt, when = (read_keys(columns.table.columns[name or ""], blanks=("",))[0] for name in names)
-    return bool(combine(as_spelt + 1, when).max() > combine(in_any_case + 1, when).max())
-
-
 def _open(card: ForecastCard, columns: Columns) -> Columns:
     assert card.history
     file = card.history
-    names = (file.value or card.truth, file.time or card.time_column, card.series and (file.series or card.series))
+    series = (file.series or card.series) if card.series else None
+    names = (file.value or card.truth, file.time or card.time_column, series)
     wanted = {name: "history" for name in names if name}
     return columns.apart(open_other(columns, "history", file, wanted, also=could_be_time), wanted)
 

@@ -48,7 +48,7 @@ def _one_each(codes: Ints, values: Ints) -> bool:
 def check_origins(card: ForecastCard, columns: Columns, model: ForecastPredictions, live: Bools) -> None:
     """Stop if the rows show other origins than the model has been given."""
     origin = model.step - model.horizon
-    names = [name for name in (card.run, card.fold, card.shift and card.shift.column) if name]
+    names = [name for name in (card.run, card.fold, card.shift.column if card.shift else None) if name]
     repetitions = [read_keys(columns.table.columns[name], blanks=("",))[0] for name in names]
     paths = combine(model.series, origin - origin.min(), *repetitions)
     is_assumed = not (card.origin or card.horizon or card.baseline.column) and card.baseline.value is None

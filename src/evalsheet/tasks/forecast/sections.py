@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from evalsheet.report.blocks import Block, Cell, Figure, Figures, Heading, Row, Section, Table, Text, lead
+from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, measure_cell, table_of
-from evalsheet.report.figures.canvas import column, finish
-from evalsheet.report.figures.curves import quantile_chart
 from evalsheet.report.figures.slices import across
 from evalsheet.report.sections import Sections
-from evalsheet.report.sections.prediction_intervals import prediction_intervals
+from evalsheet.report.sections.additions import Additions
+from evalsheet.report.sections.prediction_intervals import claimed_level, prediction_intervals
 from evalsheet.report.sections.slices import MOST_ROWS, charted
-from evalsheet.results import Results, Series
-from evalsheet.tasks.forecast.charts import forecast_plots
+from evalsheet.results import Results
+from evalsheet.tasks.forecast.card import ForecastCard
+from evalsheet.tasks.forecast.charts import forecast_plots, spread_over_series
+from evalsheet.tasks.forecast.series import BySeries
 from evalsheet.tasks.forecast.summary import is_squared
 from evalsheet.wording.phrases import group_name, quantity, stated
 
@@ -21,9 +22,8 @@ _MAPE = (
 )
 
 
-def forecasts(results: Results) -> Section | None:
-    if not (by_series := results.series.get("by_series")):
-        return None
+def forecasts(results: Results[ForecastCard]) -> Section:
+    by_series = BySeries.of(results)
     key = next(iter(by_series.labels), "mase" if "mase" in results.measures else "mae")
     texts = " ".join(_scaling(results, by_series)), f"{stated(results, 'mape')} {_MAPE}"
     blocks: list[Block] = [lead(stated(results, key), _wins(by_series)), *map(Text, filter(None, texts))]
@@ -31,37 +31,35 @@ def forecasts(results: Results) -> Section | None:
     return Section("forecasts", "The forecasts", [*blocks, *_horizons(results), *_each_series(results, by_series, key)])
 
 
-def _wins(by_series: Series) -> str:
-    better, count = by_series.facts["better"], by_series.facts["series"]
-    return f"The model beats the baseline in {better:,.0f} of the {count:,.0f} series." if count > 1 else ""
+def _wins(by_series: BySeries) -> str:
+    better, count = by_series.better, by_series.series
+    return f"The model beats the baseline in {better:,} of the {count:,} series." if count > 1 else ""
 
 
-def _scaling(results: Results, by_series: Series) -> Iterator[str]:
-    if is_squared(results) and not results.card["headline"]:
+def _scaling(results: Results[ForecastCard], by_series: BySeries) -> Iterator[str]:
+    card = results.settings
+    if is_squared(results) and not card.headline:
         yield (
             f"Most true values are the same, so the verdict rests on {results.measures[results.setup.headline].label}. "
             "Absolute errors would favour a forecast that never says anything else."
         )
     if "mase" in results.measures:
-        season = results.card["season"]
-        change = f"its mean change over {f'{season:,} steps' if season > 1 else 'one step'} in the training history"
-        yield (
-            "MASE divides each series’ misses by "
-            f"{'the scale that the file gives' if results.card['scale'] else change}."
-        )
+        steps = f"{card.season:,} steps" if card.season > 1 else "one step"
+        change = f"its mean change over {steps} in the training history"
+        yield f"MASE divides each series’ misses by {'the scale that the file gives' if card.scale else change}."
         yield (
             "A value over 1 need not be bad when the forecasts look further ahead than that, so judge it against "
             "the baseline."
         )
-    if by_series.facts["series"] > 1:
+    if by_series.series > 1:
         yield "Every measure is worked out for each series, and then averaged over the series."
-    if undefined := by_series.facts["undefined"]:
-        yield f"MASE is undefined for {undefined:,.0f} series, whose history is constant or no longer than a season."
+    if undefined := by_series.undefined:
+        yield f"MASE is undefined for {undefined:,} series, whose history is constant or no longer than a season."
 
 
 def _horizons(results: Results) -> Iterator[Block]:
     slices = results.slicings.get("horizons")
-    if not slices or not (overall := charted(results, slices)):
+    if not slices or not (overall := charted(results, "horizon")):
         return
     label = results.measures[overall.metric].label
     first, last = (results.estimate(overall.metric, slice=slice) for slice in (slices[0], slices[-1]))
@@ -74,9 +72,7 @@ def _horizons(results: Results) -> Iterator[Block]:
     yield Text(text := f"{label} is {near}, and {far}.")
     yield Figures([across(results, slices, f"{label} by horizon", overall, text)])
     if len(slices) <= MOST_ROWS and first.n > 1:
-        keys = results.setup.key_metrics
-        if overall.metric == "mse":
-            keys = ["mse", "bias"]
+        keys = ["mse", "bias"] if overall.metric == "mse" else results.setup.key_metrics
         rows = ([group_name(slice), *(results.estimate(key, slice=slice) for key in keys)] for slice in slices)
         yield table_of(
             results,
@@ -87,22 +83,14 @@ def _horizons(results: Results) -> Iterator[Block]:
         )
 
 
-def _each_series(results: Results, by_series: Series, key: str) -> Iterator[Block]:
-    facts = by_series.facts
-    if facts.get("ranked", facts["series"] - facts["undefined"]) < 2:
+def _each_series(results: Results, by_series: BySeries, key: str) -> Iterator[Block]:
+    ranked = by_series.series - by_series.undefined if by_series.ranked is None else by_series.ranked
+    if ranked < 2:
         return
     label = results.measures[key].label
-    axes = quantile_chart(
-        "Share of the series, the best first",
-        label,
-        column(by_series, "share"),
-        column(by_series, "ours"),
-        {"baseline": column(by_series, "baseline")},
-    )
-    caption = "Lower is better. Each line has its own order of series, and the very best and worst are not drawn."
     yield Heading("Series by series")
-    if len(by_series.numbers("share")) > 1:
-        yield Figures([Figure(f"{label} across the series", finish(axes), caption, _wins(by_series), wide=True)])
+    if len(by_series.share) > 1:
+        yield Figures([spread_over_series(by_series, label, _wins(by_series))])
     if slices := results.slicings.get("series"):
         head = [
             Cell("Series"),
@@ -125,3 +113,4 @@ def _each_series(results: Results, by_series: Series, key: str) -> Iterator[Bloc
 
 
 SECTIONS: Sections = {"forecasts": forecasts, "prediction-intervals": prediction_intervals}
+ADDITIONS = Additions(measure_detail=claimed_level)

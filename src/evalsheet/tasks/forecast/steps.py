@@ -20,7 +20,7 @@ def count_steps(series: Ints, times: Floats, season: int, *, is_date: bool) -> I
     series, times = series[order], times[order]
     within = series[1:] == series[:-1]
     times, cycles = _on_its_calendar(times, within, season) if is_date else (times, _IN_NUMBERS)
-    gaps = np.diff(times) * within
+    gaps = np.where(within, np.diff(times), 0)
     unit = gaps.min(where=gaps > 0, initial=np.inf)
     moves = gaps / unit
     if not _are_whole(moves) or moves.sum() > MOST_STEPS or np.median(moves[moves > 0] if moves.any() else 1) > 3:
@@ -29,10 +29,11 @@ def count_steps(series: Ints, times: Floats, season: int, *, is_date: bool) -> I
         lengths = [round(cycle / unit) for cycle in cycles if cycle > unit and _are_whole(np.array(cycle / unit))]
         # A season of 7 days or 24 hours counts the closed times too.
         if not (is_date and any(season % length == 0 for length in lengths)):
-            moves = np.diff(_open_times(((times - times.min()) / unit).round(), lengths)) * within
+            places = _open_times(((times - times.min()) / unit).round(), lengths)
+            moves = np.where(within, np.diff(places), 0)
     running = np.append(0, moves.round().cumsum()).astype(np.int64)
     steps = np.empty(len(order), np.int64)
-    steps[order] = running - np.maximum.accumulate(running * np.append(True, ~within))
+    steps[order] = running - np.maximum.accumulate(np.where(np.append(True, ~within), running, 0))
     return steps
 
 
@@ -56,7 +57,7 @@ def steps_at(
 def _even_gaps(series: Ints, days: Floats) -> int:
     """How many gaps have the commonest length, to the second."""
     order = np.lexsort((days, series))
-    gaps = (np.diff(days[order]) * 86_400).round() * (np.diff(series[order]) == 0)
+    gaps = (np.diff(days[order]) * 86_400).round()[np.diff(series[order]) == 0]
     return int(np.unique(gaps[gaps > 0], return_counts=True)[1].max(initial=0))
 
 

@@ -1,6 +1,8 @@
 """What a forecast does, in plain words."""
 
-from evalsheet.results import Results, Summary
+from evalsheet.results import Breakdown, Results, Summary
+from evalsheet.tasks.forecast.card import ForecastCard
+from evalsheet.tasks.forecast.series import BySeries
 from evalsheet.wording.breakdown import Style, out_of_every
 from evalsheet.wording.misses import average_miss
 from evalsheet.wording.phrases import likely, quantity
@@ -11,29 +13,38 @@ def is_squared(results: Results) -> bool:
     return results.setup.headline in ("rmsse", "rmse", "mse")
 
 
-def forecast_summary(results: Results) -> Summary:
-    facts = results.series["by_series"].facts
-    count, breakdown = int(facts["series"]), None
-    if count > 1:
-        measure = results.measures[results.setup.headline]
-        parts: dict[str, tuple[float, Style]] = {
-            "beat the baseline": (facts["better"], "good"),
-            "match it": (count - facts["better"] - facts["worse"], "fair"),
-            "fall behind it": (facts["worse"], "bad"),
-        }
-        breakdown = out_of_every(
-            "series",
-            {label: part for label, part in parts.items() if part[0]},
-            f"Each series is judged by its {'average miss' if measure.key in ('mase', 'mae') else measure.label}.",
-        )
-    ahead = int(facts["furthest"])
-    detail = f"They are of “{results.card['truth']}” in {f'{count:,} series' if count > 1 else 'one series'}, "
+def forecast_summary(results: Results[ForecastCard]) -> Summary:
+    card, counts = results.settings, BySeries.of(results)
+    series = f"{counts.series:,} series" if counts.series > 1 else "one series"
+    ahead = f"up to {counts.furthest:,} steps" if counts.furthest > 1 else "one step"
     return summarise(
         results,
-        _opening(results, count),
-        detail + (f"up to {ahead:,} steps ahead." if ahead > 1 else "one step ahead."),
-        breakdown,
+        _opening(results, counts.series),
+        f"They are of “{card.truth}” in {series}, {ahead} ahead.",
+        _against_the_baseline(results, counts) if counts.series > 1 else None,
+        held_out=_held_out(card),
+        dependence_is_said=True,
     )
+
+
+def _against_the_baseline(results: Results, counts: BySeries) -> Breakdown | None:
+    measure = results.measures[results.setup.headline]
+    parts: dict[str, tuple[float, Style]] = {
+        "beat the baseline": (counts.better, "good"),
+        "match it": (counts.series - counts.better - counts.worse, "fair"),
+        "fall behind it": (counts.worse, "bad"),
+    }
+    return out_of_every(
+        "series",
+        {label: part for label, part in parts.items() if part[0]},
+        f"Each series is judged by its {'average miss' if measure.key in ('mase', 'mae') else measure.label}.",
+    )
+
+
+def _held_out(card: ForecastCard) -> str:
+    if card.history and card.time_column:
+        return "They come after the training history."
+    return "The training history is in a file of its own." if card.history else ""
 
 
 def _opening(results: Results, series: int) -> str:

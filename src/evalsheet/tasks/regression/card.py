@@ -4,4 +4,4 @@ from evalsheet.card.numeric import NumericCard
 
 
 class RegressionCard(NumericCard):
-    pass
+    """It adds no key to those of any model of numbers."""

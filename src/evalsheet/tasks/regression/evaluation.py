@@ -5,38 +5,34 @@ from functools import partial
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.prediction_intervals import interval_coverage
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
-from evalsheet.analysis.study import Study, training_rows
+from evalsheet.analysis.study import training_rows
 from evalsheet.arrays import Floats
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Dataset
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics import numbers
 from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, R2, RMSE, SMAPE
-from evalsheet.predictions.numeric import mostly_one_value
+from evalsheet.predictions.numeric import NumericPredictions, mostly_one_value
 from evalsheet.predictions.read_numeric import read_numeric
-from evalsheet.tasks.regression.analyses import RegressionStudy, error_shapes
-from evalsheet.tasks.regression.baselines import Constant, best_constants, constant_baselines
+from evalsheet.tasks.regression.analyses import error_shapes
+from evalsheet.tasks.regression.baselines import Constant, Constants, best_constants, constant_baselines
 from evalsheet.tasks.regression.card import RegressionCard
 from evalsheet.tasks.regression.findings import large_misses
+from evalsheet.tasks.regression.study import RegressionStudy
 from evalsheet.tasks.regression.summary import regression_summary
 
 
 def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
     dataset, models = sort_rows(columns, read_numeric(card, columns))
     rows = scored_rows(card, dataset, models.model)
-    scorecard, constants = models.model.on(rows), None
-    if card.baseline.value is not None:
-        constants = dict.fromkeys(numbers.METRICS, Constant("the training mean", card.baseline.value))
-    elif training := training_rows(dataset, rows):
-        constants = best_constants(models.model, training, "the training")
-
-    fitted_to = None if constants else rows
-    baselines = partial(
-        constant_baselines, models.model, constants or best_constants(models.model, rows, "these rows’"), fitted_to
-    )
+    scorecard = models.model.on(rows)
+    trained = _trained_constants(card, dataset, models.model, rows)
+    constants = trained or best_constants(models.model, rows, "these rows’")
+    baselines = partial(constant_baselines, models.model, constants, None if trained else rows)
     truth = rows.of(models.model.truth)
     headline = choose_headline(columns, scorecard, RMSE if mostly_one_value(truth, rows.weights) else MAE)
     relative = [SMAPE] if _groups_differ_in_scale(dataset, models.model.truth) else []
-    return Study(
+    return RegressionStudy(
         card,
         dataset,
         rows,
@@ -47,9 +43,18 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, MAE, MEDIAN_AE, RMSE, R2)[:4],
         group_metrics=supported(scorecard, headline, MAE, BIAS, *relative),
-        setup={"unit": card.unit, "trained_baseline": bool(constants)},
-        extras={"training_mean": constants[RMSE].value if constants else None},
+        setup={"unit": card.unit, "trained_baseline": bool(trained)},
+        baseline_mean=constants[RMSE].value,
     )
+
+
+def _trained_constants(
+    card: RegressionCard, dataset: Dataset, model: NumericPredictions, rows: Rows
+) -> Constants | None:
+    if card.baseline.value is not None:
+        return dict.fromkeys(numbers.METRICS, Constant("the training mean", card.baseline.value))
+    training = training_rows(dataset, rows)
+    return best_constants(model, training, "the training") if training else None
 
 
 def _groups_differ_in_scale(dataset: Dataset, truth: Floats) -> bool:

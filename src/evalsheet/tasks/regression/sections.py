@@ -1,10 +1,18 @@
-"""The shape of the errors."""
+"""A regression's own sections of the report."""
 
 from evalsheet.report.blocks import Figures, Section, Text, lead
 from evalsheet.report.sections import Sections
-from evalsheet.report.sections.prediction_intervals import prediction_intervals
+from evalsheet.report.sections.additions import Additions
+from evalsheet.report.sections.prediction_intervals import claimed_level, prediction_intervals
 from evalsheet.results import Results
-from evalsheet.tasks.regression.charts import error_by_size, error_distribution, predicted_against_actual, residuals
+from evalsheet.tasks.regression.charts import (
+    error_by_size,
+    error_distribution,
+    miss_curves,
+    predicted_against_actual,
+    residuals,
+)
+from evalsheet.tasks.regression.series import ErrorHistogram, MissSizes
 from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import stated
 
@@ -14,29 +22,28 @@ _WHICH_AVERAGE = (
 )
 
 
-def errors(results: Results) -> Section | None:
-    sizes, mae, rmse = results.series.get("miss_sizes"), results.value("mae"), results.value("rmse")
-    if not sizes:
-        return None
+def errors(results: Results) -> Section:
+    sizes, mae, rmse = MissSizes.of(results), results.value("mae"), results.value("rmse")
     worst = (
-        f"the worst {percent(sizes.facts['worst_share_of_rows'])} of cases ({count(sizes.facts['worst_rows'], 'row')}) "
-        f"account for {percent(sizes.facts['worst_share_of_squares'])} of the squared error."
+        f"the worst {percent(sizes.worst_share_of_rows)} of cases ({count(sizes.worst_rows, 'row')}) "
+        f"account for {percent(sizes.worst_share_of_squares)} of the squared error."
     )
     if not (mae and rmse):
         conclusion = "The model makes no errors on these rows."
     elif any(finding.code == "large_misses" for finding in results.findings):
         conclusion = f"A few large misses drive RMSE: {worst}"
     else:
-        is_usual = sizes.facts["worst_share_of_squares"] < 0.4
+        is_usual = sizes.worst_share_of_squares < 0.4
         opening = "RMSE is not driven by a few outlying misses" if is_usual else "The largest misses weigh heavily"
         conclusion = f"{opening}: {worst} Bell-shaped errors give 28% for the worst 5%."
     text = f"{stated(results, 'mae')} {stated(results, 'rmse')} {_WHICH_AVERAGE}"
     blocks = [Text(text)]
     if (mape := results.estimate("mape")) and mape.value is None:
         blocks.append(Text(f"MAPE is withheld, because {mape.reason}."))
-    spread = (predicted_against_actual, residuals, error_distribution) if "error_histogram" in results.series else ()
+    spread = (predicted_against_actual, residuals, error_distribution) if ErrorHistogram.find(results) else ()
     figures = [draw(results) for draw in (*spread, error_by_size)]
     return Section("errors", "How the model misses", [lead(conclusion), *blocks, Figures(figures)])
 
 
 SECTIONS: Sections = {"errors": errors, "prediction-intervals": prediction_intervals}
+ADDITIONS = Additions(rival_charts=miss_curves, measure_detail=claimed_level)

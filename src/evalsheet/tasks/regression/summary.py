@@ -1,27 +1,37 @@
-"""What a model of numbers does, in plain words."""
+"""What a regression does, in plain words."""
+
+from math import isnan
 
 from evalsheet.results import Breakdown, Portion, Results, Summary
+from evalsheet.tasks.regression.card import RegressionCard
+from evalsheet.tasks.regression.findings import has_large_misses
+from evalsheet.tasks.regression.series import MissSizes, TruthRange
 from evalsheet.wording.misses import average_miss
 from evalsheet.wording.numbers import number, show
 from evalsheet.wording.summary import summarise
 
 
-def regression_summary(results: Results) -> Summary:
-    # With few rows the ends are withheld.
-    low, high = (number(end or 0, whole=False) for end in results.series["truth_range"].columns["value"])
-    spread = f", which is mostly between {low} and {high}" if low != high and results.setup.n >= 20 else ""
-    return summarise(
-        results, average_miss(results), f"The model predicts “{results.card['truth']}”{spread}.", _misses(results)
-    )
+def regression_summary(results: Results[RegressionCard]) -> Summary:
+    detail = f"The model predicts “{results.settings.truth}”{_usual_range(results)}."
+    return summarise(results, average_miss(results), detail, _misses(results), heavy_tailed=has_large_misses(results))
+
+
+def _usual_range(results: Results) -> str:
+    ends = TruthRange.of(results).value
+    if results.setup.n < 20 or any(map(isnan, ends)):
+        return ""
+    low, high = (number(end, whole=False) for end in ends)
+    return f", which is mostly between {low} and {high}" if low != high else ""
 
 
 def _misses(results: Results) -> Breakdown | None:
-    sizes, median, largest = results.series["miss_sizes"], results.estimate("median_ae"), results.value("max_error")
-    if not (median and largest) or results.setup.n < 10 or len(shares := sizes.numbers("share")) < 2:
+    sizes, median, largest = MissSizes.of(results), results.estimate("median_ae"), results.value("max_error")
+    if not (median and largest) or results.setup.n < 10 or len(sizes.share) < 2:
         return None
     unit = f" {results.setup.unit}" if results.setup.unit else ""
-    half, most = show(results, median).value, number(sizes.numbers("size")[1], whole=False)
-    fair, bad = round(100 * shares[1]) - 50, 100 - round(100 * shares[1])
+    half, most = show(results, median).value, number(sizes.size[1], whole=False)
+    within = round(100 * sizes.share[1])
+    fair, bad = within - 50, 100 - within
     worst = f"miss by {most} to {number(largest, whole=False)}{unit}"
     parts = [
         Portion(number="50", label=f"miss by up to {half}{unit}", share=0.5, style="good"),

@@ -1,0 +1,13 @@
+"""What a regression's own analyses are given."""
+
+from dataclasses import dataclass
+
+from evalsheet.analysis.study import Study
+from evalsheet.predictions.numeric import NumericPredictions
+from evalsheet.tasks.regression.card import RegressionCard
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegressionStudy(Study[RegressionCard, NumericPredictions]):
+    baseline_mean: float
+    """The training mean if it is known, and otherwise that of the scored rows."""
