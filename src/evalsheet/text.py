@@ -5,11 +5,18 @@ import unicodedata
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from contextlib import suppress
 from pathlib import Path
+from statistics import fmean
 
 from evalsheet.errors import InputError, Problem
 
+CLEAR_LEAD = 0.05
+"""In the detector's confidence. A few words give less: the bytes of Tromsø are Tromsř in Czech."""
 _CODE_PAGES = [*(f"cp{page}" for page in (850, 874, 932, 949, *range(1250, 1258))), "gb18030", "big5", "mac_roman"]
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
+_SIGN = "[«»“”„\u2018’¿¡–—…·€£¥¢§©®™°ºª±×µ²\xb4\xa0\xad]"
+_WORD = f"(?=.*[A-Za-z])(?!.*[À-ÿ]{{4}}|’[^s]){_SIGN}{{0,2}}(?:[A-Za-zÀ-ÖØ-öø-ÿŒœŠ]+(?:{_SIGN}{{1,2}}|$))+"
+# A word of letters and punctuation, a word of one letter, a unit, or signs alone.
+_WESTERN_WORD = re.compile(f"{_WORD}|(?i:[«“]?[àáåäèéíóöøü][»”]?)|[a-z]?m³|{_SIGN}|[€£«»“”•†‰¼½¾÷¶\xa0]+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\x00\u200b\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
@@ -34,7 +41,6 @@ def decode(data: bytes, name: str, declared: str | None = None) -> tuple[str, st
 
 
 def _encoding_of(data: bytes, name: str, declared: str | None) -> str:
-    """Unicode shows itself. No detector can name a national encoding reliably, so it only tells when to ask."""
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return "UTF-16"
     if data.isascii():
@@ -42,22 +48,25 @@ def _encoding_of(data: bytes, name: str, declared: str | None) -> str:
     with suppress(UnicodeError):
         data.decode()
         return "UTF-8"
-    if declared:
-        return declared
-    from chardet import detect
+    if not declared and not _is_western(data):
+        cause = "is not text in UTF-8 or UTF-16, and does not look like Windows-1252."
+        fix = "Save it as UTF-8. Or name a table's encoding: `encoding: gbk` in the card, or `init --encoding gbk`."
+        raise InputError(Problem(name, cause, fix))
+    return declared or "Windows-1252"
+
+
+def _is_western(data: bytes) -> bool:
+    """Whether the words that are not ASCII are spelt as Western ones are, and no other language fits clearly better."""
+    from chardet import detect_all
 
     start = max(len(data) - len(data.lstrip(bytes(range(128)))) - 20, 0)
-    words = dict.fromkeys(_FOREIGN_WORD.findall(data[start : start + 1_000_000]))
-    # A lone sign, such as £ or °, tells nothing, and nor does a curly apostrophe.
-    estimator = b" ".join(word for word in words if len(word) > 1 or word >= b"\xc0").replace(b"\x92", b"'")
-    likeliest = detect(estimator, include_encodings=_CODE_PAGES, empty_input_encoding="cp1252")["encoding"] or "cp1252"
-    if estimator.decode(likeliest, "replace") != estimator.decode("cp1252", "replace"):
-        cause = f"is not text in UTF-8 or UTF-16, and may not be in Windows-1252 either: it looks like {likeliest}."
-        fix = (
-            "Save it as UTF-8. Or name a table's encoding, as in `encoding: gbk` in the card or `init --encoding gbk`."
-        )
-        raise InputError(Problem(name, cause, fix))
-    return "Windows-1252"
+    sample = b" ".join(dict.fromkeys(_FOREIGN_WORD.findall(data[start : start + 1_000_000])))
+    text = sample.decode("cp1252", "replace")
+    if fmean(bool(_WESTERN_WORD.fullmatch(word)) for word in text.split(" ")) < 0.8:
+        return False
+    guesses = detect_all(sample, ignore_threshold=True, include_encodings=_CODE_PAGES)
+    alike = [each["confidence"] for each in guesses if sample.decode(each["encoding"] or "cp1252", "replace") == text]
+    return guesses[0]["confidence"] - max(alike, default=0) < CLEAR_LEAD
 
 
 def printable(text: str) -> str:

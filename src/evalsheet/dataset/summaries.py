@@ -19,9 +19,9 @@ _LABEL = re.compile(r"(?i)total|\b(sum|mean|average|avg|overall|all|std|sd|media
 
 
 def refuse_summary_rows(columns: Columns) -> None:
-    table, card, series = columns.table, columns.card, getattr(columns.card, "series", None)
-    # One series of a forecast may well be the sum of the others on its day.
-    if len(table) < 3 or (series and columns.distinct(series) == len(table)):
+    table, card, unit = columns.table, columns.card, columns.card.panel_column
+    # In panel data, one unit may well be the sum of the others on its day.
+    if len(table) < 3 or (unit and columns.distinct(unit) == len(table)):
         return
     task = Request({name: key for name, key in card.task_columns().items() if name})
     names = [name for name, each in table.columns.items() if task.names(name) and not pa.types.is_nested(each.type)]
@@ -33,7 +33,7 @@ def refuse_summary_rows(columns: Columns) -> None:
         whole = columns.parsed(name, decimal)[0] if is_word.mean() < 0.5 else values
         whole = np.where(np.abs(whole) <= LARGEST_NUMBER, whole, np.nan)
         numbers.append(np.pad(whole, (len(table) - len(whole), 0), constant_values=np.nan))
-    if numbers and (rows := sorted(set(_summaries(numbers, _labelled(table), bool(series))))):
+    if numbers and (rows := sorted(set(_summaries(numbers, _labelled(table), is_panel=bool(unit))))):
         cause = "this row sums up other rows, as a total or a mean does."
         fix = "Remove it, and any other rows of totals or statistics. If it is a real case, move it among the others."
         raise InputError(*(Problem(f"{table.name}, {table.locate(row)}", cause, fix) for row in rows))
@@ -49,17 +49,17 @@ def _labelled(table: Table) -> Bools:
     return labelled
 
 
-def _summaries(numbers: list[Floats], labelled: Bools, has_series: bool) -> Iterator[int]:
+def _summaries(numbers: list[Floats], labelled: Bools, is_panel: bool) -> Iterator[int]:
     """Where they stand: in a block at the end, at the top, as the largest row, or each under its own run of rows."""
     n, largest = len(labelled), int(np.argmax(np.fmax(np.abs(numbers[0]), 0)))
     starts = range(max(n - MOST_SUMMARIES, (n + 1) // 2), n)
     places: list[tuple[range, Bools | slice]] = [(range(start, n), slice(start)) for start in starts]
     places += [(range(1), slice(1, n)), (range(largest, largest + 1), np.arange(n) != largest)]
-    if not has_series and labelled[-1] and labelled[:-1].any():
+    if not is_panel and labelled[-1] and labelled[:-1].any():
         places.append((range(n - 1, n), slice(np.flatnonzero(labelled)[-2] + 1, n - 1)))
     for rows, others in places:
         yield from _matching(numbers, rows, others, labelled)
-    if not has_series and _is_subtotal(numbers, largest):
+    if not is_panel and _is_subtotal(numbers, largest):
         yield largest
 
 

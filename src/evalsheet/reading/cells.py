@@ -45,4 +45,4 @@ def _without_a_mark(number: float) -> float | str:
     if number.is_integer() or not isfinite(number):
         return number
     sign, digits, exponent = Decimal(repr(number)).as_tuple()
-    return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
+    return f"{'-' if sign else ''}{''.join(map(str, digits))}e{exponent}"

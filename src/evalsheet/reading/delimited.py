@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
@@ -18,7 +17,6 @@ from evalsheet.errors import InputError, Problem
 from evalsheet.reading.source import Source
 from evalsheet.reading.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score
 from evalsheet.text import decode
-from evalsheet.wording.numbers import count
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 MOST_ROW_BYTES = 10_000_000
@@ -37,22 +35,21 @@ def read_delimited(source: Source, request: Request) -> Table:
     if not text or text.isspace():
         raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
     header = _find_header([line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)], request.wanted)
-    place, separator = f"{name}, line {header.last_line}", header.delimiter
-    used = request.choose(header.names, lambda i: [row[i] for row in header.below if i < len(row)], place)
+    used = request.choose_under(header.names, header.below, f"{name}, line {header.last_line}")
     lines: Any = range(header.last_line + 1, text.count("\n") + 1 + (not text.endswith("\n")))
-    has_odd_quotes = '"' in text and (text.count('"') % 2 or f'{separator} "' in text or '\n "' in text)
+    has_odd_quotes = '"' in text and (text.count('"') % 2 or f'{header.delimiter} "' in text or '\n "' in text)
     # Arrow gets its own copy: a thread that lets go of Python's memory while Python exits aborts the process.
     content = pa.scalar(text if text.endswith("\n") else f"{text}\n", pa.large_binary())
     del text
     cells, ragged = _parse(content, header, name, header.last_line, {0, *used.values()})
-    form = f"{encoding} text separated by {DELIMITERS[separator]}, with its header on line {header.last_line}"
+    form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
     if ragged or has_odd_quotes or len(cells) != len(lines) or all(blank.any() for blank in _blanks(cells)):
         cells, lines = _evened(_with_sound_quotes(content, header, name), header, name)
         if (empty := reduce(np.logical_and, _blanks(cells))).any():
             cells, lines = cells.filter(~empty), lines[~empty]
-            form += f", passing over {count(int(empty.sum()), 'empty row')}"
+            form += f", passing over {empty.sum():,} empty {'row' if empty.sum() == 1 else 'rows'}"
     columns = {column: cells[str(position)] for column, position in used.items()}
-    return Table(name, columns, form, lambda row: f"line {lines[row]}", cells["0"], separator)
+    return Table(name, columns, form, lambda row: f"line {lines[row]}", cells["0"], header.delimiter)
 
 
 def _find_header(lines: list[str], wanted: Wanted) -> Header:
@@ -60,20 +57,17 @@ def _find_header(lines: list[str], wanted: Wanted) -> Header:
     # Titles and names have spaces too, so they separate only where nothing else does.
     last = "".join(lines).strip().rpartition("\n")[2]
     is_spaced = set(re.sub('"[^"]*"', "", last)) & DELIMITERS.keys() == {" "}
-    csv.field_size_limit(max(csv.field_size_limit(), MOST_ROW_BYTES))
+    csv.field_size_limit(2**31 - 1)  # The limit on a row is Arrow's.
     best, best_score = Header([], ",", 1, []), (-1, False, False)
     for start in range(len(lines)):
         for delimiter in (each for each in DELIMITERS if each != " " or is_spaced):
             reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-            with suppress(csv.Error):
-                names, last_line = next(reader), start + reader.line_num
-                below: list[list[str]] = []
-                with suppress(csv.Error):
-                    below.extend(islice(filter(None, reader), GLIMPSE_ROWS))
-                if below and _have_row_names(below, len(names), is_quoted=lines[last_line].startswith('"')):
-                    names = ["", *names]
-                if (score := header_score(names, below, wanted)) > best_score:
-                    best, best_score = Header(names, delimiter, last_line, below), score
+            names, last_line = next(reader), start + reader.line_num
+            below = list(islice(filter(None, reader), GLIMPSE_ROWS))
+            if below and _have_row_names(below, len(names), is_quoted=lines[last_line].startswith('"')):
+                names = ["", *names]
+            if (score := header_score(names, below, wanted)) > best_score:
+                best, best_score = Header(names, delimiter, last_line, below), score
         if best_score[0] == len(wanted) and (len(wanted) > 1 or best_score[1]):
             break
     return best
@@ -135,9 +129,8 @@ def _parse(
     reading = arrow_csv.ReadOptions(column_names=names, skip_rows=skip, use_threads=False, block_size=MOST_ROW_BYTES)
     parsing = arrow_csv.ParseOptions(delimiter=header.delimiter, newlines_in_values=True, ignore_empty_lines=False)
     parsing.invalid_row_handler = lambda row: ragged.append(row) or "skip"  # type: ignore[func-returns-value]
-    as_text = arrow_csv.ConvertOptions(
-        column_types=dict.fromkeys(names, pa.string()), include_columns=[*map(str, only)]
-    )
+    as_text = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
+    as_text.include_columns = [names[position] for position in only]
     try:
         return arrow_csv.read_csv(text.as_buffer(), reading, parsing, as_text), ragged
     except pa.ArrowInvalid:

@@ -8,7 +8,7 @@ from typing import Any
 
 from evalsheet.card.fields import Pattern
 from evalsheet.errors import InputError, Problem
-from evalsheet.reading.cells import as_column, cell_text
+from evalsheet.reading.cells import as_column
 from evalsheet.reading.source import Source
 from evalsheet.reading.table import GLIMPSE_ROWS, Request, Table, Wanted, columns_found
 from evalsheet.text import decode, fold, printable
@@ -29,7 +29,7 @@ def read_json(source: Source, request: Request) -> Table:
     if not (first := next(batches, None)):
         raise InputError(Problem(name, "the file is empty.", _SHAPE))
     routes, top = _routes_in(first.values(), request.wanted), [*first.values()][:GLIMPSE_ROWS]
-    positions = request.choose([*map(_dotted, routes)], lambda i: [*map(cell_text, _reach(top, routes[i]))], name)
+    positions = request.choose([*map(_dotted, routes)], lambda i: _reach(top, routes[i]), name)
     cells: dict[str, list[Any]] = {column: [] for column in positions}
     lines: list[int] = []
     for batch in chain([first], batches):

@@ -1,6 +1,7 @@
 """Columns that say which rows belong together: ids and clusters. Their values are never shown."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -43,10 +44,7 @@ def set_apart(codes: Ints) -> Ints:
 
 def occurrence(codes: Ints) -> Ints:
     """How many earlier rows have each row's code."""
-    order = np.argsort(codes, kind="stable")
-    earlier = np.empty(len(codes), np.int64)
-    earlier[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
-    return earlier
+    return pd.Series(codes).groupby(codes, sort=False).cumcount().to_numpy(copy=True)
 
 
 def repeats(codes: Ints) -> bool:
@@ -55,6 +53,4 @@ def repeats(codes: Ints) -> bool:
 
 def repeated(codes: Ints) -> Bools:
     """The rows whose code is on an earlier row too."""
-    is_repeat = codes != NONE
-    is_repeat[np.unique(codes, return_index=True)[1]] = False
-    return np.asarray(is_repeat)
+    return np.asarray(pd.Index(codes).duplicated() & (codes != NONE))

@@ -33,17 +33,15 @@ def _by_place(table: Table, name: str, values: pa.ChunkedArray) -> dict[str, pa.
     if len(odd) or not 2 <= size <= MOST_CLASSES:
         row = int(odd[0] if len(odd) else lengths.argmax())
         expected = f"the others hold {size:,}" if len(odd) else f"a list holds 2 to {MOST_CLASSES:,}"
-        cause = f"this holds {lengths[row]:,} value{'s' * int(lengths[row] != 1)}, and {expected}."
+        cause = f"this holds {lengths[row]:,} {'value' if lengths[row] == 1 else 'values'}, and {expected}."
         fix = "Give a list with a score for every class. For a column to each class, write a pattern such as prob_*."
         raise InputError(Problem(f"{table.name}, {table.locate(row)}, column {quote(name)}", cause, fix))
     flat = pc.list_flatten(values)
     if flat.type == pa.string():
         with suppress(pa.ArrowInvalid):
             flat = flat.cast(pa.float64())
-    flat, starts = flat.combine_chunks(), lengths.cumsum() - size
-    return {
-        str(place): pa.chunked_array([flat.take(pa.array(starts + place, mask=lengths == 0))]) for place in range(size)
-    }
+    flat, starts, is_empty = flat.combine_chunks(), lengths.cumsum() - size, lengths == 0
+    return {str(place): pa.chunked_array([flat.take(pa.array(starts + place, mask=is_empty))]) for place in range(size)}
 
 
 def _split(values: pa.ChunkedArray) -> pa.ChunkedArray:

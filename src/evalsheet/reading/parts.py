@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -22,11 +22,11 @@ _NOTES = {".md", ".yaml", ".yml", ".log", ".html", ".pdf", ".png", ".py", ".ipyn
 Reader = Callable[[Path, Request], Table]
 
 
-def _find_parts(sources: list[Path]) -> tuple[Path, list[Path]]:
-    """The folder that holds them all, and the files. For a lone file, both are that file."""
+def _find_parts(sources: list[Path]) -> dict[str, Path]:
+    """Each file, by its path from the folder that holds them all. That of a lone file is `.`."""
     found = [_expand(Path(os.path.normpath(source.absolute())) if len(sources) > 1 else source) for source in sources]
-    paths = list(dict.fromkeys(path for _, paths in found for path in paths))
-    return Path(os.path.commonpath([root for root, _ in found])), paths
+    folder = os.path.commonpath([root for root, _ in found])
+    return {path.relative_to(folder).as_posix(): path for _, paths in found for path in paths}
 
 
 def _expand(source: Path) -> tuple[Path, list[Path]]:
@@ -49,7 +49,7 @@ def _expand(source: Path) -> tuple[Path, list[Path]]:
 
 
 def _tables_under(folder: Path) -> list[Path]:
-    """Beside Parquet parts, any other file is taken to be a note."""
+    """Beside Parquet parts, any other file is a note. `pyarrow.dataset` would silently skip a folder named `_g=1`."""
     walked = (Path(root, name) for root, _, names in os.walk(folder, followlinks=True) for name in names)
     paths = sorted((path for path in walked if not _is_hidden(path.relative_to(folder))), key=Path.as_posix)
     parquet = [path for path in paths if suffix_of(path.name) in (".parquet", ".pq") or read_bytes(path, 4) == b"PAR1"]
@@ -61,12 +61,11 @@ def _is_hidden(path: Path) -> bool:
 
 
 def read_files(sources: list[Path], request: Request, read: Reader) -> Table:
-    folder, paths = _find_parts(sources)
-    if paths == [folder]:
-        return read(folder, request)
+    parts = _find_parts(sources)
+    if "." in parts:
+        return read(parts["."], request)
     whole = f"{sources[0]} and {len(sources) - 1:,} more" if len(sources) > 1 else str(sources[0])
-    names = [printable(path.relative_to(folder).as_posix()) for path in paths]
-    tables = [_read_part(path, name, request, read) for path, name in zip(paths, names, strict=True)]
+    tables = [_read_part(path, printable(name), request, read) for name, path in parts.items()]
     filled = [table for table in tables if len(table)] or tables
     shared = [name for name in filled[0].columns if all(name in table.columns for table in filled)]
     if odd := [name for table in filled for name in table.columns if name not in shared and request.names(name)]:
@@ -76,12 +75,12 @@ def read_files(sources: list[Path], request: Request, read: Reader) -> Table:
 
     def locate(row: int) -> str:
         part = int(np.searchsorted(starts, row, "right")) - 1
-        return f"{locators[part](row - starts[part])} of {names[part]}"
+        return f"{locators[part](row - starts[part])} of {printable(list(parts)[part])}"
 
     captions = [table.captions or pa.chunked_array([pa.nulls(len(table))]) for table in filled]
     delimiter = max((table.delimiter for table in filled), key=lambda each: each not in (",", None))
-    form = f"parts, {len(paths):,} in all, of which the first is {tables[0].form}"
-    digest = _digest(names, [table.sha256 for table in tables])
+    form = f"parts, {len(parts):,} in all, of which the first is {tables[0].form}"
+    digest = _digest(parts, [table.sha256 for table in tables])
     return Table(whole, columns, form, locate, _join(captions, whole, ""), delimiter, digest)
 
 
@@ -99,14 +98,13 @@ def _read_part(path: Path, name: str, request: Request, read: Reader) -> Table:
 
 def sha256_of(source: Path | list[Path]) -> str:
     """As a report records it, for a file or for parts."""
-    folder, paths = _find_parts(source if isinstance(source, list) else [source])
-    hashes = [hashlib.sha256(read_bytes(path)).hexdigest() for path in paths]
-    names = [printable(path.relative_to(folder).as_posix()) for path in paths]
-    return hashes[0] if paths == [folder] else _digest(names, hashes)
+    parts = _find_parts(source if isinstance(source, list) else [source])
+    hashes = [hashlib.sha256(read_bytes(path)).hexdigest() for path in parts.values()]
+    return hashes[0] if "." in parts else _digest(parts, hashes)
 
 
-def _digest(names: list[str], hashes: list[str]) -> str:
-    return hashlib.sha256("".join(map("{}  {}\n".format, hashes, names)).encode()).hexdigest()
+def _digest(names: Iterable[str], hashes: list[str]) -> str:
+    return hashlib.sha256("".join(map("{}  {}\n".format, hashes, map(printable, names))).encode()).hexdigest()
 
 
 def _join(parts: list[pa.ChunkedArray], whole: str, name: str) -> pa.ChunkedArray:

@@ -73,7 +73,7 @@ def _read_file(path: Path, request: Request) -> Table:
 
 
 def _refuse_repeated_header(table: Table) -> None:
-    """Where every column holds labels, a second header would pass for a row."""
+    """Where every column holds words, a second header would pass for a row."""
     if any(values.type != pa.string() for values in table.columns.values()):
         return
     same = [pc.equal(pc.ascii_lower(values), pc.ascii_lower(name)) for name, values in islice(table.columns.items(), 2)]

@@ -2,19 +2,19 @@
 
 import hashlib
 import io
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import IO, NamedTuple
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import pyarrow as pa
 
-from evalsheet.errors import InputError, Problem, quote_all
+from evalsheet.errors import InputError, Problem, quote, quote_all
 from evalsheet.text import read_bytes
 
 FREELY_UNPACKED, MOST_EXPANSION = 250_000_000, 100
 ZIP_MARK = b"PK\x03\x04"
-DAMAGED_PACKING = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 _CODECS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd", b"BZh9": "bz2"}
 
 
@@ -35,14 +35,21 @@ def suffix_of(name: str) -> str:
 def open_source(path: Path) -> Source:
     data = read_bytes(path)
     source = Source(str(path), data, suffix_of(path.name), hashlib.sha256(data).hexdigest())
-    try:
+    with refusing_damage(source, "compressed"):
         if codec := next((codec for mark, codec in _CODECS.items() if data.startswith(mark)), None):
             return _unpacked(source, pa.CompressedInputStream(io.BytesIO(data), codec), codec)
         return _unzipped(source) if data.startswith(ZIP_MARK) and source.suffix not in (".xlsx", ".ods") else source
+
+
+@contextmanager
+def refusing_damage(source: Source, kind: str) -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
-    except DAMAGED_PACKING:
-        raise InputError(Problem(source.name, "it is cut short, damaged or locked.", "Pack it again.")) from None
+    except Exception as error:  # The libraries report damage in a dozen ways.
+        cause = f"this is not a whole {kind} file, as when one is cut short, damaged or locked: {quote(error)}."
+        raise InputError(Problem(source.name, cause, "Save it again, with no password.")) from None
 
 
 def _unzipped(source: Source) -> Source:

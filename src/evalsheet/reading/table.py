@@ -1,14 +1,17 @@
 """The columns that a card names, still untyped, and how to find them by name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pyarrow as pa
 
 from evalsheet.arrays import Ints
 from evalsheet.card.fields import Pattern
 from evalsheet.errors import MOST_PROBLEMS, InputError, Problem, quote, suggest
+from evalsheet.reading.cells import cell_text
 from evalsheet.text import fold, tidy
 
 Wanted = Mapping[str, str]
@@ -29,14 +32,21 @@ class Request:
         patterns = [each for each in self.wanted if isinstance(each, Pattern)]
         return column in self.wanted or any(each.part_of(column) or column == each.list_column for each in patterns)
 
-    def choose(self, header: Sequence[str], glimpse: Callable[[int], list[str]], place: str) -> dict[str, int]:
+    def choose(self, header: Sequence[str], glimpse: Callable[[int], list[Any]], place: str) -> dict[str, int]:
         """The positions of the wanted columns, and of any other that its first values show to be worth reading."""
         positions = self._find(header, place)
         for position in sorted(set(range(len(header))) - set(positions.values())):
             name = tidy(header[position]) or f"column {position + 1}"
-            if name not in positions and self.also(name, glimpse(position)):
+            if name not in positions and self.also(name, [cell_text(cell) for cell in glimpse(position)]):
                 positions[name] = position
         return positions
+
+    def choose_under(self, header: list[str], top: list[list[Any]], place: str) -> dict[str, int]:
+        """As `choose`, in a text file or a sheet, where the header is only a row and may be missing."""
+        if not columns_found(header, self.wanted) and _is_like_the_rows(header, top):
+            cause = "there is no header: this row holds values, like those below it."
+            raise InputError(Problem(place, cause, "Add a first row that names the columns."))
+        return self.choose(header, lambda i: [row[i] for row in top if i < len(row)], place)
 
     def _find(self, header: Sequence[str], place: str) -> dict[str, int]:
         """Each wanted column's position. An exact spelling wins; otherwise case and spacing are ignored."""
@@ -46,12 +56,7 @@ class Request:
             alike[fold(name)].append(position)
         positions, problems = {}, []
         for asked, key in self.wanted.items():
-            found = [asked]
-            if isinstance(asked, Pattern):
-                whole = asked.list_column
-                by_class = () if whole and alike[fold(whole)] else matching(asked, header, self.wanted).values()
-                found = [*by_class] or [whole or asked]
-            for column in found:
+            for column in _names_for(asked, header, self.wanted):
                 if len(matches := spelt.get(column) or alike[fold(column)]) == 1:
                     positions[column] = matches[0]
                 elif matches:
@@ -98,16 +103,29 @@ def matching(pattern: Pattern, names: Iterable[str], wanted: Wanted) -> dict[str
     return {part: name for name in free if (part := pattern.part_of(name))}
 
 
+def _names_for(asked: str, header: Sequence[str], wanted: Wanted) -> list[str]:
+    """A pattern stands for a column of lists if the header has that, and otherwise for a column to each class."""
+    if not isinstance(asked, Pattern):
+        return [asked]
+    if asked.list_column and fold(asked.list_column) in map(fold, header):
+        return [asked.list_column]
+    return list(matching(asked, header, wanted).values()) or [asked.list_column or asked]
+
+
 def columns_found(row: Sequence[str], wanted: Wanted) -> int:
     """How many of the card's columns this row would name, as a header."""
     names = set(map(fold, row))
+    return sum(fold(_names_for(asked, row, wanted)[0]) in names for asked in wanted)
 
-    def is_there(column: str) -> bool:
-        if not isinstance(column, Pattern):
-            return fold(column) in names
-        return fold(column.list_column or "*") in names or (len(row) > 1 and any(map(column.part_of, row)))
 
-    return sum(map(is_there, wanted))
+def _is_like_the_rows(header: list[str], top: list[list[Any]]) -> bool:
+    """Each name is a number above numbers, a code above codes or a word that recurs. But pandas writes 0, 1, 2."""
+
+    def kind(cell: str) -> str:
+        return "0" if re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+|%)?", cell) else re.sub(r".*\d.*", "A0", cell)
+
+    below = {(i, kind(cell_text(cell))) for row in top if row != header for i, cell in enumerate(row)}
+    return header != [str(i) for i in range(len(header))] and set(enumerate(map(kind, header))) <= below
 
 
 def header_score(row: Sequence[str], below: Sequence[Sequence[str]], wanted: Wanted) -> tuple[int, bool, bool]:

@@ -12,9 +12,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalsheet.errors import InputError, Problem, quote
-from evalsheet.reading.cells import cell_text
-from evalsheet.reading.source import Source, limit_expansion
+from evalsheet.errors import InputError, Problem
+from evalsheet.reading.source import Source, limit_expansion, refusing_damage
 from evalsheet.reading.table import GLIMPSE_ROWS, Request, Table
 from evalsheet.text import printable
 
@@ -24,13 +23,8 @@ TYPED_FORMATS |= {".dta": "Stata", ".sav": "SPSS", ".zsav": "SPSS", ".sas7bdat":
 
 def read_typed(source: Source, request: Request) -> Table:
     kind = TYPED_FORMATS[source.suffix]
-    try:
+    with refusing_damage(source, kind):
         return replace(_from_frame(_load(kind, source, request), source.name, request), form=f"{kind} data")
-    except InputError:
-        raise
-    except Exception as error:  # These libraries report damage in a dozen ways.
-        cause = f"this is not a whole {kind} file that can be read: {quote(error)}."
-        raise InputError(Problem(source.name, cause, "Export it again.")) from None
 
 
 def _load(kind: str, source: Source, request: Request) -> Any:
@@ -60,7 +54,7 @@ def _parquet_columns(file: pa.BufferReader, source: Source, request: Request) ->
     stored, indexes = parquet.schema_arrow.names, (parquet.schema_arrow.pandas_metadata or {}).get("index_columns", [])
     header = stored + [str(each["name"] or "") for each in indexes if type(each) is dict and each["name"] not in stored]
     top = next(parquet.iter_batches(GLIMPSE_ROWS), pa.table({})).to_pydict()
-    chosen = request.choose(header, lambda i: [*map(cell_text, top.get(header[i], []))], source.name).values()
+    chosen = request.choose(header, lambda i: top.get(header[i], []), source.name).values()
     return [name for position, name in enumerate(stored) if position in chosen]
 
 
@@ -100,7 +94,7 @@ def _from_frame(frame: pd.DataFrame, name: str, request: Request) -> Table:
             return _plain(pa.table({"values": series})[0])
         return _as_printed(series)
 
-    chosen = request.choose(header, lambda i: [*map(cell_text, column(i, GLIMPSE_ROWS).to_pylist())], name)
+    chosen = request.choose(header, lambda i: column(i, GLIMPSE_ROWS).to_pylist(), name)
     return Table(name, {each: column(position) for each, position in chosen.items()})
 
 

@@ -6,11 +6,11 @@ from itertools import dropwhile
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.reading.cells import as_column, cell_text
-from evalsheet.reading.source import DAMAGED_PACKING, Source, limit_expansion
+from evalsheet.reading.source import Source, limit_expansion, refusing_damage
 from evalsheet.reading.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score
 from evalsheet.text import fold, tidy
 
@@ -27,24 +27,18 @@ class Sheet(NamedTuple):
 
 
 def read_workbook(source: Source, request: Request) -> Table:
-    try:
+    with refusing_damage(source, "xlsx"):
         archive = ZipFile(io.BytesIO(source.data))
         _limit_size(archive, source)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheet = _choose(workbook, source.name, request)
         uncalculated = _uncalculated(archive, workbook.sheet_names.index(sheet.name) + 1)
-    except InputError:
-        raise
-    except (*DAMAGED_PACKING, CalamineError, KeyError):
-        fix = "Save it again as xlsx, with no password."
-        raise InputError(Problem(source.name, "this is not a whole xlsx workbook.", fix)) from None
     place = f"{source.name}, sheet {quote(sheet.name)}"
     # A header may be merged over several rows.
     below = dropwhile(lambda i: sheet.rows[i] == sheet.rows[sheet.header], range(sheet.header + 1, len(sheet.rows)))
     kept = [i for i in below if any(cell != "" and str(cell).strip() for cell in sheet.rows[i])]
     rows, header = [sheet.rows[i] for i in kept], [cell_text(cell) for cell in sheet.rows[sheet.header]]
-    top, header_place = rows[:GLIMPSE_ROWS], f"{place}, row {sheet.header + 1}"
-    positions = request.choose(header, lambda i: [cell_text(row[i]) for row in top], header_place)
+    positions = request.choose_under(header, rows[:GLIMPSE_ROWS], f"{place}, row {sheet.header + 1}")
     columns = {name: as_column([None if row[i] == "" else row[i] for row in rows]) for name, i in positions.items()}
     if stale := [name for name, position in positions.items() if position in uncalculated and request.names(name)]:
         cause = "its formulas have never been calculated, so the file does not hold their values."

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 from decimal import Decimal
+from functools import cache
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -86,13 +87,16 @@ SAVERS = {
 }
 
 
+@pytest.fixture(scope="module")
+def plain_numbers():
+    return numbers(binary(scored(80).assign(key=range(80)), id="key", groups=["g"], weight="w", compare=["old"]))
+
+
 @pytest.mark.parametrize("name", SAVERS)
-def test_each_format_serves_the_predictions_and_a_rival(name, tmp_path):
-    frame, path = scored().assign(key=range(300)), tmp_path / name
-    SAVERS[name](frame, path)
-    keys = {"id": "key", "groups": ["g"], "weight": "w"}
-    results = evaluate(BINARY | keys | {"compare": {"old": {"file": path, "column": "old"}}}, path)
-    assert numbers(results) == numbers(binary(frame, **keys, compare=["old"]))
+def test_each_format_serves_the_predictions_and_a_rival(name, tmp_path, plain_numbers):
+    SAVERS[name](scored(80).assign(key=range(80)), path := tmp_path / name)
+    keys = {"id": "key", "groups": ["g"], "weight": "w", "compare": {"old": {"file": path, "column": "old"}}}
+    assert numbers(evaluate(BINARY | keys, path)) == plain_numbers
 
 
 @pytest.mark.parametrize("name", SAVERS)
@@ -144,21 +148,30 @@ def test_cells_merged_down_a_column_each_have_its_value(tmp_path):
 
 
 CLASSES = {"name": "Test", "task": "multiclass", "truth": "y"}
-CHANCES = np.random.default_rng(0).dirichlet([1, 1, 1], 200).round(4)
+CHANCES = np.random.default_rng(0).dirichlet([1, 1, 1], 30).round(4)
+
+
+def truth_among(names):
+    return np.array(names)[np.roll(CHANCES, 1, 0).argmax(1)]
+
+
+@cache
+def with_a_column_each(*names):
+    frame = pd.DataFrame(CHANCES, columns=[f"p_{name}" for name in names]).assign(y=truth_among(names))
+    return numbers(evaluate(CLASSES | {"scores": "p_*"}, frame))
 
 
 @pytest.mark.parametrize("names", [["emu", "cat", "dog"], [2, 0, 1], [0, 1, 2]])
 @pytest.mark.parametrize("form", ["frame", "parquet", "json", "csv", "numpy", "xlsx", "mapping", "json mapping"])
 def test_a_column_of_lists_is_scores_in_the_order_of_the_classes(form, names, tmp_path):
-    truth, path = np.array(names)[np.roll(CHANCES, 1, 0).argmax(1)], tmp_path / f"a.{form.split()[0]}"
-    by_name = pd.DataFrame(CHANCES, columns=[f"p_{name}" for name in names]).assign(y=truth)
+    truth, path = truth_among(names), tmp_path / f"a.{form.split()[0]}"
     rows = [dict(zip(map(str, names), row, strict=True)) if "mapping" in form else row for row in CHANCES.tolist()]
     frame = pd.DataFrame({"y": truth, "probs": list(CHANCES) if form in ("numpy", "frame") else rows})
     save = {"parquet": frame.to_parquet, "xlsx": frame.to_excel, "json": lambda to: frame.to_json(to, orient="records")}
     save.get(form.split()[0], frame.to_csv)(path)
     keys = {"scores": "probs"} | ({} if names == [0, 1, 2] else {"classes": names})
     results = evaluate(CLASSES | keys, frame if form in ("frame", "mapping") else path)
-    assert numbers(results) == numbers(evaluate(CLASSES | {"scores": "p_*"}, by_name))
+    assert numbers(results) == with_a_column_each(*names)
 
 
 def test_lists_are_never_bound_to_classes_by_a_guess():
@@ -322,7 +335,7 @@ def test_value_labels_name_the_groups_and_statas_floats_are_as_they_print(tmp_pa
     ],
 )
 def test_arrays_and_arrow_tables_are_read_by_position(convert):
-    assert numbers(evaluate(BINARY | {"groups": "g"}, convert(scored()))) == numbers(binary(scored(), groups="g"))
+    assert numbers(evaluate(BINARY | {"groups": "g"}, convert(scored(40)))) == numbers(binary(scored(40), groups="g"))
 
 
 def test_an_array_of_two_dimensions_is_a_column_of_lists_and_lengths_must_agree():

@@ -12,12 +12,12 @@ from functools import cache
 import pandas as pd
 import pytest
 from ruamel.yaml import YAML
-from support import BINARY, ROOT, binary, numbers, scored
+from support import BINARY, EXAMPLES, ROOT, numbers, scored
 
 from evalsheet import InputError, evaluate
+from evalsheet.dataset.opening import open_predictions
 from evalsheet.tasks.loading import load_card
 
-EXAMPLES = sorted(path.parent.name for path in (ROOT / "examples").glob("*/card.yaml"))
 DECIMAL = re.compile(r"-?\d+\.\d+(e-?\d+)?")
 
 
@@ -77,13 +77,22 @@ def test_an_example_saved_again_gives_the_same_numbers(name, seed, tmp_path):
 
 FRAME = scored(40).assign(g=["Zürich", 'São "Paulo"', "a,b;c|d", "NA"] * 10)[["y", "p", "g"]]
 CARD = BINARY | {"groups": ["g"], "score_type": "ranking"}
+LOADED = load_card(CARD)
 
 
-def test_any_mix_of_habits_gives_the_same_numbers(tmp_path):
-    expected = numbers(binary(FRAME, **CARD))
+def values_in(source):
+    """All that the card's numbers rest on."""
+    columns = open_predictions(source, *LOADED)
+    columns.settle_decimal(["p"])
+    scores, labels = columns.numbers("p"), [columns.labels(name, "") for name in ("y", "g")]
+    columns.raise_problems()
+    return [scores.tolist(), *([each.names[code] for code in each.codes] for each in labels)]
+
+
+def test_any_mix_of_habits_gives_the_same_values(tmp_path):
     for seed in range(80):
         (tmp_path / "a.csv").write_bytes(resaved(rows_of(FRAME.to_csv(index=False)), random.Random(seed)))
-        assert numbers(evaluate(CARD, tmp_path / "a.csv")) == expected, seed
+        assert values_in(tmp_path / "a.csv") == [list(FRAME.p), list(FRAME.y.astype(str)), list(FRAME.g)], seed
 
 
 @pytest.mark.parametrize("fault", ["", "inf", "1e999", "n/a", "0.1.2", "12 kg", "--1", "#DIV/0!", "=A1", None])
@@ -93,7 +102,7 @@ def test_a_damaged_cell_is_always_named_however_the_file_was_saved(fault, tmp_pa
         rng.choice(rows[1:])[1:2] = [] if fault is None else [fault]
         (tmp_path / "a.csv").write_bytes(resaved(rows, rng))
         with pytest.raises(InputError, match=r"a\.csv, line \d+"):
-            evaluate(CARD, tmp_path / "a.csv")
+            values_in(tmp_path / "a.csv")
 
 
 def damaged(data, rng):
@@ -109,7 +118,7 @@ def damaged(data, rng):
 
 @pytest.mark.parametrize("name", ["a.csv", "a.csv.gz", "a.csv.zip", "a.json", "a.jsonl", "a.xlsx", "a.parquet"])
 def test_random_damage_gives_a_refusal_or_a_result_and_in_a_packed_file_no_other_result(name, tmp_path):
-    path, expected, refused = tmp_path / name, numbers(binary(FRAME, **CARD)), 0
+    path, expected, refused = tmp_path / name, values_in(FRAME), 0
     if "json" in name:
         FRAME.to_json(path, orient="records", lines=name.endswith("l"))
     elif "parquet" in name:
@@ -120,7 +129,8 @@ def test_random_damage_gives_a_refusal_or_a_result_and_in_a_packed_file_no_other
     for seed in range(100):
         path.write_bytes(damaged(whole, random.Random(seed)))
         try:
-            found = numbers(evaluate(CARD, path))
+            if (found := values_in(path)) != expected:
+                evaluate(CARD, path)
         except InputError:
             refused += 1
         else:

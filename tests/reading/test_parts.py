@@ -7,7 +7,7 @@ from support import BINARY, binary, numbers, refusal, scored
 
 from evalsheet import evaluate
 
-FRAME = scored()
+FRAME = scored(120)
 
 
 @pytest.fixture

@@ -8,11 +8,19 @@ import pandas as pd
 import pytest
 from support import BINARY, LABELS, REGRESSION, binary, labelled, measured, numbers, refusal, regression, scored
 
-from evalsheet import evaluate
+from evalsheet import InputError, evaluate
+from evalsheet.reading.read import read_table
+from evalsheet.reading.table import Request
+from evalsheet.text import decode
 
 FRAME = scored(60)[["y", "p", "g"]].replace({"g": {"a": "Köln €£", "b": "São Paulo", "c": "NA"}})
 CARD = BINARY | {"groups": ["g"]}
 CLEAN = FRAME.to_csv(index=False)
+
+
+@pytest.fixture(scope="module")
+def clean_numbers():
+    return numbers(evaluate(CARD, FRAME))
 
 
 @pytest.fixture
@@ -57,13 +65,13 @@ SAVINGS = {
 
 
 @pytest.mark.parametrize("saving", SAVINGS)
-def test_ways_of_saving_give_the_same_numbers(save, saving):
-    assert numbers(evaluate(CARD, save(SAVINGS[saving]))) == numbers(evaluate(CARD, FRAME))
+def test_ways_of_saving_give_the_same_numbers(save, saving, clean_numbers):
+    assert numbers(evaluate(CARD, save(SAVINGS[saving]))) == clean_numbers
 
 
-def test_parquet_gives_the_same_numbers(tmp_path):
+def test_parquet_gives_the_same_numbers(tmp_path, clean_numbers):
     FRAME.astype({"y": bool, "p": "float32", "g": "category"}).to_parquet(tmp_path / "p.parquet")
-    assert numbers(evaluate(CARD, tmp_path / "p.parquet")) == numbers(evaluate(CARD, FRAME))
+    assert numbers(evaluate(CARD, tmp_path / "p.parquet")) == clean_numbers
 
 
 def test_a_float32_score_on_the_threshold_is_flagged():
@@ -237,10 +245,70 @@ def test_a_national_encoding_is_asked_for_and_then_serves_every_file(save, encod
     assert "no encoding 'klingon'" in refusal(card | {"encoding": "klingon"}, path)
 
 
-@pytest.mark.parametrize("name", ["Zürich", "Málaga", "Besançon", "£10–20", "Città", "Västerås", "it’s"])
-def test_western_text_needs_no_encoding(save, name):
-    results = evaluate(CARD, save(FRAME.assign(g=name).to_csv().encode("cp1252")))
-    assert results.estimate("roc_auc", slice={"g": name}).n == 60
+WESTERN = (
+    "Zürich Málaga Besançon £10–20 Città Västerås it’s Tromsø Bodø Genève naïve Århus Reykjavík Sigtýrsson cœur "
+    "São Jyväskylä ÉTÉ à Ø µg m³ nº °C ½ €€€ «oui» „gut“ ¿Qué Nestlé®"
+)
+OTHER_SCRIPTS = {
+    "cp1251": ["Москва", "да", "нет", "м", "Ж", "Уфа", "Windows-версия"],
+    "gbk": ["北京", "男", "是", "否", "高", "1班"],
+    "shift_jis": ["東京", "男", "女", "はい", "カタカナ", "日"],
+    "cp1250": ["Łódź", "Michał", "Dvořák Přemysl Třebíč Litoměřice"],
+}
+
+
+@pytest.mark.parametrize("word", [*WESTERN.split(), WESTERN])
+def test_western_text_needs_no_encoding(word):
+    text = f"y,g\n1,{word}\n"
+    assert decode(text.encode("cp1252"), "a.csv") == (text, "Windows-1252")
+
+
+@pytest.mark.parametrize(("encoding", "word"), [(e, word) for e, words in OTHER_SCRIPTS.items() for word in words])
+def test_one_word_in_another_encoding_is_enough_to_ask(encoding, word):
+    with pytest.raises(InputError, match="`encoding: gbk`"):
+        decode(f"y,g\n1,{word}\n".encode(encoding), "a.csv")
+
+
+def test_a_card_and_a_short_file_in_windows_1252_keep_their_names(save):
+    save(FRAME.assign(g="Tromsø").to_csv().encode("cp1252"))
+    card = "name: Bodø\ntask: binary\npredictions: predictions.csv\ntruth: y\nscore: p\ngroups: [g]\n"
+    results = evaluate(save(card.encode("cp1252"), "card.yaml"))
+    assert (results.settings.name, results.estimate("roc_auc", slice={"g": "Tromsø"}).n) == ("Bodø", 60)
+
+
+HEADERLESS = {
+    "a TREC run": "301 Q0 FBIS3-10082 1 12.5 bm25\n301 Q0 LA070789-0011 2 11.25 bm25\n302 Q0 FT921-7 1 -0.5 bm25\n",
+    "TREC judgements": "q1\t0\td1\t1\nq1\t0\td2\t0\n",
+    "numbers": "1,0.9\n0,0.25\n",
+    "words": "cat,dog\ncat,cat\ndog,dog\n",
+}
+
+
+@pytest.mark.parametrize("kind", HEADERLESS)
+@pytest.mark.parametrize("wanted", [{"y": "truth", "p": "score"}, {}], ids=["for a card", "for init"])
+def test_a_file_with_no_header_is_told_so(save, kind, wanted):
+    with pytest.raises(InputError, match="line 1: there is no header"):
+        read_table(save(HEADERLESS[kind]), Request(wanted, lambda *_: True))
+
+
+def test_a_sheet_with_no_header_is_told_so(tmp_path):
+    FRAME[["y", "p"]].to_excel(tmp_path / "a.xlsx", header=False, index=False)
+    assert "row 1: there is no header" in refusal(BINARY, tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("header", ["0,1,2", ",0,1", "y,0.1,0.9", "y1,y2,y3", "y,2023,2024"])
+def test_names_that_look_like_values_are_still_a_header(save, header):
+    assert len(read_table(save(f"{header}\n1,0.5,0.5\n0,0.2,0.8\n"), Request({}, lambda *_: True))) == 2
+
+
+def test_nul_padding_changes_no_id_cluster_or_group(save):
+    frame = FRAME.assign(case=[f"c{n // 2}" for n in range(60)])
+    padded = frame.copy()
+    padded.loc[::2, ["g", "case"]] += "\0\0"
+    for key in ("id", "cluster"):
+        results = evaluate(CARD | {key: "case"}, save(padded.to_csv(index=False)))
+        assert [each.units for each in results.setup.dependence] == [30]
+        assert numbers(results) == numbers(evaluate(CARD | {key: "case"}, frame))
 
 
 def test_a_few_crossed_quantiles_are_sorted_and_counted_but_swapped_columns_are_refused():

@@ -33,7 +33,6 @@ def frequencies(rows=120):
         h=rng.choice(["x", "y"], rows),
         clinic=rng.integers(0, 40, rows),
         fold=rng.integers(0, 3, rows),
-        part=rng.choice(["train", "test"], rows),
         case=np.arange(rows),
     )
 
@@ -46,6 +45,8 @@ def written_out(frame):
 @pytest.mark.parametrize("name", TASKS)
 def test_counted_rows_give_what_the_rows_written_out_give(name, design):
     frame, keys = frequencies(), TASKS[name] | design
+    if "split" in design:
+        frame["part"] = np.random.default_rng(2).choice(["train", "test"], len(frame))
     # A count of one on each says that the copies are separate cases, and not a fault in the file.
     plain = task(name, written_out(frame).assign(cases=1), count="cases", **keys)
     counted = task(name, frame, count="cases", **keys)
