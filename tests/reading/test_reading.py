@@ -301,6 +301,13 @@ def test_names_that_look_like_values_are_still_a_header(save, header):
     assert len(read_table(save(f"{header}\n1,0.5,0.5\n0,0.2,0.8\n"), Request({}, lambda *_: True))) == 2
 
 
+def test_a_row_is_a_second_header_only_if_it_is_so_in_every_column(save):
+    request = Request({"c": "capability", "t": "test", "ok": "passed"})
+    assert len(read_table(save("c,t,ok\nc,t,yes\nc,u,no\n"), request)) == 2
+    with pytest.raises(InputError, match="line 3: this row repeats the header"):
+        read_table(save(",c,t,ok\n0,c,t,yes\n,C,T,OK\n"), request)
+
+
 def test_nul_padding_changes_no_id_cluster_or_group(save):
     frame = FRAME.assign(case=[f"c{n // 2}" for n in range(60)])
     padded = frame.copy()

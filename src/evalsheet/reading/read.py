@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -42,7 +40,7 @@ def read_table(source: PredictionsSource, request: Request) -> Table:
     table = read_files(paths, request, _read_file) if 0 < len(paths) == len(listed) else read_memory(source, request)
     if table.columns and not len(table):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
-    _refuse_repeated_header(table)
+    _refuse_repeated_header(table, [name for name in table.columns if request.names(name)] or list(table.columns))
     release_memory()
     label_lists = {column.list_column for column in request.wanted if isinstance(column, LabelsPattern)}
     for column in request.wanted:
@@ -72,11 +70,14 @@ def _read_file(path: Path, request: Request) -> Table:
     return replace(table, form=form, sha256=source.sha256)
 
 
-def _refuse_repeated_header(table: Table) -> None:
+def _refuse_repeated_header(table: Table, names: list[str]) -> None:
     """Where every column holds words, a second header would pass for a row."""
-    if any(values.type != pa.string() for values in table.columns.values()):
+    if len(names) < 2 or any(table.columns[name].type != pa.string() for name in names):
         return
-    same = [pc.equal(pc.ascii_lower(values), pc.ascii_lower(name)) for name, values in islice(table.columns.items(), 2)]
-    if len(same) > 1 and (row := pc.index(reduce(pc.and_, same), True).as_py()) >= 0:
-        cause = "this row repeats the header, as where two files were joined."
-        raise InputError(Problem(f"{table.name}, {table.locate(row)}", cause, "Keep only the first header."))
+    is_header = pa.scalar(True)
+    for name in names:
+        is_header = pc.and_(is_header, pc.equal(pc.ascii_lower(table.columns[name]), pc.ascii_lower(name)))
+        if (row := pc.index(is_header, True).as_py()) < 0:
+            return
+    cause = "this row repeats the header, as where two files were joined."
+    raise InputError(Problem(f"{table.name}, {table.locate(row)}", cause, "Keep only the first header."))
