@@ -1,4 +1,4 @@
-"""The reliability diagram's bins, and the measures that say how the probabilities are off."""
+"""The reliability diagram's bins."""
 
 from typing import Any
 
@@ -6,33 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalsheet.analysis.cuts import Cuts
-from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.records import estimate
 from evalsheet.analysis.score_cuts import bin_edges
-from evalsheet.analysis.sweep import ranked
 from evalsheet.arrays import Ints, rows_by_code
-from evalsheet.estimators.estimator import Scorecard
-from evalsheet.estimators.fits import BrierParts, FittedLine
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scores import Scores
-from evalsheet.metrics.calibration import ECE, INTERCEPT, MCE, RELIABILITY, RESOLUTION, SLOPE, UNCERTAINTY
+from evalsheet.metrics.calibration import ECE, MCE
 from evalsheet.metrics.decisions import BASE_RATE
 from evalsheet.metrics.probabilities import CLIP
 from evalsheet.predictions.two_class import TwoClassPredictions
-from evalsheet.results import Series
-
-
-def diagnostics(model: TwoClassPredictions, scorecard: Scorecard) -> Scorecard:
-    """These take a fit each, so they are given for all the rows and not for every slice."""
-    scores = ranked(scorecard)
-    assert scores
-    log_odds, parts = model.to_log_odds(scores.scores), BrierParts(scores, model.to_probability, scorecard[BASE_RATE])
-    return {
-        MCE: scorecard[ECE],
-        SLOPE: FittedLine(scores, log_odds, intercept=True, slope=True),
-        INTERCEPT: FittedLine(scores, log_odds, intercept=True, slope=False),
-        **dict.fromkeys((RELIABILITY, RESOLUTION, UNCERTAINTY), parts),
-    }
+from evalsheet.results.classifiers import ReliabilityBins
 
 
 def drawn_bins(scores: Scores, estimator: Reliability, cuts: Cuts) -> list[Ints]:
@@ -40,23 +24,26 @@ def drawn_bins(scores: Scores, estimator: Reliability, cuts: Cuts) -> list[Ints]
     return rows_by_code(np.searchsorted(cuts.snap(bin_edges(scores, estimator)), scores.of_rows, "right"))
 
 
-def diagram(model: TwoClassPredictions, scores: Scores, estimator: Reliability, cuts: Cuts) -> Series:
+def diagram(model: TwoClassPredictions, scores: Scores, estimator: Reliability, cuts: Cuts) -> ReliabilityBins:
     places, bins = drawn_bins(scores, estimator, cuts), estimator.tally
     members = [scores.rows.other(scores.rows.index[at]) for at in places]
     rates = [estimate(BASE_RATE, model.decisions(rows)[BASE_RATE]) for rows in members]
     low, observed, high = np.array([(rate.low, rate.value, rate.high) for rate in rates], float).T
     probabilities = model.to_probability(scores.scores)[scores.cells]
-    facts = {
-        "bins": len(bins.weight),
-        "moved": not cuts.allows(bin_edges(scores, estimator)).all(),
-        "chance_ece": estimator.chance_level(ECE),
-        "chance_mce": estimator.chance_level(MCE),
-        "mean_predicted": bins.predicted.sum() / bins.weight.sum(),
-        "mean_observed": bins.observed.sum() / bins.weight.sum(),
-        "certain_misses": np.count_nonzero(np.where(scores.truth, probabilities, 1 - probabilities) < CLIP),
-    }
-    predicted, sizes = means_in(places, probabilities, scores.rows), [rows.n for rows in members]
-    return series("reliability", facts, predicted=predicted, observed=observed, low=low, high=high, rows=sizes)
+    return ReliabilityBins(
+        predicted=means_in(places, probabilities, scores.rows),
+        observed=observed,
+        low=low,
+        high=high,
+        rows=[rows.n for rows in members],
+        bins=len(bins.weight),
+        moved=not cuts.allows(bin_edges(scores, estimator)).all(),
+        chance_ece=estimator.chance_level(ECE),
+        chance_mce=estimator.chance_level(MCE),
+        mean_predicted=bins.predicted.sum() / bins.weight.sum(),
+        mean_observed=bins.observed.sum() / bins.weight.sum(),
+        certain_misses=int(np.count_nonzero(np.where(scores.truth, probabilities, 1 - probabilities) < CLIP)),
+    )
 
 
 def means_in(places: list[Ints], values: NDArray[Any], rows: Rows) -> list[float]:

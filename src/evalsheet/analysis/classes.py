@@ -1,11 +1,11 @@
-"""Class by class: each one's own metrics, what it is mistaken for, and how far down the list the truth lies."""
+"""Each class's own metrics, one against the rest."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.metrics.decisions import BASE_RATE, F1, PRECISION, RECALL
@@ -14,6 +14,7 @@ from evalsheet.metrics.probabilities import BRIER
 from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Estimate, Record, Skipped
+from evalsheet.results.classifiers import ClassSizes
 
 Further = Callable[[str, TwoClassPredictions, Scorecard], Iterable[Record]]
 """More records for one class, from a scorecard whose rows are already sorted and tallied."""
@@ -22,16 +23,18 @@ MOST_RANKED = 100
 
 
 def each_class(study: Study[Any, Any], further: Further = lambda *_: ()) -> Iterator[Record]:
-    """For any model that has `names` and can give one class as a binary model."""
+    """For any model that has `names` and can give one class as `TwoClassPredictions`."""
     names: list[str] = study.model.names
     is_ranked = len(names) <= MOST_RANKED
     if not is_ranked and any(metric.key == ROC_AUC.key for metric in study.scorecard):
         reason = f"With over {MOST_RANKED} classes, only their mean is given."
         yield Skipped(topic="ROC AUC and average precision for each class", reason=reason)
-    sizes, by_counts = [], dict[tuple[bool, bytes], list[Estimate]]()
+    models = {"model": study.model, **study.models.rivals} if is_ranked else {"model": study.model}
+    sizes = []
+    by_counts: dict[tuple[bool, bytes], list[Estimate]] = {}
     for code, name in enumerate(names):
         rows = study.model.measured_rows(code, study.rows)
-        for model, whole in {"model": study.model, **(study.models.rivals if is_ranked else {})}.items():
+        for model, whole in models.items():
             one: TwoClassPredictions = whole.one_class(code, ranked=is_ranked and model == "model")
             scorecard = one.on(rows)
             counts = one.decides, scorecard[BASE_RATE].tally.cells.tobytes()
@@ -42,7 +45,7 @@ def each_class(study: Study[Any, Any], further: Further = lambda *_: ()) -> Iter
             if model == "model" and rows.n:
                 yield from further(name, one, scorecard)
         sizes.append(np.count_nonzero(one.truth[: study.rows.n]))
-    yield series("class_sizes", rows=sizes)
+    yield ClassSizes(rows=sizes).stored()
 
 
 def _of_class(metric: Metric[Any], estimator: Estimator[Any]) -> Estimate:

@@ -8,13 +8,11 @@ from numpy.typing import ArrayLike
 
 from evalsheet.analysis.cuts import Cuts, along_a_curve, choose_cuts, slices_as_bands
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Floats, Ints, padded_range
+from evalsheet.arrays import Floats, Ints
 from evalsheet.card.gates import Gate
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.scores import Scores
 from evalsheet.predictions.two_class import TwoClassPredictions
-
-HISTOGRAM_BINS = 25
 
 
 def cut_scores(
@@ -24,13 +22,14 @@ def cut_scores(
     wanted: ArrayLike,
     published: Iterable[float] = (),
     beside: Iterable[Ints] = (),
+    others: Iterable[TwoClassPredictions] = (),
 ) -> Cuts:
-    """On the sample's rows: the `wanted` thresholds where they fit, and then as many others as a curve needs.
+    """On the estimator's rows: the `wanted` thresholds where they fit, and then as many others as a curve needs.
 
-    The model's own decisions are published, and so are those of any other binary model in the study.
+    The model's own decisions are published, and so are those of the `others`, so the cuts keep clear of both.
     """
     rows, scores = estimator.rows, estimator.of_rows
-    deciders = [other for other in study.models if isinstance(other, TwoClassPredictions) and other is not model]
+    deciders = [other for other in others if other is not model]
     if model.threshold is None:
         deciders.append(model)
     else:
@@ -48,12 +47,3 @@ def asked_for(listed: list[float], table: list[float], gates: list[Gate]) -> lis
 def bin_edges(scores: Scores, estimator: Reliability) -> Floats:
     """The least score of each calibration bin but the first."""
     return scores.scores[1:][np.diff(estimator.bin_of_score) > 0]
-
-
-def histogram_edges(model: TwoClassPredictions, scores: Floats) -> Floats:
-    """Even ones, for these rising and distinct scores."""
-    if model.score_type == "probability":
-        return np.linspace(0, 1 if scores[-1] > 0.4 else max(scores[-1], 1e-6), HISTOGRAM_BINS + 1)
-    if len(scores) > 1 and np.ptp(scores) <= 2 * HISTOGRAM_BINS and (scores == scores.round()).all():
-        return np.arange(scores[0] - 0.5, scores[-1] + 1)
-    return np.linspace(*padded_range(scores[0], scores[-1]), HISTOGRAM_BINS + 1)

@@ -13,25 +13,22 @@ from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.decisions import Confusion
 from evalsheet.metrics.ranking import ROC_AUC, weight_from
 from evalsheet.predictions.two_class import TwoClassPredictions
-from evalsheet.tasks.binary.study import BinaryStudy
 
 
 def ranked(scorecard: Scorecard) -> Scores | None:
+    """The scorecard's rows, tallied by distinct score. None for a model that gives only labels."""
     estimator = scorecard.get(ROC_AUC)
     return estimator if isinstance(estimator, Scores) else None
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """Confusion matrices at any thresholds, with no further pass over the rows."""
+
     model: TwoClassPredictions
     scores: Floats
     weights: Floats
     """Negatives, then positives, by distinct score."""
-
-    @classmethod
-    def of(cls, study: BinaryStudy) -> "Sweep | None":
-        estimator = ranked(study.scorecard)
-        return cls(study.model, estimator.scores, estimator.weights) if estimator else None
 
     @cached_property
     def flagged(self) -> Floats:
@@ -39,6 +36,7 @@ class Sweep:
         return np.pad(weight_from(self.weights), ((0, 0), (0, 1)))
 
     def from_cells(self, cells: Ints) -> Confusion:
+        """Flagging from each of these places among the distinct scores upwards."""
         flagged = self.flagged[:, cells]
         cleared = self.flagged[:, :1] - flagged
         return Confusion(np.column_stack([cleared[0], flagged[0], cleared[1], flagged[1]]), self.model.stakes)

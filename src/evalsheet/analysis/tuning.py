@@ -1,9 +1,9 @@
-"""Choosing a threshold: on validation rows where there are some, and otherwise with its flattery measured."""
+"""Choosing a threshold: on validation rows where there are some, and otherwise with cross-fitting to show its bias."""
 
 import numpy as np
 
 from evalsheet.analysis.sweep import Sweep, roundest
-from evalsheet.arrays import subtract
+from evalsheet.arrays import Floats, subtract
 from evalsheet.card.decisions import Target
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.estimators.rows import Rows
@@ -16,13 +16,19 @@ LEAST_COST = Target()
 
 
 def aim_of(target: Target) -> Metric[Confusion]:
-    return RECALL if target.recall else PRECISION if target.precision else F1 if target.f1 else COST
+    if target.recall:
+        return RECALL
+    if target.precision:
+        return PRECISION
+    return F1 if target.f1 else COST
 
 
 def validation_rows(dataset: Dataset, rows: Rows, model: TwoClassPredictions) -> Rows | None:
+    """None unless they all have a truth and one of this model's scores."""
     part = dataset.validation
-    usable = part and part.has_truth and model.scores is not None and np.isfinite(model.scores[part.index]).all()
-    return rows.other(part.index) if part and usable else None
+    if not part or not part.has_truth or model.scores is None:
+        return None
+    return rows.other(part.index) if np.isfinite(model.scores[part.index]).all() else None
 
 
 def tuned(model: TwoClassPredictions, target: Target, dataset: Dataset, rows: Rows) -> TwoClassPredictions | None:
@@ -31,9 +37,18 @@ def tuned(model: TwoClassPredictions, target: Target, dataset: Dataset, rows: Ro
     validation = validation_rows(dataset, rows, model)
     estimator = Scores(validation or rows, model.truth, model.scores)
     threshold = _choose(Sweep(model, estimator.scores, estimator.weights), target)
-    if threshold is None or validation:
-        return None if threshold is None else model.at(threshold)
+    if threshold is None:
+        return None
+    if validation:
+        return model.at(threshold)
+    held_out = model.scores >= threshold
+    held_out[rows.index] = rows.of(model.scores) >= _cross_fitted(model, target, estimator)
+    return model.at(threshold, held_out)
 
+
+def _cross_fitted(model: TwoClassPredictions, target: Target, estimator: Scores) -> Floats:
+    """For each row, the threshold chosen on the folds that it is not in."""
+    rows = estimator.rows
     folds, size = rows.folds(), len(estimator.scores)
     cuts = np.full(folds.max() + 1, np.inf)
     for fold in range(len(cuts)):
@@ -43,9 +58,7 @@ def tuned(model: TwoClassPredictions, target: Target, dataset: Dataset, rows: Ro
         present = others.any(0)
         chosen = _choose(Sweep(model, estimator.scores[present], others[:, present]), target)
         cuts[fold] = np.inf if chosen is None else chosen
-    held_out = model.scores >= threshold
-    held_out[rows.index] = rows.of(model.scores) >= cuts[folds]
-    return model.at(threshold, held_out)
+    return cuts[folds]
 
 
 def _choose(sweep: Sweep, target: Target) -> float | None:
@@ -58,11 +71,14 @@ def _choose(sweep: Sweep, target: Target) -> float | None:
     if target.recall:
         best = starts[RECALL.formula(tally) >= target.recall * slack][-1]
     elif target.precision:
-        if not len(reaching := starts[PRECISION.formula(tally) >= target.precision * slack]):
+        reaching = starts[PRECISION.formula(tally) >= target.precision * slack]
+        if not len(reaching):
             return None
         best = reaching[0]
     else:
         costs = 1 - F1.formula(tally) if target.f1 else COST.formula(tally)
         best = starts[costs * slack <= costs.min()][-1]
-    padded = np.concatenate([[scores[0] - (abs(scores[0]) / 10 or 1)], scores, [scores[-1] + (abs(scores[-1]) or 1)]])
+    # Any threshold above the next lower score flags the same rows.
+    below_all, above_all = scores[0] - (abs(scores[0]) / 10 or 1), scores[-1] + (abs(scores[-1]) or 1)
+    padded = np.concatenate([[below_all], scores, [above_all]])
     return roundest(float(padded[best]), float(padded[best + 1]))

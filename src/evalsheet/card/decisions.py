@@ -1,11 +1,13 @@
-"""The keys of a binary classifier."""
+"""The keys that classifiers share: kinds of score, thresholds and calibration bins."""
 
 from math import isclose
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
+from pydantic_core import ErrorDetails
 
 from evalsheet.card.fields import AnyCase, Part
+from evalsheet.errors import quote
 from evalsheet.text import fold
 
 ScoreType = Annotated[Literal["probability", "logit", "ranking"], AnyCase]
@@ -14,7 +16,8 @@ BaseRate = Annotated[float, Field(gt=0, lt=1)]
 
 def _without_float_dust(threshold: float) -> float:
     """NumPy's `linspace` gives 0.7000000000000001, which would not flag a score of 0.7."""
-    return min(threshold, short) if isclose(short := float(f"{threshold:.9g}"), threshold, rel_tol=1e-15) else threshold
+    short = float(f"{threshold:.9g}")
+    return min(threshold, short) if isclose(short, threshold, rel_tol=1e-15) else threshold
 
 
 Cut = Annotated[float, AfterValidator(_without_float_dust)]
@@ -35,7 +38,7 @@ class Target(Part):
 
     @model_validator(mode="after")
     def _one_rate(self) -> Self:
-        if bool(self.recall) + bool(self.precision) + self.f1 > 1:
+        if len([aim for aim in (self.recall, self.precision, self.f1) if aim]) > 1:
             raise ValueError("a threshold cannot be chosen for two aims", "Keep one of them.")
         return self
 
@@ -46,3 +49,11 @@ class Calibration(Part):
     """Up to 100. Each holds its upper edge."""
     strategy: Annotated[Literal["quantile", "uniform"], AnyCase] = "quantile"
     """Or `uniform`."""
+
+
+def explain_target(fault: ErrorDetails) -> tuple[str, str] | None:
+    """For `Card.explain`, on a card that has `threshold.target`."""
+    if (fault["type"], fault["loc"]) != ("model_type", ("threshold", "target")):
+        return None
+    fix = "Write `cost`, `f1`, or a rate to reach, such as {recall: 0.9} or {precision: 0.5}."
+    return f"`threshold.target` cannot be {quote(fault['input'])}.", fix

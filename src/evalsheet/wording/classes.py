@@ -1,20 +1,34 @@
-"""What a model of several classes or labels does, in plain words."""
+"""The words that several kinds of classifier share."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evalsheet.errors import quote_all
 from evalsheet.results import Estimate, Results
+from evalsheet.results.classifiers import ClassSizes
 from evalsheet.wording.numbers import show
 from evalsheet.wording.phrases import likely
 
 FEWEST_ROWS = 10
+PICKED_FROM_A_TABLE = "A threshold picked from this table would look better here than it is. Check it on other rows."
 
 
-def ranking_opening(results: Results, kind: str) -> str:
+class Noun(NamedTuple):
+    """What a task calls the things in `setup.classes`."""
+
+    singular: str
+    plural: str
+    pair: str
+    """Completes "Given one case …", for the pair of cases that ROC AUC compares."""
+
+
+def ranking_opening(results: Results, noun: Noun) -> str:
     auc = results.estimate("roc_auc")
     assert auc
     if auc.value is None:
-        return f"No {kind} is both present and absent in these rows, so the model’s ranking cannot be judged."
-    pair = "in a class and one outside it" if kind == "class" else "with a label and one without"
+        return f"No {noun.singular} is both present and absent in these rows, so the model’s ranking cannot be judged."
     return (
-        f"Given one case {pair}, the model puts them in the right order "
+        f"Given one case {noun.pair}, the model puts them in the right order "
         f"{show(results, auc, as_share=True).value} of the time{likely(results, auc, as_share=True)}."
     )
 
@@ -26,7 +40,7 @@ def weakness_metric(results: Results) -> str:
 
 def weakest_first(results: Results) -> list[Estimate]:
     """Of the classes with enough rows to judge."""
-    sizes = zip(results.setup.classes, results.series["class_sizes"].numbers("rows"), strict=True)
+    sizes = zip(results.setup.classes, ClassSizes.of(results).rows, strict=True)
     metric = weakness_metric(results)
     found = (results.estimate(metric, at={"class": name}) for name, rows in sizes if rows >= FEWEST_ROWS)
     return sorted(
@@ -34,11 +48,30 @@ def weakest_first(results: Results) -> list[Estimate]:
     )
 
 
-def weakest_class(results: Results, kind: str, subject: str = "The model") -> str:
+def weakest_class(results: Results, noun: Noun, subject: str = "The model") -> str:
     ranked = weakest_first(results)
     if len(ranked) < 2 or ranked[0].value == ranked[-1].value:
         return ""
     name, share = ranked[0].at["class"], show(results, ranked[0], as_share=True).value
     if ranked[0].metric == "roc_auc":
-        return f"{subject} ranks cases worst for the {kind} “{name}”, with {share} of pairs in the right order."
-    return f"{subject} misses the {kind} “{name}” most often, and finds {share} of those cases."
+        return (
+            f"{subject} ranks cases worst for the {noun.singular} “{name}”, with {share} of pairs in the right order."
+        )
+    return f"{subject} misses the {noun.singular} “{name}” most often, and finds {share} of those cases."
+
+
+def macro_means(results: Results) -> Iterator[tuple[str, str]]:
+    """A row for Methods."""
+    classes = results.setup.classes
+    if "macro_f1" in results.setup.metrics:
+        absent = [name for name in classes if results.value("f1", at={"class": name}) is None]
+        skipped = f" Left out, as neither true nor predicted: {quote_all(absent)}." if absent else ""
+        size = len(classes)
+        covered = f"They cover {size - len(absent):,} of the {size:,} classes." if size > 1 else ""
+        yield "Macro means", f"{covered}{skipped} A class that is only true, or only predicted, scores 0."
+
+
+def average_precision_method(results: Results) -> Iterator[tuple[str, str]]:
+    """A row for Methods."""
+    if "average_precision" in results.setup.metrics:
+        yield "Average precision", "The step sum. The low end of its interval is lowered to allow for its upward bias."

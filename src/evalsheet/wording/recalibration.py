@@ -11,7 +11,8 @@ def best_recalibration(results: Results) -> str:
     changes = [d for name in RECALIBRATIONS if (d := results.difference("brier", model=name, against="model"))]
     if not changes:
         return ""
-    if not (gains := {d.model: -(d.value or 0) for d in changes if d.verdict == "better"}):
+    gains = {change.model: -(change.value or 0) for change in changes if change.verdict == "better"}
+    if not gains:
         if all(change.verdict == "worse" for change in changes):
             return "Recalibration makes the Brier score worse here, so keep the probabilities as they are."
         return "No recalibration is shown to improve the Brier score."

@@ -1,53 +1,56 @@
 """Whether the probabilities can be taken at face value, and how to mend them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import groupby
 
+from evalsheet.card.decisions import Calibration
 from evalsheet.report.blocks import Block, Cell, Facts, Figures, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
-from evalsheet.report.figures.probabilities import before_and_after, reliability_diagram, rows_by_bin
-from evalsheet.results import Estimate, Measured, Results, Series
+from evalsheet.report.figures.probabilities import AxisTitles, before_and_after, reliability_diagram, rows_by_bin
+from evalsheet.results import Estimate, Measured, Results
+from evalsheet.results.classifiers import RecalibrationMap, ReliabilityBins
 from evalsheet.wording.numbers import count, number, percent
 from evalsheet.wording.phrases import lower, quantity, stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
 
 MOST_STEPS = 10
 SCHEMES = {"quantile": "quantiles of the probabilities", "uniform": "equal steps of probability"}
-_IDEALS = {
-    "calibration_slope": "1 is right. Under 1, the chances are too extreme.",
-    "calibration_intercept": "0 is right. Under 0, the chances are too high.",
-    "brier_uncertainty": "The Brier score of knowing only the base rate.",
-    "brier_resolution": "What telling cases apart takes off that.",
-    "brier_reliability": "What miscalibration adds back.",
-    "brier": "Uncertainty − resolution + reliability, before rounding.",
-}
 LARGE_ERROR = 0.1
 
 
-def calibration(results: Results) -> Section | None:
-    bins, ece = results.series.get("reliability"), results.estimate("ece")
+@dataclass(frozen=True)
+class CalibrationWords:
+    """What depends on what the probabilities are of."""
+
+    means: str
+    """A sentence with places for the mean probability, `{predicted}`, and the true rate, `{observed}`."""
+    axis_titles: AxisTitles
+    notation: str
+    """How to apply the recipes for recalibration, and what z stands for in them."""
+    link: str
+    """The probabilities as a function of the log odds, `{}`."""
+    readings: Mapping[str, str] = field(default_factory=dict)
+    """Further metrics for the table, each with how to read it."""
+
+
+def calibration_section(results: Results, binning: Calibration, words: CalibrationWords) -> Section | None:
+    bins, ece = ReliabilityBins.find(results), results.estimate("ece")
     if not (bins and ece):
         return None
-    predicted, observed = (percent(bins.facts[key]) for key in ("mean_predicted", "mean_observed"))
-    means = f"The model predicts {predicted} on average, and {observed} of cases are positive."
-    if results.setup.classes:
-        means = (
-            f"The model’s confidence in the class that it chooses averages {predicted}, and it is right {observed} "
-            "of the time."
-        )
-    strategy = results.card["calibration"]["strategy"]
-    scheme = f"{count(bins.facts.get('bins', len(bins.numbers('rows'))), 'bin')}, cut at {SCHEMES[strategy]}"
+    means = words.means.format(predicted=percent(bins.mean_predicted), observed=percent(bins.mean_observed))
+    scheme = f"{count(bins.bins or len(bins.rows), 'bin')}, cut at {SCHEMES[binning.strategy]}"
     text = f"{means} {stated(results, 'ece')} That depends on the bins: here {scheme}."
     blocks: list[Block] = [lead(_conclusion(results, ece)), Text(text)]
-    if certain := bins.facts["certain_misses"]:
-        wrong = f"On {count(certain, 'row')} the model was certain and wrong."
-        clipped = " Log loss would be infinite, so it counts those probabilities as 1e-15." * (
-            "log_loss" in results.measures
-        )
-        blocks.append(Text(wrong + clipped))
-    figures = reliability_diagram(results), rows_by_bin(results), before_and_after(results)
-    blocks += [Figures([figure for figure in figures if figure]), _measures(results, bins)]
-    return Section("calibration", "Calibration", [*blocks, *_recalibration(results)])
+    if bins.certain_misses:
+        wrong = f"On {count(bins.certain_misses, 'row')} the model was certain and wrong."
+        if "log_loss" in results.measures:
+            wrong += " Log loss would be infinite, so it counts those probabilities as 1e-15."
+        blocks.append(Text(wrong))
+    titles = words.axis_titles
+    figures = reliability_diagram(results, titles), rows_by_bin(bins), before_and_after(results, titles)
+    blocks += [Figures([figure for figure in figures if figure]), _measures(results, bins, words.readings)]
+    return Section("calibration", "Calibration", [*blocks, *_recalibration(results, words)])
 
 
 def _conclusion(results: Results, ece: Estimate) -> str:
@@ -55,30 +58,23 @@ def _conclusion(results: Results, ece: Estimate) -> str:
         return "The probabilities cannot be taken at face value."
     if ece.low:
         return "The probabilities are off by more than chance explains, but perhaps only slightly."
-    for key, ideal, words in (
-        ("calibration_slope", 1, ("extreme", "timid")),
-        ("calibration_intercept", 0, ("high", "low")),
+    for key, ideal, if_under, if_over in (
+        ("calibration_slope", 1, "extreme", "timid"),
+        ("calibration_intercept", 0, "high", "low"),
     ):
-        if (
-            (fit := results.estimate(key))
-            and fit.low is not None
-            and fit.high is not None
-            and not fit.low <= ideal <= fit.high
-        ):
-            hint = (
-                f"the {lower(results.measures[key].label)} suggests that the probabilities are too "
-                f"{words[fit.low > ideal]}"
-            )
-            return f"The bins show no clear gap, but {hint}."
+        fit = results.estimate(key)
+        if fit and fit.low is not None and fit.high is not None and not fit.low <= ideal <= fit.high:
+            label, fault = lower(results.measures[key].label), if_over if fit.low > ideal else if_under
+            return f"The bins show no clear gap, but the {label} suggests that the probabilities are too {fault}."
     if ece.high is None or ece.high > LARGE_ERROR:
         return "These rows are too few to judge the probabilities: they could be right, or well off."
     return "Taken together, these rows do not show that the probabilities are off."
 
 
-def _measures(results: Results, bins: Series) -> Table:
+def _measures(results: Results, bins: ReliabilityBins, further: Mapping[str, str]) -> Table:
     chance = "A perfectly calibrated model could reach {} by chance."
-    readings = {key: chance.format(number(bins.facts[f"chance_{key}"], 2)) for key in ("ece", "mce")}
-    readings |= {} if results.setup.classes else _IDEALS
+    readings = {"ece": chance.format(number(bins.chance_ece, 2)), "mce": chance.format(number(bins.chance_mce, 2))}
+    readings |= further
     estimates = {key: results.estimate(key) for key in readings}
     rows = [
         Row([measure_cell(results, key), cell(results, estimate), Cell(readings[key], style="word wrap")])
@@ -89,21 +85,23 @@ def _measures(results: Results, bins: Series) -> Table:
     return Table("Measures of calibration", head, rows, notes, "inline")
 
 
-def _recalibration(results: Results) -> Iterator[Block]:
-    fits = {name: fit for name in METHOD_NAMES if (fit := results.series_of("recalibration", name))}
+def _recalibration(results: Results, words: CalibrationWords) -> Iterator[Block]:
+    fits = {name: fit for name in METHOD_NAMES if (fit := RecalibrationMap.find(results, name))}
     if not fits:
         return
-    facts = next(iter(fits.values())).facts
-    source = f"The fit is to the {count(facts['rows'], 'validation row')}, and the scores are from the test rows."
-    if facts["cross_fitted"]:
+    first = next(iter(fits.values()))
+    title = "Before and after recalibration"
+    source = f"The fit is to the {count(first.rows, 'validation row')}, and the scores are from the test rows."
+    if first.cross_fitted:
+        title += ", cross-fitted"
         source = (
             "With no validation rows to use, the figures are cross-fitted: every row is scored by a map fitted on "
-            "other test "
-            "rows. The parameters below come from all of them, so check them on fresh rows."
+            "other test rows. The parameters below come from all of them, so check them on fresh rows."
         )
     yield Heading("Recalibration")
     yield Text(f"{best_recalibration(results)} {source}")
-    rows, records = [], list[Measured | None]()
+    rows = []
+    records: list[Measured | None] = []
     for name in ("model", *fits):
         change = results.difference("brier", model=name, against="model")
         found = [*(results.estimate(key, model=name) for key in ("ece", "log_loss", "brier")), change]
@@ -112,34 +110,28 @@ def _recalibration(results: Results) -> Iterator[Block]:
         records += found
     head = [Cell("Probabilities"), *(measure_cell(results, key) for key in ("ece", "log_loss", "brier"))]
     head += [Cell("Change in Brier score"), Cell("Which is", style="word")]
-    title = "Before and after recalibration" + ", cross-fitted" * bool(facts["cross_fitted"])
     yield Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)])
-    yield Text(_notation(results, list(fits.values())))
-    yield Facts([(METHOD_NAMES[name], _recipe(results, fit)) for name, fit in fits.items()])
+    notation = words.notation
+    if first.nearest_to_certain:
+        notation += f" First move any p of exactly 0 or 1 inwards by {first.nearest_to_certain:.6g}."
+    yield Text(notation)
+    yield Facts([(METHOD_NAMES[name], _recipe(results, name, fit, words.link)) for name, fit in fits.items()])
 
 
-def _notation(results: Results, fits: list[Series]) -> str:
-    if results.setup.classes:
-        return "To apply it, use the recipe below, where z holds the model’s logits, or the logs of its probabilities."
-    odds = "the model’s logit" if results.card["score_type"] == "logit" else "ln(p/(1−p)) for the model’s probability p"
-    text = f"To apply one, use its recipe below, where z is {odds}. A threshold has to be chosen again afterwards."
-    if nearest := fits[0].facts.get("nearest_to_certain"):
-        text += f" First move any p of exactly 0 or 1 inwards by {nearest:.6g}."
-    return text
+def _recipe(results: Results, name: str, fit: RecalibrationMap, link: str) -> str:
+    if fit.slope is None or fit.intercept is None:
+        return _steps(name, fit)
+    if temperature := results.estimate("temperature", model=name):
+        formula = link.format(f"z / {number(1 / fit.slope, 4)}")
+        return f"{formula}. The temperature is {quantity(results, temperature)}."
+    return f"{link.format('(a z + b)')}, with a = {number(fit.slope, 4)} and b = {number(fit.intercept, 4)}."
 
 
-def _recipe(results: Results, fit: Series) -> str:
-    if "slope" in fit.facts:
-        slope, intercept = fit.facts["slope"], fit.facts["intercept"]
-        if temperature := results.estimate("temperature", model=fit.model):
-            scaled = f"z / {number(1 / slope, 4)}"
-            formula = f"softmax({scaled})" if results.setup.classes else f"1 / (1 + exp(−{scaled}))"
-            return f"{formula}. The temperature is {quantity(results, temperature)}."
-        return f"1 / (1 + exp(−(a z + b))), with a = {number(slope, 4)} and b = {number(intercept, 4)}."
-    points = zip(fit.numbers("given"), fit.numbers("corrected"), strict=True)
+def _steps(name: str, fit: RecalibrationMap) -> str:
+    points = zip(fit.given or [], fit.corrected or [], strict=True)
     steps = [(rate, [given for given, _ in run]) for rate, run in groupby(points, lambda point: point[1])]
-    where = f"The points are in results.json, under series “{fit.key}”."
-    if fit.facts.get("bands"):
+    where = f"The points are in results.json, under series “{fit.stored(name).key}”."
+    if fit.bands:
         where += " For privacy they are fitted to bands of scores, so they differ slightly from the map scored above."
     if len(steps) > MOST_STEPS:
         return f"A table of {len(steps):,} steps, from p to the new probability, joined by straight lines. {where}"

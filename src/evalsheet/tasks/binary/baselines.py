@@ -1,5 +1,6 @@
-"""Binary baselines that never look at a case."""
+"""Baselines that never look at a case."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -16,8 +17,12 @@ from evalsheet.metrics.probabilities import BRIER, LOG_LOSS, Losses
 from evalsheet.metrics.ranking import Ranked
 from evalsheet.predictions.protocol import Baseline, Baselines, is_close
 from evalsheet.predictions.two_class import TwoClassPredictions
-from evalsheet.wording.baseline import CONSTANT_RULES
+from evalsheet.results import Record
+from evalsheet.tasks.binary.series import MajorityRule
+from evalsheet.tasks.binary.study import BinaryStudy
 from evalsheet.wording.numbers import percent
+
+CONSTANT_RULES = {False: "never flagging anything", True: "flagging everything"}
 
 
 def guessing_baselines(
@@ -25,7 +30,7 @@ def guessing_baselines(
 ) -> Baselines:
     outcomes = scorecard[BASE_RATE]
     assert isinstance(outcomes, Decisions)
-    base_rate = whole[BASE_RATE].value(BASE_RATE) if training_rate is None else training_rate
+    base_rate = _assumed_rate(whole, training_rate)
     # "Always no" catches nothing, so it would be too easy a target for recall and its kin.
     at_random = Derived(
         outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), outcomes.p_value_against_chance()
@@ -54,6 +59,16 @@ def guessing_baselines(
         baselines |= dict.fromkeys((BRIER, LOG_LOSS), Baseline(rule, losses))
         baselines[ECE] = Baseline(rule, Reliability(constant, np.asarray, model.calibration))
     return {metric: baselines[metric] for metric in scorecard}
+
+
+def majority_rule(study: BinaryStudy) -> Iterator[Record]:
+    column = study.models.baseline
+    if study.model.decides and not (column and column.decides):
+        yield MajorityRule(flags=_assumed_rate(study.scorecard, study.training_rate) > 0.5).stored()
+
+
+def _assumed_rate(whole: Scorecard, training_rate: float | None) -> float:
+    return whole[BASE_RATE].value(BASE_RATE) if training_rate is None else training_rate
 
 
 def _majority(model: TwoClassPredictions, outcomes: Estimator[Confusion], flags: bool) -> Baseline:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
-from evalsheet.analysis.calibration import diagnostics, diagram
+from evalsheet.analysis.calibration import diagram
 from evalsheet.analysis.records import estimates
 from evalsheet.analysis.sweep import ranked
+from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.fits import BrierParts, FittedLine
 from evalsheet.estimators.reliability import Reliability
-from evalsheet.metrics.calibration import ECE
+from evalsheet.metrics.calibration import ECE, INTERCEPT, MCE, RELIABILITY, RESOLUTION, SLOPE, UNCERTAINTY
+from evalsheet.metrics.decisions import BASE_RATE
+from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Record, Skipped
 from evalsheet.tasks.binary.study import BinaryStudy
-from evalsheet.tasks.binary.thresholds import plan
 
 
 def calibration(study: BinaryStudy) -> Iterator[Record]:
@@ -18,8 +21,24 @@ def calibration(study: BinaryStudy) -> Iterator[Record]:
     if not isinstance(estimator := study.scorecard.get(ECE), Reliability):
         yield Skipped(topic="Calibration and the decision curve", reason="Ranking scores are not probabilities.")
         return
-    yield diagram(study.model, scores, estimator, plan(study).cuts)
-    yield from estimates(diagnostics(study.model, study.scorecard))
+    yield diagram(study.model, scores, estimator, study.plan.cuts).stored()
+    yield from estimates(_diagnostics(study.model, study.scorecard))
     for name, scorecard in study.rivals.items():
         if ECE in scorecard:
-            yield from estimates(diagnostics(study.models.rivals[name], scorecard), model=name)
+            yield from estimates(_diagnostics(study.models.rivals[name], scorecard), model=name)
+
+
+def _diagnostics(model: TwoClassPredictions, scorecard: Scorecard) -> Scorecard:
+    """The calibration slope and intercept (Cox, 1958) and the parts of the Brier score.
+
+    These take a fit each, so they are given for all the rows and not for every slice.
+    """
+    scores = ranked(scorecard)
+    assert scores
+    log_odds, parts = model.to_log_odds(scores.scores), BrierParts(scores, model.to_probability, scorecard[BASE_RATE])
+    return {
+        MCE: scorecard[ECE],
+        SLOPE: FittedLine(scores, log_odds, intercept=True, slope=True),
+        INTERCEPT: FittedLine(scores, log_odds, intercept=True, slope=False),
+        **dict.fromkeys((RELIABILITY, RESOLUTION, UNCERTAINTY), parts),
+    }

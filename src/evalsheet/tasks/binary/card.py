@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
+from pydantic_core import ErrorDetails
 
-from evalsheet.card.decisions import BaseRate, Calibration, Cut, ScoreType, Target
+from evalsheet.card.decisions import BaseRate, Calibration, Cut, ScoreType, Target, explain_target
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
 from evalsheet.card.protocol import Names, Rival, rivals
 from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
@@ -106,6 +107,10 @@ class BinaryCard(Card):
                 fix = "Write 30% as 0.3. If those scores are not probabilities, give them their own `score_type`."
                 raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, key)
         return self
+
+    @classmethod
+    def explain(cls, fault: ErrorDetails) -> tuple[str, str] | None:
+        return explain_target(fault)
 
     def task_columns(self) -> dict[str | None, str]:
         return {self.truth: "truth", self.score: "score", self.prediction: "prediction"}

@@ -17,7 +17,7 @@ _NEIGHBOURS = 10
 
 def threshold_check(study: BinaryStudy) -> Iterator[Record]:
     check = partial(Check, key="threshold", item="The threshold was not chosen on the test rows")
-    declared, tuning, threshold = study.card.threshold, study.setup["tuning"], study.model.threshold
+    declared, tuning, threshold = study.card.threshold, study.tuning, study.model.threshold
     if tuning and tuning.on == "validation" and study.dataset.folds and study.dataset.validation:
         ids, validation = study.dataset.ids, study.dataset.validation.index
         detail = "One threshold was chosen on the validation rows of all the folds"

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalsheet.analysis.cuts import Cuts, too_few_rows
-from evalsheet.analysis.records import series
-from evalsheet.analysis.score_cuts import cut_scores, histogram_edges
+from evalsheet.analysis.score_cuts import cut_scores
 from evalsheet.analysis.sweep import Sweep, ranked
-from evalsheet.arrays import ratio
+from evalsheet.arrays import Ints, ratio
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.decisions import FPR, PRECISION, RECALL
 from evalsheet.results import Record, Series, Skipped
 from evalsheet.tasks.binary.bands import curve_bands
+from evalsheet.tasks.binary.plan import histogram_edges
+from evalsheet.tasks.binary.series import PrecisionBand, RankingCurves, RocBand, ScoreHistogram
 from evalsheet.tasks.binary.study import BinaryStudy
-from evalsheet.tasks.binary.thresholds import plan
 
 TOPIC = "The ROC and precision-recall curves"
 FEWEST_BANDS = 4
@@ -22,42 +22,52 @@ FEWEST_BANDS = 4
 
 
 def curves(study: BinaryStudy) -> Iterator[Record]:
-    if not (sweep := Sweep.of(study)) or not (estimator := ranked(study.scorecard)):
+    sweep, estimator = study.sweep, ranked(study.scorecard)
+    if not sweep or not estimator:
         return
-    cuts = plan(study).cuts
+    cuts = study.plan.cuts
     if not _can_be_drawn(estimator, cuts):
         yield too_few_rows(f"{TOPIC}, and the spread of scores", study.dataset.fewest)
         return
-    yield _histogram(sweep, cuts)
+    yield _histogram(sweep, cuts).stored()
     if not sweep.weights.any(1).all():
         yield Skipped(topic=TOPIC, reason="Only one outcome occurs in these rows.")
         return
-    yield _at_cuts(sweep, cuts, "model")
+    yield _at_cuts(sweep, cuts).stored()
     steps = cuts.bands(estimator.scores)
-    drawn = [steps[estimator.cells]]
-    for name, band in curve_bands(estimator, steps, study.dataset.fewest).items():
-        yield series(name, {"approximate": band.approximate}, x=band.x, low=band.low, high=band.high)
+    bands = curve_bands(estimator, steps, study.dataset.fewest)
+    for shape in (RocBand, PrecisionBand):
+        band = bands[shape.name]
+        yield shape(x=band.x, low=band.low, high=band.high, approximate=band.approximate).stored()
+    yield from _of_rivals(study, steps[estimator.cells])
+
+
+def _of_rivals(study: BinaryStudy, step_of_row: Ints) -> Iterator[Series]:
+    """Each is cut so as to show no few rows beside the curves that are already drawn."""
+    cuts, drawn = study.plan.cuts, [step_of_row]
     for name, scorecard in study.rivals.items():
         if theirs := ranked(scorecard):
             # A rival may put the rows in the model's own order, and then only the model's cuts fit.
             rival, alike = study.models.rivals[name], np.sort(theirs.of_rows)[cuts.ranks[1:-1]]
-            if _can_be_drawn(theirs, own := cut_scores(study, rival, theirs, alike, beside=drawn)):
+            own = cut_scores(study, rival, theirs, alike, beside=drawn, others=study.models)
+            if _can_be_drawn(theirs, own):
                 drawn.append(own.bands(theirs.of_rows))
-                yield _at_cuts(Sweep(rival, theirs.scores, theirs.weights), own, name)
+                yield _at_cuts(Sweep(rival, theirs.scores, theirs.weights), own).stored(name)
 
 
 def _can_be_drawn(estimator: Scores, cuts: Cuts) -> bool:
     return len(cuts.thresholds) + 1 >= min(FEWEST_BANDS, len(estimator.scores))
 
 
-def _at_cuts(sweep: Sweep, cuts: Cuts, model: str) -> Series:
+def _at_cuts(sweep: Sweep, cuts: Cuts) -> RankingCurves:
     tally = sweep.from_cells(np.searchsorted(sweep.scores, [np.inf, *cuts.thresholds[::-1], -np.inf]))
-    return series("ranking_curves", None, model, **{m.key: m.formula(tally) for m in (FPR, RECALL, PRECISION)})
+    return RankingCurves(fpr=FPR.formula(tally), recall=RECALL.formula(tally), precision=PRECISION.formula(tally))
 
 
-def _histogram(sweep: Sweep, cuts: Cuts) -> Series:
+def _histogram(sweep: Sweep, cuts: Cuts) -> ScoreHistogram:
     even = histogram_edges(sweep.model, sweep.scores)
     edges = np.union1d(cuts.snap(even[:-1]), even[-1])
     negatives, positives = (ratio(np.histogram(sweep.scores, edges, weights=w)[0], w.sum()) for w in sweep.weights)
-    columns = {"left": edges[:-1], "right": edges[1:], "negatives": negatives, "positives": positives}
-    return series("score_histogram", {"width": even[1] - even[0]}, **columns)
+    return ScoreHistogram(
+        left=edges[:-1], right=edges[1:], negatives=negatives, positives=positives, width=even[1] - even[0]
+    )

@@ -6,15 +6,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from evalsheet.analysis.calibration import diagnostics
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
-from evalsheet.analysis.study import Study, training_rows
+from evalsheet.analysis.study import training_rows
 from evalsheet.analysis.tuning import LEAST_COST, aim_of, tuned, validation_rows
 from evalsheet.card.decisions import Target
 from evalsheet.dataset.columns import LARGEST_NUMBER, Columns
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.errors import InputError
+from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics import calibration as calibration_metrics
 from evalsheet.metrics import decisions, probabilities, ranking
@@ -25,7 +25,7 @@ from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
 from evalsheet.predictions.protocol import Models
 from evalsheet.predictions.two_class import EVEN_ODDS, TwoClassPredictions
 from evalsheet.results import Tuning
-from evalsheet.tasks.binary.baselines import guessing_baselines
+from evalsheet.tasks.binary.baselines import guessing_baselines, majority_rule
 from evalsheet.tasks.binary.calibration import calibration
 from evalsheet.tasks.binary.card import BinaryCard, OwnScale
 from evalsheet.tasks.binary.checks import threshold_check
@@ -53,15 +53,12 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
     if training_rate is None and (training := training_rows(dataset, rows)):
         training_rate = model.decisions(training)[BASE_RATE].value(BASE_RATE)
 
-    is_rare = scorecard[BASE_RATE].value(BASE_RATE) < RARE
-    usual = MCC if not card.score else AVERAGE_PRECISION if is_rare else ROC_AUC
+    usual = _usual_headline(card, scorecard)
     headline, judge = choose_headline(columns, scorecard, usual), _judge_of_decisions(model, tuning)
     is_default = model.threshold is not None and card.threshold.value is None and not tuning
     shown = (*ranking.METRICS, BRIER) if is_default else (RECALL, PRECISION, judge, *ranking.METRICS)
-    cuts = {name: rival.threshold for name, rival in models.rivals.items() if rival.threshold is not None}
-    words = {"thresholds": cuts, "cases": card.unit or "cases", "event": card.event, "positive": classes.positive}
-    choices = {"threshold": model.threshold, "default_threshold": is_default, "tuning": tuning}
-    return Study(
+    judged_on = (headline, usual, judge) if is_default else (headline, judge)
+    return BinaryStudy(
         card,
         dataset,
         rows,
@@ -69,12 +66,29 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
         scorecard,
         partial(guessing_baselines, model, scorecard, training_rate),
         headline,
-        judged_on=supported(scorecard, headline, *([usual] if is_default else []), judge),
+        judged_on=supported(scorecard, *judged_on),
         key_metrics=supported(scorecard, headline, *shown)[:4],
         group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, ROC_AUC)[:5],
-        diagnostics=partial(diagnostics, model) if model.has_probabilities else lambda _: {},
-        setup=words | choices | {"trained_baseline": training_rate is not None},
+        setup={
+            "cases": card.unit or "cases",
+            "event": card.event,
+            "positive": classes.positive,
+            "threshold": model.threshold,
+            "default_threshold": is_default,
+            "thresholds": {name: each.threshold for name, each in models.rivals.items() if each.threshold is not None},
+            "logit_threshold": card.score_type == "logit",
+            "tuning": tuning,
+            "trained_baseline": training_rate is not None,
+        },
+        tuning=tuning,
+        training_rate=training_rate,
     )
+
+
+def _usual_headline(card: BinaryCard, scorecard: Scorecard) -> Metric[Any]:
+    if not card.score:
+        return MCC
+    return AVERAGE_PRECISION if scorecard[BASE_RATE].value(BASE_RATE) < RARE else ROC_AUC
 
 
 def _target(card: BinaryCard, dataset: Dataset, rows: Rows, model: TwoClassPredictions) -> Target | None:
@@ -110,7 +124,8 @@ def _tune(
 
     rivals = {name: alike(rival, card.compare[name]) for name, rival in models.rivals.items()}
     tuning = Tuning(metric=aim_of(target).key, at_least=target.recall or target.precision, on=on)
-    return Models(model, models.baseline and alike(models.baseline, card.baseline), rivals), tuning
+    baseline = alike(models.baseline, card.baseline) if models.baseline else None
+    return Models(model, baseline, rivals), tuning
 
 
 def _judge_of_decisions(model: TwoClassPredictions, tuning: Tuning | None) -> Metric[Any]:
@@ -126,7 +141,7 @@ def _judge_of_decisions(model: TwoClassPredictions, tuning: Tuning | None) -> Me
 EVALUATION = Evaluation(
     metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS, *calibration_metrics.METRICS),
     prepare=_prepare,
-    analyses=(thresholds, curves, calibration, recalibration, prevalence, threshold_check),
+    analyses=(thresholds, curves, calibration, recalibration, prevalence, majority_rule, threshold_check),
     findings=(rare_positives,),
     summarise=binary_summary,
 )

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
-from evalsheet.results import Finding, Results
+from evalsheet.results import Finding, Results, cite
+from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.wording.numbers import percent
 
 RARE = 0.05
 
 
-def rare_positives(results: Results) -> Iterator[Finding]:
-    base_rate = results.value("base_rate")
-    if base_rate and base_rate < RARE:
+def has_rare_positives(results: Results[BinaryCard]) -> bool:
+    return 0 < (results.value("base_rate") or 0) < RARE
+
+
+def rare_positives(results: Results[BinaryCard]) -> Iterator[Finding]:
+    if has_rare_positives(results):
+        base_rate = results.value("base_rate") or 0
         yield Finding(
             code="rare_positives",
             severity="note",
@@ -18,4 +23,5 @@ def rare_positives(results: Results) -> Iterator[Finding]:
             f"would be right {percent(1 - base_rate, 3)} of the time.",
             advice="Judge the model by precision and recall. Accuracy and ROC AUC flatter it here.",
             evidence="measures",
+            records=cite(results.estimate("base_rate")),
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalsheet.guessing import names
 from evalsheet.guessing.agreement import explained, is_cut_from, kappa, rank_correlation
-from evalsheet.guessing.guess import Choice, Guess, Keys, named
+from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys, named
 from evalsheet.guessing.pairs import Pair, pair_up, with_rivals
 from evalsheet.guessing.survey import Column, Survey
 from evalsheet.reading.labels import YES, meaning
@@ -190,3 +190,13 @@ def _unless_censored(found: Guess, file: Survey) -> Guess:
         return found
     why = f"With {spans[0].name} beside it, this may be survival data. It is binary only if all were followed as long"
     return replace(found, keys=found.keys | {"task": Choice(["binary"], why)})
+
+
+GUESSER = Guesser(
+    guess,
+    meanings={
+        "positive": "the label that the model looks for, and that a higher score points to",
+        "score_of": "the score is the chance of the predicted label",
+    },
+    examples=("threshold: 0.5", "headline: {metric: recall, why: A miss costs more than a false alarm.}"),
+)

@@ -47,7 +47,7 @@ class Classes:
 
 def find_classes(columns: Columns, positive: str | None, *label_columns: Labels) -> Classes:
     """The two commonest labels are the classes, the truth's first. Any other is then reported where it stands."""
-    found = _commonest_first(label_columns, positive and meaning(positive))
+    found = _commonest_first(label_columns, meaning(positive) if positive else None)
     keys = list(found)
     _refuse_unclear_truths(columns, label_columns[0], positive)
     is_yes_no = set(keys[:2]) <= {YES, NO} or (keys[0] in (YES, NO) and {YES, NO} <= set(keys))

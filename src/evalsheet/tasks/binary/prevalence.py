@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit
 
-from evalsheet.analysis.records import against_baseline, estimate, series
+from evalsheet.analysis.records import against_baseline, estimate
 from evalsheet.estimators.estimator import Derived
 from evalsheet.metrics.decisions import BALANCED_ACCURACY, BASE_RATE, FLAG_RATE, NPV, PRECISION, Confusion
 from evalsheet.results import Record, Skipped
+from evalsheet.tasks.binary.series import PrevalenceCurve
 from evalsheet.tasks.binary.study import BinaryStudy
 
 TOPIC = "Precision at other base rates"
@@ -46,5 +47,5 @@ def prevalence(study: BinaryStudy) -> Iterator[Record]:
     curve = [
         estimate(PRECISION, Derived(estimator, partial(Confusion.at_prevalence, prevalence=rate))) for rate in grid
     ]
-    ends = np.array([(point.value, point.low, point.high) for point in curve], float).T
-    yield series("prevalence_curve", prevalence=grid, precision=ends[0], low=ends[1], high=ends[2])
+    precision, low, high = np.array([(point.value, point.low, point.high) for point in curve], float).T
+    yield PrevalenceCurve(prevalence=grid, precision=precision, low=low, high=high).stored()

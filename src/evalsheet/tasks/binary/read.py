@@ -20,6 +20,7 @@ from evalsheet.tasks.binary.positive import NOT_LABELS, Classes, find_classes
 from evalsheet.wording.numbers import count, setting
 
 _SAY_PREDICTED = "If so, add `score_of: predicted`, and name the labels under `prediction`."
+_GIVE_POSITIVE = "If so, give a column with the chance of the positive label."
 
 
 class _Other(NamedTuple):
@@ -28,6 +29,8 @@ class _Other(NamedTuple):
     columns: Columns
     name: str
     scale: OwnScale
+    is_like_the_model: bool = False
+    """A rival's file that names no column has the model's columns."""
 
 
 def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[TwoClassPredictions]]:
@@ -35,7 +38,7 @@ def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Two
     labels = {name: columns.labels(name, NOT_LABELS) for name in (card.truth, card.prediction) if name}
     classes = find_classes(columns, card.positive, *labels.values())
     others = {
-        name: _Other(find_rival(columns, name), card.rival_columns(rival)[0], rival)
+        name: _Other(find_rival(columns, name), card.rival_columns(rival)[0], rival, is_like_the_model=not rival.column)
         for name, rival in card.compare.items()
     }
     if card.baseline.column:
@@ -54,24 +57,21 @@ def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Two
             flags = classes.read(other.columns, other.name, as_labels[key])
             # A rule's flags are all the ranking that it has. A rival's labels are judged as labels alone.
             scores = flags.astype(float) if key == "baseline" else None
-            read[key] = replace(model, scores=scores, score_type="ranking", threshold=None, labels=flags)
+            theirs = replace(model, scores=scores, score_type="ranking", threshold=None, labels=flags)
         else:
-            read[key] = _read_other(card, other, model, own_file=other.columns is not columns)
-        if key in card.compare and len(names := card.rival_columns(card.compare[key])) > 1:
-            # Its file has labels beside its scores, as the model's has.
-            labelled = classes.read(other.columns, names[1], other.columns.labels(names[1], NOT_LABELS))
+            theirs = _read_other(card, other, model, own_file=other.columns is not columns)
+        if other.is_like_the_model and card.score and card.prediction:
+            labelled = classes.read(other.columns, card.prediction, other.columns.labels(card.prediction, NOT_LABELS))
             decided_by_labels = model.threshold is None and other.scale.threshold is None
-            read[key] = replace(
-                read[key], labels=labelled, threshold=None if decided_by_labels else read[key].threshold
-            )
+            theirs = replace(theirs, labels=labelled, threshold=None if decided_by_labels else theirs.threshold)
         if key not in as_labels:
-            is_like_ours = key in card.compare and not card.compare[key].column
-            score_of = other.scale.score_of or (card.score_of if is_like_ours else None)
-            fix = _SAY_PREDICTED if is_like_ours else "If so, give a column with the chance of the positive label."
-            read[key] = _of_positive(read[key], other.columns, other.name, score_of, fix)
+            score_of = other.scale.score_of or (card.score_of if other.is_like_the_model else None)
+            fix = _SAY_PREDICTED if other.is_like_the_model else _GIVE_POSITIVE
+            theirs = _of_positive(theirs, other.columns, other.name, score_of, fix)
         if other.columns is not columns and card.truth in other.columns.table.columns:
-            theirs = other.columns.labels(card.truth, NOT_LABELS)
-            other.columns.require_same_truth(classes.is_positive(theirs) != model.truth)
+            their_truth = other.columns.labels(card.truth, NOT_LABELS)
+            other.columns.require_same_truth(classes.is_positive(their_truth) != model.truth)
+        read[key] = theirs
     return classes, Models(model, read.pop("baseline", None), read)
 
 

@@ -1,4 +1,4 @@
-"""What three recalibrations would do. None is ever scored on the rows that it was fitted to."""
+"""What temperature scaling, Platt scaling and isotonic regression would do, on rows that they were not fitted to."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from evalsheet.analysis.calibration import drawn_bins
 from evalsheet.analysis.cuts import Cuts, along_a_curve, choose_cuts
 from evalsheet.analysis.recalibration import before_and_after, diagram_after
-from evalsheet.analysis.records import estimate, series
+from evalsheet.analysis.records import estimate
 from evalsheet.analysis.sweep import ranked
 from evalsheet.analysis.tuning import validation_rows
 from evalsheet.arrays import Floats, Ints, rows_by_code, subtract
@@ -17,10 +17,10 @@ from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.calibration import ECE, TEMPERATURE
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
-from evalsheet.results import Record, Series, Skipped
+from evalsheet.results import Record, Skipped
+from evalsheet.results.classifiers import RecalibrationMap
 from evalsheet.tasks.binary.recalibrators import FITS, Recalibration, Steps
 from evalsheet.tasks.binary.study import BinaryStudy
-from evalsheet.tasks.binary.thresholds import plan
 
 FEWEST_OF_AN_OUTCOME = 10
 
@@ -51,7 +51,7 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
             others = subtract(cells.weights, own) / row_weight
             folds.append((inside, Cells(cells.x[others.any(0)], others[:, others.any(0)])))
 
-    reliability, cuts = study.scorecard[ECE], plan(study).cuts
+    reliability, cuts = study.scorecard[ECE], study.plan.cuts
     assert isinstance(reliability, Reliability)
     bins = drawn_bins(scored, reliability, cuts)
     if validation:
@@ -73,7 +73,7 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
         changed = {metric: after[metric] for metric in (BRIER, LOG_LOSS, ECE)}
         yield from before_and_after(study, name, changed, cross_fitted=not validation)
         yield diagram_after(name, rows, bins, corrected, model.truth)
-        yield _parameters(study, name, final, source, cross_fitted=not validation)
+        yield _parameters(study, final, source.rows.n, cross_fitted=not validation).stored(name)
         if name == "model+temperature":
             yield estimate(TEMPERATURE, FittedLine(source, log_odds, intercept=False, slope=True), model=name)
 
@@ -94,11 +94,20 @@ def _corrected(study: BinaryStudy, maps: Iterable[tuple[Ints, Recalibration]]) -
     return corrected
 
 
-def _parameters(study: BinaryStudy, name: str, fit: Recalibration, source: Scores, *, cross_fitted: bool) -> Series:
-    facts: dict[str, float] = {"cross_fitted": cross_fitted, "rows": source.rows.n}
-    model = study.model
+def _parameters(study: BinaryStudy, fit: Recalibration, rows: int, *, cross_fitted: bool) -> RecalibrationMap:
     if isinstance(fit, Steps):
-        return series("recalibration", facts | {"bands": study.dataset.fewest > 1}, name, **fit._asdict())
-    if model.score_type == "probability" and model.scores is not None and np.isin(model.scores, (0, 1)).any():
-        facts["nearest_to_certain"] = model.nearest_to_certain
-    return series("recalibration", facts | fit._asdict(), name)
+        is_banded = study.dataset.fewest > 1
+        return RecalibrationMap(
+            cross_fitted=cross_fitted, rows=rows, given=fit.given, corrected=fit.corrected, bands=is_banded
+        )
+    model = study.model
+    is_ever_certain = (
+        model.score_type == "probability" and model.scores is not None and np.isin(model.scores, (0, 1)).any()
+    )
+    return RecalibrationMap(
+        cross_fitted=cross_fitted,
+        rows=rows,
+        nearest_to_certain=model.nearest_to_certain if is_ever_certain else None,
+        intercept=fit.intercept,
+        slope=fit.slope,
+    )

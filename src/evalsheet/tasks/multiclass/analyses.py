@@ -4,17 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evalsheet.analysis.records import against_baseline, estimate, series
-from evalsheet.analysis.study import Study
+from evalsheet.analysis.records import against_baseline, estimate
 from evalsheet.arrays import sum_by
 from evalsheet.metrics.classes import TOP_K
 from evalsheet.results import Record, Skipped
 from evalsheet.tasks.multiclass.baselines import commonest_classes
-from evalsheet.tasks.multiclass.card import MulticlassCard
-from evalsheet.tasks.multiclass.predictions import MulticlassPredictions
 from evalsheet.tasks.multiclass.read import usual_ks
+from evalsheet.tasks.multiclass.series import Confusions, TopK
+from evalsheet.tasks.multiclass.study import MulticlassStudy
 
-MulticlassStudy = Study[MulticlassCard, MulticlassPredictions]
 MOST_CONFUSIONS = 400
 
 
@@ -26,7 +24,7 @@ def confusions(study: MulticlassStudy) -> Iterator[Record]:
     weights, of_class = sum_by(pair_of_row, rows.weights, 0), rows.sum_by(truth, size)
     kept = np.lexsort((-weights, pairs // size == pairs % size))[:MOST_CONFUSIONS]
     true, said = np.divmod(pairs[kept], size)
-    yield series("confusions", truth=true, predicted=said, count=weights[kept], share=weights[kept] / of_class[true])
+    yield Confusions(truth=true, predicted=said, count=weights[kept], share=weights[kept] / of_class[true]).stored()
 
 
 def top_k(study: MulticlassStudy) -> Iterator[Record]:
@@ -45,4 +43,4 @@ def top_k(study: MulticlassStudy) -> Iterator[Record]:
         for name, rival in study.models.rivals.items():
             if rival.scores is not None:
                 yield estimate(TOP_K, rival.among_top(rows, k), model=name, at=at)
-    yield series("top_k", k=ks)
+    yield TopK(k=ks).stored()

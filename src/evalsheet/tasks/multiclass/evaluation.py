@@ -6,18 +6,19 @@ from typing import Any
 from evalsheet.analysis.classes import FOR_EACH_CLASS, each_class
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
-from evalsheet.analysis.study import Study, training_rows
+from evalsheet.analysis.study import training_rows
 from evalsheet.arrays import Floats
 from evalsheet.dataset.columns import Columns
 from evalsheet.metrics import classes
 from evalsheet.metrics.calibration import MCE, TEMPERATURE
 from evalsheet.metrics.classes import ACCURACY, BALANCED_ACCURACY, MACRO_F1, MCC, ROC_AUC
 from evalsheet.metrics.metric import Metric
-from evalsheet.tasks.multiclass.analyses import MulticlassStudy, confusions, top_k
+from evalsheet.tasks.multiclass.analyses import confusions, top_k
 from evalsheet.tasks.multiclass.baselines import class_baselines
 from evalsheet.tasks.multiclass.card import MulticlassCard
 from evalsheet.tasks.multiclass.confidence import confidence, temperature_scaling
 from evalsheet.tasks.multiclass.read import read_multiclass
+from evalsheet.tasks.multiclass.study import MulticlassStudy
 from evalsheet.tasks.multiclass.summary import multiclass_summary
 
 
@@ -29,7 +30,7 @@ def _prepare(card: MulticlassCard, columns: Columns) -> MulticlassStudy:
     scorecard, training = model.on(rows), training_rows(dataset, rows)
     usual = _usual_headline(card, model.shares(rows))
     headline, top = choose_headline(columns, scorecard, usual), model.top_k[1] if model.top_k else MCC
-    return Study(
+    return MulticlassStudy(
         card,
         dataset,
         rows,

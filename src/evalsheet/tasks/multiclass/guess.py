@@ -9,7 +9,7 @@ import numpy as np
 from evalsheet.guessing import names
 from evalsheet.guessing.agreement import kappa
 from evalsheet.guessing.amounts import are_continuous, could_be_classes
-from evalsheet.guessing.guess import DECISIVE, Choice, Guess, Keys, named
+from evalsheet.guessing.guess import DECISIVE, Choice, Guess, Guesser, Keys, named
 from evalsheet.guessing.pairs import NO_TRUTH, ignoring, pair_up, with_rivals
 from evalsheet.guessing.survey import Column, Survey, families
 from evalsheet.reading.labels import natural_order
@@ -35,8 +35,8 @@ def guess(file: Survey) -> Iterator[Guess]:
         if _is_off_by_one(pair.truth, pair.output):
             why = "The truth and the prediction seem to count their classes from different numbers"
             found = replace(found, keys=found.keys | {"prediction": Choice([pair.output.name], why)})
-        is_binary = len(pair.truth.levels | pair.output.levels) == 2 and not pair.truth.has_fractions
-        is_likely = could_be_classes(pair.truth, pair.output) and not is_binary
+        has_two_classes = len(pair.truth.levels | pair.output.levels) == 2 and not pair.truth.has_fractions
+        is_likely = could_be_classes(pair.truth, pair.output) and not has_two_classes
         yield found if is_likely else replace(found, evidence=found.evidence - 3 * DECISIVE)
 
 
@@ -151,3 +151,12 @@ def _sum_to_one(by_class: dict[str, Column]) -> bool:
 
 def _is_rival(by_class: dict[str, Column]) -> bool:
     return all(column.is_named(names.RIVAL) for column in by_class.values())
+
+
+GUESSER = Guesser(
+    guess,
+    meanings={
+        "classes": "the classes, in the order of the scores in each list",
+        "confidence": "the chance that the prediction is right",
+    },
+)

@@ -45,7 +45,8 @@ def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass
 
 def usual_ks(classes: int) -> list[int]:
     """The one for page one comes first."""
-    return [k for k in (5, 3, 2) if k <= max(2, classes // 3)] + [10] * (classes >= 50)
+    ks = [k for k in (5, 3, 2) if k <= max(2, classes // 3)]
+    return [*ks, 10] if classes >= 50 else ks
 
 
 def _read(

@@ -1,44 +1,50 @@
 """What a model of several classes does, in plain words."""
 
 from evalsheet.results import Results, Summary
+from evalsheet.results.classifiers import ClassSizes
+from evalsheet.tasks.multiclass.card import MulticlassCard
+from evalsheet.tasks.multiclass.series import Confusions
 from evalsheet.wording.breakdown import Style, out_of_every
-from evalsheet.wording.classes import ranking_opening, weakest_class
+from evalsheet.wording.classes import Noun, ranking_opening, weakest_class
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import in_words, likely, quantity
 from evalsheet.wording.summary import summarise
 
+CLASS = Noun("class", "classes", pair="in a class and one outside it")
 
-def multiclass_summary(results: Results) -> Summary:
+
+def multiclass_summary(results: Results[MulticlassCard]) -> Summary:
     setup, right = results.setup, results.value("accuracy") or 0
     parts: dict[str, tuple[float, Style]] = {
         "in the right class": (right, "good"),
         "in a wrong one": (1 - right, "bad"),
     }
-    present = sum(rows > 0 for rows in results.series["class_sizes"].numbers("rows"))
+    present = sum(rows > 0 for rows in ClassSizes.of(results).rows)
     classes = f"one of {in_words(present)} classes" if present > 1 else "the same class"
-    detail = f"Each is in {classes}, by “{results.card['truth']}”."
-    opening = f"{_multiclass_opening(results)} {weakest_class(results, 'class', 'It')}"
-    return summarise(results, opening.strip(), detail, out_of_every(setup.cases, parts, commonest_mistake(results)))
+    detail = f"Each is in {classes}, by “{results.settings.truth}”."
+    opening, *then = _opening(results)
+    breakdown = out_of_every(setup.cases, parts, commonest_mistake(results))
+    return summarise(results, opening, detail, breakdown, then=[*then, weakest_class(results, CLASS, "It")])
 
 
-def _multiclass_opening(results: Results) -> str:
+def _opening(results: Results[MulticlassCard]) -> list[str]:
     setup = results.setup
     accuracy, headline = results.estimate("accuracy"), results.estimate(setup.headline)
     assert accuracy
     assert headline
     right = f"puts {quantity(results, accuracy, bare=True)} of {setup.cases} in the right class"
     if setup.headline not in ("balanced_accuracy", "roc_auc"):
-        return f"The model {right}{likely(results, accuracy)}."
+        return [f"The model {right}{likely(results, accuracy)}."]
     shares = {name: results.value("base_rate", at={"class": name}) or 0 for name in setup.classes}
     commonest = max(shares, key=lambda name: shares[name])
     overall = f"It {right}, where {percent(shares[commonest])} are “{commonest}”."
     if setup.headline == "roc_auc":
-        return f"{ranking_opening(results, 'class')} {overall}"
+        return [ranking_opening(results, CLASS), overall]
     balanced = f"{quantity(results, headline, bare=True)} of the time{likely(results, headline)}"
-    return f"With every class counted equally, the model is right {balanced}. {overall}"
+    return [f"With every class counted equally, the model is right {balanced}.", overall]
 
 
-def commonest_mistake(results: Results) -> str:
-    pairs, names = results.series["confusions"], results.setup.classes
-    true, said = (int(pairs.numbers(side)[0]) for side in ("truth", "predicted"))
+def commonest_mistake(results: Results[MulticlassCard]) -> str:
+    pairs, names = Confusions.of(results), results.setup.classes
+    true, said = int(pairs.truth[0]), int(pairs.predicted[0])
     return f"No mistake is commoner than taking “{names[true]}” for “{names[said]}”." if true != said else ""

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
+from pydantic_core import ErrorDetails
 
 from evalsheet.card.classes import MOST_CLASSES, ByClass, ClassRival, columns_of
-from evalsheet.card.decisions import Calibration, Cut, ScoreType, Target
+from evalsheet.card.decisions import Calibration, Cut, ScoreType, Target, explain_target
 from evalsheet.card.fields import LabelsPattern, Part, Text, as_list
 from evalsheet.card.protocol import Names, Rival, rivals
 from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
@@ -60,6 +61,8 @@ class MultilabelRival(ClassRival):
 
 
 class MultilabelCard(Card):
+    blank_drops_row = False
+
     truth: ByClass
     """A yes-or-no column for each label: a pattern whose `*` is the label, or `{label: column}`. Or one column that
     [lists each row's labels](tasks/multilabel.md#lists-of-labels)."""
@@ -94,6 +97,10 @@ class MultilabelCard(Card):
         for column in columns_of(self.truth):
             refuse_truth_as_prediction(column, *columns_of(self.scores), *columns_of(self.prediction))
         return self
+
+    @classmethod
+    def explain(cls, fault: ErrorDetails) -> tuple[str, str] | None:
+        return explain_target(fault)
 
     def task_columns(self) -> dict[str | None, str]:
         named = {

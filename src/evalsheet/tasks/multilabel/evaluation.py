@@ -6,9 +6,6 @@ from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_ro
 from evalsheet.analysis.study import Study, training_rows
 from evalsheet.analysis.tuning import aim_of
 from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.dataset import Dataset
-from evalsheet.errors import InputError, quote_all
-from evalsheet.estimators.rows import Rows
 from evalsheet.metrics import classes
 from evalsheet.metrics.calibration import ECE, MCE
 from evalsheet.metrics.classes import (
@@ -21,22 +18,21 @@ from evalsheet.metrics.classes import (
     ROC_AUC,
 )
 from evalsheet.metrics.probabilities import BRIER
-from evalsheet.predictions.protocol import Models
 from evalsheet.results import Tuning
-from evalsheet.tasks.multilabel.analyses import MultilabelStudy, each_label, label_thresholds, tune_labels
+from evalsheet.tasks.multilabel.analyses import MultilabelStudy, each_label, label_thresholds
 from evalsheet.tasks.multilabel.baselines import LabelGuesses
 from evalsheet.tasks.multilabel.card import MultilabelCard
 from evalsheet.tasks.multilabel.findings import miscalibrated
-from evalsheet.tasks.multilabel.predictions import MultilabelPredictions
 from evalsheet.tasks.multilabel.read import read_multilabel
 from evalsheet.tasks.multilabel.summary import multilabel_summary
+from evalsheet.tasks.multilabel.tuning import tune_models
 
 
 def _prepare(card: MultilabelCard, columns: Columns) -> MultilabelStudy:
     dataset, models = sort_rows(columns, read_multilabel(card, columns))
     rows, tuning = scored_rows(card, dataset, models.model), None
     if target := card.threshold.target:
-        models = _tune(card, columns, models, dataset, rows)
+        models = tune_models(card, columns, models, dataset, rows)
         tuning = Tuning(metric=aim_of(target).key, at_least=target.recall or target.precision, on="validation")
     scorecard, training = models.model.on(rows), training_rows(dataset, rows)
     default_threshold = MICRO_F1 in scorecard and not card.prediction and not card.threshold.is_chosen
@@ -59,27 +55,11 @@ def _prepare(card: MultilabelCard, columns: Columns) -> MultilabelStudy:
             "cases": card.unit or "cases",
             "classes": models.model.names,
             "default_threshold": default_threshold,
+            "logit_threshold": card.score_type == "logit",
             "tuning": tuning,
             "trained_baseline": bool(training),
         },
     )
-
-
-def _tune(
-    card: MultilabelCard, columns: Columns, models: Models[MultilabelPredictions], dataset: Dataset, rows: Rows
-) -> Models[MultilabelPredictions]:
-    if not (dataset.validation and dataset.validation.has_predictions):
-        cause = "choosing a threshold for each label on the test rows would flatter the model."
-        fix = "Add validation rows under `split`, or give the thresholds."
-        raise InputError(columns.source.problem(("threshold", "target"), cause, fix))
-    model, untuned = tune_labels(models.model, card.threshold, dataset, rows)
-    if untuned:
-        columns.notes.append(f"No threshold met the target for {quote_all(untuned)}, so the default stands there.")
-    rivals = {
-        name: rival if card.compare[name].threshold else tune_labels(rival, card.threshold, dataset, rows)[0]
-        for name, rival in models.rivals.items()
-    }
-    return Models(model, None, rivals)
 
 
 EVALUATION = Evaluation(

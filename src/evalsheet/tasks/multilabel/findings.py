@@ -1,16 +1,17 @@
-"""Findings about single labels of a multilabel model."""
+"""Findings about single labels."""
 
 from collections.abc import Iterator
 
-from evalsheet.results import Finding, Results
-from evalsheet.tasks.multilabel.summary import miscalibrated_labels
+from evalsheet.results import Estimate, Finding, Results, cite
+from evalsheet.tasks.multilabel.card import MultilabelCard
+from evalsheet.tasks.multilabel.series import LabelBins
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import listing
 
 MOST_NAMED = 3
 
 
-def miscalibrated(results: Results) -> Iterator[Finding]:
+def miscalibrated(results: Results[MultilabelCard]) -> Iterator[Finding]:
     if not (errors := miscalibrated_labels(results)):
         return
     named = [f"“{error.at['class']}”" for error in errors[:MOST_NAMED]]
@@ -24,4 +25,21 @@ def miscalibrated(results: Results) -> Iterator[Finding]:
         "explains.",
         advice="Recalibrate each such label before anyone reads its scores as chances.",
         evidence="calibration",
+        records=cite(*errors),
     )
+
+
+def calibration_errors(results: Results[MultilabelCard]) -> list[Estimate]:
+    """Each label's, the largest first."""
+    found = (results.estimate("ece", at={"class": name}) for name in results.setup.classes)
+    return sorted(filter(None, found), key=lambda error: -(error.value or 0))
+
+
+def miscalibrated_labels(results: Results[MultilabelCard]) -> list[Estimate]:
+    """Those that are off by more than chance explains among so many labels, and by enough to matter."""
+
+    def is_off(error: Estimate) -> bool:
+        bins = LabelBins.of_label(results, str(error.at["class"]))
+        return (error.value or 0) > bins.chance_among_labels and (error.low or 0) > bins.material_error
+
+    return list(filter(is_off, calibration_errors(results)))

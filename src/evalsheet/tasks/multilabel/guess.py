@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from evalsheet.guessing import names
-from evalsheet.guessing.guess import Choice, Guess
+from evalsheet.guessing.guess import Choice, Guess, Guesser
 from evalsheet.guessing.pairs import NO_TRUTH
 from evalsheet.guessing.survey import Column, Survey, families
 from evalsheet.reading.labels import YES
@@ -39,10 +39,12 @@ def _by_columns(file: Survey) -> Iterator[Guess]:
                 if key == "prediction" and pattern in truths and not _are_named_true(columns):
                     continue
                 keys = {"task": "multilabel", "truth": truth, key: pattern}
-                keys |= {"score_type": "logit"} if "logit" in pattern.lower() else {}
+                if "logit" in pattern.lower():
+                    keys["score_type"] = "logit"
                 if key == "scores" and _are_one_hot(columns):
                     keys["task"] = Choice(["multilabel"], ONE_HOT)
-                yield Guess(7 + (key == "scores") + _are_named_true(columns), keys, others=[*columns, *said.values()])
+                evidence = 7 + (key == "scores") + _are_named_true(columns)
+                yield Guess(evidence, keys, others=[*columns, *said.values()], others_are_outcomes=True)
 
 
 def _shortest(patterns: dict[str, dict[str, Column]]) -> dict[str, dict[str, Column]]:
@@ -72,9 +74,16 @@ def _by_lists(file: Survey) -> Iterator[Guess]:
         for output in outputs:
             places = file.lists.get(output.name, [])
             key = "scores" if any(place.has_fractions for place in places) else "prediction"
-            yield Guess(6 + names.as_truth(truth), keys | {key: output.name}, others=[*used, output, *places])
+            yield Guess(
+                6 + names.as_truth(truth),
+                keys | {key: output.name},
+                others=[*used, output, *places],
+                others_are_outcomes=True,
+            )
         if not outputs and names.as_truth(truth) > 1:
-            yield from (Guess(7, keys | {"scores": pattern}, others=used) for pattern in chances)
+            yield from (
+                Guess(7, keys | {"scores": pattern}, others=used, others_are_outcomes=True) for pattern in chances
+            )
 
 
 def _holds_span_tags(columns: list[Column]) -> bool:
@@ -91,3 +100,6 @@ def _holds_joined_labels(column: Column) -> bool:
         if len(column.levels) > ratio * len(parts) and parts & column.levels:
             return True
     return False
+
+
+GUESSER = Guesser(guess)

@@ -1,8 +1,8 @@
 """The task's own sections."""
 
 from evalsheet.report.sections import Sections
-from evalsheet.report.sections.calibration import calibration
 from evalsheet.tasks.binary.sections.base_rates import base_rates
+from evalsheet.tasks.binary.sections.calibration import calibration
 from evalsheet.tasks.binary.sections.ranking import ranking
 from evalsheet.tasks.binary.sections.thresholds import thresholds
 

@@ -1,18 +1,21 @@
 """How well the scores separate the outcomes, whatever the threshold."""
 
 from evalsheet.report.blocks import Figure, Figures, Section, Text, lead
-from evalsheet.report.figures.ranking import precision_recall_curve, roc_curve, score_distributions
 from evalsheet.results import Results
+from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.tasks.binary.findings import has_rare_positives
+from evalsheet.tasks.binary.sections.ranking_charts import precision_recall_curve, roc_curve, score_distributions
+from evalsheet.tasks.binary.series import RankingCurves, ScoreHistogram, ThresholdTable
 from evalsheet.wording.numbers import show
 from evalsheet.wording.phrases import quantity, stated
 
 
-def ranking(results: Results) -> Section | None:
+def ranking(results: Results[BinaryCard]) -> Section | None:
     auc, base_rate = results.estimate("roc_auc"), results.estimate("base_rate")
-    if not auc or not base_rate or "threshold_table" not in results.series:
+    if not auc or not base_rate or not ThresholdTable.find(results):
         return None
-    distributions = [Figures([score_distributions(results)])] if "score_histogram" in results.series else []
-    if "ranking_curves" not in results.series:
+    distributions = [Figures([score_distributions(results)])] if ScoreHistogram.find(results) else []
+    if not RankingCurves.find(results):
         return Section("ranking", "Ranking", [lead(stated(results, "roc_auc")), *distributions])
 
     in_order = show(results, auc, as_share=True).value
@@ -29,7 +32,7 @@ def ranking(results: Results) -> Section | None:
         ),
     ]
     caution = ""
-    if any(finding.code == "rare_positives" for finding in results.findings):
+    if has_rare_positives(results):
         parts.reverse()
         caution = " With positives this rare, a small false alarm rate still swamps them, which the ROC curve hides."
     (first, _), (second, _) = parts

@@ -1,4 +1,4 @@
-"""What happens at the operating threshold, and at the others."""
+"""The confusion matrix, and the curves against the threshold."""
 
 from typing import Any
 
@@ -15,22 +15,23 @@ from evalsheet.report.figures.canvas import (
     NARROW,
     TINT,
     chart,
-    column,
     finish,
     place,
     ticks,
     to_svg,
 )
-from evalsheet.report.figures.ranking import IN_USE, SCORE_LABELS, mark_threshold
 from evalsheet.report.theme import ALERT, ALERT_TINT, MUTED, POINTS
 from evalsheet.results import Results
+from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.tasks.binary.sections.ranking_charts import IN_USE, SCORE_LABELS, mark_threshold
+from evalsheet.tasks.binary.series import DecisionCurve, ThresholdCurves, ThresholdTable
 from evalsheet.wording.numbers import number, setting, show
 from evalsheet.wording.phrases import stated
 
 _DOTTED: dict[str, Any] = BASELINE | {"linestyle": (0, (1, 1.5))}
 
 
-def confusion_matrix(results: Results) -> Figure:
+def confusion_matrix(results: Results[BinaryCard]) -> Figure:
     axes = place(Sheet((NARROW, HEIGHT)), 0.72, 0.1, 0.05, 0.3)
     axes.set(xlim=(0, 2), ylim=(2, 0))
     axes.set_axis_off()
@@ -57,20 +58,19 @@ def confusion_matrix(results: Results) -> Figure:
     return Figure("Confusion matrix", to_svg(axes.figure), caption + weighted, "; ".join(described))
 
 
-def rates_by_threshold(results: Results) -> Figure:
-    curves = results.series["threshold_curves"]
-    thresholds = column(curves, "threshold")
+def rates_by_threshold(results: Results[BinaryCard]) -> Figure:
+    curves = ThresholdCurves.of(results)
     axes = chart(_threshold_label(results), "Rate")
-    marker = "o" if len(thresholds) < 30 else ""
-    for key, colour, line in (
-        ("recall", ACCENT, "-"),
-        ("precision", ALERT, (0, (5, 1.5))),
-        ("fpr", MUTED, (0, (1, 1.2))),
+    marker = "o" if len(curves.threshold) < 30 else ""
+    for key, rates, colour, line in (
+        ("recall", curves.recall, ACCENT, "-"),
+        ("precision", curves.precision, ALERT, (0, (5, 1.5))),
+        ("fpr", curves.fpr, MUTED, (0, (1, 1.2))),
     ):
         label = results.measures[key].label
         axes.plot(
-            thresholds,
-            column(curves, key),
+            curves.threshold,
+            rates,
             color=colour,
             linestyle=line,
             marker=marker,
@@ -87,40 +87,34 @@ def rates_by_threshold(results: Results) -> Figure:
     return Figure("Rates against the threshold", finish(axes), caption, alt)
 
 
-def cost_by_threshold(results: Results) -> Figure:
-    curves, table = results.series["threshold_curves"], results.series["threshold_table"]
-    thresholds, costs = column(curves, "threshold"), column(curves, "cost")
+def cost_by_threshold(results: Results[BinaryCard]) -> Figure | None:
+    """None unless the card gives costs."""
+    curves, table = ThresholdCurves.of(results), ThresholdTable.of(results)
+    if curves.cost is None or curves.never is None or curves.always is None or table.cheapest is None:
+        return None
     axes = chart(_threshold_label(results), "Cost per 1,000 cases")
-    axes.plot(thresholds, costs, label="Model", **MODEL)
-    baseline = min(curves.facts["never"], curves.facts["always"])
-    axes.axhline(
-        baseline, label="Never flagging" if baseline == curves.facts["never"] else "Flagging everything", **BASELINE
-    )
-    cheapest = table.facts.get("cheapest_unlisted", table.facts["cheapest"])
-    least = table.facts.get("cheapest_unlisted_cost", results.value("cost", at={"threshold": cheapest}) or 0)
-    on_validation = "on_validation" in table.facts
-    axes.plot(
-        cheapest,
-        least,
-        "o",
-        color=ACCENT,
-        markerfacecolor="white",
-        label=f"{'Best in validation' if on_validation else 'Cheapest'}: {setting(cheapest)}",
-        zorder=4,
-        clip_on=False,
-    )
-    axes.set_ylim(
-        0, min(costs.max(), 2.5 * baseline or np.inf) * 1.08 if costs.max() > baseline else baseline * 1.08 or 1
-    )
+    axes.plot(curves.threshold, curves.cost, label="Model", **MODEL)
+    baseline = min(curves.never, curves.always)
+    axes.axhline(baseline, label="Never flagging" if baseline == curves.never else "Flagging everything", **BASELINE)
+    cheapest, least = table.cheapest, results.value("cost", at={"threshold": table.cheapest}) or 0
+    if table.cheapest_unlisted is not None and table.cheapest_unlisted_cost is not None:
+        cheapest, least = table.cheapest_unlisted, table.cheapest_unlisted_cost
+    label = f"{'Best in validation' if table.on_validation else 'Cheapest'}: {setting(cheapest)}"
+    axes.plot(cheapest, least, "o", color=ACCENT, markerfacecolor="white", label=label, zorder=4, clip_on=False)
+    # Costs far above the baseline's would flatten the part of the curve that matters.
+    top = max(baseline, *curves.cost)
+    if baseline:
+        top = min(top, 2.5 * baseline)
+    axes.set_ylim(0, 1.08 * top or 1)
     mark_threshold(axes, results.setup.threshold)
     caption = "Lower is better. The model costs less than the baseline wherever it is below the dashed line."
     alt = f"Cost at each threshold. At {setting(cheapest)} it is {number(least)} per 1,000 cases."
     return Figure("Cost against the threshold", finish(axes), caption, alt)
 
 
-def decision_curve(results: Results) -> Figure:
-    curve = results.series["decision_curve"]
-    risks, benefit = column(curve, "risk"), column(curve, "model")
+def decision_curve(results: Results[BinaryCard]) -> Figure:
+    curve = DecisionCurve.of(results)
+    risks, benefit = curve.risk, curve.model
     axes = chart("Risk at which a case is worth flagging", "Net benefit")
     axes.plot(risks, benefit, label="Model", **MODEL)
     # This line needs no cuts, so it is drawn smoothly however few there are.
@@ -128,13 +122,13 @@ def decision_curve(results: Results) -> Figure:
     axes.plot(every_risk, (base_rate - every_risk) / (1 - every_risk), label="Flagging everything", **BASELINE)
     axes.axhline(0, label="Never flagging", **_DOTTED)
     top = 1.1 * (base_rate or 0.1)
-    axes.set(xlim=(0, risks[-1]), ylim=(np.clip(1.1 * benefit.min(), -top, -top / 4), top))
+    axes.set(xlim=(0, risks[-1]), ylim=(np.clip(1.1 * np.min(benefit), -top, -top / 4), top))
     ticks(axes.xaxis, percent=True)
-    mark_threshold(axes, curve.facts.get("operating"), IN_USE)
+    mark_threshold(axes, curve.operating, IN_USE)
     caption = "Pick the risk at which you would act. The model is worth using if it is above both grey lines there."
     alt = "Net benefit at each risk. " + (stated(results, "net_benefit") if results.estimate("net_benefit") else "")
     return Figure("Decision curve", finish(axes), caption, alt)
 
 
-def _threshold_label(results: Results) -> str:
-    return f"Threshold on the {SCORE_LABELS[results.card['score_type']].lower()}"
+def _threshold_label(results: Results[BinaryCard]) -> str:
+    return f"Threshold on the {SCORE_LABELS[results.settings.score_type].lower()}"

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
-from evalsheet.results import CROSS_FITTED, Results, Series, Setting, Tuning
+from evalsheet.results import CROSS_FITTED, Results, Setting, Tuning
+from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.sections.threshold_charts import (
     confusion_matrix,
     cost_by_threshold,
     decision_curve,
     rates_by_threshold,
 )
+from evalsheet.tasks.binary.series import DecisionCurve, ThresholdCurves, ThresholdTable
+from evalsheet.tasks.binary.summary import so_many_false_alarms
 from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
 from evalsheet.wording.phrases import aim, lower, quantity
@@ -26,12 +29,12 @@ _CHOSEN_ON = {
 }
 
 
-def thresholds(results: Results) -> Section | None:
-    table = results.series.get("threshold_table")
+def thresholds(results: Results[BinaryCard]) -> Section | None:
+    table = ThresholdTable.find(results)
     if not table and not results.estimate("tp"):
         return None
     blocks: list[Block] = [lead(_outcome(results))]
-    if table and not table.numbers("threshold"):
+    if table and not table.threshold:
         blocks = [lead("The rows are too few to show what any threshold would do.")]
     elif table:
         blocks += [Text(" ".join(_choice(results, table))), _table(results, table)]
@@ -40,11 +43,11 @@ def thresholds(results: Results) -> Section | None:
     return Section("thresholds", "Decisions and thresholds" if table else "Decisions", blocks)
 
 
-def _outcome(results: Results) -> str:
+def _outcome(results: Results[BinaryCard]) -> str:
     counts = {key: quantity(results, e, bare=True) for key in ("tp", "fn", "fp") if (e := results.estimate(key))}
     if not counts:
         return "No threshold is in use, so the table shows what several would do."
-    alarms = f"{counts['fp']} false alarm{'s' * (counts['fp'] != '1')}"
+    alarms = so_many_false_alarms(counts["fp"])
     by_weight = ", counting each row at its weight" if results.setup.effective_n else ""
     return (
         f"{at_its_threshold(results)}, the model catches {counts['tp']} of the positive cases, misses {counts['fn']} "
@@ -52,37 +55,38 @@ def _outcome(results: Results) -> str:
     )
 
 
-def _choice(results: Results, table: Series) -> Iterator[str]:
-    card, in_use, tuning = results.card["threshold"], results.setup.threshold, results.setup.tuning
+def _choice(results: Results[BinaryCard], table: ThresholdTable) -> Iterator[str]:
+    card, in_use, tuning = results.settings.threshold, results.setup.threshold, results.setup.tuning
     if in_use is not None:
         yield f"A case is flagged when its score is {setting(in_use)} or more."
-        source = card["chosen_on"] or ("default" if card["value"] is None else "unknown")
+        source = card.chosen_on or ("default" if card.value is None else "unknown")
         yield from _tuning(results, tuning) if tuning else [f"That threshold {_CHOSEN_ON[source]}."]
     else:
         yield "At each threshold below, a case is flagged when its score is at least that high."
-    if not card["costs"]:
+    if not card.costs:
         yield "Which threshold is best depends on what a miss and a false alarm cost, and the card does not say."
         return
-    cheapest = table.facts["cheapest"]
-    prices = f"A miss costs {setting(card['costs']['miss'])} and a false alarm {setting(card['costs']['false_alarm'])}"
-    which = setting(cheapest) + ", the one in use" * (cheapest == in_use)
+    cheapest = table.cheapest
+    assert cheapest is not None
+    prices = f"A miss costs {setting(card.costs.miss)} and a false alarm {setting(card.costs.false_alarm)}"
+    which = f"{setting(cheapest)}, the one in use" if cheapest == in_use else setting(cheapest)
     if tuning and tuning.metric == "cost":
         yield f"{prices}."
         return
-    if "on_validation" in table.facts:
+    if table.on_validation:
         yield f"{prices}, so on the validation rows the cheapest threshold is {which}."
         return
     yield f"{prices}, so the cheapest threshold in the table is {which}."
-    if "cheapest_unlisted" in table.facts:
-        least = number(table.facts["cheapest_unlisted_cost"])
-        yield f"Of all thresholds, {setting(table.facts['cheapest_unlisted'])} is the cheapest, at {least} per 1,000."
-    if cheapest != in_use or "cheapest_unlisted" in table.facts:
+    if table.cheapest_unlisted is not None and table.cheapest_unlisted_cost is not None:
+        least = number(table.cheapest_unlisted_cost)
+        yield f"Of all thresholds, {setting(table.cheapest_unlisted)} is the cheapest, at {least} per 1,000."
+    if cheapest != in_use or table.cheapest_unlisted is not None:
         yield "The cheapest was picked on these rows, so it will save less than it seems to. Try it on others first."
-        if "picked" in table.facts:
-            yield from _cross_fitted(results, "cost", {"threshold": table.facts["picked"]})
+        if table.picked is not None:
+            yield from _cross_fitted(results, "cost", {"threshold": table.picked})
 
 
-def _tuning(results: Results, tuning: Tuning) -> Iterator[str]:
+def _tuning(results: Results[BinaryCard], tuning: Tuning) -> Iterator[str]:
     yield (
         f"That threshold was chosen on {'the validation' if tuning.on == 'validation' else 'these same'} rows, for "
         f"{aim(tuning)}."
@@ -94,19 +98,21 @@ def _tuning(results: Results, tuning: Tuning) -> Iterator[str]:
         yield "A rival with no threshold of its own got one by the same rule, or the model’s if it has no scores there."
 
 
-def _cross_fitted(results: Results, metric: str, at: Setting) -> Iterator[str]:
+def _cross_fitted(results: Results[BinaryCard], metric: str, at: Setting) -> Iterator[str]:
     if (held_out := results.estimate(metric, model=CROSS_FITTED, at=at)) and held_out.value is not None:
         figure = f"{lower(results.measures[metric].label)} is {quantity(results, held_out, bare=True)}"
         yield f"With each row judged by a threshold chosen on other rows, {figure}. Its range allows for that."
 
 
-def _table(results: Results, table: Series) -> Table:
+def _table(results: Results[BinaryCard], table: ThresholdTable) -> Table:
     keys = [key for key in _COLUMNS if key in results.measures]
     rows, records = [], []
-    for threshold in table.numbers("threshold"):
+    for threshold in table.threshold:
         estimates = {key: results.estimate(key, at={"threshold": threshold}) for key in keys}
         in_use = threshold == results.setup.threshold
-        marks = ["in use"] * in_use + ["cheapest"] * (threshold == table.facts.get("cheapest"))
+        marks = [
+            mark for mark, at in (("in use", results.setup.threshold), ("cheapest", table.cheapest)) if at == threshold
+        ]
         cells = [cell(results, estimate, bare=key in ("fn", "fp")) for key, estimate in estimates.items()]
         rows.append(Row([Cell(setting(threshold), tag=", ".join(marks)), *cells], "marked" if in_use else ""))
         records += [estimate for key, estimate in estimates.items() if key not in ("fn", "fp")]
@@ -114,12 +120,12 @@ def _table(results: Results, table: Series) -> Table:
     return Table("What each threshold would do", head, rows, [intervals_note(results), *mark_notes(results, records)])
 
 
-def _figures(results: Results) -> Iterator[Figure]:
+def _figures(results: Results[BinaryCard]) -> Iterator[Figure]:
     if results.estimate("tp"):
         yield confusion_matrix(results)
-    if curves := results.series.get("threshold_curves"):
+    if ThresholdCurves.find(results):
         yield rates_by_threshold(results)
-        if "cost" in curves.columns:
-            yield cost_by_threshold(results)
-    if "decision_curve" in results.series:
+        if costs := cost_by_threshold(results):
+            yield costs
+    if DecisionCurve.find(results):
         yield decision_curve(results)

@@ -1,25 +1,27 @@
 """Whether each label's probabilities can be taken at face value."""
 
-from evalsheet.report.blocks import Block, Figures, Section, Text, lead
+from evalsheet.report.blocks import Block, Figure, Figures, Section, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of
+from evalsheet.report.figures.probabilities import AxisTitles, bins_caption, draw_reliability
 from evalsheet.report.sections.calibration import LARGE_ERROR, SCHEMES
 from evalsheet.report.sections.classes import MOST_CLASSES
 from evalsheet.results import Estimate, Results
-from evalsheet.tasks.multilabel.sections.charts import label_reliability
-from evalsheet.tasks.multilabel.summary import calibration_errors, label_bins, miscalibrated_labels
+from evalsheet.tasks.multilabel.card import MultilabelCard
+from evalsheet.tasks.multilabel.findings import calibration_errors, miscalibrated_labels
+from evalsheet.tasks.multilabel.series import LabelBins
 from evalsheet.wording.numbers import count, number, percent
 
 MOST_DIAGRAMS = 4
 
 
-def label_calibration(results: Results) -> Section | None:
+def label_calibration(results: Results[MultilabelCard]) -> Section | None:
     if not (errors := calibration_errors(results)):
         return None
-    off, scheme = miscalibrated_labels(results), results.card["calibration"]
+    off, scheme = miscalibrated_labels(results), results.settings.calibration
     shown = [*off, *(error for error in errors if error not in off)][:MOST_CLASSES]
     names = [str(error.at["class"]) for error in shown]
     text = (
-        f"Each label’s rows are put in up to {count(scheme['bins'], 'bin')}, cut at {SCHEMES[scheme['strategy']]}. "
+        f"Each label’s rows are put in up to {count(scheme.bins, 'bin')}, cut at {SCHEMES[scheme.strategy]}. "
         "The labels that are furthest off come first."
     )
     if len(shown) < len(errors):
@@ -43,8 +45,15 @@ def _conclusion(errors: list[Estimate], off: list[Estimate]) -> str:
     return "These rows do not show that any label’s probabilities are far off."
 
 
-def _line(results: Results, error: Estimate) -> list[str | Estimate]:
+def _line(results: Results[MultilabelCard], error: Estimate) -> list[str | Estimate]:
     name = str(error.at["class"])
-    facts = label_bins(results, name).facts
-    means = percent(facts["mean_predicted"]), percent(facts["mean_observed"])
-    return [name, *means, error, number(facts["chance_among_labels"], 2)]
+    bins = LabelBins.of_label(results, name)
+    means = percent(bins.mean_predicted), percent(bins.mean_observed)
+    return [name, *means, error, number(bins.chance_among_labels, 2)]
+
+
+def label_reliability(results: Results[MultilabelCard], name: str) -> Figure:
+    bins = LabelBins.of_label(results, name)
+    svg = draw_reliability(bins, AxisTitles("Predicted probability", "Share that had the label"))
+    alt = f"Observed against predicted rates of “{name}”."
+    return Figure(f"Reliability for “{name}”", svg, bins_caption(bins), alt)

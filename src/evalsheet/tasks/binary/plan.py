@@ -1,0 +1,83 @@
+"""Where the model's scores are cut. The table, the curves, the histogram and the reliability bins all agree on it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evalsheet.analysis.cuts import Cuts, blurred
+from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
+from evalsheet.analysis.study import Study
+from evalsheet.analysis.sweep import ranked, roundest
+from evalsheet.analysis.tuning import LEAST_COST, tuned
+from evalsheet.arrays import Floats, padded_range, positions
+from evalsheet.estimators.reliability import Reliability
+from evalsheet.estimators.scores import Scores
+from evalsheet.metrics.calibration import ECE
+from evalsheet.metrics.decisions import COST, FLAG_RATE
+from evalsheet.predictions.two_class import TwoClassPredictions
+from evalsheet.results import Tuning
+from evalsheet.tasks.binary.card import BinaryCard
+
+FEW_SCORES = 12
+HISTOGRAM_BINS = 25
+_ROUND_PROBABILITIES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(np.arange(1, 10) / 10), 0.95, 0.99])
+_GRID_MISS_RATES = [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]
+
+
+class Plan(NamedTuple):
+    cheapest: TwoClassPredictions | None
+    """The model at its cheapest threshold."""
+    table: list[float]
+    """The card's thresholds, or else those of the default grid that the cuts allow."""
+    cuts: Cuts
+
+
+def plan_cuts(study: Study[BinaryCard, TwoClassPredictions], tuning: Tuning | None) -> Plan:
+    card, estimator, cheapest = study.card, ranked(study.scorecard), _cheapest(study, tuning)
+    assert estimator
+    table = card.threshold.table or _grid(study.model, estimator, study.dataset.fewest)
+    asked = asked_for(card.threshold.table, table, card.gates)
+    published = list(asked)
+    if cheapest and cheapest.threshold is not None:
+        published.append(cheapest.threshold)
+    bins = study.scorecard.get(ECE)
+    edges = bin_edges(estimator, bins) if isinstance(bins, Reliability) else np.empty(0)
+    wanted = [*table, *edges, *histogram_edges(study.model, estimator.scores)]
+    cuts = cut_scores(study, study.model, estimator, wanted, published, others=study.models)
+    return Plan(cheapest, [each for each in table if each in asked or cuts.allows(each)], cuts)
+
+
+def histogram_edges(model: TwoClassPredictions, scores: Floats) -> Floats:
+    """Even ones, for these rising and distinct scores."""
+    if model.score_type == "probability":
+        return np.linspace(0, 1 if scores[-1] > 0.4 else max(scores[-1], 1e-6), HISTOGRAM_BINS + 1)
+    if len(scores) > 1 and np.ptp(scores) <= 2 * HISTOGRAM_BINS and (scores == scores.round()).all():
+        return np.arange(scores[0] - 0.5, scores[-1] + 1)
+    return np.linspace(*padded_range(scores[0], scores[-1]), HISTOGRAM_BINS + 1)
+
+
+def _grid(model: TwoClassPredictions, estimator: Scores, min_group: int) -> list[float]:
+    """Round thresholds that run from catching nearly all positives to catching few."""
+    scores, weights = estimator.scores, estimator.weights
+    if len(scores) <= FEW_SCORES and (scores == scores.round(4)).all():
+        return [float(score) for score in scores]
+    marks = scores[positions(weights[1] if weights[1].any() else weights[0], _GRID_MISS_RATES)]
+    marks = blurred(marks, estimator.of_rows, min_group)
+    if model.score_type == "probability":
+        lowest, highest = min(marks[0], max(scores[0], 0.1)), min(scores[-1], max(marks[-1], 0.9))
+        inside = _ROUND_PROBABILITIES[(lowest <= _ROUND_PROBABILITIES) & (highest >= _ROUND_PROBABILITIES)]
+        if len(inside) >= 6:
+            return [float(value) for value in inside[: FEW_SCORES + 2]]
+    marks = np.unique(marks)
+    slack = np.diff(marks, prepend=marks[0] - (np.ptp(marks) / 4 or abs(marks[0]) / 100 or 1)) / 2
+    return [roundest(float(mark - room), float(mark)) for mark, room in zip(marks, slack, strict=True)]
+
+
+def _cheapest(study: Study[BinaryCard, TwoClassPredictions], tuning: Tuning | None) -> TwoClassPredictions | None:
+    """None when flagging nothing is cheapest, which no threshold in the scores' range does."""
+    if not study.card.threshold.costs:
+        return None
+    if tuning and tuning.metric == COST.key:
+        return study.model
+    cheapest = tuned(study.model, LEAST_COST, study.dataset, study.rows)
+    return cheapest if cheapest and cheapest.decisions(study.rows)[FLAG_RATE].value(FLAG_RATE) else None

@@ -1,0 +1,30 @@
+"""Whether the probabilities of the positive label can be taken at face value."""
+
+from evalsheet.report.blocks import Section
+from evalsheet.report.figures.probabilities import AxisTitles
+from evalsheet.report.sections.calibration import CalibrationWords, calibration_section
+from evalsheet.results import Results
+from evalsheet.tasks.binary.card import BinaryCard
+
+_READINGS = {
+    "calibration_slope": "1 is right. Under 1, the chances are too extreme.",
+    "calibration_intercept": "0 is right. Under 0, the chances are too high.",
+    "brier_uncertainty": "The Brier score of knowing only the base rate.",
+    "brier_resolution": "What telling cases apart takes off that.",
+    "brier_reliability": "What miscalibration adds back.",
+    "brier": "Uncertainty − resolution + reliability, before rounding.",
+}
+
+
+def calibration(results: Results[BinaryCard]) -> Section | None:
+    card = results.settings
+    odds = "the model’s logit" if card.score_type == "logit" else "ln(p/(1−p)) for the model’s probability p"
+    words = CalibrationWords(
+        means="The model predicts {predicted} on average, and {observed} of cases are positive.",
+        axis_titles=AxisTitles("Predicted probability", "Share that were positive"),
+        notation=f"To apply one, use its recipe below, where z is {odds}. A threshold has to be chosen again "
+        "afterwards.",
+        link="1 / (1 + exp(−{}))",
+        readings=_READINGS,
+    )
+    return calibration_section(results, card.calibration, words)
