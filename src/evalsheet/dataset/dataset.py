@@ -136,6 +136,7 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         scored=scored,
         weights=None if weights is None else weights[order],
         groupings=groupings,
+        # The reference, which starts at the first row, is the scored rows, and so has their groups.
         sets=[
             TestSet(name, index, _group(card, labels, order, counted, fewest, index, []) if index[0] else groupings)
             for name, index in sets.items()

@@ -150,7 +150,7 @@ def _hide(sizes: Floats, hidden: Bools, parents: list[Ints], min_group: int) -> 
         before = hidden.sum()
         for parent in parents:
             parent = parent + 1
-            concealed = sum_by(parent, sizes * hidden, 0)
+            concealed = sum_by(parent, np.where(hidden, sizes, 0), 0)
             has_hidden = sum_by(parent, hidden.astype(float), 0) > 0
             for code in np.flatnonzero(has_hidden & (concealed < min_group)):
                 candidates = np.flatnonzero((parent == code) & ~hidden)

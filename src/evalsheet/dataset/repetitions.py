@@ -17,7 +17,9 @@ def divide_repetitions(
     runs: dict[str, Labels], folds: dict[str, Labels], counted: Bools, min_group: int
 ) -> dict[str, list[Group]]:
     """Under "runs" and "folds", where there are any, with the small ones pooled. Those of no weight are left out."""
-    views = {over: columns for over, columns in (("runs", runs), ("folds", folds and runs | folds)) if columns}
+    views = {"runs": runs} if runs else {}
+    if folds:
+        views["folds"] = runs | folds
     if not views:
         return {}
     kept = np.sort(np.concatenate([part.index for part in split_by(runs | folds) if counted[part.index].any()]))

@@ -25,7 +25,9 @@ def could_matter(card: Card, name: str, first_values: list[str]) -> bool:
 def refuse_undeclared_split(columns: Columns) -> None:
     """Scoring the training rows with the test rows would flatter the model."""
     card, table = columns.card, columns.table
-    for name in () if card.split else table.columns.keys() - card.columns().keys():
+    if card.split:
+        return
+    for name in table.columns.keys() - card.columns().keys():
         if not _are_parts(as_text(table.columns[name][:50]).to_pylist()):
             continue
         values = as_text(table.columns[name]).unique().to_pylist()
@@ -37,10 +39,10 @@ def refuse_undeclared_split(columns: Columns) -> None:
 
 def undeclared_people(columns: Columns) -> dict[str, Ints]:
     """Each column that may say whose row it is, as codes."""
-    card, named = columns.card, columns.card.columns()
-    names = (
-        [] if card.cluster else [name for name in columns.table.columns if name not in named and _names_people(name)]
-    )
+    if columns.card.cluster:
+        return {}
+    named = columns.card.columns()
+    names = [name for name in columns.table.columns if name not in named and _names_people(name)]
     return {name: set_apart(read_keys(columns.table.columns[name], any_case=True)[0]) for name in names}
 
 

@@ -34,8 +34,8 @@ class BehaviourCard(Suite, Card):
         return self
 
     def task_columns(self) -> dict[str | None, str]:
-        own = {self.capability: "capability", self.test: "test", self.type: "type"}
-        return {**own, self.expected: "expected", self.direction: "direction", **self.output_columns()}
+        own = {self.capability: "capability", self.test: "test", self.type: "type", self.expected: "expected"}
+        return own | {self.direction: "direction"} | self.output_columns()
 
     def sliced_columns(self) -> set[str]:
         return super().sliced_columns() | self.slicing_columns
