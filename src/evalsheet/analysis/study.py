@@ -129,4 +129,5 @@ def _is_inverted(scorecard: Scorecard) -> bool:
     return scorecard[metric].interval(metric).high < chance
 
 
-Analysis = Callable[[Study[Any, Any]], Iterable[Record]]
+Analysis = Callable[[Any], Iterable[Record]]
+"""Takes a `Study`, or the task's own subclass of it."""
