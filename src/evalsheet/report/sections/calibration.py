@@ -7,7 +7,7 @@ from itertools import groupby
 from evalsheet.card.decisions import Calibration
 from evalsheet.report.blocks import Block, Cell, Facts, Figures, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
-from evalsheet.report.figures.probabilities import AxisTitles, before_and_after, reliability_diagram, rows_by_bin
+from evalsheet.report.figures.reliability import AxisTitles, before_and_after, reliability_diagram, rows_by_bin
 from evalsheet.results import Estimate, Measured, Results
 from evalsheet.results.classifiers import RecalibrationMap, ReliabilityBins
 from evalsheet.wording.numbers import count, number, percent

@@ -1,7 +1,7 @@
 """Whether the probabilities of the positive label can be taken at face value."""
 
 from evalsheet.report.blocks import Section
-from evalsheet.report.figures.probabilities import AxisTitles
+from evalsheet.report.figures.reliability import AxisTitles
 from evalsheet.report.sections.calibration import CalibrationWords, calibration_section
 from evalsheet.results import Results
 from evalsheet.tasks.binary.card import BinaryCard

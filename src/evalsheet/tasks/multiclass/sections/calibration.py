@@ -1,7 +1,7 @@
 """Whether the confidence in the chosen class can be taken at face value."""
 
 from evalsheet.report.blocks import Section
-from evalsheet.report.figures.probabilities import AxisTitles
+from evalsheet.report.figures.reliability import AxisTitles
 from evalsheet.report.sections.calibration import CalibrationWords, calibration_section
 from evalsheet.results import Results
 from evalsheet.tasks.multiclass.card import MulticlassCard

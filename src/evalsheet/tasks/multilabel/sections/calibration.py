@@ -2,7 +2,7 @@
 
 from evalsheet.report.blocks import Block, Figure, Figures, Section, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of
-from evalsheet.report.figures.probabilities import AxisTitles, bins_caption, draw_reliability
+from evalsheet.report.figures.reliability import AxisTitles, bins_caption, draw_reliability
 from evalsheet.report.sections.calibration import LARGE_ERROR, SCHEMES
 from evalsheet.report.sections.classes import MOST_CLASSES
 from evalsheet.results import Estimate, Results

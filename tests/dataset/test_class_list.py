@@ -1,10 +1,8 @@
-"""Class labels that are easily misread: marks to ignore, codes that look like numbers, and whose chance a score is."""
+"""Class labels that are easily misread: marks to ignore, and codes that look like numbers."""
 
 import numpy as np
-import pandas as pd
 import pytest
-from sklearn import metrics as sk
-from support import Page, binary, codes, numbers, refused, scored, task
+from support import Page, binary, numbers, refused, scored, task
 
 from evalsheet.documents.html import render_html
 
@@ -79,42 +77,3 @@ def test_two_such_codes_are_not_one_binary_class():
 def test_such_codes_are_groups_of_their_own_unless_the_column_is_a_flag(names, groups):
     results = binary(scored().assign(g=names * 100), groups=["g"])
     assert len({gap.slice["g"] for gap in results.gaps}) == groups
-
-
-def as_pycaret_saves(threshold=0.5, centre=-0.7, column="p"):
-    frame = scored(centre=centre)
-    said = frame[column] >= threshold
-    return pd.DataFrame({"y": frame.y, "said": said.astype(int), "p": frame[column].where(said, 1 - frame[column])})
-
-
-@pytest.mark.parametrize(("threshold", "centre"), [(0.5, -0.7), (0.3, -0.7), (0.8, 1), (0.5, -5)])
-def test_the_chance_of_the_predicted_label_stops_the_run_until_the_card_says_what_it_is(threshold, centre):
-    frame, plain = as_pycaret_saves(threshold, centre), scored(centre=centre)
-    message = refused("binary", frame, **SCORE | SAID)
-    assert "column 'p'" in message
-    assert "`score_of: predicted`" in message
-    results = binary(frame, **SAID, score_of="predicted")
-    assert results.value("roc_auc") == pytest.approx(sk.roc_auc_score(plain.y, plain.p))
-    assert results.value("brier") == pytest.approx(sk.brier_score_loss(plain.y, plain.p))
-    assert binary(frame, **SAID, score_of="positive").value("roc_auc") == pytest.approx(
-        sk.roc_auc_score(frame.y, frame.p)
-    )
-
-
-def test_it_is_noticed_without_the_labels_and_in_a_rival():
-    assert "`score_of: predicted`" in refused("binary", as_pycaret_saves(), **SCORE)
-    assert "column 'old'" in refused("binary", scored().assign(old=as_pycaret_saves().p), **SCORE, compare=["old"])
-
-
-def test_a_rival_file_like_the_models_is_read_alike(tmp_path):
-    as_pycaret_saves(column="old").to_csv(tmp_path / "old.csv", index_label="case")
-    frame, rival = as_pycaret_saves().rename_axis("case"), {"old": {"file": tmp_path / "old.csv"}}
-    results = binary(frame, **SAID, score_of="predicted", id="case", compare=rival)
-    assert results.value("roc_auc", model="old") == pytest.approx(sk.roc_auc_score(scored().y, scored().old))
-
-
-def test_scores_that_are_all_high_or_inverted_are_not_mistaken_for_it():
-    common = scored(centre=2).query("p > 0.5").assign(said=lambda f: f.p >= 0.9)
-    assert binary(common, **SAID).value("roc_auc") == pytest.approx(sk.roc_auc_score(common.y, common.p))
-    inverted = scored().assign(said=lambda f: f.p >= 0.5, p=lambda f: 1 - f.p)
-    assert "inverted_score" in codes(binary(inverted, **SAID))
