@@ -15,7 +15,6 @@ from evalsheet.results import Difference, Estimate
 from evalsheet.stats.interval import normal_quantile
 from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.calibration import calibration
-from evalsheet.tasks.binary.thresholds import plan
 from evalsheet.tasks.multiclass.confidence import confidence
 from simulations import tasks
 from simulations.rows import (
@@ -124,9 +123,7 @@ def intervals(study):
             key = record.metric + (f" at {record.at['threshold']}" if "threshold" in record.at else "")
             found[key, getattr(record, "against", "")] = (*ends, record.approximate)
     if (estimator := ranked(study.scorecard)) and estimator.weights.any(1).all():
-        for name, band in curve_bands(
-            estimator, plan(study).cuts.bands(estimator.scores), study.dataset.fewest
-        ).items():
+        for name, band in curve_bands(estimator, study.plan.cuts.bands(estimator.scores), study.dataset.fewest).items():
             for x in BAND_POINTS:
                 low, high = (np.interp(x, band.x, side) for side in (band.low, band.high))
                 found[f"{name} at {x}", ""] = (low, np.interp(x, band.x, band.centre), high, band.approximate)

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evalsheet.analysis.sweep import roundest
+from evalsheet.analysis.rounding import roundest
 from evalsheet.arrays import Bools, Floats, Ints, ratio, sum_by
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.dataset.groups import group_of_row

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from evalsheet.analysis.sweep import Sweep, roundest
+from evalsheet.analysis.rounding import roundest
+from evalsheet.analysis.sweep import Sweep
 from evalsheet.arrays import Floats, subtract
 from evalsheet.card.decisions import Target
 from evalsheet.dataset.dataset import Dataset

@@ -6,18 +6,14 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import NamedTuple
 
-import numpy as np
-
-from evalsheet.arrays import Ints
-from evalsheet.card.classes import MOST_CLASSES
 from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.ignored import IGNORE_FIX, likely_mark, looks_like_a_mark
+from evalsheet.dataset.ignored import likely_mark, looks_like_a_mark
 from evalsheet.errors import InputError, Problem, quote, quote_all
 from evalsheet.reading.labels import natural_order, spell, spell_apart, twin_codes
-from evalsheet.reading.numbers import BLANKS
 from evalsheet.text import tidy
 
-_NOT_CLASSES = "A column of classes holds names. For a numeric truth, use `task: regression`."
+FOR_NUMBERS = "For a numeric truth, use `task: regression`."
+NOT_CLASSES = f"A column of classes holds names. {FOR_NUMBERS}"
 NEVER_A_NAME = ("", "nan", "null", "<na>", "#n/a")
 _FRACTION = re.compile(r"-?\d*[.,]\d{3,}|-?\d\.\d+e-\d+")
 _MERGE_OR_NOT = "List the classes under `classes`: once each to merge them, or in both spellings to keep them apart."
@@ -34,30 +30,18 @@ class Found(NamedTuple):
         return InputError(Problem(f"{self.columns.table.name}, column {quote(self.name)}", cause, fix))
 
 
-def _written(columns: Columns, name: str) -> tuple[list[str], Ints]:
-    encoded = columns.encoded(name, _NOT_CLASSES, MOST_CLASSES)
-    return [tidy(label) for label in encoded.dictionary.to_pylist()], np.asarray(encoded.indices)
-
-
 def class_names(listed: list[str]) -> list[str]:
     """From the card's list, or from the names of columns."""
     return list(dict.fromkeys(spell_apart(listed)))
-
-
-def classes_in(sources: list[tuple[Columns, str]]) -> list[str]:
-    """Every label in these columns, the truth first, where the card gives no list."""
-    found = [Found(*source, _written(*source)[0]) for source in sources]
-    # Among numbers, NA and None are blanks. Among words they may be North America, or no fault found.
-    numeric = all(spell(label).lstrip("-").isdigit() or label.casefold() in BLANKS for label in found[0].labels)
-    return classes_among(found, BLANKS if numeric else NEVER_A_NAME)
 
 
 def classes_among(found: list[Found], blanks: tuple[str, ...]) -> list[str]:
     """The truth comes first. Whatever could be read in two ways stops the run."""
     truths, *others = ({spell(label) for label in each.labels if label.casefold() not in blanks} for each in found)
     for each, labels in zip(found, (truths, *others), strict=True):
-        if len(fractions := [label for label in labels if _FRACTION.fullmatch(label)]) > 10:
-            raise each.problem(f"it holds numbers such as {quote(min(fractions))}.", _NOT_CLASSES)
+        fractions = [label for label in labels if _FRACTION.fullmatch(label)]
+        if len(fractions) > 10:
+            raise each.problem(f"it holds numbers such as {quote(min(fractions))}.", NOT_CLASSES)
         if len(labels) > 1 and truths and not {label.casefold() for label in labels} & {t.casefold() for t in truths}:
             cause = (
                 f"none of its labels, {quote_all(sorted(labels), 4)}, is a true class, {quote_all(sorted(truths), 4)}."
@@ -83,23 +67,6 @@ def places_in(classes: list[str], labels: list[str]) -> list[int]:
     counts = Counter(spell(name).casefold() for name in classes)
     loose = {spell(name).casefold(): code for name, code in exact.items() if counts[spell(name).casefold()] == 1}
     return [exact.get(tidy(label), loose.get(spell(label).casefold(), -1)) for label in labels]
-
-
-def read_classes(columns: Columns, name: str, classes: list[str]) -> Ints:
-    labels, codes = _written(columns, name)
-    places = np.array(places_in(classes, labels))
-    blank = (places < 0) & [label.casefold() in BLANKS for label in labels]
-    fix = "Every class needs its place in `scores` or `classes`. A mapping, {class: column}, binds other names."
-    if columns.table.lists:
-        fix = "Name every class under `classes`, in the order of the scores in each list."
-    columns.reject(
-        name,
-        ((places < 0) & ~blank)[codes],
-        f"{{}} is not one of the classes {quote_all(classes, 8)}",
-        f"{fix} {IGNORE_FIX}",
-    )
-    columns.require(name, blank[codes])
-    return np.asarray(np.maximum(places, 0)[codes])
 
 
 def named_by_place(columns: Columns, named: Mapping[str, str], listed: list[str]) -> dict[str, str]:

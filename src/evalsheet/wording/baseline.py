@@ -3,7 +3,6 @@
 from evalsheet.results import Results
 from evalsheet.wording.phrases import capital, plain, quantity, rests_on_default, threshold_phrase
 
-CONSTANT_RULES = {False: "never flagging anything", True: "flagging everything"}
 _STANDING = {
     "better": "clearly beats {rule}",
     "worse": "does worse than {rule}",
@@ -42,19 +41,6 @@ def comparison(results: Results, metric: str, subject: str) -> str:
     assert baseline
     figures = f"{quantity(results, model, bare=True)} against {quantity(results, baseline, bare=True)}"
     return f"{subject} {standing(results, metric)}. {plain(results, metric)}: {figures}."
-
-
-def majority_rule(results: Results) -> list[str]:
-    """A constant rule's accuracy misleads unless what it catches is said with it."""
-    model, baseline = results.estimate("accuracy"), results.estimate("accuracy", model="baseline")
-    if not (model and baseline and baseline.rule in CONSTANT_RULES.values()) or results.setup.default_threshold:
-        return []
-    price = "clears nothing" if baseline.rule == CONSTANT_RULES[True] else "catches nothing"
-    theirs, ours = (quantity(results, estimate, bare=True) for estimate in (baseline, model))
-    sentences = [f"{capital(baseline.rule or '')} {price}, but is right {theirs} of the time, to the model’s {ours}."]
-    if (baseline.value or 0) > (model.value or 0) and (cost := results.difference("cost")) and cost.verdict == "better":
-        sentences.append("Even so, the model’s mistakes cost less.")
-    return sentences
 
 
 def at_its_threshold(results: Results) -> str:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from evalsheet.analysis.cuts import Cuts, blurred
+from evalsheet.analysis.rounding import roundest
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
-from evalsheet.analysis.sweep import ranked, roundest
+from evalsheet.analysis.sweep import ranked
 from evalsheet.analysis.tuning import LEAST_COST, tuned
 from evalsheet.arrays import Floats, padded_range, positions
 from evalsheet.estimators.reliability import Reliability

@@ -7,13 +7,14 @@ from difflib import get_close_matches
 import numpy as np
 
 from evalsheet.arrays import Bools
+from evalsheet.dataset.class_list import FOR_NUMBERS
 from evalsheet.dataset.columns import MOST_LEVELS, Columns
 from evalsheet.dataset.ignored import IGNORE_FIX, likely_mark, looks_like_a_mark
 from evalsheet.errors import InputError, quote, quote_all, suggest
 from evalsheet.reading.labels import NO, YES, Labels, meaning, twin_codes
 from evalsheet.reading.numbers import BLANKS
 
-NOT_LABELS = "A column of labels has two values. Scores go under `score`; for a numeric truth, use `task: regression`."
+NOT_LABELS = f"A column of labels has two values. Scores go under `score`. {FOR_NUMBERS}"
 
 
 @dataclass(frozen=True)

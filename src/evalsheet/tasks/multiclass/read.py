@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, softmax_in_place
-from evalsheet.dataset.class_list import class_names, classes_in, in_class_order, named_by_place, read_classes
+from evalsheet.dataset.class_list import class_names, in_class_order, named_by_place
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.ignored import ignore_truths
 from evalsheet.dataset.join import find_rival
@@ -13,15 +13,15 @@ from evalsheet.errors import InputError
 from evalsheet.metrics.classes import TOP_K
 from evalsheet.predictions.protocol import Models
 from evalsheet.tasks.multiclass.card import MulticlassCard, MulticlassRival
+from evalsheet.tasks.multiclass.class_columns import classes_in, read_classes
 from evalsheet.tasks.multiclass.predictions import MulticlassPredictions
 
 
 def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[MulticlassPredictions]:
     ignore_truths(columns, card.truth, card.ignore)
     own = card.outputs(MulticlassRival(file="own"))
-    sources = {"model": (columns, own)} | {
-        n: (find_rival(columns, n), card.outputs(r)) for n, r in card.compare.items()
-    }
+    sources = {"model": (columns, own)}
+    sources |= {name: (find_rival(columns, name), card.outputs(rival)) for name, rival in card.compare.items()}
     if card.baseline.column:
         sources["baseline"] = columns, MulticlassRival(column=card.baseline.column)
     labelled = [(source, outputs.column) for source, outputs in sources.values() if outputs.column]
@@ -37,7 +37,9 @@ def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass
         read[key] = _read(card, source, outputs, names, truth, "scores" if key == "model" else "compare")
         if source is not columns and card.truth in source.table.columns:
             source.require_same_truth(read_classes(source, card.truth, names) != truth)
-    if k := next((k for k in [*sorted(card.k, reverse=True), *usual_ks(len(names))] if 1 < k < len(names)), None):
+    ks = [k for k in [*sorted(card.k, reverse=True), *usual_ks(len(names))] if 1 < k < len(names)]
+    if ks:
+        k = ks[0]
         top_k = k, replace(TOP_K, plain=f"Right class among the first {k}", label=f"Top-{k} accuracy")
         read = {key: replace(model, top_k=top_k) for key, model in read.items()}
     return Models.named(read)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from evalsheet.analysis.cuts import Cuts
+from evalsheet.analysis.rounding import round_marks
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
-from evalsheet.analysis.sweep import round_marks
 from evalsheet.arrays import positions
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.scores import Scores

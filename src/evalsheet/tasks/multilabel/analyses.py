@@ -10,10 +10,11 @@ from evalsheet.analysis.calibration import diagram
 from evalsheet.analysis.classes import MOST_RANKED, each_class
 from evalsheet.analysis.cuts import blurred, choose_cuts
 from evalsheet.analysis.records import estimate
+from evalsheet.analysis.rounding import round_marks
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.analysis.study import Study
-from evalsheet.analysis.sweep import ranked, round_marks
+from evalsheet.analysis.sweep import ranked
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.metrics.calibration import ECE, MCE
