@@ -1,4 +1,7 @@
-"""From a fitted scikit-learn estimator to a card's keys, and the columns that they name."""
+"""From a fitted scikit-learn estimator to a card's keys, and the columns that they name.
+
+This adapter names the tasks, as it maps scikit-learn's kinds of estimator to them.
+"""
 
 from typing import Any, NamedTuple
 

@@ -30,8 +30,8 @@ def test_each_examples_task_and_truth_are_found_and_the_card_runs(card, command)
     written = load_card(card)[0]
     shutil.copy(card.parent / written.predictions, ".")
     assert "evalsheet report card.yaml" in command("init", written.predictions).stdout
-    guess = evaluate("card.yaml").card
-    assert (guess["task"], guess.get("truth")) == (written.task, written.model_dump().get("truth"))
+    guess = evaluate("card.yaml").settings
+    assert (guess.task, guess.truth_column) == (written.task, written.truth_column)
 
 
 @pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx", "rows.parquet"])

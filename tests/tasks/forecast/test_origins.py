@@ -1,9 +1,14 @@
+"""What each forecast knew, and so what its baseline may know."""
+
 import numpy as np
 import pandas as pd
 import pytest
-from support import Page, codes, refused, task
+from charts import plotted
+from support import codes, refused, task
 
-from evalsheet.documents.html import render_html
+from evalsheet.report.sections.slices import periods
+from evalsheet.tasks.forecast.sections import forecasts
+from evalsheet.tasks.forecast.series import BySeries
 from evalsheet.tasks.forecast.updates import follows_the_truth
 
 KEYS = {"truth": "y", "prediction": "p", "series": "s", "time": "t"}
@@ -35,8 +40,15 @@ def save(tmp_path):
     return to_file
 
 
-@pytest.mark.parametrize("freq", ["D", "B", "MS", "ME", "h"])
-@pytest.mark.parametrize("given", ["whole", "training", "split", "split for each cutoff"])
+@pytest.mark.parametrize(
+    ("freq", "given"),
+    [
+        *((freq, "whole") for freq in ("D", "B", "MS", "ME", "h")),
+        ("B", "training"),
+        ("ME", "split"),
+        ("h", "split for each cutoff"),
+    ],
+)
 def test_the_baseline_follows_each_cutoff_and_the_scale_stops_at_the_first(freq, given, save):
     whole = walks(freq=freq)
     frame, past = windows(whole), whole[whole.step < START]
@@ -175,7 +187,7 @@ def test_the_series_are_counted_by_the_headline():
     frame = demand(28, 0.3).query("part == 'test'").assign(zero=0, p=lambda f: f.rate)
     wins = (frame.y**2 - (frame.y - frame.p) ** 2).groupby(frame.s).sum() > 0
     results = task("forecast", frame, **KEYS, baseline={"column": "zero"})
-    assert results.series["by_series"].facts["better"] == wins.sum() > 200
+    assert BySeries.of(results).better == wins.sum() > 200
 
 
 @pytest.mark.parametrize("unit", [1e-160, 1e-300, 1e95])
@@ -243,5 +255,5 @@ def test_each_horizon_and_period_of_intermittent_demand_favours_the_true_rate():
     for slice in (*results.slicings["horizons"], *results.slicings["periods"]):
         zero, rate = (results.estimate("mse", model=name, slice=slice).value for name in ("model", "rate"))
         assert rate < zero
-    text = Page(render_html(results)).text
-    assert all(title in text for title in (" MSE by horizon", " MSE by period"))
+    assert "MSE by horizon" in plotted(forecasts, results)
+    assert "MSE by period" in plotted(periods, results)

@@ -1,11 +1,14 @@
+"""Metrics, scales and steps, from each way of giving a history."""
+
 import json
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import Page, checks, codes, numbers, refused, task
+from support import Page, codes, numbers, refused, task
 
 from evalsheet.documents.html import render_html
+from evalsheet.results import cited
 
 AHEAD, SEASON = 6, 4
 
@@ -54,7 +57,6 @@ def by_hand(frame):
     return pd.DataFrame(rows)
 
 
-@checks("mase", "rmsse")
 def test_metrics_are_scaled_by_the_history_and_averaged_over_uneven_series(card):
     frame = sales().query("not (shop == 'shop 1' and h > 2)")
     results, expected = task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1])), by_hand(frame).mean()
@@ -111,7 +113,9 @@ def test_a_constant_history_is_left_out_of_mase_and_counted(card):
     frame.loc[(frame.shop == "shop 0") & (frame.h < 1), "y"] = 7
     results = task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1]))
     assert results.value("mase") == pytest.approx(by_hand(frame[frame.shop != "shop 0"]).mase.mean())
-    assert "leave out 1 of the 5 series" in results.findings[codes(results).index("constant_history")].message
+    finding = results.findings[codes(results).index("constant_history")]
+    assert "leave out 1 of the 5 series" in finding.message
+    assert [cited(results, each).facts["undefined"] for each in finding.records] == [1]
 
 
 def test_a_scale_column_gives_mase_and_no_history_gives_none(card):
@@ -227,12 +231,38 @@ def test_page_one_gives_a_miss_as_a_share_of_the_true_value(card):
     assert "misses by 900% of" in task("forecast", frame[frame.h >= 1], **card(frame[frame.h < 1])).summary.verdict
 
 
-def test_letter_case_makes_another_series_only_where_both_share_a_time(card):
+VARIANTS = ["SHOP 0", "shop 0.", "\uff53\uff48\uff4f\uff50\u3000\uff10", "shop 0\u3002", "shop  0\u200b"]
+
+
+def test_the_spellings_of_a_name_are_one_series_in_both_files(card):
     frame = sales(2)
-    expected = by_hand(frame).mase.mean()
-    slip = frame.shop.where(frame.index != 23, "SHOP 0")
-    for names in (slip, frame.shop.replace("shop 1", "SHOP 0")):
-        named = frame.assign(shop=names)
-        assert task("forecast", named[named.h >= 1], **card(named[named.h < 1])).value("mase") == pytest.approx(
-            expected
-        )
+    named = frame.copy()
+    named.loc[[20, 21, 22, 23], "shop"] = VARIANTS[1:]
+    named.loc[3:7, "shop"] = VARIANTS
+    results = task("forecast", named[named.h >= 1], **card(named[named.h < 1]))
+    assert results.value("mase") == pytest.approx(by_hand(frame).mase.mean())
+    assert {each["shop"] for each in results.slicings["series"]} == {"shop 0", "shop 1"}
+    assert any("were merged" in note for note in results.setup.notes)
+
+
+@pytest.mark.parametrize("variant", VARIANTS[:3])
+def test_names_that_are_alike_stay_apart_where_both_share_a_time_and_others_still_merge(card, variant):
+    frame = sales(3)
+    named = frame.assign(shop=frame.shop.replace("shop 1", variant).where(frame.index != 75, "shop 2."))
+    results = task("forecast", named[named.h >= 1], **card(named[named.h < 1]))
+    assert results.value("mase") == pytest.approx(by_hand(frame).mase.mean())
+
+
+@pytest.mark.parametrize(
+    ("rows", "series"),
+    [
+        ({"h": [1, 2], "y": [5, 5]}, "one series"),
+        ({"h": [1, 2], "y": [5, 6]}, "2 series"),
+        ({"h": [1, 1], "y": [5, 5]}, "2 series"),
+    ],
+    ids=["one value from two origins", "two values", "one forecast twice"],
+)
+def test_two_spellings_at_one_time(rows, series):
+    frame = {"shop": ["Acme Inc", "Acme Inc."], "t": 9, "p": 4} | rows
+    results = task("forecast", frame, truth="y", prediction="p", series="shop", time="t", horizon="h")
+    assert f" in {series}," in results.summary.rows

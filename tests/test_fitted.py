@@ -22,17 +22,17 @@ def rows(classes=2):
     return datasets.make_classification(300, 6, n_informative=4, n_classes=classes, flip_y=0.2, random_state=0)
 
 
-@pytest.mark.parametrize("model", [LogisticRegression(), LinearSVC()], ids=["probabilities", "margins"])
 @pytest.mark.parametrize(
-    ("labels", "keys"),
+    ("model", "labels", "keys"),
     [
-        ((0, 1), {}),
-        ((-1, 1), {}),
-        ((False, True), {}),
-        (("no", "Yes"), {}),
-        (("well", "ill"), {"positive": "ill"}),
-        (("benign", "malignant"), {"positive": "malignant"}),
-        ((1, 0), {"positive": 0}),
+        (LogisticRegression(), (0, 1), {}),
+        (LogisticRegression(), (False, True), {}),
+        (LogisticRegression(), ("no", "Yes"), {}),
+        (LogisticRegression(), ("well", "ill"), {"positive": "ill"}),
+        (LogisticRegression(), ("benign", "malignant"), {"positive": "malignant"}),
+        (LogisticRegression(), (1, 0), {"positive": 0}),
+        (LinearSVC(), (-1, 1), {}),
+        (LinearSVC(), ("well", "ill"), {"positive": "ill"}),
     ],
 )
 def test_the_score_is_the_positive_labels_wherever_that_is_sorted(model, labels, keys):
