@@ -17,8 +17,8 @@ from evalsheet.reading.read import PredictionsSource
 from evalsheet.starter.parts import guess_parts
 from evalsheet.starter.questions import answered, settle
 from evalsheet.starter.roles import guess_roles
-from evalsheet.starter.text import card_text, guesser, left_out, not_grouped
-from evalsheet.tasks import TASKS
+from evalsheet.starter.text import card_text, left_out, not_grouped
+from evalsheet.tasks import TASKS, find_task
 from evalsheet.tasks.loading import load_card
 from evalsheet.wording.phrases import capital
 
@@ -74,7 +74,7 @@ def _known(encoding: str) -> str:
 def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
     rest = file.without(guess_parts(file)[1])
     tasks = [task] if task else TASKS
-    if guesses := plausible(guess for name in tasks for guess in guesser(name).guess(rest)):
+    if guesses := plausible(guess for name in tasks for guess in find_task(name).guesser().guess(rest)):
         return guesses
     if constant := next((c for c in file.columns if as_truth(c) > 1 and len(c.levels) < 2), None):
         cause = f"the truth, {quote(constant.name)}, has fewer than two different values, so no task shows in it."

@@ -4,7 +4,7 @@ from typing import Any
 
 from evalsheet.card.choices import CHOOSE, as_yaml
 from evalsheet.errors import Problem
-from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys, candidates
+from evalsheet.guessing.guess import Choice, Guess, Keys, candidates
 from evalsheet.tasks import find_task
 from evalsheet.text import printable
 from evalsheet.wording.phrases import capital
@@ -65,7 +65,7 @@ def card_text(keys: Keys, guesses: list[Guess], notes: list[str], suggestions: K
         lines += ["", f"# {' '.join(note.split())}"]
     lines += ["", "# Optional. To use a line, remove its # and put in your own values."]
     optional = [f"{key}: {as_yaml(value)}" for key, value in suggestions.items()]
-    optional += guesser(_tasks(guesses)[0]).examples
+    optional += find_task(_tasks(guesses)[0]).guesser().examples
     lines += [f"# {line}" for line in (*optional, *_PROSE)]
     return "".join(f"{printable(line)}\n" for line in lines)
 
@@ -82,13 +82,8 @@ def _line(key: str, value: Any, guesses: list[Guess]) -> str:
 
 
 def _meaning(key: str, guesses: list[Guess]) -> str:
-    known = [MEANINGS, *(guesser(task).meanings for task in _tasks(guesses))]
+    known = [MEANINGS, *(find_task(task).guesser().meanings for task in _tasks(guesses))]
     return next((meanings[key] for meanings in known if key in meanings), "")
-
-
-def guesser(task: str) -> Guesser:
-    found = find_task(task).guesser()
-    return found if isinstance(found, Guesser) else Guesser(found)
 
 
 def _tasks(guesses: list[Guess]) -> list[str]:
