@@ -7,9 +7,8 @@ from typing import Any
 from evalsheet.analysis.records import adjusted, difference, estimate, estimates
 from evalsheet.analysis.slices import subsets
 from evalsheet.analysis.study import Study
-from evalsheet.estimators.decisions import Decisions
-from evalsheet.metrics.decisions import BASE_RATE, RIGHT, Rate
-from evalsheet.metrics.means import MEAN
+from evalsheet.estimators.counts import Proportions, Rates
+from evalsheet.metrics.decisions import BASE_RATE, RIGHT
 from evalsheet.results import Agreement, Difference, Record, Series, Skipped
 
 NO_VERDICT = {"verdict": None, "rows_needed": None}
@@ -34,9 +33,10 @@ def comparison(study: Study[Any, Any]) -> Iterator[Record]:
 def _agreement(study: Study[Any, Any], rival: str) -> Iterator[Series]:
     """McNemar's table, for the first metric that is simply right or wrong on each row."""
     for metric, theirs in study.rivals[rival].items():
-        ours, rate = study.scorecard[metric], metric.formula
-        if rate in (RIGHT, MEAN) and metric.better and isinstance(ours, Decisions) and isinstance(theirs, Decisions):
-            assert isinstance(rate, Rate)
+        ours = study.scorecard[metric]
+        if not (metric.better and isinstance(ours, Rates) and isinstance(theirs, Rates)):
+            continue
+        if (rate := ours.rate(metric)) and (rate == RIGHT or isinstance(ours, Proportions)):
             counts = ours.agreement(theirs, rate).tolist()
             both_wrong, broken, fixed, both_right = counts if metric.better == "higher" else reversed(counts)
             found = Agreement(

@@ -13,12 +13,13 @@ FEWEST_CLUSTERS = 20
 def doubt_about(study: Study[Any, Any], gate: Condition, rows: Rows) -> Doubt | None:
     if doubt := study.doubt(gate):
         return doubt
-    for ties in rows.ties:
-        if ties.in_time or ties.dependence.record.column == study.census:
+    for clusters in rows.clusterings:
+        if clusters.in_time or clusters.dependence.record.column == study.census:
             continue
-        if ties.units.count < FEWEST_CLUSTERS:
-            return Doubt(f"the rows come from only {count(ties.units.count, 'cluster')}, which may all be good ones")
-        if ties.effective_units < FEWEST_CLUSTERS / 2:
+        if clusters.units.count < FEWEST_CLUSTERS:
+            few = count(clusters.units.count, "cluster")
+            return Doubt(f"the rows come from only {few}, which may all be good ones")
+        if clusters.effective_units < FEWEST_CLUSTERS / 2:
             return Doubt("a few clusters hold most of the rows, and they may all be good ones")
     scorecard = study.model.on(rows)
     if any(metric.key == gate.metric and estimator.is_led_by_few(metric) for metric, estimator in scorecard.items()):

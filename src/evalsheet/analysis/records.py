@@ -34,7 +34,7 @@ def difference(
     fields = undefined(metric)
     if isfinite(value):
         fields = tested(metric, value, estimator.difference(metric, other), estimator.rows)
-        if other.gives_no_verdict:
+        if other.caveats.no_verdict:
             fields |= {"verdict": None, "rows_needed": None}
     elif isfinite(estimator.value(metric)):
         fields["reason"] = f"under {'the baseline' if against == 'baseline' else 'the other model'}, {metric.undefined}"

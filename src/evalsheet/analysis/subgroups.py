@@ -13,9 +13,10 @@ from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.slices import Subset, measure_slices, slice_estimates, subsets
 from evalsheet.analysis.study import Study
 from evalsheet.dataset.groups import Group
+from evalsheet.estimators.dependence import Dependence
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.rows import Rest, Rows
-from evalsheet.estimators.units import Dependence
+from evalsheet.estimators.scorecard import by_subtraction
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.protocol import Learnable
 from evalsheet.results import Explanation, Gap, Record, Shortcut, Skipped
@@ -65,13 +66,12 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
     ]
     for group, scorecard, records in measure_slices(study, subsets(study, "group", groups)):
         outside = Rest(rows, group.rows)
-        rest = study.model.on(outside)
+        rest = by_subtraction(study.model.on(outside), study.scorecard, scorecard, study.group_metrics)
         skills += [record for record in records if record.metric == study.model.skill.metric.key]
         yield from records
         yield from miscalibration(study, scorecard, group.slice)
         effect = _design_effect(dependence, group.rows, outside)
         for metric in study.group_metrics:
-            rest[metric].deduce(study.scorecard[metric], scorecard[metric])
             yield _gap(metric, group, scorecard[metric], rest[metric], study.scorecard[metric], effect)
     if isinstance(study.model, Learnable):
         yield shortcut(study, columns, groups, rows.of(group_of_row), skills)
@@ -123,8 +123,7 @@ def _flag(study: Study[Any, Any], gaps: list[Gap]) -> Iterator[Gap]:
 def _explain(study: Study[Any, Any], metric: Metric[Any], group: Group) -> Explanation | None:
     inside = study.rows.other(group.index)
     ours, theirs = (study.model.on(rows)[metric] for rows in (inside, Rest(study.rows, inside)))
-    theirs.deduce(study.scorecard[metric], ours)
-    return explain(study, metric, ours, theirs)
+    return explain(study, metric, ours, theirs.by_subtraction(study.scorecard[metric], ours))
 
 
 def _is_worse(gap: Gap, metric: Metric[Any]) -> bool:

@@ -2,52 +2,44 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract, sum_by
+from evalsheet.arrays import Bools, Floats, ratio, subtract, sum_by
+from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.means import Means
 from evalsheet.estimators.rows import Rows
-from evalsheet.estimators.units import Ties, Units
-from evalsheet.metrics.classes import MICRO_F1, MICRO_PRECISION, MICRO_RECALL, ByClass
-from evalsheet.metrics.means import Totals
+from evalsheet.metrics.classes import AVERAGE_PRECISION, MICRO_F1, MICRO_PRECISION, MICRO_RECALL, ByClass, Marks
+from evalsheet.metrics.means import Totals, mean
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.ranking import weight_below, weight_from
+from evalsheet.metrics.tally import Units
+from evalsheet.stats.influence import Linearised
 from evalsheet.stats.interval import Interval
+from evalsheet.stats.jackknife import leave_each_out
 
 STEADY_CLASS_ROWS = 10
 STEADY_POSITIVES = 100
-Marks = tuple[Ints, Ints]
-"""The class and the row of each, with rows counted within the slice."""
-
-
-def marks_of(codes: Ints) -> Marks:
-    """One class to a row, or none where the code is negative."""
-    rows = np.flatnonzero(codes >= 0)
-    return codes[rows], rows
-
-
-def marks_of_labels(marked: Bools) -> Marks:
-    """By label, and then by row. This is `np.nonzero`, which is several times slower on two axes."""
-    rows = [np.flatnonzero(label) for label in marked]
-    return np.repeat(np.arange(len(rows)), [len(each) for each in rows]), np.concatenate(rows)
 
 
 class Classes(Estimator[ByClass]):
-    def __init__(self, rows: Rows, size: int, marks: Callable[[], Iterable[Marks]]) -> None:
-        """`marks` gives the hits, the true classes and the predicted ones; and then, if any, those not measured."""
+    def __init__(
+        self, rows: Rows, size: int, marks: Callable[[], Iterable[Marks]], *, by_unit: ByClass | None = None
+    ) -> None:
+        """`marks` are as `ByClass.of_marks` takes them. For rows that were not kept, give their tally `by_unit`."""
         super().__init__(rows)
-        self._size, self._marks = size, marks
+        self._size, self._marks, self._given = size, marks, by_unit
+
+    @classmethod
+    def from_tally(cls, rows: Rows, by_unit: ByClass) -> "Classes":
+        return cls(rows, by_unit.hits.shape[-1], list, by_unit=by_unit)
 
     @cached_property
     def tally(self) -> ByClass:
-        weights = self.rows.weights
-        sums = (sum_by(classes, weights[rows], self._size) for classes, rows in self._marks())
-        return _by_class(np.asarray(weights.sum()), *sums)
+        return self._given.summed() if self._given else ByClass.of_marks(self._marks(), self._size, self.rows.weights)
 
     def is_approximate(self, metric: Metric[ByClass]) -> bool:
         """Each small class's bias stays as more classes are averaged, while the interval shrinks."""
@@ -64,34 +56,29 @@ class Classes(Estimator[ByClass]):
         tally = self.tally
         in_play = tally.actual + tally.predicted > 0
         return np.asarray(
-            tally.actual[in_play] / self.rows.weights.sum() * self.rows.effective_n / self.rows.design_effect
+            tally.actual[in_play] / self.rows.size.weight * self.rows.effective_n / self.rows.design_effect
         )
 
     @property
-    def _worth(self) -> float:
+    def _effective_n(self) -> float:
         sizes = self._sizes[self._sizes > 0]
         return min(self.rows.effective_n, len(sizes) ** 2 / float((1 / sizes).sum())) if len(sizes) else 1
 
     def _leave_out(self, units: Units) -> ByClass:
-        weights, shape = self.rows.weights, (units.count, self._size)
-        by_unit = (
-            sum_by(units.codes[rows] * self._size + classes, weights[rows], shape[0] * shape[1]).reshape(shape)
-            for classes, rows in self._marks()
-        )
-        left = ((subtract if self.rows.weighted else np.subtract)(sums.sum(0), sums) for sums in by_unit)
-        return _by_class(units.leave_out(weights), *left)
+        by_unit = self._given or ByClass.of_marks(self._marks(), self._size, self.rows.weights, units)
+        minus = subtract if self.rows.weighted else np.subtract
+        *counts, weight = by_unit
+        hits, actual, predicted = (minus(sums.sum(0), sums) for sums in counts)
+        return ByClass(hits, actual, predicted, leave_each_out(weight))
 
 
-def _by_class(total: Floats, hits: Floats, actual: Floats, predicted: Floats, unmeasured: ArrayLike = 0) -> ByClass:
-    return ByClass(hits, actual, predicted, subtract(total[..., None], unmeasured))
+class MacroRanking(NamedTuple):
+    """The means over classes of the ranking metrics, with each row's influence on them."""
 
-
-class Rankings(NamedTuple):
-    """For each row, a value whose weighted mean is the macro mean, and which varies as that row sways it."""
-
-    roc_auc: Floats
-    average_precision: Floats
+    roc_auc: Linearised
+    average_precision: Linearised
     self_credit: float
+    """How much average precision gains from each positive counting itself as a catch."""
     base_rate: float
     fewest_positives: int
 
@@ -102,9 +89,12 @@ class OneClass(NamedTuple):
     measured: Bools | slice = slice(None)
 
 
-def rank_each_class(classes: Iterable[OneClass], all_weights: Floats) -> Rankings:
-    """Each class is tallied in cells that its own positives mark out."""
-    sways, facts = np.zeros((2, len(all_weights))), []
+def rank_each_class(classes: Iterable[OneClass], all_weights: Floats) -> MacroRanking:
+    """A row's influence on an AUC is its placement value less the AUC (DeLong and others, 1988).
+
+    Each class is tallied in cells that its own positives mark out.
+    """
+    influence, facts = np.zeros((2, len(all_weights))), []
     for all_truth, all_scores, measured in classes:
         truth, scores, weights = all_truth[measured], all_scores[measured], all_weights[measured]
         if not truth.any() or truth.all():
@@ -120,37 +110,51 @@ def rank_each_class(classes: Iterable[OneClass], all_weights: Floats) -> Ranking
         places = np.stack([1 - weight_below(positives) / caught[0], weight_below(negatives) / alarms[0]])
         precision, per_flag = (np.nan_to_num(ratio(top, caught + alarms)) for top in (caught, positives))
         auc, average = (float(positives @ values) / caught[0] for values in (places[1], precision))
-        sways[0, measured] += ((places - auc) / [[alarms[0]], [caught[0]]]).ravel()[cells]
+        influence[0, measured] += ((places - auc) / [[alarms[0]], [caught[0]]]).ravel()[cells]
         as_positive = precision - average + (per_flag * (1 - precision)).cumsum()
-        sways[1, measured] += (np.concatenate([-(per_flag * precision).cumsum(), as_positive]) / caught[0])[cells]
+        influence[1, measured] += (np.concatenate([-(per_flag * precision).cumsum(), as_positive]) / caught[0])[cells]
         own = float(np.average(weights[truth], weights=weights[truth]))
         credit = own * float(per_flag @ (1 - precision)) / caught[0]
         facts.append((auc, average, credit, caught[0] / weights.sum(), np.count_nonzero(truth)))
     if not facts:
-        return Rankings(sways[0] + np.nan, sways[1] + np.nan, 0, np.nan, 0)
+        undefined = Linearised(np.nan, influence[0])
+        return MacroRanking(undefined, undefined, 0, np.nan, 0)
     auc, average, credit, base_rate, _ = np.mean(facts, axis=0)
-    sways *= all_weights.sum() / len(facts)
-    return Rankings(auc + sways[0], average + sways[1], credit, base_rate, int(min(fact[-1] for fact in facts)))
+    influence *= all_weights.sum() / len(facts)
+    fewest = int(min(fact[-1] for fact in facts))
+    return MacroRanking(Linearised(auc, influence[0]), Linearised(average, influence[1]), credit, base_rate, fewest)
 
 
 class Ranking(Means):
-    def __init__(self, rows: Rows, rankings: Callable[[], Rankings], key: str) -> None:
-        super().__init__(rows, lambda: getattr(rankings(), key))
-        self.rankings, self._is_precision = rankings, key == "average_precision"
+    """A macro ranking metric, as the mean of its pseudo-values."""
+
+    def __init__(self, rows: Rows, macro: Callable[[], MacroRanking], metric: Metric[Any]) -> None:
+        super().__init__(rows, lambda: metric.of_rows(macro()))
+        self.macro, self._is_precision = macro, metric is AVERAGE_PRECISION
+
+    def _formula(self, metric: Metric[Totals]) -> Callable[[Totals], Floats]:
+        return mean
 
     def is_approximate(self, metric: Metric[Totals]) -> bool:
         steady = STEADY_POSITIVES if self._is_precision else STEADY_POSITIVES / 2
-        return self.rankings().fewest_positives < steady or super().is_approximate(metric)
+        return self.macro().fewest_positives < steady or super().is_approximate(metric)
 
     def _interval(self, metric: Metric[Totals]) -> Interval:
         return self._debiased(super()._interval(metric), 1)
 
-    def _widen(self, metric: Metric[Totals], own: Interval, ties: Ties, null: float | None = None) -> Interval:
+    def _widen(
+        self, metric: Metric[Totals], own: Interval, clustering: Clustering, null: float | None = None
+    ) -> Interval:
         return self._debiased(
-            super()._widen(metric, own, ties, None if self._is_precision else null), ties.design_effect - 1
+            super()._widen(metric, own, clustering, None if self._is_precision else null), clustering.design_effect - 1
         )
 
     def _debiased(self, interval: Interval, times: float) -> Interval:
         """Each positive counts itself as a catch, which flatters average precision."""
-        credit = self.rankings().self_credit * times * self._is_precision
+        credit = self.macro().self_credit * times if self._is_precision else 0
         return replace(interval, low=max(interval.low - credit, 0)) if interval else interval
+
+
+def rankings(rows: Rows, classes: Callable[[], Iterable[OneClass]]) -> Callable[[Metric[Any]], Ranking]:
+    """The source of each macro ranking metric. They share one pass over the classes."""
+    return partial(Ranking, rows, cache(lambda: rank_each_class(classes(), rows.weights)))

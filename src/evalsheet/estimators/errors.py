@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Floats, positions, ratio
-from evalsheet.estimators.dependent import widen
+from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.estimator import Estimator, Unresampled
 from evalsheet.estimators.means import STEADY_ROWS
-from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.estimators.sums import Sums
-from evalsheet.estimators.units import Ties
+from evalsheet.estimators.widening import widen
 from evalsheet.metrics.metric import UNBOUNDED, Metric
 from evalsheet.metrics.numbers import MAPE, MAX_ERROR, MSE, R2, RMSE, SMAPE, Errors, Sizes
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
+from evalsheet.stats.jackknife import leave_each_out
 from evalsheet.stats.order import median_interval
 from evalsheet.stats.tails import is_led_by_few
 
@@ -24,8 +25,15 @@ _NO_BOUND = "a larger sample can always hold a larger miss"
 
 
 class ErrorSums(Sums[Errors]):
-    def __init__(self, rows: Rows, truth: Floats, prediction: Floats) -> None:
-        super().__init__(rows, lambda: Errors.of_rows(rows.of(truth), rows.of(prediction), rows.weights))
+    def __init__(self, rows: Rows, truth: Floats, prediction: Floats, *, by_unit: Errors | None = None) -> None:
+        def per_row() -> Errors:
+            return Errors.of_rows(rows.of(truth), rows.of(prediction), rows.weights)
+
+        super().__init__(rows, per_row, by_unit=by_unit)
+
+    @classmethod
+    def from_tally(cls, rows: Rows, by_unit: Errors) -> "ErrorSums":
+        return cls(rows, NOT_KEPT, NOT_KEPT, by_unit=by_unit)
 
     def is_approximate(self, metric: Metric[Errors]) -> bool:
         return metric in _LED_BY_RARE_ROWS or _is_few(self.rows) or super().is_approximate(metric)
@@ -37,33 +45,36 @@ class ErrorSums(Sums[Errors]):
 
 
 class ErrorSizes(Unresampled[Sizes]):
-    def __init__(self, rows: Rows, truth: Floats, prediction: Floats) -> None:
+    def __init__(self, rows: Rows, truth: Floats, prediction: Floats, *, tally: Sizes | None = None) -> None:
         super().__init__(rows)
-        self._truth, self._prediction = truth, prediction
+        self._truth, self._prediction, self._given = truth, prediction, tally
+
+    @classmethod
+    def from_tally(cls, rows: Rows, tally: Sizes) -> "ErrorSizes":
+        return cls(rows, NOT_KEPT, NOT_KEPT, tally=tally)
 
     def _sizes(self) -> Floats:
         return np.abs(self.rows.of(self._prediction) - self.rows.of(self._truth))
 
     @cached_property
     def tally(self) -> Sizes:
-        sizes = self._sizes()
-        if not self.rows.weighted:
-            return Sizes(np.sort(sizes), self.rows.weights)
-        order = np.argsort(sizes)
-        return Sizes(sizes[order], self.rows.weights[order])
+        rows = self.rows
+        return self._given or Sizes.of(rows.of(self._truth), rows.of(self._prediction), rows.given_weights)
 
     def _interval(self, metric: Metric[Sizes]) -> Interval:
         return Interval.withheld(_NO_BOUND) if metric is MAX_ERROR else median_interval(*self.tally, self.level)
 
-    def _widen(self, metric: Metric[Sizes], own: Interval, ties: Ties, null: float | None = None) -> Interval:
+    def _widen(
+        self, metric: Metric[Sizes], own: Interval, clustering: Clustering, null: float | None = None
+    ) -> Interval:
         """Woodruff (1952): the interval for the share of rows under the median, read back as sizes."""
         if not own:
             return own
         sizes, median = self._sizes(), self.value(metric)
         under = self.rows.weigh((np.sign(median - sizes) + 1) / 2)
-        left_out = ratio(ties.units.leave_out(under), ties.units.leave_out(self.rows.weights))
+        left_out = ratio(*(leave_each_out(clustering.units.sum(each)) for each in (under, self.rows.weights)))
         reach = normal_quantile(self.level) / 2 / self.rows.effective_n**0.5
-        shares = widen(Interval(0.5 - reach, 0.5 + reach, None), 0.5, left_out, ties, self.level, UNBOUNDED)
+        shares = widen(Interval(0.5 - reach, 0.5 + reach, None), 0.5, left_out, clustering, self.level, UNBOUNDED)
         if not shares:
             return shares
         low, high = self.tally.sizes[positions(self.tally.weights, np.clip([shares.low, shares.high], 0, 1))]
@@ -78,7 +89,7 @@ class ErrorSizes(Unresampled[Sizes]):
         covariance = np.cov(above, aweights=self.rows.weights**2, bias=True) if varies else np.eye(2)
         correlation = float(covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
         interval = square_and_add(mine, self.interval(metric), theirs, other.interval(metric), correlation)
-        return interval.marked(_is_few(self.rows) or bool(self.rows.ties))
+        return interval.marked(_is_few(self.rows) or bool(self.rows.clusterings))
 
 
 def _is_few(rows: Rows) -> bool:

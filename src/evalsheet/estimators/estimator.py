@@ -2,18 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import hypot, inf, isfinite, sqrt
-from typing import Any, Generic, Self
+from typing import Any, Generic
 
 import numpy as np
 
 from evalsheet.arrays import Floats, subtract
-from evalsheet.estimators.dependent import shows_its_own_spread, widen, widen_gap
+from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.rows import Rows
-from evalsheet.estimators.units import Ties, Units
+from evalsheet.estimators.widening import shows_its_own_spread, widen, widen_gap
 from evalsheet.metrics.metric import UNBOUNDED, Metric, Tally
+from evalsheet.metrics.tally import Units
 from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
 from evalsheet.stats.jackknife import NO_VARIATION, jackknife
@@ -26,22 +27,29 @@ STEADY_WEIGHTED_ROWS = 100
 BY_CONSTRUCTION = "by_construction"
 
 
+@dataclass(frozen=True)
+class Caveats:
+    """What a tally cannot show about how far its figures can be trusted."""
+
+    rough: bool = False
+    """The rows cannot show all that moves the metric, so every interval is approximate."""
+    close_call: bool = False
+    """For a baseline that was picked on these rows, and by so little that the picking flatters it."""
+    no_verdict: bool = False
+    """For a baseline that the model could beat, or lose to, for a reason other than its merit."""
+    exact_p_value: float = 0
+    """For a baseline that has an exact test against the model. No difference is more significant than that."""
+
+
+NO_CAVEATS = Caveats()
+
+
 class Estimator(ABC, Generic[Tally]):
     """A subclass gives intervals and tests for independent rows. This class widens them for dependent ones."""
 
-    exact_p_value = 0.0
-    """For a baseline that has an exact test against the model, whatever the metric."""
-    is_a_close_call = False
-    """For a baseline that was picked on these rows, and by so little that the picking flatters it."""
-    is_rough = False
-    """Its rows cannot show all that moves it, as with forecasts from one origin."""
-    gives_no_verdict = False
-    """For a baseline that the model could beat, or lose to, for a reason other than its merit."""
-    held_out: "Estimator[Tally] | None" = None
-    """Where a setting was chosen on these rows: the same rows, each under a choice that was made without it."""
-
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    def __init__(self, rows: Rows, caveats: Caveats = NO_CAVEATS, held_out: "Estimator[Tally] | None" = None) -> None:
+        """Where a setting was chosen on these rows, `held_out` has each of them under a choice made without it."""
+        self.rows, self.caveats, self.held_out = rows, caveats, held_out
         self.level = rows.options.level
         self._independent: dict[Metric[Tally], Interval] = {}
         self._values: dict[Metric[Tally], float] = {}
@@ -59,7 +67,7 @@ class Estimator(ABC, Generic[Tally]):
 
     @cached_property
     def draws(self) -> Tally | None:
-        """Bayesian bootstrap draws of the tally. Samples that have none use the jackknife."""
+        """Bayesian bootstrap draws of the tally. Estimators that have none use the jackknife."""
         return None
 
     @cached_property
@@ -69,17 +77,20 @@ class Estimator(ABC, Generic[Tally]):
 
     @property
     def origin(self) -> "Estimator[Tally]":
-        """Samples with one origin have matching draws."""
+        """Estimators with one origin have matching draws."""
         return self
 
     def value(self, metric: Metric[Tally]) -> float:
         if metric not in self._values:
-            self._values[metric] = float(np.clip(metric.formula(self.tally), *metric.bounds))
+            self._values[metric] = float(np.clip(self._formula(metric)(self.tally), *metric.bounds))
         return self._values[metric]
 
-    def deduce(self, whole: Self, part: Self) -> None:
-        """These are the rows of `whole` but for `part`. Where counts can be subtracted, no row need be read."""
-        return
+    def by_subtraction(self, whole: "Estimator[Any]", part: "Estimator[Any]") -> "Estimator[Tally]":
+        """The same estimator, given that its rows are those of `whole` but for `part`.
+
+        Where the tallies subtract exactly, it need read no row.
+        """
+        return self
 
     def minus(self, metric: Metric[Tally], other: "Estimator[Tally]") -> float:
         return float(subtract(self.value(metric), other.value(metric)))
@@ -88,21 +99,23 @@ class Estimator(ABC, Generic[Tally]):
         interval = self._as_if_independent(metric)
         if interval.method == BY_CONSTRUCTION:
             return interval
-        if self.rows.ties:
-            interval = hull(*(self._widen(metric, interval, ties) for ties in self.rows.ties))
+        if self.rows.clusterings:
+            interval = hull(*(self._widen(metric, interval, clustering) for clustering in self.rows.clusterings))
         if self.held_out and isfinite(self.held_out.value(metric)) and (other := self.held_out.interval(metric)):
             interval = hull(other, interval)
         return interval.marked(self.is_approximate(metric))
 
     def difference(self, metric: Metric[Tally], other: "Estimator[Tally]") -> Interval:
-        """The interval and test for this sample's value less another's on the same rows."""
+        """The interval and test for this estimator's value less another's on the same rows."""
         interval = self._difference(metric, other)
-        if self.rows.ties:
-            interval = hull(*(self._widen_difference(metric, other, interval, ties) for ties in self.rows.ties))
+        if self.rows.clusterings:
+            interval = hull(
+                *(self._widen_difference(metric, other, interval, clustering) for clustering in self.rows.clusterings)
+            )
         mine, theirs = self.held_out or self, other.held_out or other
         if (self.held_out or other.held_out) and isfinite(mine.minus(metric, theirs)):
             interval = hull(mine.difference(metric, theirs) or interval, interval)
-        return interval.marked(self.is_approximate(metric) or other.is_a_close_call)
+        return interval.marked(self.is_approximate(metric) or other.caveats.close_call)
 
     def gap(
         self, metric: Metric[Tally], rest: "Estimator[Tally]", whole: "Estimator[Tally]", design_effect: float
@@ -119,7 +132,7 @@ class Estimator(ABC, Generic[Tally]):
             design_effect = 1
         if interval and (test := self._gap_test(metric, rest, whole, design_effect)):
             interval = replace(interval, test=test[0], p_value=test[1])
-        for mine, theirs in zip(self.rows.ties, rest.rows.ties, strict=True):
+        for mine, theirs in zip(self.rows.clusterings, rest.rows.clusterings, strict=True):
             interval = self._widen_gap(metric, rest, interval, mine, theirs)
         return interval.marked(self.is_approximate(metric) or rest.is_approximate(metric))
 
@@ -130,11 +143,15 @@ class Estimator(ABC, Generic[Tally]):
 
     def is_approximate(self, metric: Metric[Tally]) -> bool:
         few = self.rows.weighted and self.rows.effective_n < STEADY_WEIGHTED_ROWS
-        return few or self.is_rough or self.is_a_close_call or any(ties.is_approximate for ties in self.rows.ties)
+        few_clusters = any(clustering.is_approximate for clustering in self.rows.clusterings)
+        return few or few_clusters or self.caveats.rough or self.caveats.close_call
 
     def is_led_by_few(self, metric: Metric[Tally]) -> bool:
         """Whether a few large misses make up the metric. Others like them may then be missing from the rows."""
         return False
+
+    def _formula(self, metric: Metric[Tally]) -> Callable[[Tally], Floats]:
+        return metric.formula
 
     def _leave_out(self, units: Units) -> Tally:
         raise NotImplementedError
@@ -151,7 +168,7 @@ class Estimator(ABC, Generic[Tally]):
         interval = jackknife(value, self._without(metric, self.rows.units), self.level, metric.bounds)
         if interval.reason == NO_VARIATION and metric.bounds[1] == 1 and metric.bounds[0] >= -1 and value >= 0:
             # Nothing between 0 and 1 varies more than a yes or no, so a rate's interval is a safe one.
-            return wilson(value * self._worth, self._worth, self.level).marked(True)
+            return wilson(value * self._effective_n, self._effective_n, self.level).marked(True)
         if interval.reason == NO_VARIATION:
             # Without the one row that has a miss, the metric is at its bound, where a log scale has no value.
             return (
@@ -160,7 +177,7 @@ class Estimator(ABC, Generic[Tally]):
         return interval
 
     @property
-    def _worth(self) -> float:
+    def _effective_n(self) -> float:
         """How many equal rows the metric rests on."""
         return self.rows.effective_n
 
@@ -168,7 +185,7 @@ class Estimator(ABC, Generic[Tally]):
         value, units = self.minus(metric, other), self.rows.units
         if self.origin is other.origin and self.draws is not None and other.draws is not None:
             draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
-            return bootstrap_difference(value, draws, self.level, other.exact_p_value)
+            return bootstrap_difference(value, draws, self.level, other.caveats.exact_p_value)
         if other._as_if_independent(metric).method == BY_CONSTRUCTION:
             return self._against(metric, other.value(metric))
         left_out = subtract(self._without(metric, units), other._without(metric, units))
@@ -209,28 +226,39 @@ class Estimator(ABC, Generic[Tally]):
         rows = min(self.rows.effective_n, rest.rows.effective_n) / design_effect
         return "t", t_test(gap, hypot(*errors) * sqrt(design_effect), rows - 1)
 
-    def _widen(self, metric: Metric[Tally], own: Interval, ties: Ties, null: float | None = None) -> Interval:
-        return widen(own, self.value(metric), self._without(metric, ties.units), ties, self.level, metric.bounds, null)
+    def _widen(
+        self, metric: Metric[Tally], own: Interval, clustering: Clustering, null: float | None = None
+    ) -> Interval:
+        return widen(
+            own,
+            self.value(metric),
+            self._without(metric, clustering.units),
+            clustering,
+            self.level,
+            metric.bounds,
+            null,
+        )
 
     def _widen_difference(
-        self, metric: Metric[Tally], other: "Estimator[Tally]", own: Interval, ties: Ties
+        self, metric: Metric[Tally], other: "Estimator[Tally]", own: Interval, clustering: Clustering
     ) -> Interval:
         if other._as_if_independent(metric).method == BY_CONSTRUCTION:
             fixed = other.value(metric)
-            return self._widen(metric, own.shifted(fixed), ties, null=fixed).shifted(-fixed)
-        left_out = subtract(self._without(metric, ties.units), other._without(metric, ties.units))
+            return self._widen(metric, own.shifted(fixed), clustering, null=fixed).shifted(-fixed)
+        left_out = subtract(self._without(metric, clustering.units), other._without(metric, clustering.units))
         scale = self._scale_of_difference(metric, other)
-        return widen(own, self.minus(metric, other), left_out, ties, self.level, scale, null=0)
+        return widen(own, self.minus(metric, other), left_out, clustering, self.level, scale, null=0)
 
     def _widen_gap(
-        self, metric: Metric[Tally], rest: "Estimator[Tally]", own: Interval, mine: Ties, theirs: Ties
+        self, metric: Metric[Tally], rest: "Estimator[Tally]", own: Interval, mine: Clustering, theirs: Clustering
     ) -> Interval:
         left_out = subtract(self._without(metric, mine.shared), rest._without(metric, theirs.shared))
         return widen_gap(own, self.minus(metric, rest), left_out, mine, theirs, self.level)
 
     def _shows_its_own_spread(self, metric: Metric[Tally]) -> bool:
         return all(
-            shows_its_own_spread(self._without(metric, ties.shared), ties, metric.bounds) for ties in self.rows.ties
+            shows_its_own_spread(self._without(metric, clustering.shared), clustering, metric.bounds)
+            for clustering in self.rows.clusterings
         )
 
     def _without(self, metric: Metric[Tally], units: Units) -> Floats:
@@ -238,8 +266,9 @@ class Estimator(ABC, Generic[Tally]):
 
     def _over(self, metric: Metric[Tally], tallies: Tally) -> Floats:
         """The metric on many tallies, moved by whatever coarse cells take from the exact value."""
-        shift = 0 if self.coarse is self.tally else self.value(metric) - metric.formula(self.coarse)
-        return np.clip(metric.formula(tallies) + shift, *metric.bounds)
+        formula = self._formula(metric)
+        shift = 0 if self.coarse is self.tally else self.value(metric) - formula(self.coarse)
+        return np.clip(formula(tallies) + shift, *metric.bounds)
 
     def _error(self, metric: Metric[Tally], towards: float) -> float:
         """A standard error read off the interval: its half-width, or its reach in this direction if that is more."""
@@ -251,14 +280,16 @@ class Estimator(ABC, Generic[Tally]):
 class Unresampled(Estimator[Tally]):
     """For metrics that the jackknife gets wrong. Two such values are compared through their own intervals."""
 
-    def _widen_difference(self, metric: Metric[Tally], other: Estimator[Tally], own: Interval, ties: Ties) -> Interval:
+    def _widen_difference(
+        self, metric: Metric[Tally], other: Estimator[Tally], own: Interval, clustering: Clustering
+    ) -> Interval:
         return own
 
     def _shows_its_own_spread(self, metric: Metric[Tally]) -> bool:
         return False
 
     def _widen_gap(
-        self, metric: Metric[Tally], rest: Estimator[Tally], own: Interval, mine: Ties, theirs: Ties
+        self, metric: Metric[Tally], rest: Estimator[Tally], own: Interval, mine: Clustering, theirs: Clustering
     ) -> Interval:
         sides = square_and_add(self.value(metric), self.interval(metric), rest.value(metric), rest.interval(metric))
         return hull(own, sides)
@@ -267,8 +298,8 @@ class Unresampled(Estimator[Tally]):
 class Fixed(Estimator[float]):
     """A number that no rows decide, such as the chance level."""
 
-    def __init__(self, rows: Rows, value: float) -> None:
-        super().__init__(rows)
+    def __init__(self, rows: Rows, value: float, caveats: Caveats = NO_CAVEATS) -> None:
+        super().__init__(rows, caveats)
         self._value = value
 
     @cached_property
@@ -285,11 +316,13 @@ class Fixed(Estimator[float]):
 class Derived(Estimator[Tally]):
     """The same rows, with a change made to each tally: a constant baseline, or another base rate."""
 
-    def __init__(self, parent: Estimator[Tally], change: Callable[[Tally], Tally], exact_p_value: float = 0) -> None:
-        super().__init__(parent.rows)
+    def __init__(
+        self, parent: Estimator[Tally], change: Callable[[Tally], Tally], caveats: Caveats = NO_CAVEATS
+    ) -> None:
+        exact_p_value = caveats.exact_p_value or parent.caveats.exact_p_value
+        held_out = parent.held_out and Derived(parent.held_out, change, caveats)
+        super().__init__(parent.rows, replace(caveats, exact_p_value=exact_p_value), held_out)
         self._parent, self._change = parent, change
-        self.exact_p_value = exact_p_value or parent.exact_p_value
-        self.held_out = parent.held_out and Derived(parent.held_out, change, exact_p_value)
 
     @cached_property
     def tally(self) -> Tally:
@@ -318,4 +351,4 @@ class Derived(Estimator[Tally]):
 
 
 Scorecard = dict[Metric[Any], Estimator[Any]]
-"""Each metric that one model supports on some rows, with the sample that measures it."""
+"""Each metric that one model supports on some rows, with the estimator that measures it."""

@@ -12,7 +12,7 @@ from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.probabilities import ToProbability
 from evalsheet.estimators.scores import Scores
 from evalsheet.estimators.sums import Sums
-from evalsheet.metrics.calibration import UNCERTAINTY, NearLine, Squares
+from evalsheet.metrics.calibration import UNCERTAINTY, NewtonSums, Squares
 from evalsheet.metrics.decisions import BASE_RATE, Confusion
 from evalsheet.metrics.metric import UNBOUNDED, Metric
 from evalsheet.stats.interval import Interval
@@ -53,7 +53,7 @@ def isotonic(weights: Floats) -> tuple[Floats, Ints]:
     return np.repeat(rates[rises], np.diff(edges)), edges
 
 
-class FittedLine(Sums[NearLine]):
+class FittedLine(Sums[NewtonSums]):
     """The intercept, the slope or both are free. The tally is of the slope if that is, and else of the intercept."""
 
     def __init__(self, scores: Scores, log_odds: Floats, *, intercept: bool, slope: bool) -> None:
@@ -62,15 +62,15 @@ class FittedLine(Sums[NearLine]):
         self.line = fit_line(*cells, intercept=intercept, slope=slope) or Line(nan, nan)
         super().__init__(scores.rows, self._of_rows)
 
-    def is_approximate(self, metric: Metric[NearLine]) -> bool:
+    def is_approximate(self, metric: Metric[NewtonSums]) -> bool:
         return min(self._scores.counts) < STEADY_OUTCOMES or super().is_approximate(metric)
 
-    def _of_rows(self) -> NearLine:
+    def _of_rows(self) -> NewtonSums:
         x, chance = self._log_odds[self._scores.cells], self.line.chance(self._log_odds)[self._scores.cells]
         error, variance = self._scores.truth - chance, chance * (1 - chance)
         fitted = self.line.slope if self._is_of_slope else self.line.intercept
         one, start = (np.broadcast_to(constant, len(x)) for constant in (1.0, fitted))
-        return NearLine(one, start, error, error * x, variance, variance * x, variance * x * x)
+        return NewtonSums(one, start, error, error * x, variance, variance * x, variance * x * x)
 
 
 class BrierParts(Sums[Squares]):

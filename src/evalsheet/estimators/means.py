@@ -1,16 +1,16 @@
 """Means over rows, or over the items or series that rows belong to."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints
-from evalsheet.estimators.decisions import Decisions, confusion_cells
-from evalsheet.estimators.estimator import Estimator
-from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.counts import proportion
+from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator
+from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.estimators.sums import Sums
-from evalsheet.metrics.decisions import Stakes
 from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import Metric
 from evalsheet.stats.tails import is_led_by_few
@@ -21,16 +21,27 @@ STEADY_ROWS = 200
 
 class Means(Sums[Totals]):
     def __init__(
-        self, rows: Rows, values: Callable[[], Floats], shares: Floats | float = 1, *, steady_rows: float = STEADY_ROWS
+        self,
+        rows: Rows,
+        values: Callable[[], Floats],
+        shares: Floats | float = 1,
+        *,
+        steady_rows: float = STEADY_ROWS,
+        caveats: Caveats = NO_CAVEATS,
+        by_unit: Totals | None = None,
     ) -> None:
         """`values` and `shares` are for these rows alone. A row with no share is left out, whatever its value."""
-
-        def per_row() -> Totals:
-            counted = np.broadcast_to(np.asarray(shares, float), len(rows.index))
-            return Totals(np.where(counted > 0, values(), 0) * counted, counted)
-
-        super().__init__(rows, per_row)
+        super().__init__(rows, lambda: Totals.of_rows(values(), shares), caveats, by_unit=by_unit)
         self._shares, self._steady_rows = shares, steady_rows
+
+    @classmethod
+    def of_metric(cls, rows: Rows, view: object, metric: Metric[Any], **options: Any) -> Self:
+        """`view` is what the metric's `per_row` and `share` take, for these rows."""
+        return cls(rows, partial(metric.of_rows, view), metric.share(view), **options)
+
+    @classmethod
+    def from_tally(cls, rows: Rows, by_unit: Totals) -> Self:
+        return cls(rows, partial(rows.of, NOT_KEPT), by_unit=by_unit)
 
     def is_approximate(self, metric: Metric[Totals]) -> bool:
         counted = float(np.mean(np.asarray(self._shares) > 0))
@@ -45,19 +56,16 @@ class Means(Sums[Totals]):
         return is_led_by_few(sizes - sizes.min())
 
 
-def hits(rows: Rows, is_hit: Bools) -> Decisions:
-    """`is_hit` covers the whole dataset."""
-    return Decisions(rows, confusion_cells(np.ones(1, bool), is_hit), Stakes())
-
-
 def equal_shares(items: Ints) -> Floats:
     """Each row's share of its item, so that every item counts the same."""
     return np.asarray(1 / np.bincount(items)[items])
 
 
-def mean_of(rows: Rows, values: Floats | Bools, items: Ints | None = None) -> Estimator[Any]:
-    """The arrays cover the whole dataset. Yes-or-no values are a plain rate, unless their items differ in size."""
+def mean_of(
+    rows: Rows, values: Floats | Bools, items: Ints | None = None, caveats: Caveats = NO_CAVEATS
+) -> Estimator[Any]:
+    """The arrays cover the whole dataset. Yes-or-no values are a proportion, unless their items differ in size."""
     shares = np.ones(1) if items is None else equal_shares(rows.of(items))
     if values.dtype == bool and not np.ptp(shares):
-        return hits(rows, values.astype(bool))
-    return Means(rows, lambda: rows.of(values.astype(float, copy=False)), shares)
+        return proportion(rows, values.astype(bool, copy=False), caveats)
+    return Means(rows, lambda: rows.of(values.astype(float, copy=False)), shares, caveats=caveats)

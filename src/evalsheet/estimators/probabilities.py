@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from evalsheet.arrays import Floats, ratio
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.scores import Scores
-from evalsheet.estimators.units import Units
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.probabilities import LOG_LOSS, Losses
+from evalsheet.metrics.tally import Units
+from evalsheet.stats.jackknife import leave_each_out
 from evalsheet.stats.rates import STEADY_TRIALS
 
 ToProbability = Callable[[Floats], Floats]
@@ -25,12 +27,12 @@ class Probabilities(Estimator[Losses]):
     @cached_property
     def _by_coarse_cell(self) -> list[Floats]:
         """Each field's sum, by outcome and coarse cell."""
-        scores, weights = self._scores, np.stack(self._scores.coarse)
+        scores, weights = self._scores, np.stack([*self._scores.coarse])
         probabilities = self._to_probability(scores.scores)
-        losses = [
-            [scores.coarsen(loss * by_score) for loss in Losses.of_one(outcome, probabilities)[2:]]
-            for outcome, by_score in enumerate(scores.weights)
-        ]
+        losses = []
+        for outcome, by_score in enumerate(scores.weights):
+            _, _, *each = Losses.of_one(outcome, probabilities)
+            losses.append([scores.coarsen(loss * by_score) for loss in each])
         return [weights, weights * _OUTCOMES, *np.swapaxes(losses, 0, 1)]
 
     @cached_property
@@ -47,10 +49,15 @@ class Probabilities(Estimator[Losses]):
         ]
         return Losses(*(np.einsum("doc,oc->d", self._scores.drawn_weights, mean) for mean in means))
 
+    def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "Probabilities":
+        assert isinstance(whole, Probabilities)
+        assert isinstance(part, Probabilities)
+        return Probabilities(self._scores.by_subtraction(whole._scores, part._scores), self._to_probability)
+
     def is_approximate(self, metric: Metric[Losses]) -> bool:
         """With few of one outcome, the pseudo-cells' large log losses make the interval up to a fifth too wide."""
         return (metric is LOG_LOSS and min(self._scores.counts) < STEADY_TRIALS) or super().is_approximate(metric)
 
     def _leave_out(self, units: Units) -> Losses:
         losses = Losses.of_one(self._scores.truth, self._to_probability(self._scores.of_rows))
-        return Losses(*(units.leave_out(self.rows.weigh(loss)) for loss in losses))
+        return losses.weighted(self.rows.given_weights).summed(units).map(leave_each_out)

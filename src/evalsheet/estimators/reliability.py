@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.special import gammaincc
 
 from evalsheet.arrays import Floats, Ints, rows_by_code, sum_by
 from evalsheet.card.decisions import Calibration
-from evalsheet.estimators.dependent import too_few
+from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.estimator import Estimator, Unresampled
 from evalsheet.estimators.probabilities import ToProbability
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scores import Scores
-from evalsheet.estimators.units import Ties
+from evalsheet.estimators.widening import too_few
 from evalsheet.metrics.calibration import Bins
 from evalsheet.metrics.metric import Metric
 from evalsheet.stats.bootstrap import DRAWS
@@ -28,7 +29,7 @@ class Reliability(Unresampled[Bins]):
     def __init__(self, scores: Scores, to_probability: ToProbability, scheme: Calibration) -> None:
         super().__init__(scores.rows)
         self._scores, self._to_probability, self._scheme = scores, to_probability, scheme
-        self._noise: dict[Ties, Floats] = {}
+        self._noise: dict[Clustering, Floats] = {}
 
     @cached_property
     def _probabilities(self) -> Floats:
@@ -46,21 +47,22 @@ class Reliability(Unresampled[Bins]):
         if self._scheme.strategy == "quantile":
             # The edges that scikit-learn takes, extended so that a weight of 3 acts as three rows.
             running = self._scores.weights.sum(0).cumsum()
-            ranks = (
-                (running[-1] - min(1, self.rows.weights.min() if self.rows.weighted else 1)) * steps / self._scheme.bins
-            )
+            ranks = (running[-1] - min(1, self.rows.size.lightest)) * steps / self._scheme.bins
             edges = self._probabilities[np.searchsorted(running[:-1], ranks * (1 + 1e-12), "right")]
         ends = np.unique([0, *np.searchsorted(self._probabilities, edges, "right"), len(self._probabilities)])
         return np.asarray(ends[:-1])
 
     @cached_property
     def tally(self) -> Bins:
-        weights = self._scores.weights.sum(0)
-        columns = weights, weights * self._probabilities, self._scores.weights[1]
-        return Bins(*(np.add.reduceat(column, self._starts) for column in columns))
+        return Bins.of(self._probabilities, self._scores.weights, self._starts)
 
     def rows_by_bin(self) -> list[Rows]:
         return [self.rows.other(self.rows.index[at]) for at in rows_by_code(self.bin_of_score[self._scores.cells])]
+
+    def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "Reliability":
+        assert isinstance(whole, Reliability)
+        assert isinstance(part, Reliability)
+        return Reliability(self._scores.by_subtraction(whole._scores, part._scores), self._to_probability, self._scheme)
 
     def is_approximate(self, metric: Metric[Bins]) -> bool:
         """It is more a pair of bounds than a likely range: even a clear error's can be a fifth too wide."""
@@ -70,7 +72,11 @@ class Reliability(Unresampled[Bins]):
         """What perfectly calibrated probabilities would stay under, on these rows, at the interval's level."""
         noises = [
             self._when_calibrated,
-            *(self._noise_over(ties) for ties in self.rows.ties if ties.units.count >= FEWEST_UNITS),
+            *(
+                self._noise_over(clustering)
+                for clustering in self.rows.clusterings
+                if clustering.units.count >= FEWEST_UNITS
+            ),
         ]
         return max(self._quantile(metric, noise, self.level) for noise in noises)
 
@@ -107,19 +113,19 @@ class Reliability(Unresampled[Bins]):
             self.rows.random().standard_normal((DRAWS, len(rows))) * np.sqrt(rate * (1 - rate) / (rows + 2))
         )
 
-    def _noise_over(self, ties: Ties) -> Floats:
+    def _noise_over(self, clustering: Clustering) -> Floats:
         """Draws of the error in each bin's gap, which move together as the clusters or blocks of time show them to."""
-        if ties not in self._noise:
-            cells, units, size = self._scores.cells, ties.units.count, len(self._gaps)
+        if clustering not in self._noise:
+            cells, units, size = self._scores.cells, clustering.units.count, len(self._gaps)
             bins = self.bin_of_score[cells]
             errors = self.rows.weigh(self._scores.truth - self._probabilities[cells] - self._gaps[bins])
-            by_unit = sum_by(ties.units.codes * size + bins, errors, units * size).reshape(units, size)
-            freedom = count_cosines(by_unit.sum(1), ties.times) if ties.in_time else units - 1
-            by_unit = cosines(by_unit, freedom) if ties.in_time else by_unit
+            by_unit = sum_by(clustering.units.codes * size + bins, errors, units * size).reshape(units, size)
+            freedom = count_cosines(by_unit.sum(1), clustering.times) if clustering.in_time else units - 1
+            by_unit = cosines(by_unit, freedom) if clustering.in_time else by_unit
             root, rng = np.linalg.qr(by_unit / self.tally.weight * units / (units - 1), "r"), self.rows.random()
             normal = rng.standard_normal((DRAWS, len(root))) @ root
-            self._noise[ties] = normal * np.sqrt(freedom / rng.chisquare(freedom, (DRAWS, 1)))
-        return self._noise[ties]
+            self._noise[clustering] = normal * np.sqrt(freedom / rng.chisquare(freedom, (DRAWS, 1)))
+        return self._noise[clustering]
 
     def _of_gaps(self, metric: Metric[Bins], gaps: Floats) -> Floats:
         return metric.formula(Bins(self.tally.weight, np.zeros(1), gaps * self.tally.weight))
@@ -131,10 +137,12 @@ class Reliability(Unresampled[Bins]):
         interval = self._under(metric, self._independent_noise)
         return interval if self.value(metric) > self.chance_level(metric) else replace(interval, low=0)
 
-    def _widen(self, metric: Metric[Bins], own: Interval, ties: Ties, null: float | None = None) -> Interval:
-        if ties.units.count < FEWEST_UNITS:
-            return own if ties.in_time else too_few(ties)
-        return hull(own, self._under(metric, self._noise_over(ties)))
+    def _widen(
+        self, metric: Metric[Bins], own: Interval, clustering: Clustering, null: float | None = None
+    ) -> Interval:
+        if clustering.units.count < FEWEST_UNITS:
+            return own if clustering.in_time else too_few(clustering)
+        return hull(own, self._under(metric, self._noise_over(clustering)))
 
     def _under(self, metric: Metric[Bins], noise: Floats) -> Interval:
         """The low end shrinks the gaps until, with this noise added, they would seldom look as large as they do."""

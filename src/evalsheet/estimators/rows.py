@@ -1,16 +1,19 @@
 """A slice of the rows."""
 
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats, Ints, effective_size, even_blocks, renumber
+from evalsheet.arrays import Floats, Ints, even_blocks, renumber
 from evalsheet.card.schema import Intervals
-from evalsheet.estimators.units import Dependence, Ties, Units
+from evalsheet.estimators.dependence import Clustering, Dependence
+from evalsheet.metrics.tally import SampleSize, Units, count_cells
 
 FOLDS = 10
+NOT_KEPT: NDArray[Any] = np.empty(0)
+"""In place of a column, for rows of which there is only a tally."""
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 
@@ -18,12 +21,21 @@ class Rows:
     def __init__(
         self, index: Ints, all_weights: Floats | None, options: Intervals, dependence: tuple[Dependence, ...] = ()
     ) -> None:
-        self.n = len(index)
         self.options, self.dependence = options, dependence
-        self.weighted = all_weights is not None
-        self._all_weights = all_weights
-        # A row of no weight is counted in `n`, and has no other effect.
-        self.index = index if all_weights is None else index[all_weights[index] > 0]
+        self._listed, self._all_weights = index, all_weights
+
+    @property
+    def n(self) -> int:
+        return len(self._listed)
+
+    @property
+    def weighted(self) -> bool:
+        return self._all_weights is not None
+
+    @cached_property
+    def index(self) -> Ints:
+        """A row of no weight is counted in `n`, and has no other effect."""
+        return self._listed if self._all_weights is None else self._listed[self._all_weights[self._listed] > 0]
 
     def of(self, column: NDArray[Scalar]) -> NDArray[Scalar]:
         """Along the last axis."""
@@ -52,9 +64,17 @@ class Rows:
     def weights(self) -> Floats:
         return np.broadcast_to(1.0, self.n) if self._all_weights is None else self.of(self._all_weights)
 
+    @property
+    def given_weights(self) -> Floats | None:
+        return self.weights if self.weighted else None
+
     @cached_property
+    def size(self) -> SampleSize:
+        return SampleSize.of(self.n, self.given_weights)
+
+    @property
     def effective_n(self) -> float:
-        return effective_size(self.weights) if self.weighted else self.n
+        return self.size.effective_n
 
     @cached_property
     def units(self) -> Units:
@@ -62,12 +82,12 @@ class Rows:
         return Units.of_rows(len(self.index), self.random())
 
     @cached_property
-    def ties(self) -> list[Ties]:
-        return [Ties(dependence, self.index, self.weights, self.random()) for dependence in self.dependence]
+    def clusterings(self) -> list[Clustering]:
+        return [Clustering(dependence, self.index, self.weights, self.random()) for dependence in self.dependence]
 
     @property
     def design_effect(self) -> float:
-        return max((ties.design_effect for ties in self.ties), default=1)
+        return max((clustering.design_effect for clustering in self.clusterings), default=1)
 
     def folds(self, fewest: int = 2, *, along_time: bool = True) -> Ints:
         """Each row's fold for cross-fitting. Dependent rows stay together, if they form at least `fewest` sets."""
@@ -87,26 +107,64 @@ class Rows:
         dealt = self.random().permuted(hands, axis=1).ravel()[: len(self.index)]
         return dealt if len(dealt) >= FOLDS else renumber(dealt)
 
-    def sum_by(self, codes: Ints, size: int, power: int = 1) -> Floats:
-        """The total for each code of the weights, or of a power of them."""
-        if 0 < size <= 4 and not self.weighted:
-            return np.array([np.count_nonzero(codes == code) for code in range(size)], float)
-        return np.bincount(codes, self.weights**power if self.weighted else None, size).astype(float)
+    def sum_by(self, codes: Ints, size: int) -> Floats:
+        """The total of the weights for each code."""
+        return count_cells(codes, size, self.given_weights)
 
     def weigh(self, per_row: Floats) -> Floats:
         return per_row * self.weights if self.weighted else per_row
 
 
 class Rest(Rows):
-    """The rows of `whole` that are not in `part`. Few samples need them listed, so that is put off."""
+    """The rows of `whole` that are not in `part`. Few estimators need them listed, so that is put off."""
 
     def __init__(self, whole: Rows, part: Rows) -> None:
-        super().__init__(part.index[:0], whole._all_weights, whole.options, whole.dependence)
-        self.n, self._whole, self._part = whole.n - part.n, whole, part
-        del self.index
+        super().__init__(whole.index, whole._all_weights, whole.options, whole.dependence)
+        self._whole, self._part = whole, part
+
+    @property
+    def n(self) -> int:
+        return self._whole.n - self._part.n
 
     @cached_property
-    def index(self) -> Ints:  # type: ignore[override]
+    def index(self) -> Ints:
         is_outside = np.ones(self._whole.index.max() + 1, bool)
         is_outside[self._part.index] = False
         return np.asarray(self._whole.index[self._whole.of(is_outside)])
+
+
+class RowsNotKeptError(LookupError):
+    """A method needs the rows themselves, and there is only their tally."""
+
+
+class TalliedRows(Rows):
+    """Independent rows that were tallied and not kept. An estimator's `from_tally` takes these."""
+
+    def __init__(self, size: SampleSize, options: Intervals) -> None:
+        super().__init__(NOT_KEPT, None, options)
+        self._size = size
+
+    @property
+    def n(self) -> int:
+        return self._size.n
+
+    @property
+    def weighted(self) -> bool:
+        return self._size.weighted
+
+    @cached_property
+    def size(self) -> SampleSize:
+        return self._size
+
+    @cached_property
+    def index(self) -> Ints:
+        raise RowsNotKeptError
+
+    @cached_property
+    def weights(self) -> Floats:
+        raise RowsNotKeptError
+
+    @cached_property
+    def units(self) -> Units:
+        """They stand for whichever buckets the tally was kept by."""
+        return Units(NOT_KEPT, 0)

@@ -1,16 +1,24 @@
 """Scores, tallied exactly by distinct value for the estimate and in coarse cells for the draws."""
 
 from functools import cached_property
-from typing import Self
+from typing import Any
 
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, positions, ratio, subtract
 from evalsheet.estimators.estimator import Estimator
-from evalsheet.estimators.rows import Rows
-from evalsheet.estimators.units import Units
+from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.metrics.metric import Metric
-from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC, Ranked, weight_below, weight_from
+from evalsheet.metrics.ranking import (
+    AVERAGE_PRECISION,
+    ROC_AUC,
+    ByScore,
+    Ranked,
+    distinct_scores,
+    weight_below,
+    weight_from,
+)
+from evalsheet.metrics.tally import Units
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.paired import STEADY_PAIRED_ROWS, delong
@@ -25,9 +33,14 @@ _PRIOR_OUTCOMES = np.array([[0, 1, 0, 1], [1, 0, 1, 0]])
 
 
 class Scores(Estimator[Ranked]):
-    def __init__(self, rows: Rows, truth: Bools, scores: Floats) -> None:
+    def __init__(self, rows: Rows, truth: Bools, scores: Floats, *, tally: ByScore | None = None) -> None:
+        """The arrays cover the whole dataset. Give the `tally` where it is known without reading the rows."""
         super().__init__(rows)
-        self._all_truth, self._all_scores = truth, scores
+        self._all_truth, self._all_scores, self._given = truth, scores, tally
+
+    @classmethod
+    def from_tally(cls, rows: Rows, tally: ByScore) -> "Scores":
+        return cls(rows, NOT_KEPT, NOT_KEPT, tally=tally)
 
     @cached_property
     def truth(self) -> Bools:
@@ -39,51 +52,51 @@ class Scores(Estimator[Ranked]):
 
     @cached_property
     def _distinct(self) -> tuple[Floats, Ints]:
-        """The distinct scores in rising order, and each row's place among them."""
-        scores = self.of_rows
-        order = np.argsort(scores) if (scores[1:] < scores[:-1]).any() else slice(None)
-        scores = scores[order]
-        starts = np.flatnonzero(np.append(True, scores[1:] != scores[:-1]))
-        places = np.empty(len(scores), np.int32)
-        places[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(scores)))
-        return scores[starts], places
-
-    @cached_property
-    def scores(self) -> Floats:
-        return self._distinct[0]
+        return distinct_scores(self.of_rows)
 
     @property
     def cells(self) -> Ints:
+        """Each row's place among the distinct scores."""
         return self._distinct[1]
 
     @cached_property
+    def by_score(self) -> ByScore:
+        return self._given or ByScore.of_places(self.truth, *self._distinct, self.rows.given_weights)
+
+    @property
+    def scores(self) -> Floats:
+        return self.by_score.scores
+
+    @property
     def weights(self) -> Floats:
         """Negatives, then positives, by distinct score."""
-        return self._sum(power=1)
+        return self.by_score.weights
 
-    @cached_property
+    @property
     def squares(self) -> Floats:
-        return self._sum(power=2) if self.rows.weighted else self.weights
+        return self.by_score.squares
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """The rows that are negative, and positive."""
+        return self.by_score.counts
 
     @cached_property
     def tally(self) -> Ranked:
-        return Ranked(*self.weights)
+        return self.by_score.ranked
 
     @cached_property
     def coarse(self) -> Ranked:
         return Ranked(*self.coarsen(self.weights))
 
-    def deduce(self, whole: Self, part: Self) -> None:
-        if not self.rows.weighted and "weights" not in vars(self):
-            weights, places = whole.weights.copy(), np.searchsorted(whole.scores, part.scores)
-            for own, theirs in zip(weights, part.weights, strict=True):
-                own[places] -= theirs
-            left = np.flatnonzero(weights[0] + weights[1] > 0)
-            self.scores, self.weights = whole.scores.take(left), weights.take(left, 1)
+    def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "Scores":
+        if self.rows.weighted or not isinstance(whole, Scores) or not isinstance(part, Scores):
+            return self
+        return Scores(self.rows, self._all_truth, self._all_scores, tally=whole.by_score.without(part.by_score))
 
     def draw_weights(self, prior_strength: float) -> Floats:
         """Draws by outcome and coarse cell, with the two pseudo-cells at each end."""
-        weights, seed = np.stack(self.coarse), self.rows.options.seed
+        weights, seed = np.stack([*self.coarse]), self.rows.options.seed
         squares = self.coarsen(self.squares) if self.rows.weighted else weights
         prior = draw_prior(weights, squares, seed, prior_strength)[:, None] * _PRIOR_OUTCOMES
         cells = draw_cells(weights, squares, seed)
@@ -108,13 +121,6 @@ class Scores(Estimator[Ranked]):
         if metric is AVERAGE_PRECISION and self.counts[1] < min(100, sum(self.counts) / 20):
             return True
         return super().is_approximate(metric)
-
-    @cached_property
-    def counts(self) -> tuple[int, int]:
-        """The rows that are negative, and positive."""
-        if not self.rows.weighted:
-            return int(self.coarse.negatives.sum()), int(self.coarse.positives.sum())
-        return int(np.count_nonzero(~self.truth)), int(np.count_nonzero(self.truth))
 
     def _leave_out(self, units: Units) -> Ranked:
         shape = units.count, 2, len(self._starts)
@@ -152,12 +158,6 @@ class Scores(Estimator[Ranked]):
         without_own = np.nan_to_num(ratio(subtract(caught, own), subtract(flagged, own)), nan=base_rate)
         return float(np.average(caught / flagged - without_own, weights=positives))
 
-    def _sum(self, power: int) -> Floats:
-        size = len(self.scores)
-        codes = self.cells.astype(int)
-        codes[self.truth] += size
-        return self.rows.sum_by(codes, 2 * size, power).reshape(2, size)
-
     def _difference(self, metric: Metric[Ranked], other: Estimator[Ranked]) -> Interval:
         if not isinstance(other, Scores):
             return super()._difference(metric, other)
@@ -168,6 +168,6 @@ class Scores(Estimator[Ranked]):
         return delong(change[self.truth], change[~self.truth], self.level).marked(bool(few))
 
     def _placements(self) -> Floats:
-        """For each row, the share of the other class that it is rightly ordered against."""
+        """Placement values: for each row, the share of the other class that it is rightly ordered against."""
         below_negatives, below_positives = weight_below(self.weights) / self.weights.sum(-1, keepdims=True)
         return np.asarray(np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells]))

@@ -1,32 +1,44 @@
-"""Any tally whose fields are weighted sums over rows."""
+"""Any tally whose fields are weighted sums over rows. Its intervals come from the jackknife."""
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import numpy as np
-
-from evalsheet.estimators.estimator import Estimator
+from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator
 from evalsheet.estimators.rows import Rows
-from evalsheet.estimators.units import Units
+from evalsheet.metrics.tally import Additive, Units
+from evalsheet.stats.jackknife import leave_each_out
 
-Fields = TypeVar("Fields", bound=tuple[Any, ...])
+Fields = TypeVar("Fields", bound=Additive)
 
 
 class Sums(Estimator[Fields]):
-    def __init__(self, rows: Rows, per_row: Callable[[], Fields]) -> None:
-        """`per_row` gives what each row adds at weight 1. It is called again, and not kept, to save memory."""
-        super().__init__(rows)
-        self._per_row = per_row
+    def __init__(
+        self, rows: Rows, per_row: Callable[[], Fields], caveats: Caveats = NO_CAVEATS, *, by_unit: Fields | None = None
+    ) -> None:
+        """`per_row` gives what each row adds at weight 1. It is called again, and not kept, to save memory.
+
+        For rows that were not kept, give their tally `by_unit`: a sum for each random bucket of them.
+        """
+        super().__init__(rows, caveats)
+        self._per_row, self._given = per_row, by_unit
 
     @cached_property
     def tally(self) -> Fields:
-        per_row = self._per_row()
-        weighed = [self.rows.weigh(field) for field in per_row]
-        for units in (self.rows.units, *(ties.units for ties in self.rows.ties)):
-            self._left_out[units] = type(per_row)(*map(units.leave_out, weighed))
-        return type(per_row)(*(np.asarray(field.sum()) for field in weighed))
+        return self._sums[0]
+
+    @cached_property
+    def _sums(self) -> tuple[Fields, dict[Units, Fields]]:
+        """The total, and the sums by each kind of unit that an interval will need, from one pass over the rows."""
+        if self._given:
+            return self._given.summed(), {self.rows.units: self._given}
+        weighted = self._weighted()
+        wanted = self.rows.units, *(clustering.units for clustering in self.rows.clusterings)
+        return weighted.summed(), {units: weighted.summed(units) for units in wanted}
+
+    def _weighted(self) -> Fields:
+        return self._per_row().weighted(self.rows.given_weights)
 
     def _leave_out(self, units: Units) -> Fields:
-        per_row = self._per_row()
-        return type(per_row)(*(units.leave_out(self.rows.weigh(field)) for field in per_row))
+        by_unit = self._sums[1].get(units) or self._weighted().summed(units)
+        return by_unit.map(leave_each_out)

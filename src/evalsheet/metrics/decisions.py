@@ -1,14 +1,14 @@
 """Metrics of yes-or-no decisions."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from math import inf, nan
+from math import inf, isnan, nan
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio, subtract
-from evalsheet.metrics.metric import NON_NEGATIVE, Metric
+from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract
+from evalsheet.metrics.metric import NON_NEGATIVE, Catalogue, Metric
+from evalsheet.metrics.tally import Counts, count_cells, count_squares
 from evalsheet.results import Better
 
 TN, FP, FN, TP = range(4)
@@ -27,33 +27,40 @@ class Stakes:
     """The probability at which a case is worth flagging."""
 
 
+NO_STAKES = Stakes()
+
+
+def confusion_cells(truth: Bools, flagged: Bools | bool) -> Ints:
+    return 2 * truth.astype(np.int8) + flagged
+
+
 @dataclass(frozen=True)
-class Confusion:
-    cells: Floats
-    """The weight of the rows in each cell, along the last axis: TN, FP, FN, TP."""
+class Confusion(Counts):
+    """The confusion matrix, as the cells TN, FP, FN and TP."""
+
     stakes: Stakes
 
-    def total(self, *cells: int) -> Floats:
-        return np.asarray(self.cells[..., list(cells or EVERY_CELL)].sum(-1))
+    @classmethod
+    def of(cls, truth: Bools, flagged: Bools, weights: Floats | None = None, stakes: Stakes = NO_STAKES) -> "Confusion":
+        return cls.of_cells(confusion_cells(truth, flagged), weights, stakes)
+
+    @classmethod
+    def of_cells(cls, cells: Ints, weights: Floats | None, stakes: Stakes) -> "Confusion":
+        return cls(count_cells(cells, 4, weights), stakes, squares=count_squares(cells, 4, weights))
 
     def share(self, *cells: int) -> Floats:
         return ratio(self.total(*cells), self.total())
-
-    @property
-    def mean(self) -> Floats:
-        """For hits and misses that are kept as positives caught and positives missed."""
-        return ratio(self.total(TP), self.total(TP, FN))
 
     def flagging(self, share: Floats | float) -> "Confusion":
         """The same rows, under a rule that flags this share of them without looking."""
         negatives, positives = self.total(TN, FP), self.total(FN, TP)
         cells = [negatives * (1 - share), negatives * share, positives * (1 - share), positives * share]
-        return replace(self, cells=np.stack(cells, -1))
+        return Confusion(np.stack(cells, -1), self.stakes)
 
     def at_prevalence(self, prevalence: Floats | float) -> "Confusion":
         """The same recall and specificity, where this share of cases is positive: Bayes' theorem."""
         negatives, positives = ratio(1 - prevalence, self.total(TN, FP)), ratio(prevalence, self.total(FN, TP))
-        return replace(self, cells=self.cells * np.stack([negatives, negatives, positives, positives], -1))
+        return Confusion(self.cells * np.stack([negatives, negatives, positives, positives], -1), self.stakes)
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ class Rate:
     hits: tuple[int, ...]
     among: tuple[int, ...] = EVERY_CELL
 
-    def __call__(self, tally: Confusion) -> Floats:
+    def __call__(self, tally: Counts) -> Floats:
         return ratio(tally.total(*self.hits), tally.total(*self.among))
 
     @property
@@ -106,7 +113,7 @@ def _net_benefit(tally: Confusion) -> Floats:
     return subtract(tally.share(TP), tally.share(FP) * ratio(tally.stakes.risk, 1 - tally.stakes.risk))
 
 
-_decision: Callable[..., Metric[Confusion]] = partial(Metric, family="Decisions", better="higher", needs_threshold=True)
+_decision = Catalogue(tally=Confusion, family="Decisions", better="higher", needs_threshold=True)
 
 
 def _count(key: str, cell: int, label: str, meaning: str, better: Better) -> Metric[Confusion]:
@@ -118,16 +125,6 @@ _NO_POSITIVES = "there are no positive cases"
 _NO_NEGATIVES = "there are no negative cases"
 _NOTHING_POSITIVE = "no case is positive or flagged"
 
-ACCURACY = _decision(
-    "accuracy", RIGHT, "Accuracy", "Decisions that are right",
-    "The share of all decisions that are right. It flatters a model when one outcome is rare.",
-    counterparts=("balanced_accuracy",),
-)  # fmt: skip
-BALANCED_ACCURACY = _decision(
-    "balanced_accuracy", _balanced_accuracy, "Balanced accuracy", "Decisions right, both outcomes counted equally",
-    "The mean of recall and specificity, so that both outcomes count equally.",
-    undefined="only one outcome occurs", counterparts=("accuracy",),
-)  # fmt: skip
 RECALL = _decision(
     "recall", CAUGHT, "Recall", "Positive cases caught",
     "The share of positive cases that are flagged. Also called sensitivity.",
@@ -158,6 +155,16 @@ FNR = _decision(
     "The share of positive cases that are not flagged. Also called the false negative rate.",
     better="lower", undefined=_NO_POSITIVES,
 )  # fmt: skip
+ACCURACY = _decision(
+    "accuracy", RIGHT, "Accuracy", "Decisions that are right",
+    "The share of all decisions that are right. It flatters a model when one outcome is rare.",
+    counterparts=("balanced_accuracy",),
+)  # fmt: skip
+BALANCED_ACCURACY = _decision(
+    "balanced_accuracy", _balanced_accuracy, "Balanced accuracy", "Decisions right, both outcomes counted equally",
+    "The mean of recall and specificity, so that both outcomes count equally.",
+    undefined="only one outcome occurs", counterparts=("accuracy",),
+)  # fmt: skip
 F1 = _decision(
     "f1", lambda tally: _f_score(tally, 1), "F1", "Balance of catches and right flags",
     "The harmonic mean of precision and recall, from 0 to 1. It gives no credit for cases rightly cleared.",
@@ -166,7 +173,7 @@ F1 = _decision(
 F_BETA = _decision(
     "f_beta", lambda tally: _f_score(tally, tally.stakes.beta), "F-beta", "Weighted balance of catches and right flags",
     "Like F1, but a miss counts beta squared times as much as a false alarm.",
-    unit="index", undefined=_NOTHING_POSITIVE,
+    unit="index", undefined=_NOTHING_POSITIVE, applies=lambda model: not isnan(model.stakes.beta),
 )  # fmt: skip
 MCC = _decision(
     "mcc", _mcc, "MCC", "Agreement with the truth",
@@ -182,12 +189,13 @@ KAPPA = _decision(
 COST = _decision(
     "cost", _cost, "Cost per 1,000", "Cost of mistakes per 1,000 cases",
     "What the misses and false alarms in 1,000 cases cost, at the card’s prices.",
-    better="lower", unit="cost", bounds=NON_NEGATIVE,
+    better="lower", unit="cost", bounds=NON_NEGATIVE, applies=lambda model: not isnan(model.stakes.miss),
 )  # fmt: skip
 NET_BENEFIT = _decision(
     "net_benefit", _net_benefit, "Net benefit", "Catches per case, net of false alarms",
     "Catches per case, less false alarms charged at the odds of the threshold. Flagging nothing scores 0.",
     unit="index", bounds=(-inf, 1), undefined="the threshold is a probability of 1",
+    applies=lambda model: not isnan(model.stakes.risk),
 )  # fmt: skip
 FLAG_RATE = _decision(
     "flag_rate", Rate((FP, TP)), "Flag rate", "Cases flagged",
@@ -206,7 +214,4 @@ COUNTS = (
     _count("tn", TN, "Rightly cleared", "Negative cases that are not flagged: true negatives.", "higher"),
 )
 
-METRICS = (
-    RECALL, PRECISION, SPECIFICITY, NPV, FPR, FNR, ACCURACY, BALANCED_ACCURACY, F1, F_BETA, MCC, KAPPA,
-    COST, NET_BENEFIT, FLAG_RATE, BASE_RATE, *COUNTS,
-)  # fmt: skip
+METRICS = _decision.metrics

@@ -1,15 +1,32 @@
-"""Any metric that is a mean over rows. Of yes-or-no values it is a rate, and gets a rate's exact methods."""
+"""The tallies of a mean over rows, and of a proportion of them."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Self
 
-from evalsheet.arrays import Floats, ratio
-from evalsheet.metrics.decisions import FN, TP, Rate
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, ratio
+from evalsheet.metrics.tally import Additive, Counts, Units, count_cells, count_squares
+
+NO, YES = range(2)
 
 
-class Totals(NamedTuple):
+@dataclass(frozen=True)
+class Totals(Additive):
+    """The numerator and the denominator of a weighted mean."""
+
     top: Floats
     bottom: Floats
+
+    @classmethod
+    def of(cls, values: Floats, weights: Floats | None = None, units: Units | None = None) -> Self:
+        return cls.of_rows(values).weighted(weights).summed(units)
+
+    @classmethod
+    def of_rows(cls, values: Floats, shares: Floats | float = 1) -> Self:
+        """What each row adds at weight 1. A row with no share is left out, whatever its value."""
+        counted = np.broadcast_to(np.asarray(shares, float), len(values))
+        return cls(np.where(counted > 0, values, 0) * counted, counted)
 
     @property
     def mean(self) -> Floats:
@@ -17,9 +34,17 @@ class Totals(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Mean(Rate):
-    def __call__(self, tally: Any) -> Any:
-        return tally.mean
+class Proportion(Counts):
+    """Rows that are each a no or a yes. Unlike other means, theirs has exact intervals and tests."""
+
+    @classmethod
+    def of(cls, is_yes: Bools, weights: Floats | None = None) -> Self:
+        return cls(count_cells(is_yes, 2, weights), squares=count_squares(is_yes, 2, weights))
+
+    @property
+    def mean(self) -> Floats:
+        return ratio(self.total(YES), self.total())
 
 
-MEAN = _Mean((TP,), (TP, FN))
+def mean(tally: Totals | Proportion) -> Floats:
+    return tally.mean

@@ -1,18 +1,19 @@
 """Metrics of numeric predictions. An error is the prediction minus the truth."""
 
-from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass, field, replace
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from evalsheet.arrays import Floats, quantiles, ratio, subtract
-from evalsheet.metrics.means import MEAN
-from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Metric
+from evalsheet.metrics.means import Proportion, mean
+from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Catalogue
+from evalsheet.metrics.tally import Additive, Units
 
 
-class Errors(NamedTuple):
+@dataclass(frozen=True)
+class Errors(Additive):
     """Weighted sums over rows."""
 
     weight: Floats
@@ -23,17 +24,41 @@ class Errors(NamedTuple):
     symmetric: Floats
     truth: Floats
     truth_squared: Floats
+    centre: float = field(kw_only=True)
+    """The truths are measured from here, so that large ones keep their precision and equal ones have no spread."""
 
     @classmethod
-    def of_rows(cls, truth: Floats, prediction: Floats, weights: Floats) -> "Errors":
+    def of(
+        cls, truth: Floats, prediction: Floats, weights: Floats | None = None, units: Units | None = None
+    ) -> "Errors":
+        if weights is not None and not (used := weights > 0).all():
+            truth, prediction, weights = truth[used], prediction[used], weights[used]
+            units = units and Units(units.codes[used], units.count)
+        return cls.of_rows(truth, prediction, weights).weighted(weights).summed(units)
+
+    @classmethod
+    def of_rows(cls, truth: Floats, prediction: Floats, weights: Floats | None) -> "Errors":
         """What each row adds at weight 1. The weights only place the centre."""
         error = prediction - truth
         size = np.abs(error)
         relative = ratio(size, np.abs(truth))
         symmetric = size / np.maximum(np.abs(truth) + np.abs(prediction), np.finfo(float).tiny)
-        # Centred, so that large truths keep their precision and equal ones have a spread of exactly zero.
-        centred = truth - np.clip(np.average(truth, weights=weights), truth.min(), truth.max())
-        return cls(np.ones_like(size), error, size, error**2, relative, symmetric, centred, centred**2)
+        centre = float(np.clip(np.average(truth, weights=weights), truth.min(), truth.max())) if len(truth) else 0.0
+        centred = truth - centre
+        return cls(np.ones_like(size), error, size, error**2, relative, symmetric, centred, centred**2, centre=centre)
+
+    def __add__(self, other: "Errors") -> "Errors":
+        """Both move to their common mean first, as in Chan, Golub and LeVeque's pairwise update of a variance."""
+        mine, theirs = float(self.weight.sum()), float(other.weight.sum())
+        if not mine or not theirs:
+            return self if mine else other
+        centre = self.centre + (other.centre - self.centre) * theirs / (mine + theirs)
+        return Additive.__add__(self._centred_on(centre), other._centred_on(centre))
+
+    def _centred_on(self, centre: float) -> "Errors":
+        shift = self.centre - centre
+        squared = self.truth_squared + shift * (2 * self.truth + shift * self.weight)
+        return replace(self, truth=self.truth + shift * self.weight, truth_squared=squared, centre=centre)
 
     @property
     def spread(self) -> Floats:
@@ -42,23 +67,36 @@ class Errors(NamedTuple):
 
     def predicting_the_mean(self) -> "Errors":
         """The same rows under their own mean. Only the signed and squared errors follow from a tally."""
-        return self._replace(signed=np.zeros_like(self.signed), squared=self.spread)
+        return replace(self, signed=np.zeros_like(self.signed), squared=self.spread)
 
 
 class Sizes(NamedTuple):
-    """Absolute errors in rising order, for the metrics that no sum can give."""
+    """Absolute errors in rising order, for the metrics that no sum can give. An exact median needs every one."""
 
     sizes: Floats
     weights: Floats
+
+    @classmethod
+    def of(cls, truth: Floats, prediction: Floats, weights: Floats | None = None) -> "Sizes":
+        sizes = np.abs(prediction - truth)
+        if weights is None:
+            return cls(np.sort(sizes), np.broadcast_to(1.0, len(sizes)))
+        order = np.argsort(sizes)
+        order = order if weights.all() else order[weights[order] > 0]
+        return cls(sizes[order], weights[order])
+
+    def __add__(self, other: "Sizes") -> "Sizes":  # type: ignore[override]
+        sizes, weights = np.append(self.sizes, other.sizes), np.append(self.weights, other.weights)
+        # A stable sort merges two sorted runs in linear time.
+        order = np.argsort(sizes, kind="stable")
+        return Sizes(sizes[order], weights[order])
 
 
 def _mse(tally: Errors) -> Floats:
     return ratio(tally.squared, tally.weight)
 
 
-_error: Callable[..., Metric[Any]] = partial(
-    Metric, family="Errors", better="lower", unit="target", bounds=NON_NEGATIVE
-)
+_error = Catalogue(tally=Errors, family="Errors", better="lower", unit="target", bounds=NON_NEGATIVE)
 
 MAE = _error(
     "mae", lambda tally: ratio(tally.absolute, tally.weight), "MAE", "Average miss",
@@ -78,11 +116,12 @@ MSE = _error(
 MEDIAN_AE = _error(
     "median_ae", lambda tally: quantiles(tally.sizes, tally.weights, 0.5), "Median error", "Typical miss",
     "Median absolute error: half of the misses are smaller than this, and half are larger.",
-    counterparts=("rmse",),
+    counterparts=("rmse",), tally=Sizes,
 )  # fmt: skip
 MAX_ERROR = _error(
     "max_error", lambda tally: tally.sizes[-1], "Largest error", "Worst miss",
     "The largest single miss. It tends to grow as more rows are scored.",
+    tally=Sizes,
 )  # fmt: skip
 BIAS = _error(
     "bias", lambda tally: ratio(tally.signed, tally.weight), "Bias", "Average lean, high or low",
@@ -108,10 +147,9 @@ SMAPE = _error(
     unit="percent", bounds=(0, 200), counterparts=("rmse",),
 )  # fmt: skip
 INTERVAL_COVERAGE = _error(
-    "interval_coverage", MEAN, "Interval coverage", "Truths inside the predicted range",
+    "interval_coverage", mean, "Interval coverage", "Truths inside the predicted range",
     "The share of true values inside the model’s own prediction interval. It should match the interval’s level.",
-    better=None, unit="share", bounds=(0, 1),
+    better=None, unit="share", bounds=(0, 1), tally=Proportion,
 )  # fmt: skip
 
-FROM_SUMS = (MAE, RMSE, MSE, BIAS, R2, MAPE, SMAPE)
-METRICS = (MAE, RMSE, MSE, MEDIAN_AE, MAX_ERROR, BIAS, R2, MAPE, SMAPE, INTERVAL_COVERAGE)
+METRICS = _error.metrics

@@ -1,22 +1,28 @@
 """Metrics of how near probabilities come to what happened."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, ratio
-from evalsheet.metrics.metric import NON_NEGATIVE, Metric
+from evalsheet.metrics.metric import NON_NEGATIVE, Catalogue
+from evalsheet.metrics.tally import Additive
 
 CLIP = 1e-15
 
 
-class Losses(NamedTuple):
+@dataclass(frozen=True)
+class Losses(Additive):
     """Weighted sums over rows."""
 
     weight: Floats
     positives: Floats
     squared: Floats
     logarithmic: Floats
+
+    @classmethod
+    def of(cls, truth: Bools, probabilities: Floats, weights: Floats | None = None) -> "Losses":
+        return cls.of_one(truth, probabilities).weighted(weights).summed()
 
     @classmethod
     def of_one(cls, outcome: Floats | Bools | float, probability: Floats) -> "Losses":
@@ -33,16 +39,17 @@ class Losses(NamedTuple):
         return Losses(*(negatives * if_negative + self.positives * if_positive for if_negative, if_positive in pairs))
 
 
-BRIER = Metric[Losses](
+_loss = Catalogue(tally=Losses, family="Probabilities", better="lower", unit="index")
+
+BRIER = _loss(
     "brier", lambda tally: ratio(tally.squared, tally.weight), "Brier score", "Error of the probabilities",
     "The mean squared gap between the probability and what happened: 0 is perfect.",
-    "Probabilities", "lower", "index",
 )  # fmt: skip
-LOG_LOSS = Metric[Losses](
+LOG_LOSS = _loss(
     "log_loss", lambda tally: ratio(tally.logarithmic, tally.weight), "Log loss", "Surprise at what happened",
     "The mean of minus the natural log of the probability given to what happened: 0 is perfect. Confident mistakes "
     "weigh heavily.",
-    "Probabilities", "lower", "index", NON_NEGATIVE,
+    bounds=NON_NEGATIVE,
 )  # fmt: skip
 
-METRICS = (BRIER, LOG_LOSS)
+METRICS = _loss.metrics

@@ -1,15 +1,20 @@
 """Metrics of how well scores put positives above negatives."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from evalsheet.arrays import Floats, ratio
-from evalsheet.metrics.metric import Metric
+from evalsheet.arrays import Bools, Floats, Ints, ratio
+from evalsheet.metrics.metric import Catalogue
+from evalsheet.metrics.tally import Additive, add_by_key, count_cells
 
 
-class Ranked(NamedTuple):
-    """The weight of each outcome in cells of rising score, along the last axis. Rows in one cell are tied."""
+@dataclass(frozen=True)
+class Ranked(Additive):
+    """The weight of each outcome in cells of rising score, along the last axis. Rows in one cell are tied.
+
+    Two of these add only if they have the same cells. `ByScore` merges any two.
+    """
 
     negatives: Floats
     positives: Floats
@@ -17,6 +22,64 @@ class Ranked(NamedTuple):
     def tied(self) -> "Ranked":
         """The same rows, all with one score."""
         return Ranked(self.negatives.sum(-1, keepdims=True), self.positives.sum(-1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class ByScore:
+    """The weight of each outcome at each distinct score. Every tally of a two-class score follows from it."""
+
+    scores: Floats
+    """In rising order."""
+    weights: Floats
+    """Negatives, then positives, by score."""
+    squares: Floats
+    """The same for the squared weights."""
+    counts: tuple[int, int]
+    """How many rows are negative, and positive."""
+
+    @classmethod
+    def of(cls, truth: Bools, scores: Floats, weights: Floats | None = None) -> "ByScore":
+        if weights is not None and not weights.all():
+            truth, scores, weights = truth[weights > 0], scores[weights > 0], weights[weights > 0]
+        return cls.of_places(truth, *distinct_scores(scores), weights)
+
+    @classmethod
+    def of_places(cls, truth: Bools, scores: Floats, places: Ints, weights: Floats | None) -> "ByScore":
+        """From what `distinct_scores` gives, for rows that all have some weight."""
+        size, positives = len(scores), int(np.count_nonzero(truth))
+        cells = places.astype(int)
+        cells[truth] += size
+        sums = count_cells(cells, 2 * size, weights).reshape(2, size)
+        squares = sums if weights is None else count_cells(cells, 2 * size, weights**2).reshape(2, size)
+        return cls(scores, sums, squares, (len(truth) - positives, positives))
+
+    def __add__(self, other: "ByScore") -> "ByScore":
+        mine, theirs = (np.stack([each.weights, each.squares]) for each in (self, other))
+        scores, (weights, squares) = add_by_key(self.scores, mine, other.scores, theirs)
+        return ByScore(scores, weights, squares, (self.counts[0] + other.counts[0], self.counts[1] + other.counts[1]))
+
+    def without(self, part: "ByScore") -> "ByScore":
+        """For unweighted rows, whose counts subtract exactly."""
+        weights, places = self.weights.copy(), np.searchsorted(self.scores, part.scores)
+        for mine, theirs in zip(weights, part.weights, strict=True):
+            mine[places] -= theirs
+        left = np.flatnonzero(weights[0] + weights[1] > 0)
+        weights, counts = weights.take(left, 1), (self.counts[0] - part.counts[0], self.counts[1] - part.counts[1])
+        return ByScore(self.scores.take(left), weights, weights, counts)
+
+    @property
+    def ranked(self) -> Ranked:
+        return Ranked(*self.weights)
+
+
+def distinct_scores(scores: Floats) -> tuple[Floats, Ints]:
+    """In rising order, with each row's place among them. Unlike `np.unique`, it does not sort what is sorted."""
+    order = np.argsort(scores) if (scores[1:] < scores[:-1]).any() else slice(None)
+    scores, is_new = scores[order], np.ones(len(scores), bool)
+    is_new[1:] = scores[1:] != scores[:-1]
+    starts, places = np.flatnonzero(is_new), np.empty(len(scores), np.int32)
+    places[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(scores)))
+    return scores[starts], places
 
 
 def weight_below(cells: Floats) -> Floats:
@@ -30,6 +93,7 @@ def weight_from(cells: Floats) -> Floats:
 
 
 def _roc_auc(tally: Ranked) -> Floats:
+    """The Mann-Whitney statistic, with a tie counted as half."""
     pairs_in_order = (tally.positives * weight_below(tally.negatives)).sum(-1)
     return ratio(pairs_in_order, tally.positives.sum(-1) * tally.negatives.sum(-1))
 
@@ -41,18 +105,20 @@ def _average_precision(tally: Ranked) -> Floats:
     return ratio((tally.positives * (caught / flagged)).sum(-1), caught[..., 0])
 
 
-ROC_AUC = Metric(
+_ranking = Catalogue(tally=Ranked, family="Ranking", better="higher", unit="index")
+
+ROC_AUC = _ranking(
     "roc_auc", _roc_auc, "ROC AUC", "Positives ranked above negatives",
     "The chance that a positive case scores higher than a negative one: 1 is perfect and 0.5 is a coin toss.",
-    "Ranking", "higher", "index", undefined="only one outcome occurs",
+    undefined="only one outcome occurs",
     counterparts=("average_precision", "brier"),
 )  # fmt: skip
-AVERAGE_PRECISION = Metric(
+AVERAGE_PRECISION = _ranking(
     "average_precision", _average_precision, "Average precision", "Positives gathered at the top",
     "Precision averaged over the thresholds at which each positive case is caught: 1 is perfect and guessing scores "
     "the base rate.",
-    "Ranking", "higher", "index", undefined="there are no positive cases",
+    undefined="there are no positive cases",
     counterparts=("roc_auc", "brier"),
 )  # fmt: skip
 
-METRICS = (ROC_AUC, AVERAGE_PRECISION)
+METRICS = _ranking.metrics

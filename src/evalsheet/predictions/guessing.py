@@ -4,7 +4,7 @@ from functools import partial
 
 from evalsheet.arrays import Bools, Floats
 from evalsheet.estimators.classes import Ranking
-from evalsheet.estimators.estimator import Derived, Scorecard
+from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Derived, Scorecard
 from evalsheet.metrics.classes import (
     AVERAGE_PRECISION,
     MICRO_F1,
@@ -15,8 +15,8 @@ from evalsheet.metrics.classes import (
 from evalsheet.predictions.protocol import Baseline, Baselines, fixed_baselines
 
 
-def guessing_with(scorecard: Scorecard, rule: str, rates: Floats | Bools) -> Baseline:
-    return Baseline(rule, Derived(scorecard[MICRO_F1], partial(ByClass.guessing, rates=rates)))
+def guessing_with(scorecard: Scorecard, rule: str, rates: Floats | Bools, caveats: Caveats = NO_CAVEATS) -> Baseline:
+    return Baseline(rule, Derived(scorecard[MICRO_F1], partial(ByClass.guessing, rates=rates), caveats))
 
 
 def at_matched_rates(scorecard: Scorecard, choosing: str) -> Baselines:
@@ -28,6 +28,4 @@ def at_matched_rates(scorecard: Scorecard, choosing: str) -> Baselines:
 def unranked(scorecard: Scorecard) -> Baselines:
     if not isinstance(estimator := scorecard.get(ROC_AUC), Ranking):
         return {}
-    return fixed_baselines(
-        scorecard, "random guessing", {ROC_AUC: 0.5, AVERAGE_PRECISION: estimator.rankings().base_rate}
-    )
+    return fixed_baselines(scorecard, "random guessing", {ROC_AUC: 0.5, AVERAGE_PRECISION: estimator.macro().base_rate})

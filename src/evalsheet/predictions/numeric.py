@@ -1,4 +1,4 @@
-"""A model of numbers, and the constants that it has to beat."""
+"""A model's predicted numbers."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Floats, Ints, quantiles
+from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.errors import ErrorSizes, ErrorSums
 from evalsheet.estimators.estimator import Estimator, Scorecard
-from evalsheet.estimators.means import hits
 from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.scorecard import measure
 from evalsheet.metrics import numbers
-from evalsheet.metrics.numbers import MAX_ERROR, MEDIAN_AE, R2
+from evalsheet.metrics.numbers import R2, Errors, Sizes
 from evalsheet.predictions.group_means import group_means
 from evalsheet.predictions.protocol import Distribution, Skill
 
@@ -25,8 +26,9 @@ class NumericPredictions:
     """The model's own prediction intervals, by level."""
 
     def on(self, rows: Rows) -> Scorecard:
-        sums: Scorecard = dict.fromkeys(numbers.FROM_SUMS, ErrorSums(rows, self.truth, self.prediction))
-        return sums | dict.fromkeys((MEDIAN_AE, MAX_ERROR), ErrorSizes(rows, self.truth, self.prediction))
+        columns = rows, self.truth, self.prediction
+        from_sums = measure(numbers.METRICS, self, {Errors: ErrorSums(*columns)})
+        return from_sums | measure(numbers.METRICS, self, {Sizes: ErrorSizes(*columns)})
 
     def errors(self, rows: Rows) -> list[Floats]:
         errors = rows.of(self.prediction) - rows.of(self.truth)
@@ -56,7 +58,7 @@ class NumericPredictions:
 
     def covered(self, rows: Rows, level: float) -> Estimator[Any]:
         low, high = self.ranges[level]
-        return hits(rows, (low <= self.truth) & (self.truth <= high))
+        return proportion(rows, (low <= self.truth) & (self.truth <= high))
 
 
 def mostly_one_value(truth: Floats, weights: Floats) -> bool:

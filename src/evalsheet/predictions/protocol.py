@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Floats, Ints
-from evalsheet.estimators.estimator import Estimator, Fixed, Scorecard
+from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator, Fixed, Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 
@@ -116,8 +116,12 @@ def is_close(commoner: float, rarer: float, rows: Rows) -> bool:
     return bool(commoner - rarer < 2 * np.sqrt((commoner + rarer) * rows.design_effect / rows.effective_n))
 
 
-def fixed_baselines(scorecard: Scorecard, rule: str, values: dict[Metric[Any], float]) -> Baselines:
-    return {m: Baseline(rule, Fixed(scorecard[m].rows, value)) for m, value in values.items() if m in scorecard}
+def fixed_baselines(
+    scorecard: Scorecard, rule: str, values: dict[Metric[Any], float], caveats: Caveats = NO_CAVEATS
+) -> Baselines:
+    return {
+        m: Baseline(rule, Fixed(scorecard[m].rows, value, caveats)) for m, value in values.items() if m in scorecard
+    }
 
 
 def column_baselines(column: str, scorecard: Scorecard) -> Baselines:

@@ -1,4 +1,4 @@
-"""From a regression card's columns to its model, its rivals and, if it names one, its baseline."""
+"""From a card's columns of numbers to its model, its rivals and, if it names one, its baseline."""
 
 from collections.abc import Iterable
 

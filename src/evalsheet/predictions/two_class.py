@@ -9,19 +9,23 @@ from scipy.special import expit, logit
 
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.card.decisions import Calibration, ScoreType
-from evalsheet.estimators.decisions import Decisions, confusion_cells
+from evalsheet.estimators.decisions import Decisions
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.probabilities import Probabilities
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.scorecard import Source, measure
 from evalsheet.estimators.scores import Scores
-from evalsheet.metrics import decisions, ranking
-from evalsheet.metrics.calibration import ECE
-from evalsheet.metrics.decisions import BALANCED_ACCURACY, BASE_RATE, COST, F_BETA, NET_BENEFIT, Stakes
-from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
+from evalsheet.metrics import decisions, probabilities, ranking
+from evalsheet.metrics.calibration import ECE, Bins
+from evalsheet.metrics.decisions import BALANCED_ACCURACY, Confusion, Stakes, confusion_cells
+from evalsheet.metrics.probabilities import Losses
+from evalsheet.metrics.ranking import Ranked
 from evalsheet.predictions.group_means import group_means
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 
+OF_SCORES = (*ranking.METRICS, *probabilities.METRICS, ECE)
+"""The other metrics of calibration take a fit or say little, so not every slice is given them."""
 EVEN_ODDS: dict[ScoreType, float] = {"probability": 0.5, "logit": 0.0}
 
 
@@ -111,18 +115,15 @@ class TwoClassPredictions(PerRow):
         if self.scores is None:
             return {}
         scores = Scores(rows, self.truth, self.scores)
-        scorecard: Scorecard = dict.fromkeys(ranking.METRICS, scores)
+        sources: dict[type, Source] = {Ranked: scores}
         if self.has_probabilities:
-            scorecard |= dict.fromkeys((BRIER, LOG_LOSS), Probabilities(scores, self.to_probability))
-            scorecard[ECE] = Reliability(scores, self.to_probability, self.calibration)
-        return scorecard
+            sources[Losses] = Probabilities(scores, self.to_probability)
+            sources[Bins] = Reliability(scores, self.to_probability, self.calibration)
+        return measure(OF_SCORES, self, sources)
 
     def decisions(self, rows: Rows) -> Scorecard:
-        stakes = self.stakes
-        needs = {F_BETA: stakes.beta, COST: stakes.miss, NET_BENEFIT: stakes.risk}
-        supported = [metric for metric in decisions.METRICS if not np.isnan(needs.get(metric, 0))]
-        estimator = Decisions(rows, self._cells, stakes, self._held_out_cells)
-        return dict.fromkeys(supported if self.decides else [BASE_RATE], estimator)
+        metrics = [metric for metric in decisions.METRICS if self.decides or not metric.needs_threshold]
+        return measure(metrics, self, {Confusion: Decisions(rows, self._cells, self.stakes, self._held_out_cells)})
 
     @cached_property
     def _held_out_cells(self) -> Ints | None:

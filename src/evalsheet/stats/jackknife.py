@@ -17,6 +17,15 @@ NO_VARIATION = "the rows do not vary enough to estimate an interval"
 FEWEST_UNITS = 3
 
 
+def leave_each_out(by_unit: Floats) -> Floats:
+    """The total along the first axis, without each unit in turn."""
+    # Adding what lies on either side stays exact where one unit dwarfs the rest; subtracting would not.
+    others = np.zeros(by_unit.shape)
+    others[1:] = by_unit.cumsum(0)[:-1]
+    others[:-1] += by_unit[::-1].cumsum(0)[-2::-1]
+    return others
+
+
 def jackknife(
     value: float,
     left_out: Floats,

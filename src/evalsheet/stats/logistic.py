@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import expit, log_expit
 
 from evalsheet.arrays import Floats
+from evalsheet.stats.influence import Linearised
 from evalsheet.stats.likelihood import Likelihood, maximise
 
 
@@ -18,6 +19,12 @@ class Line(NamedTuple):
 
     def chance(self, x: Floats) -> Floats:
         return np.asarray(expit(self.intercept + self.slope * x))
+
+    def linearised_intercept(self, x: Floats, outcomes: Floats, weights: Floats) -> Linearised:
+        """For the rows that both parameters were fitted to: the inverse information, times each row's score."""
+        chances, inputs = self.chance(x), np.stack([np.ones_like(x), x])
+        information = (inputs * (weights * chances * (1 - chances))) @ inputs.T / weights.sum()
+        return Linearised(self.intercept, np.linalg.pinv(information)[0] @ inputs * (outcomes - chances))
 
 
 def fit_line(x: Floats, weights: Floats, *, intercept: bool = True, slope: bool = True) -> Line | None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import Scorecard
-from evalsheet.estimators.means import hits
 from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.scorecard import measure
+from evalsheet.metrics.means import Proportion
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.reading.keys import NONE
-from evalsheet.tasks.behaviour.metrics import FAILURE_RATE
+from evalsheet.tasks.behaviour.metrics import FAILURE_RATE, METRICS
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class BehaviourPredictions(PerRow):
         return Skill(FAILURE_RATE, 0)
 
     def on(self, rows: Rows) -> Scorecard:
-        return {FAILURE_RATE: hits(rows, self.failed)}
+        return measure(METRICS, self, {Proportion: lambda metric: proportion(rows, metric.of_rows(self))})
 
     def with_commonest_label(self, rows: Rows) -> "BehaviourPredictions | None":
         """This model, if it gave one label wherever a label is expected. None unless different ones are.

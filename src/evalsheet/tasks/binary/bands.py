@@ -75,11 +75,11 @@ def _band(estimator: Scores, area: Metric[Ranked], x: Floats, curve: Callable[[R
     centre, draws = curve(estimator.coarse)[0], curve(Ranked(*estimator.draw_weights(1).swapaxes(0, 1)))
     low, high = np.quantile(draws, [(1 - estimator.level) / 2, (1 + estimator.level) / 2], axis=0)
     low, high = np.minimum(low, centre), np.maximum(high, centre)
-    if estimator.rows.ties:
+    if estimator.rows.clusterings:
         # The band widens as much as the interval for the area under the curve does.
         effect = estimator.widening(area) ** 2
         ends = [
             stretch(Interval(a, b, None), value, (0, 1), effect) for a, value, b in zip(low, centre, high, strict=True)
         ]
         low, high = np.array([(interval.low, interval.high) for interval in ends]).T
-    return Band(x, low, centre, high, bool(estimator.rows.ties) or estimator.is_approximate(area))
+    return Band(x, low, centre, high, bool(estimator.rows.clusterings) or estimator.is_approximate(area))

@@ -5,13 +5,23 @@ from functools import partial
 
 import numpy as np
 
-from evalsheet.estimators.decisions import Decisions, confusion_cells
-from evalsheet.estimators.estimator import Derived, Estimator, Scorecard
+from evalsheet.estimators.decisions import Decisions
+from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Derived, Estimator, Scorecard
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics import decisions, ranking
 from evalsheet.metrics.calibration import ECE
-from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, F1, F_BETA, FLAG_RATE, NET_BENEFIT, Confusion
+from evalsheet.metrics.decisions import (
+    ACCURACY,
+    BASE_RATE,
+    COST,
+    F1,
+    F_BETA,
+    FLAG_RATE,
+    NET_BENEFIT,
+    Confusion,
+    confusion_cells,
+)
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS, Losses
 from evalsheet.metrics.ranking import Ranked
@@ -32,16 +42,14 @@ def guessing_baselines(
     assert isinstance(outcomes, Decisions)
     base_rate = _assumed_rate(whole, training_rate)
     # "Always no" catches nothing, so it would be too easy a target for recall and its kin.
-    at_random = Derived(
-        outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), outcomes.p_value_against_chance()
-    )
+    chance = Caveats(exact_p_value=outcomes.p_value_against_chance())
+    at_random = Derived(outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), chance)
     baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging just as many at random", at_random))
-    baselines |= {metric: _flagging_all(metric, outcomes) for metric in (F1, F_BETA) if metric in scorecard}
-    baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5)
+    baselines |= {metric: _flagging_all(metric, outcomes, chance) for metric in (F1, F_BETA) if metric in scorecard}
     is_picked = training_rate is None and is_close(
         max(base_rate, 1 - base_rate), min(base_rate, 1 - base_rate), outcomes.rows
     )
-    baselines[ACCURACY].estimator.is_a_close_call = is_picked
+    baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5, Caveats(close_call=is_picked))
     baselines |= {
         metric: _better_constant(metric, whole[BASE_RATE], outcomes)
         for metric in (COST, NET_BENEFIT)
@@ -71,23 +79,22 @@ def _assumed_rate(whole: Scorecard, training_rate: float | None) -> float:
     return whole[BASE_RATE].value(BASE_RATE) if training_rate is None else training_rate
 
 
-def _majority(model: TwoClassPredictions, outcomes: Estimator[Confusion], flags: bool) -> Baseline:
+def _majority(model: TwoClassPredictions, outcomes: Estimator[Confusion], flags: bool, caveats: Caveats) -> Baseline:
     if outcomes.rows.weighted:
-        return _constant(outcomes, flags)
+        return _constant(outcomes, flags, caveats)
     # As decisions row by row, it can be put to McNemar's exact test.
-    return Baseline(CONSTANT_RULES[flags], Decisions(outcomes.rows, confusion_cells(model.truth, flags), model.stakes))
+    cells = confusion_cells(model.truth, flags)
+    return Baseline(CONSTANT_RULES[flags], Decisions(outcomes.rows, cells, model.stakes, caveats=caveats))
 
 
-def _constant(outcomes: Estimator[Confusion], flags: bool) -> Baseline:
-    return Baseline(CONSTANT_RULES[flags], Derived(outcomes, lambda tally: tally.flagging(float(flags))))
+def _constant(outcomes: Estimator[Confusion], flags: bool, caveats: Caveats = NO_CAVEATS) -> Baseline:
+    return Baseline(CONSTANT_RULES[flags], Derived(outcomes, lambda tally: tally.flagging(float(flags)), caveats))
 
 
-def _flagging_all(metric: Metric[Confusion], outcomes: Decisions) -> Baseline:
+def _flagging_all(metric: Metric[Confusion], outcomes: Decisions, chance: Caveats) -> Baseline:
     """No rule that ignores the cases has a higher F-score. To beat it, a model must also be better than chance."""
-    baseline = _constant(outcomes, flags=True)
-    if outcomes.minus(metric, baseline.estimator) > 0:
-        baseline.estimator.exact_p_value = outcomes.p_value_against_chance()
-    return baseline
+    is_ahead = outcomes.minus(metric, _constant(outcomes, flags=True).estimator) > 0
+    return _constant(outcomes, flags=True, caveats=chance if is_ahead else NO_CAVEATS)
 
 
 def _better_constant(

@@ -1,21 +1,20 @@
 """Forecasts of one series or many."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from evalsheet.arrays import Floats, Ints, ratio, sum_by
-from evalsheet.estimators.estimator import Estimator, Scorecard
+from evalsheet.arrays import Floats, Ints, ratio
+from evalsheet.estimators.estimator import Caveats, Estimator, Scorecard
 from evalsheet.estimators.means import Means, equal_shares, mean_of
 from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.scorecard import measure
+from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import Metric
-from evalsheet.metrics.numbers import Errors
 from evalsheet.predictions.protocol import Baseline, Baselines, Distribution, PerRow, Skill
-from evalsheet.tasks.forecast import metrics as forecasts
-from evalsheet.tasks.forecast.metrics import BIAS, MAE, MAPE, MASE, MSE, RMSE, RMSSE, SMAPE, UNSCALED
+from evalsheet.tasks.forecast.metrics import MAE, MASE, METRICS, RMSSE, SMAPE, Forecasts
 
 
 @dataclass(frozen=True)
@@ -44,21 +43,22 @@ class ForecastPredictions(PerRow):
         return {level: (low, high) for level, (low, high) in zip(self.levels, self.ends, strict=True)}
 
     def on(self, rows: Rows) -> Scorecard:
-        shares, scales = equal_shares(rows.of(self.series)), self._scales(rows)
-        return {
-            metric: self._marked(
-                _SeriesMeans(rows, each, shares * (scales[metric] > 0) if metric in scales else shares)
-            )
-            for metric, each in self._per_row(rows).items()
-        }
+        forecasts, shares = self._forecasts(rows), equal_shares(rows.of(self.series))
+
+        def over_series(metric: Metric[Any]) -> Means:
+            values = partial(metric.of_rows, forecasts)
+            return _SeriesMeans(rows, values, shares * metric.share(forecasts), caveats=self._caveats)
+
+        return measure(METRICS, self, {Totals: over_series})
 
     def by_series(self, rows: Rows, metric: Metric[Any]) -> Floats:
         """NaN where it is undefined."""
-        return self._series_means(rows, self._per_row(rows)[metric]())
+        forecasts = self._forecasts(rows)
+        return forecasts.series_means(metric.of_rows(forecasts))
 
     def covered(self, rows: Rows, level: float) -> Estimator[Any]:
         low, high = self.ranges[level]
-        return self._marked(mean_of(rows, (low <= self.truth) & (self.truth <= high), self.series))
+        return mean_of(rows, (low <= self.truth) & (self.truth <= high), self.series, self._caveats)
 
     def errors(self, rows: Rows) -> list[Floats]:
         errors = rows.of(self.prediction) - rows.of(self.truth)
@@ -68,53 +68,20 @@ class ForecastPredictions(PerRow):
     def distributions(self) -> list[Distribution]:
         return [Distribution("The true values", self.truth), Distribution("The forecasts", self.prediction)]
 
-    def _marked(self, estimator: Estimator[Any]) -> Estimator[Any]:
+    @property
+    def _caveats(self) -> Caveats:
         """One origin cannot show how large a shock to all the series can be."""
-        estimator.is_rough = self.one_origin
-        return estimator
+        return Caveats(rough=self.one_origin)
 
-    def _scales(self, rows: Rows) -> dict[Metric[Any], Floats]:
-        scales = {MASE: self.scale, RMSSE: self.root_scale}
-        return {metric: rows.of(scale) for metric, scale in scales.items() if scale is not None}
-
-    def _per_row(self, rows: Rows) -> dict[Metric[Any], Callable[[], Floats]]:
-        """For each metric, values whose mean in a series is that series' own figure."""
-        errors = cache(lambda: Errors.of_rows(rows.of(self.truth), rows.of(self.prediction), rows.weights))
-        misses = cache(lambda: np.abs(rows.of(self.prediction) - rows.of(self.truth)))
-        values: dict[Metric[Any], Callable[[], Floats]] = {
-            MAE: misses,
-            RMSE: lambda: self._roots(rows, misses()),
-            MSE: lambda: errors().squared,
-            BIAS: lambda: errors().signed,
-            SMAPE: lambda: 200 * errors().symmetric,
-            MAPE: lambda: 100 * errors().relative,
-        }
-        for metric, scale in self._scales(rows).items():
-            values[metric] = partial(_scaled, values[UNSCALED[metric]], scale)
-        return {metric: values[metric] for metric in forecasts.METRICS if metric in values}
-
-    def _series_means(self, rows: Rows, values: Floats) -> Floats:
-        series = rows.of(self.series)
-        return ratio(sum_by(series, rows.weigh(values), 0), rows.sum_by(series, 0))
-
-    def _roots(self, rows: Rows, misses: Floats) -> Floats:
-        """Values whose mean in each series is its RMSE, and which vary as each row sways it."""
-        series = rows.of(self.series)
-        # In units of the series' mean miss, so that no square underflows.
-        unit = self._series_means(rows, misses)[series]
-        squares = (misses / np.where(unit > 0, unit, 1)) ** 2
-        roots = np.sqrt(self._series_means(rows, squares))[series]
-        return np.asarray(unit * (roots + squares / np.where(roots > 0, roots, 1)) / 2)
+    def _forecasts(self, rows: Rows) -> Forecasts:
+        scales = (None if scale is None else rows.of(scale) for scale in (self.scale, self.root_scale))
+        return Forecasts(rows.of(self.truth), rows.of(self.prediction), rows.of(self.series), rows.weights, *scales)
 
 
 class _SeriesMeans(Means):
     def is_approximate(self, metric: Metric[Any]) -> bool:
         """Unless the errors are scaled, a few large series or near-zero truths can dominate the mean."""
         return metric not in (MASE, RMSSE, SMAPE) or super().is_approximate(metric)
-
-
-def _scaled(values: Callable[[], Floats], scale: Floats) -> Floats:
-    return ratio(values(), scale)
 
 
 def forecast_baselines(rule: str, simple: ForecastPredictions, scorecard: Scorecard) -> Baselines:

@@ -5,8 +5,8 @@ from math import nan
 import numpy as np
 
 from evalsheet.arrays import Floats
-from evalsheet.estimators.estimator import Scorecard
-from evalsheet.estimators.means import hits
+from evalsheet.estimators.counts import proportion
+from evalsheet.estimators.estimator import Caveats, Scorecard
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scores import Scores
@@ -31,14 +31,15 @@ def class_baselines(model: MulticlassPredictions, shares: Floats, whose: str, sc
     commonest = commonest_classes(model, rows, shares, 1)
     baselines = {
         ACCURACY: commonest,
-        MICRO_F1: guessing_with(scorecard, commonest.rule, np.arange(len(shares)) == np.argmax(shares)),
+        MICRO_F1: guessing_with(
+            scorecard, commonest.rule, np.arange(len(shares)) == np.argmax(shares), commonest.estimator.caveats
+        ),
         # Spreading the guesses beats any one class, which scores an F1 of 0 on all the others.
         MACRO_F1: guessing_with(scorecard, f"guessing at random from {whose} mix of classes", shares),
         WEIGHTED_F1: guessing_with(
             scorecard, "guessing at random, mostly common classes", best_for_weighted_f1(shares)
         ),
     }
-    baselines[MICRO_F1].estimator.is_a_close_call = commonest.estimator.is_a_close_call
     if model.top_k:
         baselines[model.top_k[1]] = commonest_classes(model, rows, shares, model.top_k[0])
 
@@ -57,11 +58,11 @@ def class_baselines(model: MulticlassPredictions, shares: Floats, whose: str, sc
 
 def commonest_classes(model: MulticlassPredictions, rows: Rows, shares: Floats, k: int) -> Baseline:
     ranked = np.argsort(-shares, kind="stable")
-    chosen, estimator = ranked[:k], hits(rows, np.isin(model.truth, ranked[:k]))
     last, following = np.append(shares[ranked], 0)[min(k, len(shares)) - 1 :][:2]
-    estimator.is_a_close_call = is_close(last, following, rows) and np.array_equal(shares, model.shares(rows))
+    close_call = is_close(last, following, rows) and np.array_equal(shares, model.shares(rows))
+    estimator = proportion(rows, np.isin(model.truth, ranked[:k]), Caveats(close_call=close_call))
     rule = (
-        f"always choosing the commonest class (“{model.names[chosen[0]]}”)"
+        f"always choosing the commonest class (“{model.names[ranked[0]]}”)"
         if k == 1
         else f"always listing the {k} commonest classes"
     )

@@ -2,24 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract, sum_by
 from evalsheet.card.decisions import Calibration
-from evalsheet.estimators.classes import Classes, Marks, OneClass, Ranking, marks_of, rank_each_class
+from evalsheet.estimators.classes import Classes, OneClass, rankings
+from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import Estimator, Scorecard
-from evalsheet.estimators.means import Means, hits
+from evalsheet.estimators.means import Means
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.scorecard import Source, measure
 from evalsheet.estimators.scores import Scores
-from evalsheet.metrics import classes
-from evalsheet.metrics.classes import ACCURACY, AVERAGE_PRECISION, BRIER, ECE, LOG_LOSS, MCC, ROC_AUC
+from evalsheet.metrics.calibration import Bins
+from evalsheet.metrics.classes import MCC, OF_CLASSES, TOP_K, ByClass, Chances, Marks, ScoresByClass, marks_of_classes
 from evalsheet.metrics.decisions import Stakes
+from evalsheet.metrics.means import Proportion, Totals
 from evalsheet.metrics.metric import Metric
-from evalsheet.metrics.probabilities import CLIP
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.predictions.two_class import TwoClassPredictions
 
@@ -46,25 +48,32 @@ class MulticlassPredictions(PerRow):
         return np.asarray(self.truth == self.predicted)
 
     def on(self, rows: Rows) -> Scorecard:
-        scorecard: Scorecard = {ACCURACY: hits(rows, self.right)}
-        if self.top_k and self.scores is not None:
-            scorecard[self.top_k[1]] = self.among_top(rows, self.top_k[0])
-        scorecard |= dict.fromkeys(classes.OF_CLASSES, Classes(rows, len(self.names), partial(self._marks, rows)))
+        sources: dict[type, Source] = {
+            Proportion: lambda metric: proportion(rows, metric.of_rows(self)),
+            ByClass: Classes(rows, len(self.names), partial(self._marks, rows)),
+        }
         if self.scores is not None:
-            rankings = cache(lambda: rank_each_class(self._against_the_rest(rows), rows.weights))
-            scorecard |= {metric: Ranking(rows, rankings, metric.key) for metric in (ROC_AUC, AVERAGE_PRECISION)}
-        return scorecard | self.probabilities(rows)
+            sources[ScoresByClass] = rankings(rows, partial(self._against_the_rest, rows))
+        # The card's k is in the label of its own top-k accuracy.
+        metrics = [self.top_k[1] if metric is TOP_K and self.top_k else metric for metric in OF_CLASSES]
+        return measure(metrics, self, sources) | self.probabilities(rows)
 
     def probabilities(self, rows: Rows) -> Scorecard:
-        scorecard: Scorecard = {}
+        sources: dict[type, Source] = {}
         if self.has_probabilities:
-            scorecard = losses(rows, lambda: rows.of(self._of_truth), lambda: rows.of(self._squares))
+            chances = Chances(lambda: rows.of(self._of_truth), lambda: rows.of(self._squares))
+            sources[Totals] = partial(Means.of_metric, rows, chances)
         if self.confidence is not None:
-            scorecard[ECE] = Reliability(Scores(rows, self.right, self.confidence), np.asarray, self.calibration)
-        return scorecard
+            sources[Bins] = Reliability(Scores(rows, self.right, self.confidence), np.asarray, self.calibration)
+        return measure(OF_CLASSES, self, sources)
+
+    @cached_property
+    def among_top_k(self) -> Bools:
+        assert self.top_k
+        return self._rank_of_truth < self.top_k[0]
 
     def among_top(self, rows: Rows, k: int) -> Estimator[Any]:
-        return hits(rows, self._rank_of_truth < k)
+        return proportion(rows, self._rank_of_truth < k)
 
     def one_class(self, code: int, *, ranked: bool = True) -> TwoClassPredictions:
         scores = self.scores[code] if self.scores is not None and ranked else None
@@ -107,8 +116,7 @@ class MulticlassPredictions(PerRow):
         return bare, subtract(sizes, squares / sizes)
 
     def _marks(self, rows: Rows) -> list[Marks]:
-        truth, predicted = rows.of(self.truth), rows.of(self.predicted)
-        return [marks_of(codes) for codes in (np.where(truth == predicted, truth, -1), truth, predicted)]
+        return marks_of_classes(rows.of(self.truth), rows.of(self.predicted))
 
     def _against_the_rest(self, rows: Rows) -> Iterator[OneClass]:
         assert self.scores is not None
@@ -136,8 +144,5 @@ class MulticlassPredictions(PerRow):
 
 
 def losses(rows: Rows, of_truth: Callable[[], Floats], squares: Callable[[], Floats]) -> Scorecard:
-    """From each row's probability for its true class, and the sum of its squared probabilities."""
-    return {
-        BRIER: Means(rows, lambda: 1 - 2 * of_truth() + squares()),
-        LOG_LOSS: Means(rows, lambda: -np.log(np.maximum(of_truth(), CLIP))),
-    }
+    """For probabilities that are no model's, such as a baseline's."""
+    return measure(OF_CLASSES, None, {Totals: partial(Means.of_metric, rows, Chances(of_truth, squares))})

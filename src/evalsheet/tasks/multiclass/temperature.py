@@ -8,7 +8,7 @@ import numpy as np
 from evalsheet.arrays import Floats, Ints, softmax_in_place, sum_by
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.sums import Sums
-from evalsheet.metrics.calibration import NearLine
+from evalsheet.metrics.calibration import NewtonSums
 from evalsheet.metrics.probabilities import CLIP
 from evalsheet.stats.likelihood import Likelihood, maximise
 
@@ -16,7 +16,7 @@ MOST_VALUES = 250_000
 """Rows are taken a batch at a time, so that a thousand classes stay in the processor's cache."""
 
 
-class Temperature(Sums[NearLine]):
+class Temperature(Sums[NewtonSums]):
     def __init__(self, rows: Rows, truth: Ints, probabilities: Floats) -> None:
         self._truth, self._logs = truth, np.maximum(probabilities, CLIP)
         np.log(self._logs, out=self._logs)
@@ -64,7 +64,7 @@ class Temperature(Sums[NearLine]):
             found.append([likelihoods, logs[truth], np.einsum("cr,cr,cr->r", chances, logs, logs)])
         return np.concatenate(found, axis=1)
 
-    def _near_fit(self) -> NearLine:
+    def _near_fit(self) -> NewtonSums:
         gradient, information = self._slopes
         one, none = np.ones_like(gradient), np.zeros_like(gradient)
-        return NearLine(one, one * self.inverse, none, gradient, none, none, information)
+        return NewtonSums(one, one * self.inverse, none, gradient, none, none, information)

@@ -2,19 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Bools, Floats, Ints
-from evalsheet.estimators.classes import Classes, Marks, OneClass, Ranking, marks_of_labels, rank_each_class
+from evalsheet.estimators.classes import Classes, OneClass, rankings
+from evalsheet.estimators.counts import Proportions
 from evalsheet.estimators.estimator import Scorecard
-from evalsheet.estimators.means import Means, hits
+from evalsheet.estimators.means import Means
 from evalsheet.estimators.rows import Rows
-from evalsheet.metrics import classes
-from evalsheet.metrics.classes import AVERAGE_PRECISION, EXACT_MATCH, HAMMING_LOSS, MICRO_F1, ROC_AUC
+from evalsheet.estimators.scorecard import Source, measure
+from evalsheet.metrics.classes import (
+    MICRO_F1,
+    OF_LABELS,
+    ROC_AUC,
+    ByClass,
+    Marks,
+    Mistakes,
+    ScoresByClass,
+    marks_of_labels,
+)
+from evalsheet.metrics.means import Proportion, Totals
 from evalsheet.predictions.protocol import Distribution, Skill
 from evalsheet.predictions.two_class import TwoClassPredictions
 
@@ -50,21 +61,26 @@ class MultilabelPredictions:
         return np.asarray(self._where_measured(self.truth != flags).sum(0) / np.maximum(self._labels_measured, 1))
 
     def on(self, rows: Rows) -> Scorecard:
-        scorecard: Scorecard = {}
+        sources: dict[type, Source] = {}
         if all(label.decides for label in self.labels):
-            scorecard |= dict.fromkeys(classes.OF_LABELS, self.decisions(rows))
-            scorecard |= self.by_row(rows, self.wrong)
+            sources = {ByClass: self.decisions(rows), **self._of_mistakes(rows, self.wrong)}
         if self.labels[0].scores is not None:
-            rankings = cache(lambda: rank_each_class(self._each_ranking(rows), rows.weights))
-            scorecard |= {metric: Ranking(rows, rankings, metric.key) for metric in (ROC_AUC, AVERAGE_PRECISION)}
-        return scorecard
+            sources[ScoresByClass] = rankings(rows, partial(self._each_ranking, rows))
+        return measure(OF_LABELS, self, sources)
 
     def decisions(self, rows: Rows) -> Classes:
         return Classes(rows, len(self.names), partial(self._marks, rows))
 
     def by_row(self, rows: Rows, wrong: Floats) -> Scorecard:
-        decisions = 1 if self.measured is None else rows.of(self._labels_measured)
-        return {HAMMING_LOSS: Means(rows, lambda: rows.of(wrong), decisions), EXACT_MATCH: hits(rows, wrong == 0)}
+        """The metrics that follow from each row's share of wrong labels."""
+        return measure(OF_LABELS, self, self._of_mistakes(rows, wrong))
+
+    def _of_mistakes(self, rows: Rows, wrong: Floats) -> dict[type, Source]:
+        mistakes = Mistakes(rows.of(wrong), 1 if self.measured is None else rows.of(self._labels_measured))
+        return {
+            Totals: partial(Means.of_metric, rows, mistakes),
+            Proportion: partial(Proportions.of_metric, rows, mistakes),
+        }
 
     def measured_rows(self, code: int, rows: Rows) -> Rows:
         """Those of the rows that have this label's truth."""

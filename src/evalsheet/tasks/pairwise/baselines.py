@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from evalsheet.arrays import Floats, ratio
-from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.estimator import Caveats, Scorecard
 from evalsheet.estimators.means import Means
 from evalsheet.estimators.rows import Rows
 from evalsheet.predictions.protocol import (
@@ -30,20 +30,19 @@ def pairwise_baselines(
 
     def baselines(scorecard: Scorecard) -> Baselines:
         rows = scorecard[metrics.WIN_RATE].rows
-        wins = dict.fromkeys((metrics.WIN_RATE, metrics.LENGTH_ADJUSTED, metrics.HUMAN_WIN_RATE), win_rate or 0.5)
-        found = fixed_baselines(scorecard, match, wins)
-        for metric, baseline in found.items():
-            baseline.estimator.gives_no_verdict = isinstance(scorecard[metric], InOneOrder)
+        found: Baselines = {}
+        for metric in (metrics.WIN_RATE, metrics.LENGTH_ADJUSTED, metrics.HUMAN_WIN_RATE):
+            caveats = Caveats(no_verdict=isinstance(scorecard.get(metric), InOneOrder))
+            found |= fixed_baselines(scorecard, match, {metric: win_rate or 0.5}, caveats)
         by_coin = {metrics.FIRST_POSITION: 0.5, metrics.LONGER_WINS: 0.5, metrics.KAPPA: 0}
         found |= fixed_baselines(scorecard, "a judge that tosses a coin", by_coin)
         at_random = {metrics.CONSISTENCY: float(shares @ shares)}
         found |= fixed_baselines(scorecard, "giving the same mix of verdicts at random", at_random)
         if model.human is not None:
             human = rows.of(model.human)
-            agrees = Means(
-                rows, lambda: (2 * human == commonest) * 1.0, np.isfinite(human) * 1.0, steady_rows=STEADY_PAIRS
-            )
-            agrees.is_a_close_call = is_close(labelled[commonest], labelled[second_commonest], scored)
+            caveats = Caveats(close_call=is_close(labelled[commonest], labelled[second_commonest], scored))
+            is_commonest, is_labelled = (2 * human == commonest).astype(float), np.isfinite(human).astype(float)
+            agrees = Means(rows, lambda: is_commonest, is_labelled, steady_rows=STEADY_PAIRS, caveats=caveats)
             found[metrics.HUMAN_AGREEMENT] = Baseline("always giving the commonest human verdict", agrees)
         return found
 

@@ -1,13 +1,16 @@
 """A language model's log probabilities for whole documents."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from evalsheet.arrays import Floats
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.means import Means
 from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.scorecard import measure
+from evalsheet.metrics.means import Totals
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
-from evalsheet.tasks.perplexity.metrics import BITS_PER_BYTE, PERPLEXITY
+from evalsheet.tasks.perplexity.metrics import BITS_PER_BYTE, METRICS, PERPLEXITY
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,7 @@ class PerplexityPredictions(PerRow):
         return Skill(PERPLEXITY if self.bytes is None else BITS_PER_BYTE, 0)
 
     def on(self, rows: Rows) -> Scorecard:
-        sizes = {PERPLEXITY: self.tokens, BITS_PER_BYTE: self.bytes}
-        return {metric: self._pooled(rows, rows.of(size)) for metric, size in sizes.items() if size is not None}
+        return measure(METRICS, self, {Totals: partial(Means.of_metric, rows, self.take(rows.index))})
 
     def errors(self, rows: Rows) -> list[Floats]:
         assert self.tokens is not None
@@ -33,6 +35,3 @@ class PerplexityPredictions(PerRow):
     def distributions(self) -> list[Distribution]:
         assert self.tokens is not None
         return [Distribution("The documents’ length in tokens", self.tokens)]
-
-    def _pooled(self, rows: Rows, sizes: Floats) -> Means:
-        return Means(rows, lambda: rows.of(self.surprise) / sizes, sizes)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import gammaln
 
-from evalsheet.arrays import Floats, Ints
+from evalsheet.arrays import Floats, Ints, sum_by
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.means import Means, equal_shares, mean_of
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
+from evalsheet.tasks.scores.metrics import Tries
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,13 @@ class ScoresPredictions(PerRow):
         return [self.scores]
 
     def pass_at(self, rows: Rows, k: int) -> Estimator[Any]:
-        """Chen et al. (2021): one, less the chance that k samples drawn without replacement all fail."""
         assert self.items is not None
         items = rows.of(self.items)
 
         def chances() -> Floats:
-            samples, failures = np.bincount(items)[items], np.bincount(items, rows.of(self.scores) != 1)[items]
-            ways = [gammaln(each + 1) - gammaln(np.maximum(each - k, 0) + 1) for each in (failures, samples)]
-            return np.where(samples < k, np.nan, np.where(failures < k, 1, -np.expm1(ways[0] - ways[1])))
+            failed = (rows.of(self.scores) != 1).astype(float)
+            tries = Tries(np.bincount(items).astype(float), sum_by(items, failed, 0))
+            return tries.pass_chance(k)[items]
 
         return Means(rows, chances, equal_shares(items), steady_rows=50)
 
