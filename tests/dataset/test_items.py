@@ -109,3 +109,10 @@ def test_a_rivals_file_is_asked_about_too(tmp_path):
     repeated("arm", ["a", "b"]).to_csv(tmp_path / "old.csv", index=False)
     message = refused("scores", repeated("epoch", [1, 2]), **KEYS, compare={"old": {"file": tmp_path / "old.csv"}})
     assert "old.csv, column 'arm'" in message
+
+
+@pytest.mark.parametrize("column", ["split", "user_id", "model", "task", "question", "epoch"])
+def test_a_spare_column_of_lists_tells_no_rows_apart_whatever_its_name(column):
+    frame = repeated("try", [1, 2])
+    spare = frame.assign(**{column: [["train"], ["test", "dev"]] * 40})
+    assert ends(task("scores", spare, **KEYS)) == ends(task("scores", frame, **KEYS))

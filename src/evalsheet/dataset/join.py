@@ -141,8 +141,7 @@ def _refined(ours: Ints, theirs: Ints, our_values: Ints, their_values: Ints) -> 
 def _to_be_dropped(columns: Columns) -> Bools:
     """A rival need not have the rows that are left out, or that `missing: drop` is about to leave out."""
     card, table = columns.card, columns.table
-    # A blank among several labels drops that one cell, and not its row.
-    if card.missing != "drop" or card.task == "multilabel":
+    if card.missing != "drop" or not card.blank_drops_row:
         return columns.dropped
     blanks = (is_blank(table.columns[name]) for name in card.task_columns() if name in table.columns)
     return np.asarray(np.any([columns.dropped, *blanks], axis=0))

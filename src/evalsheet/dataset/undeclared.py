@@ -2,6 +2,8 @@
 
 import re
 
+import pyarrow as pa
+
 from evalsheet.arrays import Ints
 from evalsheet.card.schema import Card
 from evalsheet.dataset.columns import TEST, TRAINING, Columns
@@ -27,7 +29,7 @@ def refuse_undeclared_split(columns: Columns) -> None:
     card, table = columns.card, columns.table
     if card.split:
         return
-    for name in table.columns.keys() - card.columns().keys():
+    for name in _unnamed(columns):
         if not _are_parts(as_text(table.columns[name][:50]).to_pylist()):
             continue
         values = as_text(table.columns[name]).unique().to_pylist()
@@ -41,9 +43,14 @@ def undeclared_people(columns: Columns) -> dict[str, Ints]:
     """Each column that may say whose row it is, as codes."""
     if columns.card.cluster:
         return {}
-    named = columns.card.columns()
-    names = [name for name in columns.table.columns if name not in named and _names_people(name)]
+    names = filter(_names_people, _unnamed(columns))
     return {name: set_apart(read_keys(columns.table.columns[name], any_case=True)[0]) for name in names}
+
+
+def _unnamed(columns: Columns) -> list[str]:
+    """A column of lists or mappings says nothing about a row's part or person."""
+    named, table = columns.card.columns(), columns.table
+    return [name for name, values in table.columns.items() if name not in named and not pa.types.is_nested(values.type)]
 
 
 def _are_parts(values: list[str]) -> bool:

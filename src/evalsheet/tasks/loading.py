@@ -107,8 +107,6 @@ def _explain(fault: ErrorDetails, task: str, source: CardSource) -> Problem:
     fix = _EXPECTED.get(kind.split("_")[0], fault["msg"].replace("Input", "It", 1) + ".")
     if kind == "model_type":
         fix = f"Write it as {{key: value}}, with the keys {quote_all(_keys_at(find_task(task).card, keys))}."
-    if kind == "model_type" and keys == ("threshold", "target"):
-        fix = "Write `cost`, `f1`, or a rate to reach, such as {recall: 0.9} or {precision: 0.5}."
     return source.problem(keys, f"`{name}` cannot be {quote(fault['input'])}.", fix)
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evalsheet.analysis.neighbours import join_neighbours
-from evalsheet.analysis.periods import join_small
+from evalsheet.analysis.neighbours import join_neighbours, join_small
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.slices import Subset, measure_slices
 from evalsheet.analysis.study import Study
