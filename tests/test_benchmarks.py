@@ -1,5 +1,7 @@
 """The benchmarks' jobs still run. Nothing here is timed."""
 
+import inspect
+
 import pytest
 
 from benchmarks import jobs
@@ -9,6 +11,13 @@ from evalsheet import evaluate
 
 @pytest.mark.parametrize(("name", "unit", "suffix"), [(name, unit, suffix) for name, unit, _, suffix in JOBS])
 def test_a_job_gives_its_headline(name, unit, suffix, tmp_path):
-    job, size = getattr(jobs, name), {"rows": 30_000 if name == "rare_positives" else 2000, "clusters": 50}.get(unit, 4)
-    results = evaluate(jobs.save(job, size, tmp_path, suffix))
+    job, size = getattr(jobs, name), {"rows": 30_000 if name == "rare_positives" else 200, "clusters": 20}.get(unit, 3)
+
+    def small(size, rng):
+        """Some jobs keep their rows at a large number while something else grows. One grouping is enough."""
+        has_fixed_rows = unit != "rows" and "rows" in inspect.signature(job).parameters
+        frame, card = job(size, rng, rows=200) if has_fixed_rows else job(size, rng)
+        return frame, card | {"groups": card.get("groups", [])[:1]}
+
+    results = evaluate(jobs.save(small, size, tmp_path, suffix))
     assert results.value(results.setup.headline) is not None

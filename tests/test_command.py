@@ -8,7 +8,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support import BINARY, METRICS, ROOT, binary, scored
+from charts import without_drawing
+from support import BINARY, METRICS, binary, scored
 
 from evalsheet import OutputError, evaluate, load
 
@@ -18,7 +19,7 @@ CARD = "name: Café / test\ntask: binary\npredictions: data/p.csv\ntruth: y\nsco
 @pytest.fixture
 def card(tmp_path):
     (tmp_path / "in/data").mkdir(parents=True)
-    scored().assign(who=[f"person-{n}" for n in range(300)]).to_csv(tmp_path / "in/data/p.csv", index=False)
+    scored(120).assign(who=[f"person-{n}" for n in range(120)]).to_csv(tmp_path / "in/data/p.csv", index=False)
     (tmp_path / "in/card.yaml").write_text(CARD, encoding="utf-8")
     return tmp_path / "in/card.yaml"
 
@@ -40,7 +41,7 @@ def test_report_writes_three_files_and_prints_the_verdict(command, card):
 
 
 def test_other_predictions_never_replace_a_report(command, card):
-    scored(seed=1).assign(who=range(300)).to_parquet("other.parquet")
+    scored(120, seed=1).assign(who=range(120)).to_parquet("other.parquet")
     for arguments in ([], [], ["other.parquet"]):
         assert command("report", card, *arguments, "--format", "json").exit_code == 0
     assert len(names("reports")) == 2
@@ -118,7 +119,8 @@ def test_without_pango_the_other_files_are_written_and_the_exit_is_1(command, ca
         return real_import(name, *arguments, **keywords)
 
     monkeypatch.setattr(builtins, "__import__", without_pango)
-    result = command("report", card, "--out", "out")
+    with without_drawing():
+        result = command("report", card, "--out", "out")
     assert (result.exit_code, names("out")) == (1, ["manifest.json", "report.html", "results.json"])
     assert [name for name in ("apt", "dnf", "brew") if f"{name} install" in result.stderr] == [line]
     assert ("DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:" in result.stderr) == (system == "darwin")
@@ -140,20 +142,9 @@ def test_the_python_api_leaves_its_inputs_alone_and_shows_its_results():
     results = evaluate(card, frame)
     assert (frame.equals(scored()), card) == (True, BINARY)
     assert results.to_frame().query("metric == 'roc_auc' and model == 'model'").value.item() == results.value("roc_auc")
-    assert results._repr_html_().startswith("<iframe")
+    with without_drawing():
+        assert results._repr_html_().startswith("<iframe")
     assert results.summary.verdict in repr(results)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal.")
-def test_progress_shows_on_a_terminal_and_not_in_a_pipe(tmp_path):
-    card = ROOT / "examples/diabetes-progression/card.yaml"
-    arguments = [sys.executable, "-m", "evalsheet", "report", card, "--out", tmp_path, "--format", "json"]
-    assert subprocess.run(arguments, capture_output=True, check=True).stderr == b""
-    screen, terminal = os.openpty()
-    subprocess.run(arguments, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
-    shown = os.read(screen, 10_000)
-    assert b"Reading predictions.csv" in shown
-    assert shown.endswith(b" \r")
 
 
 def test_every_command_has_an_example_and_the_shell_can_complete_its_name(command):

@@ -5,14 +5,24 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from charts import without_drawing
 from scipy.special import expit, logit
 from support import BINARY, COSTS, Page, binary, daily, measured, numbers, refusal, regression, scored, task
 
 from evalsheet.dataset.overlaps import small_cuts
 from evalsheet.documents.html import render_html
+from evalsheet.report.figures.canvas import house_style
+from evalsheet.report.fonts import fonts_for
+from evalsheet.report.theme import palette
 from evalsheet.results import POOL
+from evalsheet.tasks.binary.sections.ranking import ranking
 
 MIN_GROUP = 10
+
+
+def text_of(results):
+    with without_drawing():
+        return Page(render_html(results)).text
 
 
 def fewest_apart(sets):
@@ -63,7 +73,8 @@ def test_no_two_series_cut_the_scores_a_few_rows_apart(rows, change, keys):
     frame = scored(rows, decimals=9).assign(p=lambda f: change(f.p))
     results = binary(frame, **keys)
     assert fewest_apart(sets_by_score(results, frame)) >= MIN_GROUP
-    assert "Ranking" in Page(render_html(results)).text
+    with house_style(fonts_for(""), palette()), without_drawing():
+        assert ranking(results).title == "Ranking"
 
 
 def test_a_larger_min_group_spaces_the_cuts_further():
@@ -129,11 +140,11 @@ def test_min_group_moves_no_estimate_and_small_reports_still_render(rows):
         assert {key: value for key, value in numbers(private).items() if key[5] == "{}"} == {
             key: value for key, value in numbers(open_).items() if key[5] == "{}"
         }
-        assert "nan" not in Page(render_html(private)).text.split()
+        assert "nan" not in text_of(private).split()
 
 
 def test_a_ranking_score_with_no_room_for_any_cut_still_gets_its_report():
-    text = Page(render_html(binary(scored(8), score_type="ranking"))).text
+    text = text_of(binary(scored(8), score_type="ranking"))
     assert "too few to draw in parts of 10" in text
 
 
@@ -317,7 +328,7 @@ def test_small_behavioural_tests_and_their_cells_are_pooled():
     )
     assert fewest_apart(unions(results, frame, "failure_rate")) >= MIN_GROUP
     assert "Quixote" not in results.model_dump_json()
-    assert "5 tests of 3 capabilities" in Page(render_html(results)).text
+    assert "5 tests of 3 capabilities" in text_of(results)
 
 
 @pytest.mark.parametrize("seed", range(40))

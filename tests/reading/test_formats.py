@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 import xlsxwriter
-from support import BINARY, REGRESSION, binary, numbers, refusal, scored, task
+from support import BINARY, REGRESSION, binary, numbers, refusal, regression, scored, task
 
 from evalsheet import evaluate
 from evalsheet.reading import source
@@ -89,14 +89,14 @@ SAVERS = {
 
 @pytest.fixture(scope="module")
 def plain_numbers():
-    return numbers(binary(scored(80).assign(key=range(80)), id="key", groups=["g"], weight="w", compare=["old"]))
+    return numbers(regression(scored(80).assign(key=range(80)), id="key", groups=["g"], weight="w", compare=["old"]))
 
 
 @pytest.mark.parametrize("name", SAVERS)
 def test_each_format_serves_the_predictions_and_a_rival(name, tmp_path, plain_numbers):
     SAVERS[name](scored(80).assign(key=range(80)), path := tmp_path / name)
     keys = {"id": "key", "groups": ["g"], "weight": "w", "compare": {"old": {"file": path, "column": "old"}}}
-    assert numbers(evaluate(BINARY | keys, path)) == plain_numbers
+    assert numbers(evaluate(REGRESSION | keys, path)) == plain_numbers
 
 
 @pytest.mark.parametrize("name", SAVERS)
@@ -144,7 +144,7 @@ def test_a_sheets_dates_and_flags_are_read_as_such(tmp_path):
 def test_cells_merged_down_a_column_each_have_its_value(tmp_path):
     frame = scored().sort_values("g")
     frame.set_index(["g", "w"]).to_excel(path := tmp_path / "a.xlsx", merge_cells=True)
-    assert numbers(evaluate(BINARY | {"groups": "g"}, path)) == numbers(binary(frame, groups="g"))
+    assert numbers(evaluate(REGRESSION | {"groups": "g"}, path)) == numbers(regression(frame, groups="g"))
 
 
 CLASSES = {"name": "Test", "task": "multiclass", "truth": "y"}
@@ -201,7 +201,7 @@ def test_lists_are_never_bound_to_classes_by_a_guess():
         ("a.json", b"[]", "empty"),
         ("a.csv", b"y,p\n1,0.5\ny,p\n0,0.2\n", "line 3: this row repeats the header"),
         ("a.csv", b"who;y;p\na;1;0,5\nb;0;0,2\nAverage;1;0,35\n;;\n", "line 4: this row sums up"),
-        ("a.csv", b"y,p,note\n1,0.5," + b"x" * 25_000_000 + b"\n0,0.1,\n", "limit of 10,000,000"),
+        ("a.csv", b"y,p,note\n1,0.5," + b"x" * 21_000_000 + b"\n0,0.1,\n", "limit of 10,000,000"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -300,8 +300,8 @@ def test_long_decimal_ids_stay_apart(scale, tmp_path):
     pq.write_table(pa.table({"y": scored().y, "p": scores, "case": ids}), tmp_path / "a.parquet")
     scored().assign(case=[str(10**20 + n) for n in range(300)])[::-1].to_csv(tmp_path / "old.csv")
     rival = {"old": {"file": tmp_path / "old.csv", "column": "old"}}
-    results = evaluate(BINARY | {"id": "case", "compare": rival}, tmp_path / "a.parquet")
-    assert numbers(results) == numbers(binary(scored(), compare=["old"]))
+    results = evaluate(REGRESSION | {"id": "case", "compare": rival}, tmp_path / "a.parquet")
+    assert numbers(results) == numbers(regression(scored(), compare=["old"]))
 
 
 @pytest.mark.parametrize("name", ["a.parquet", "a.feather"])
@@ -310,8 +310,8 @@ def test_ids_in_a_range_index_join_a_rival(name, tmp_path):
     (frame.to_parquet if "parquet" in name else frame.to_feather)(tmp_path / name)
     frame[::-1].to_csv(tmp_path / "old.csv")
     rival = {"old": {"file": tmp_path / "old.csv", "column": "old"}}
-    results = evaluate(BINARY | {"id": "case", "compare": rival}, tmp_path / name)
-    assert numbers(results) == numbers(binary(scored(), compare=["old"]))
+    results = evaluate(REGRESSION | {"id": "case", "compare": rival}, tmp_path / name)
+    assert numbers(results) == numbers(regression(scored(), compare=["old"]))
 
 
 def test_value_labels_name_the_groups_and_statas_floats_are_as_they_print(tmp_path):
@@ -335,7 +335,9 @@ def test_value_labels_name_the_groups_and_statas_floats_are_as_they_print(tmp_pa
     ],
 )
 def test_arrays_and_arrow_tables_are_read_by_position(convert):
-    assert numbers(evaluate(BINARY | {"groups": "g"}, convert(scored(40)))) == numbers(binary(scored(40), groups="g"))
+    assert numbers(evaluate(REGRESSION | {"groups": "g"}, convert(scored(40)))) == numbers(
+        regression(scored(40), groups="g")
+    )
 
 
 def test_an_array_of_two_dimensions_is_a_column_of_lists_and_lengths_must_agree():

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import BINARY, binary, numbers, refusal, scored
+from support import BINARY, REGRESSION, numbers, refusal, regression, scored
 
 from evalsheet import evaluate
 
@@ -24,9 +24,9 @@ def folder(tmp_path):
 
 @pytest.mark.parametrize("named", ["out", "out/part-[012].csv", "o*", ["out/part-0.csv", "out/*2.csv"]])
 def test_parts_are_read_and_verified_and_no_path_is_kept(named, folder, command):
-    (card := folder.parent / "card.yaml").write_text(json.dumps(BINARY | {"predictions": named}))
+    (card := folder.parent / "card.yaml").write_text(json.dumps(REGRESSION | {"predictions": named}))
     results = evaluate(card)
-    assert numbers(results) == numbers(binary(FRAME))
+    assert numbers(results) == numbers(regression(FRAME))
     assert "/" not in results.card["predictions"] + results.provenance.inputs[0].name
     command("report", str(card), "--out", "report", "--format", "json")
     assert command("verify", "report", "--inputs", str(card)).exit_code == 0
@@ -44,7 +44,9 @@ def test_parts_may_differ_in_format_and_be_named_for_a_value(tmp_path):
     for (name, part), suffix in zip(FRAME.groupby("g"), ("csv", "parquet", "json"), strict=True):
         (tmp_path / f"G={name}").mkdir()
         getattr(part.drop(columns="g"), f"to_{suffix}")(tmp_path / f"G={name}/rows.{suffix}")
-    assert numbers(evaluate(BINARY | {"groups": "g"}, tmp_path / "*/rows.*")) == numbers(binary(FRAME, groups="g"))
+    assert numbers(evaluate(REGRESSION | {"groups": "g"}, tmp_path / "*/rows.*")) == numbers(
+        regression(FRAME, groups="g")
+    )
 
 
 @pytest.mark.parametrize("named", ["", "data", "data/*.parquet"])
@@ -61,8 +63,8 @@ def test_a_table_that_keeps_replaced_files_is_refused(kind, log, named, tmp_path
 def test_folders_that_name_a_value_supply_its_column_and_can_be_verified(command, tmp_path):
     frame = scored().assign(g=lambda f: f.g.replace({"a": "São Paulo/SP"}))
     frame.to_parquet(tmp_path / "parts", partition_cols=["g"], index=False)
-    (tmp_path / "card.yaml").write_text(json.dumps(BINARY | {"groups": ["g"], "predictions": "parts"}))
-    assert numbers(evaluate("card.yaml")) == numbers(binary(frame, groups=["g"]))
+    (tmp_path / "card.yaml").write_text(json.dumps(REGRESSION | {"groups": ["g"], "predictions": "parts"}))
+    assert numbers(evaluate("card.yaml")) == numbers(regression(frame, groups=["g"]))
     command("report", "card.yaml", "--out", "out", "--format", "json")
     assert command("verify", "out", "--inputs", "card.yaml").exit_code == 0
     next((tmp_path / "parts").rglob("*.parquet")).unlink()

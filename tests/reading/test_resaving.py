@@ -1,79 +1,14 @@
 """Seeded properties of the reader and the card loader: the same numbers or a clear refusal, and never a traceback."""
 
-import csv
-import gzip
-import io
 import random
-import re
-import shutil
-import unicodedata
-from functools import cache
 
-import pandas as pd
 import pytest
-from ruamel.yaml import YAML
-from support import BINARY, EXAMPLES, ROOT, numbers, scored
+from reading.habits import resaved, rows_of
+from support import BINARY, EXAMPLES, ROOT, scored
 
 from evalsheet import InputError, evaluate
 from evalsheet.dataset.opening import open_predictions
 from evalsheet.tasks.loading import load_card
-
-DECIMAL = re.compile(r"-?\d+\.\d+(e-?\d+)?")
-
-
-def resaved(rows, rng):
-    """The same table, with each habit of saving chosen at random."""
-    delimiter, (header, *body) = rng.choice(",;\t|"), rows
-    if rng.random() < 0.4:
-        body = [[cell.replace(".", ",") if DECIMAL.fullmatch(cell) else cell for cell in row] for row in body]
-    header = [rng.choice([str.upper, str.title, str, " {} ".format])(name) for name in header]
-    rows = [header, *body]
-    if rng.random() < 0.3:
-        rows = [[str(number) if number else "", *row] for number, row in enumerate(rows)]
-    if rng.random() < 0.3:
-        rows = [[*row, ""] for row in rows]
-    for _ in range(rng.choice([0, 0, 3])):
-        rows.insert(rng.randrange(1, len(rows) + 1), rng.choice([[], [""] * len(rows[0])]))
-    rows[:0] = rng.choice([[], [["Results, March"], []], [["Exported", "today"]]])
-    text = io.StringIO()
-    quoting, ending = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), rng.choice(["\n", "\r\n", "\r"])
-    csv.writer(text, delimiter=delimiter, quoting=quoting, lineterminator=ending).writerows(rows)
-    encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-    data = unicodedata.normalize("NFC" if encoding == "cp1252" else rng.choice(["NFC", "NFD"]), text.getvalue())
-    return rng.choice([bytes, bytes, gzip.compress])(data.encode(encoding))
-
-
-def card_resaved(text, rng):
-    if rng.random() < 0.5:
-        yaml, out = YAML(typ="safe", pure=True), io.StringIO()
-        yaml.default_flow_style = rng.choice([True, False])
-        yaml.dump(YAML(typ="base").load(text), out)
-        text = out.getvalue()
-    text = (rng.choice(["", "---\n", "# Checked\n\n"]) + text).replace("\n", rng.choice(["\n", "\r\n"]))
-    return text.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"]))
-
-
-def rows_of(text):
-    return list(csv.reader(io.StringIO(text)))
-
-
-@cache
-def numbers_in(folder):
-    """A class that is named by a header is spelt as the header is."""
-    return {str(key).lower(): value for key, value in numbers(evaluate(folder / "card.yaml")).items()}
-
-
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_saved_again_gives_the_same_numbers(name, seed, tmp_path):
-    rng, folder = random.Random(f"{name} {seed}"), shutil.copytree(ROOT / "examples" / name, tmp_path / name)
-    for path in folder.glob("*.csv"):
-        path.write_bytes(resaved(rows_of(path.read_text("utf-8")), rng))
-    for path in folder.glob("*.jsonl"):
-        pd.read_json(path, lines=True).to_json(path, orient="records", indent=seed)
-    (folder / "card.yaml").write_bytes(card_resaved((folder / "card.yaml").read_text("utf-8"), rng))
-    assert numbers_in(folder) == numbers_in(ROOT / "examples" / name)
-
 
 FRAME = scored(40).assign(g=["Zürich", 'São "Paulo"', "a,b;c|d", "NA"] * 10)[["y", "p", "g"]]
 CARD = BINARY | {"groups": ["g"], "score_type": "ranking"}

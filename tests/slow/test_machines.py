@@ -1,4 +1,4 @@
-"""Streams that fail, other locales, files that are held open, and threads."""
+"""Streams that fail, terminals, other locales, files that are held open, and threads."""
 
 import os
 import shlex
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import matplotlib as mpl
 import pytest
-from support import binary, scored
+from support import ROOT, binary, scored
 
 from evalsheet import load
 from evalsheet.archive.verify import check_files
@@ -117,3 +117,15 @@ def test_threads_write_what_each_would_alone_and_leave_matplotlibs_settings_as_t
             together = list(pool.map(written, reports, ["together"] * 3))
         assert dict.items(mpl.rcParams) == dict.items(settings)
     assert together == [written(results, "alone") for results in reports]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal.")
+def test_progress_shows_on_a_terminal_and_not_in_a_pipe(tmp_path):
+    card = ROOT / "examples/diabetes-progression/card.yaml"
+    arguments = [sys.executable, "-m", "evalsheet", "report", card, "--out", tmp_path, "--format", "json"]
+    assert subprocess.run(arguments, capture_output=True, check=True).stderr == b""
+    screen, terminal = os.openpty()
+    subprocess.run(arguments, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    shown = os.read(screen, 10_000)
+    assert b"Reading predictions.csv" in shown
+    assert shown.endswith(b" \r")
