@@ -34,10 +34,13 @@ def _keys(name):
 def _rows(part, keys, prefix=""):
     for key in keys:
         field, meaning = part.model_fields[key], descriptions(part)[key]
+        if (prefix, key) == ("", "task"):
+            meaning = ", ".join(f"[`{name}`](tasks/{name}.md)" for name in TASKS) + f". {meaning}"
         inner = None if key in _ELSEWHERE else next(_parts(field.annotation), None)
         if inner and not descriptions(inner):
             unnamed = [name for name in _every_key(inner) if not re.search(rf"[`{{ ]{name}[`:]", meaning)]
-            meaning += f" Its keys include {', '.join(f'`{name}`' for name in unnamed)}." * bool(unnamed)
+            if unnamed:
+                meaning += f" Its keys include {', '.join(f'`{name}`' for name in unnamed)}."
         yield f"`{prefix}{key}`", _default(field), meaning.removesuffix(".")
         if inner and descriptions(inner):
             yield from _rows(inner, inner.model_fields, f"{key}.")
