@@ -56,8 +56,6 @@ class Study(Generic[TaskCard, TaskPredictions]):
     """The task's own fields of `Setup`."""
     checks: tuple[Check, ...] = ()
     """Items of the checklist that the task can settle better than the shared checks."""
-    diagnostics: Callable[[Scorecard], Scorecard] = lambda _: {}
-    """Further metrics for a scorecard's rows, which are too slow to give for every slice."""
     by_period: bool = True
     doubt: Callable[[Gate], Doubt | None] = lambda _: None
     """Why the interval that a gate rests on is too narrow, where only the task can know."""
@@ -65,8 +63,6 @@ class Study(Generic[TaskCard, TaskPredictions]):
     """Measured and drawn in each period, if the headline misleads on a short stretch of time."""
     census: str | None = None
     """A column of clusters that are all that the model is for, and no sample of others."""
-    extras: dict[str, Any] = field(default_factory=dict)
-    """Whatever else the task's own analyses need."""
 
     @property
     def model(self) -> TaskPredictions:
