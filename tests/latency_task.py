@@ -1,6 +1,7 @@
 """A whole task in one file: how long a model takes to answer, against a limit."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from evalsheet.analysis.study import Study
 from evalsheet.card.fields import Text
 from evalsheet.card.schema import Card
 from evalsheet.estimators.means import Means, mean_of
+from evalsheet.estimators.scorecard import measure
 from evalsheet.guessing.guess import Guess, Guesser
 from evalsheet.metrics.means import Proportion, Totals, mean
 from evalsheet.metrics.metric import NON_NEGATIVE, Catalogue
@@ -49,7 +51,7 @@ class Timings(PerRow):
     skill = Skill(WAIT, 0)
 
     def on(self, rows):
-        return {WAIT: Means.of_metric(rows, rows.of(self.seconds), WAIT)}
+        return measure(_timing.metrics, self, {Totals: partial(Means.of_metric, rows, rows.of(self.seconds))})
 
     def errors(self, rows):
         return [rows.of(self.seconds)]

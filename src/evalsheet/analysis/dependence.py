@@ -12,8 +12,8 @@ from evalsheet.card.schema import Card
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.dataset.timeline import Timeline
 from evalsheet.errors import InputError
+from evalsheet.estimators.dependence import Dependence
 from evalsheet.estimators.rows import Rows
-from evalsheet.estimators.units import Dependence
 from evalsheet.predictions.protocol import Predictions
 from evalsheet.reading.keys import combine, repeats, set_apart
 from evalsheet.results import Dependent

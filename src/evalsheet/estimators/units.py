@@ -1,5 +1,0 @@
-"""Moved to `dependence`."""
-
-from evalsheet.estimators.dependence import Dependence
-
-__all__ = ["Dependence"]
