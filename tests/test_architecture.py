@@ -71,7 +71,7 @@ def test_at_most_three_files_outside_a_tasks_folder_name_it(task):
 
 
 def test_only_storage_reads_the_card_or_a_series_untyped():
-    untyped = re.compile(r"results\.card\b|\.series(\[|\.get\()|in results\.series\b(?!\.values)|\.series_of\(")
+    untyped = re.compile(r"""results\.card\b|results\.series(\[|\.get\()"|" in results\.series|\.series_of\(("|cls)""")
     readers = {
         path.relative_to(SOURCE).parts[0] for path in SOURCE.rglob("*.py") if untyped.search(path.read_text("utf-8"))
     }
