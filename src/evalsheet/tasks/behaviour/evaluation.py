@@ -10,7 +10,7 @@ from evalsheet.predictions.protocol import Baseline, Baselines, fixed_baselines
 from evalsheet.tasks.behaviour.analyses import BehaviourStudy, failures
 from evalsheet.tasks.behaviour.card import BehaviourCard
 from evalsheet.tasks.behaviour.findings import behaviour_failure
-from evalsheet.tasks.behaviour.metrics import FAILURE_RATE
+from evalsheet.tasks.behaviour.metrics import FAILURE_RATE, METRICS
 from evalsheet.tasks.behaviour.read import read_behaviour
 from evalsheet.tasks.behaviour.summary import behaviour_summary
 from evalsheet.wording.numbers import percent
@@ -51,7 +51,7 @@ def _prepare(card: BehaviourCard, columns: Columns) -> BehaviourStudy:
 
 
 EVALUATION = Evaluation(
-    metrics=(FAILURE_RATE,),
+    metrics=METRICS,
     prepare=_prepare,
     analyses=(failures,),
     findings=(behaviour_failure,),

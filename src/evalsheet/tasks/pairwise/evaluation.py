@@ -24,15 +24,12 @@ from evalsheet.tasks.pairwise.metrics import (
     CONSISTENCY,
     HUMAN_AGREEMENT,
     LENGTH_ADJUSTED,
-    LONGER_WINS,
     OF_PAIRS,
-    VERBOSITY_BIAS,
+    SWAYED_BY_ORDER,
     WIN_RATE,
 )
 from evalsheet.tasks.pairwise.read import read_pairwise
 from evalsheet.tasks.pairwise.summary import pairwise_summary
-
-_SWAYED_BY_ORDER = [metric.key for metric in (WIN_RATE, LENGTH_ADJUSTED, LONGER_WINS, VERBOSITY_BIAS)]
 
 
 def _prepare(card: PairwiseCard, columns: Columns) -> PairwiseStudy:
@@ -59,8 +56,9 @@ def _prepare(card: PairwiseCard, columns: Columns) -> PairwiseStudy:
 
 def _doubt_about_order(card: PairwiseCard, gate: Gate) -> Doubt | None:
     """A lean to one position cancels only against another model that had the same position."""
+    is_swayed = any(metric.key == gate.metric for metric in SWAYED_BY_ORDER)
     is_paired = gate.against in card.compare or bool(gate.against and card.baseline.column)
-    if card.one_order and gate.metric in _SWAYED_BY_ORDER and not is_paired:
+    if card.one_order and is_swayed and not is_paired:
         return Doubt("the judge saw the answers in one order only, and may favour that position", cuts_both_ways=True)
     return None
 

@@ -9,7 +9,7 @@ from evalsheet.dataset.columns import Columns
 from evalsheet.tasks.perplexity.analyses import PerplexityStudy, documents, what_perplexity_leaves_out
 from evalsheet.tasks.perplexity.baselines import blind_guess
 from evalsheet.tasks.perplexity.card import PerplexityCard
-from evalsheet.tasks.perplexity.metrics import BITS_PER_BYTE, PERPLEXITY
+from evalsheet.tasks.perplexity.metrics import METRICS, PERPLEXITY
 from evalsheet.tasks.perplexity.read import read_perplexity
 from evalsheet.tasks.perplexity.summary import perplexity_summary
 
@@ -36,7 +36,7 @@ def _prepare(card: PerplexityCard, columns: Columns) -> PerplexityStudy:
 
 
 EVALUATION = Evaluation(
-    metrics=(PERPLEXITY, BITS_PER_BYTE),
+    metrics=METRICS,
     prepare=_prepare,
     analyses=(documents, what_perplexity_leaves_out, what_benchmarks_leave_out),
     summarise=perplexity_summary,

@@ -18,7 +18,7 @@ from evalsheet.results import Check
 from evalsheet.tasks.scores.analyses import ScoresStudy, pass_at_k, pass_by_chance, score_spread
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.direction import Direction, read_direction
-from evalsheet.tasks.scores.metrics import MEAN_SCORE, PASS_AT_K, pass_at
+from evalsheet.tasks.scores.metrics import METRICS, pass_at
 from evalsheet.tasks.scores.predictions import ScoresPredictions
 from evalsheet.tasks.scores.read import read_scores
 from evalsheet.tasks.scores.summary import scores_summary
@@ -94,7 +94,7 @@ def _same_grading(card: ScoresCard, models: Models[ScoresPredictions], rows: Row
 
 
 EVALUATION = Evaluation(
-    metrics=(MEAN_SCORE, PASS_AT_K),
+    metrics=METRICS,
     prepare=_prepare,
     analyses=(score_spread, pass_at_k, what_benchmarks_leave_out),
     summarise=scores_summary,
