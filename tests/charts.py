@@ -3,9 +3,11 @@
 from contextlib import contextmanager
 from dataclasses import dataclass
 from unittest.mock import patch
+from xml.etree.ElementTree import fromstring
 
 from matplotlib.figure import Figure as Sheet
 
+from evalsheet.documents.html import render_html
 from evalsheet.report.blocks import Figure, Figures, Section
 from evalsheet.report.figures.canvas import house_style
 from evalsheet.report.fonts import fonts_for
@@ -52,22 +54,27 @@ class Chart:
 
 @contextmanager
 def without_drawing():
-    """Charts are made, and listed here, but their SVG is only a number. Drawing is most of the cost of a page."""
+    """Charts are made, and listed here, but their SVG is blank. Drawing is most of the cost of a page."""
     sheets = []
 
     def keep(sheet, file, **_):
-        file.write(f"<svg {len(sheets)}")
+        file.write(f'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="3" id="{len(sheets)}"/>')
         sheets.append(sheet)
 
     with patch.object(Sheet, "savefig", keep):
         yield sheets
 
 
+def undrawn_html(results):
+    with without_drawing():
+        return render_html(results)
+
+
 def plotted(draw, *arguments):
     """The charts that `draw(*arguments)` makes, by title. It may return a section, a figure, or several blocks."""
     with house_style(fonts_for(""), palette()), without_drawing() as sheets:
         figures = list(_figures(draw(*arguments)))
-    return {figure.title: Chart(sheets[int(figure.svg.split()[1])]) for figure in figures}
+    return {figure.title: Chart(sheets[int(fromstring(figure.svg).get("id"))]) for figure in figures}
 
 
 def _figures(drawn):

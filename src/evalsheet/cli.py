@@ -89,7 +89,7 @@ def init(
     \b
     Examples:
       evalsheet init predictions.csv
-      evalsheet init results.xlsx --sheet March --task regression --out march.yaml
+      evalsheet init results.xlsx --sheet March --out march.yaml
     """
     from evalsheet.starter.card import write_card
 
@@ -218,7 +218,7 @@ def metrics(task: Annotated[str | None, typer.Argument(help="Only this task's me
 
     \b
     Example:
-      evalsheet metrics binary
+      evalsheet metrics
     """
     from evalsheet.tasks import TASKS, find_task
 

@@ -10,20 +10,20 @@ import jsonschema
 import pytest
 from pypdf import PdfReader, PdfWriter
 from ruamel.yaml import YAML
-from support import ROOT, scored
+from support import EXAMPLES, ROOT, scored
 
-from evalsheet import evaluate, load
+from evalsheet import load
 from evalsheet.documents.formats import FILE_NAMES, attachments
 from evalsheet.documents.manifest import sha256
 from evalsheet.results import FORMAT_VERSION
 from evalsheet.schemas import card_schema, results_schema
+from evalsheet.tasks.loading import load_card
 
 EVERY_FORMAT = ",".join(FILE_NAMES)
 CARD = (
     "name: Loans\ntask: binary\npredictions: p.csv\ntruth: y\nscore: p\nid: row\ncompare: "
-    "{old: {file: old.csv, column: old}}\n"
+    "{old: {file: old.csv, column: old}}\nreport: {sections: [measures, comparison, provenance]}\n"
 )
-EXAMPLES = sorted((ROOT / "examples").glob("*/card.yaml"))
 
 
 def run(folder, *arguments, **env):
@@ -93,25 +93,35 @@ def test_the_pdf_is_tagged_pdf_a_with_the_whole_record_and_a_fingerprint_on_ever
     assert load(made / "out/report.pdf") == results
 
 
-@pytest.mark.parametrize("card", EXAMPLES, ids=lambda path: path.parent.name)
-def test_the_attached_card_is_a_card_with_the_same_meaning_and_both_fit_their_schemas(card, tmp_path):
-    folder, stored = shutil.copytree(card.parent, tmp_path / "example"), load(ROOT / "reports" / card.parent.name)
-    (folder / "card.yaml").write_bytes(attachments(stored)["card.yaml"])
-    assert evaluate(folder / "card.yaml").provenance.fingerprint == stored.provenance.fingerprint
-    for path in (card, folder / "card.yaml"):
-        jsonschema.validate(json.loads(json.dumps(YAML(typ="safe").load(path))), card_schema())
+@pytest.fixture(scope="module")
+def validators():
+    return [jsonschema.Draft202012Validator(schema) for schema in (card_schema(), results_schema())]
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_attached_card_is_a_card_with_the_same_meaning_and_both_fit_their_schemas(name, tmp_path, validators):
+    stored, attached = load(ROOT / "reports" / name), tmp_path / "card.yaml"
+    attached.write_bytes(attachments(stored)["card.yaml"])
+    assert load_card(attached)[0].model_dump() == stored.settings.model_dump()
+    for path in (ROOT / "examples" / name / "card.yaml", attached):
+        validators[0].validate(json.loads(json.dumps(YAML(typ="safe").load(path))))
     brief = stored.model_copy(update={"estimates": stored.estimates[:30], "differences": stored.differences[:30]})
-    jsonschema.validate(json.loads(brief.to_json()), results_schema())
+    validators[1].validate(json.loads(brief.to_json()))
+
+
+def test_the_schemas_are_well_formed(validators):
+    for validator in validators:
+        validator.check_schema(validator.schema)
 
 
 @pytest.mark.parametrize(
     "change", [{"treshold": 0.3}, {"task": "binry"}, {"threshold": {"costs": 3}}, {"score_type": "odds"}]
 )
-def test_the_card_schema_lets_an_editor_see_a_mistake(change):
+def test_the_card_schema_lets_an_editor_see_a_mistake(change, validators):
     card = YAML(typ="safe").load(CARD)
-    jsonschema.validate(card, card_schema())
+    validators[0].validate(card)
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(card | change, card_schema())
+        validators[0].validate(card | change)
 
 
 @pytest.mark.parametrize("name", ["card", "results"])

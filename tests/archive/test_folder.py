@@ -26,7 +26,7 @@ evalsheet.load("second.json").write("out", "json,md,hf")
 
 @pytest.fixture(scope="module")
 def reports():
-    return [binary(scored(40, seed)) for seed in range(4)]
+    return [binary(scored(40, seed), report={"sections": ["measures"]}) for seed in range(4)]
 
 
 def visible(folder):

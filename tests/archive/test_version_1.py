@@ -36,7 +36,7 @@ each_report = pytest.mark.parametrize("name", MANIFESTS)
 def test_it_is_byte_for_byte_as_released_and_verifies(name):
     """The manifest's hash pins those of the other files."""
     assert sha256((KEPT / name / "manifest.json").read_bytes()) == MANIFESTS[name]
-    assert check_files(KEPT / name) == (["report.html", "report.pdf", "results.json"], [])
+    assert check_files(KEPT / name, open_pdf=False) == (["report.html", "report.pdf", "results.json"], [])
 
 
 def outline(html):

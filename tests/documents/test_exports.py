@@ -2,13 +2,14 @@ import io
 
 import openpyxl
 import pytest
+from charts import undrawn_html
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 from support import COSTS, Page, binary, scored
 
 from evalsheet.documents.formats import render_files
-from evalsheet.documents.html import render_html
+from evalsheet.results import Estimate, cite
 
 HOSTILE = ["=1+1", "@SUM(A1)", "a | b <img src=x> [link](http://x.example) **bold**", "+cmd|' /C calc'!A0"]
 NINE_PARTS = [
@@ -53,8 +54,12 @@ def rendered(markdown):
     return Page("<body>" + MarkdownIt("commonmark").enable("table").render(markdown))
 
 
-def test_the_model_card_has_nine_parts_and_each_dataset_seven(results):
-    html = render_html(results)
+@pytest.fixture(scope="module")
+def html(results):
+    return undrawn_html(results)
+
+
+def test_the_model_card_has_nine_parts_and_each_dataset_seven(html):
     section = html[html.index('<section id="card">') :].split("</section>")[0]
     assert [part for part in NINE_PARTS if f">{part}</bdi></h3>" in section] == NINE_PARTS
     assert all(f"Its {role} {key}." in section for role in ("training", "evaluation") for key in DATASHEET)
@@ -63,15 +68,15 @@ def test_the_model_card_has_nine_parts_and_each_dataset_seven(results):
 
 
 def test_blank_parts_are_left_out_and_listed_once():
-    html = render_html(binary(scored(), use="Triage.", data={"training": {"name": "Ours", "uses": "This."}}))
+    html = undrawn_html(binary(scored(), use="Triage.", data={"training": {"name": "Ours", "uses": "This."}}))
     text = Page(html).text
     assert ">Factors</bdi></h3>" not in html
     assert text.lower().count("ethical considerations") == 1
     assert "Motivation, composition, collection, preprocessing, distribution and maintenance." in text
 
 
-def test_provenance_is_in_the_report_and_the_json(results):
-    origin, text = results.provenance, Page(render_html(results)).text
+def test_provenance_is_in_the_report_and_the_json(results, html):
+    origin, text = results.provenance, Page(html).text
     assert (origin.seed, origin.inputs[0].rows, origin.approvals[0]["role"]) == (0, 1200, "Second line")
     for fact in (
         origin.inputs[0].sha256,
@@ -129,6 +134,20 @@ def test_the_workbook_has_every_number_as_a_number_and_no_formula(results):
     head, *rows = book["Thresholds"].values
     row = next(row for row in rows if row[:2] == (0.3, "model"))
     assert row[head.index("recall")] == pytest.approx(results.value("recall"))
+
+
+def test_the_workbook_takes_settings_that_it_has_never_met_and_lists_what_a_finding_cites(results):
+    new = [Estimate(metric="recall", at={"top/k": 5, "iou": iou}, value=iou / 2, n=1) for iou in (0.5, 0.75)]
+    finding = results.findings[0].model_copy(update={"records": cite(new[0])})
+    changed = results.model_copy(update={"estimates": [results.estimates[0], *new], "findings": [finding]})
+    book = openpyxl.load_workbook(io.BytesIO(export(changed, "xlsx")))
+    assert list(book["By top k and iou"].values) == [
+        ("top/k", "iou", "model", "n", "recall"),
+        (5, 0.5, "model", 1, 0.25),
+        (5, 0.75, "model", 1, 0.375),
+    ]
+    cited = dict(zip(*book["Findings"].values, strict=True))["records"]
+    assert cited == "estimates (metric = recall; model = model; at = top/k = 5.0; iou = 0.5)"
 
 
 def test_the_brief_is_page_one_alone_however_much_it_holds(results):

@@ -5,17 +5,19 @@ from xml.etree import ElementTree
 import matplotlib as mpl
 import numpy as np
 import pytest
+from charts import undrawn_html
 from support import COSTS, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
 
 from evalsheet import Results
 from evalsheet.documents.html import render_html
 
 FULL = {"threshold": {"value": 0.3, "costs": COSTS}, "prevalence": [0.01], "groups": ["g"]}
+SHORT = {"omit": ["thresholds", "ranking", "calibration", "glossary", "methods", "by-group"]}
 MARKUP = ["<script>alert(1)</script>", "$10-$20", "_other", "{{ 7*7 }}", "a\x07b", "--> & \"'"]
 
 
 def page(results):
-    return Page(render_html(results))
+    return Page(undrawn_html(results))
 
 
 def figure_titles(html):
@@ -43,21 +45,21 @@ def test_a_binary_report_has_every_figure(full_html):
 def test_the_bins_sizes_are_drawn_only_when_they_are_uneven(full_html):
     assert "Rows in each bin" not in figure_titles(full_html)
     assert re.search(r"Each bin holds 9\d to 1[01]\d rows", full_html)
-    assert "Rows in each bin" in figure_titles(render_html(binary(scored(), calibration={"strategy": "uniform"})))
+    assert "Rows in each bin" in figure_titles(undrawn_html(binary(scored(), calibration={"strategy": "uniform"})))
 
 
 def test_recalibration_is_drawn_only_where_it_helps():
-    titles = figure_titles(render_html(binary(scored(1000).assign(p=lambda f: f.p**3))))
+    titles = figure_titles(undrawn_html(binary(scored(1000).assign(p=lambda f: f.p**3))))
     assert "Reliability, after recalibration" in titles
 
 
 def test_rare_positives_put_precision_and_recall_first():
-    titles = figure_titles(render_html(binary(scored(3000, centre=-4.5))))
+    titles = figure_titles(undrawn_html(binary(scored(3000, centre=-4.5))))
     assert titles.index("Precision against recall") < titles.index("ROC curve")
 
 
 def test_a_regression_report_has_its_figures_and_advice():
-    html = render_html(
+    html = undrawn_html(
         regression(measured().assign(y=lambda f: f.y - f.y[0]), prediction_intervals={0.8: ["low", "high"]})
     )
     assert figure_titles(html) == [
@@ -105,8 +107,10 @@ def test_page_one_stands_alone(full, full_html):
 def test_page_one_holds_back_findings_sooner_than_overflow():
     frame = scored(4000, centre=-5).assign(p=lambda f: f.p**0.5, y=lambda f: f.y.mask(f.index < 5))
     wordy = {"name": "A long name " * 9, "headline": {"metric": "precision", "why": "Reviewers are scarce. " * 9}}
-    results = binary(frame, missing="drop", threshold={"value": 0.3, "chosen_on": "test"}, weight="w", **wordy)
-    first, second, *_ = pdf_pages(render_html(results))
+    results = binary(
+        frame, missing="drop", threshold={"value": 0.3, "chosen_on": "test"}, weight="w", report=SHORT, **wordy
+    )
+    first, second, *_ = pdf_pages(undrawn_html(results))
     assert ("more, under Findings" in first, "Contents" in second) == (True, True)
 
 
@@ -144,7 +148,14 @@ def test_users_text_stays_text():
     attack = "<img src=x onerror=alert(1)> ![x](file:///etc/passwd) [y](javascript:alert(1)) [z](file:///etc/passwd)"
     frame = scored().assign(g=MARKUP * 50)
     html = render_html(
-        binary(frame, name="</title><b>", groups=["g"], event="$a^$", ethics=f"# Head\n**Bold** {attack}")
+        binary(
+            frame,
+            name="</title><b>",
+            groups=["g"],
+            event="$a^$",
+            ethics=f"# Head\n**Bold** {attack}",
+            report={"omit": ["calibration", "glossary", "methods"]},
+        )
     )
     document = Page(html)
     assert not {"script", "b"} & {tag for tag, _ in document.tags}
@@ -170,7 +181,9 @@ def test_the_cards_prose_and_what_was_not_assessed_are_shown():
 
 def test_long_prose_loses_no_line_between_pages():
     prose = "\n\n".join(f"Paragraph number {n}." for n in range(150))
-    text = " ".join(pdf_pages(render_html(labelled(from_counts(9, 3, 4, 20), limitations=prose))))
+    text = " ".join(
+        pdf_pages(undrawn_html(labelled(from_counts(9, 3, 4, 20), limitations=prose, report={"sections": ["card"]})))
+    )
     assert re.findall(r"Paragraph number (\d+)", text) == [str(n) for n in range(150)]
 
 
@@ -199,11 +212,12 @@ EDGES = {
     "tiny units": lambda: regression(measured().assign(y=lambda f: f.y * 1e-15, p=lambda f: f.p * 1e-15), groups=["g"]),
     "huge units": lambda: regression(measured().assign(y=lambda f: f.y * 1e40, p=lambda f: f.p * 1e40), groups=["g"]),
 }  # fmt: skip
+ODD_AXES = {"one row", "huge logits", "one number", "all zero", "tiny units", "huge units"}
 
 
 @pytest.mark.parametrize("edge", EDGES)
 def test_edge_cases_render_without_leaking_a_non_number(edge):
-    document = page(EDGES[edge]())
+    document = Page(render_html(EDGES[edge]())) if edge in ODD_AXES else page(EDGES[edge]())
     assert not re.findall(
         r"\bnan\b|\binf\b|None\b(?! (?:are|was|of) )|\(\)|range \)",
         " ".join([document.text, *document.attributes("alt")]),

@@ -6,6 +6,7 @@ from base64 import b64decode
 from pathlib import Path
 
 import pytest
+from charts import undrawn_html, without_drawing
 from PIL import Image, PngImagePlugin
 from pypdf import PdfReader
 from support import BINARY, Page, binary, pdf_pages, refusal, scored
@@ -23,7 +24,8 @@ def run(command):
     def run(keys="", *options):
         scored().to_csv("p.csv")
         Path("card.yaml").write_text(CARD + keys, "utf-8")
-        return command("report", "card.yaml", "--out", "out", *options)
+        with without_drawing():
+            return command("report", "card.yaml", "--out", "out", *options)
 
     return run
 
@@ -36,7 +38,7 @@ def test_a_logo_is_stored_small_and_clean_and_is_an_input_like_any_other(run, co
     notes = PngImagePlugin.PngInfo()
     notes.add_text("Author", "somebody")
     Image.new("RGBA", (4000, 1000), "teal").save("logo.png", pnginfo=notes)
-    assert run(f"report: {{logo: {Path('logo.png').resolve()}}}").exit_code == 0
+    assert run(f"report: {{logo: {Path('logo.png').resolve()}, sections: [measures]}}").exit_code == 0
     results = load("out")
     assert (Image.open(io.BytesIO(picture(results))).size, results.card["report"]["logo"]) == ((560, 140), "logo.png")
     assert b"somebody" not in picture(results)
@@ -50,7 +52,7 @@ def test_a_logo_is_stored_small_and_clean_and_is_an_input_like_any_other(run, co
 def test_an_svg_logo_keeps_only_its_drawing(run):
     inside = '<!-- somebody --><e:view/><script>somebody</script><rect width="90" height="30" fill="url(#a)"/>'
     Path("logo.svg").write_text(SVG.format('e:file="/home/somebody"', inside))
-    assert run("report: {logo: logo.svg}").exit_code == 0
+    assert run("report: {logo: logo.svg, sections: [measures]}").exit_code == 0
     assert re.findall(rb"rect|somebody|editor", picture(load("out"))) == [b"rect"]
 
 
@@ -70,7 +72,7 @@ def test_an_unusable_logo_is_refused(tmp_path, name, content, cause):
 
 
 def test_the_accent_colours_the_page_and_the_charts():
-    html = render_html(binary(scored(), report={"accent": "00695C"}))
+    html = render_html(binary(scored(), report={"accent": "00695C", "sections": ["ranking"]}))
     assert ("#00695c" in html, "%2300695c" in html, BLUE[1:] in html) == (True, True, False)
 
 
@@ -97,7 +99,11 @@ def test_a_slip_is_named(run, keys, words):
 
 def test_the_marking_and_footer_are_text_on_every_page_and_in_the_other_formats(run):
     marking, footer = 'Secret "} <b>', "Risk & Co \\A"
-    run(f"report: {{marking: '{marking}', footer: '{footer}', paper: Letter}}", "--format", "html,pdf,brief,md,hf")
+    run(
+        f"report: {{marking: '{marking}', footer: '{footer}', paper: Letter, sections: [measures, thresholds]}}",
+        "--format",
+        "html,pdf,brief,md,hf",
+    )
     for page in (*PdfReader("out/report.pdf").pages, *PdfReader("out/brief.pdf").pages):
         assert [page.extract_text().count(words) for words in (marking, footer)] == [1, 1]
         assert (page.mediabox.width, page.mediabox.height) == (612, 792)
@@ -107,10 +113,10 @@ def test_the_marking_and_footer_are_text_on_every_page_and_in_the_other_formats(
 
 def test_sections_can_be_chosen_or_left_out_and_the_report_says_so():
     frame = scored(2000).assign(p=lambda f: f.p**0.3)
-    chosen = render_html(binary(frame, report={"sections": ["glossary", "judge", "measures"]}))
+    chosen = undrawn_html(binary(frame, report={"sections": ["glossary", "judge", "measures"]}))
     assert re.findall(r'<section id="([\w-]+)"', chosen) == ["glossary", "measures"]
     assert "may leave others out" in "".join(pdf_pages(chosen))
-    rest = Page(render_html(binary(frame, report={"omit": "calibration"})))
+    rest = Page(undrawn_html(binary(frame, report={"omit": "calibration"})))
     assert "leaves out these sections: calibration" in rest.text
     assert "cannot be taken at face value" in rest.text
     assert {link[1:] for link in rest.attributes("href")} <= set(rest.attributes("id")) - {"calibration"}
@@ -120,12 +126,22 @@ def test_single_templates_can_be_replaced_or_wrapped(run, command):
     Path("house/blocks").mkdir(parents=True)
     Path("house/extra.css").write_text("h1 { text-transform: uppercase; }", "utf-8-sig")
     Path("house/blocks/table.html.j2").write_text('{% include "default/blocks/table.html.j2" %}<p>Source: us</p>')
-    assert run("", "--templates", "house").exit_code == 0
+    assert (
+        run("report: {sections: [measures, thresholds, protocol, calibration]}", "--templates", "house").exit_code == 0
+    )
     html = Path("out/report.html").read_text("utf-8")
     assert html.count("Source: us") == html.count("<table>") > 3
     assert "TEST" in PdfReader("out/report.pdf").pages[0].extract_text()
-    command("render", "out", "--out", "plain", "--format", "html")
+    with without_drawing():
+        command("render", "out", "--out", "plain", "--format", "html")
     assert "Source: us" not in Path("plain/report.html").read_text("utf-8")
+
+
+def test_a_users_template_can_read_the_card_as_it_is_stored(tmp_path):
+    (tmp_path / "footer.html.j2").write_text(
+        "{{ results.card['model']['owner'] }}, {{ look['paper'] }}, {{ look.paper }}"
+    )
+    assert "Risk, a4, a4" in render_html(binary(scored(9), model={"owner": "Risk"}), brief=True, templates=tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -141,5 +157,5 @@ def test_single_templates_can_be_replaced_or_wrapped(run, command):
 def test_a_faulty_template_is_named_and_nothing_is_written(run, name, content, words):
     Path("house").mkdir()
     Path("house", name).write_text(content)
-    result = run("", "--templates", "house")
+    result = run("report: {sections: [measures]}", "--templates", "house")
     assert (result.exit_code, words in result.output, Path("out").exists()) == (2, True, False)

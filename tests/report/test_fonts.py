@@ -12,7 +12,7 @@ UNASSIGNED = "\U0003fffd"
 
 
 def named(*names):
-    return binary(scored().assign(g=np.resize(names, 300)), groups=["g"])
+    return binary(scored().assign(g=np.resize(names, 300)), groups=["g"], report={"sections": ["subgroups"]})
 
 
 @pytest.mark.parametrize("name", ["القاهرة", "東京"])

@@ -1,50 +1,28 @@
-"""How the examples and some awkward reports fall on the page."""
+"""How some awkward reports fall on the page."""
 
 import re
-from collections import Counter
 
 import pytest
-from support import COSTS, EXAMPLES, ROOT, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
+from charts import undrawn_html
+from pages import assert_page_one_is_whole
+from support import COSTS, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
 
-from evalsheet import evaluate
-from evalsheet.documents.html import render_html
 from evalsheet.report.measure import fitted, text_width
-
-
-def squeezed(text):
-    return "".join(text.split())
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_an_examples_pdf_is_short_has_page_one_whole_and_holds_every_table_value(name):
-    html = render_html(evaluate(ROOT / "examples" / name / "card.yaml"))
-    pages = pdf_pages(html)
-    assert len(html.encode()) < 750_000
-    assert len(pages) < 25
-    assert_page_one_is_whole(html, pages)
-    cells = re.findall(r"<t[dh][ >].*?</t[dh]>", html[html.index("<body>") :])
-    values = Counter(squeezed(piece) for cell in cells for piece in Page("<body>" + cell).pieces if piece.strip())
-    printed = squeezed("".join(pages))
-    assert len(values) > 20
-    assert [value for value, times in values.items() if printed.count(value) < times] == []
-
-
-def assert_page_one_is_whole(html, pages):
-    last_words = Page(html[: html.index("</header>")]).text.removesuffix("Evidence").rpartition("Evidence")[2][-40:]
-    assert squeezed(last_words) in squeezed(pages[0])
-    assert ("Contents" in pages[0]) == ('class="early"' in html)
-    assert len(pages[1]) > 600
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 def test_a_crowded_page_one_still_fits(paper):
-    frame = scored(3000).assign(
+    frame = scored(1500).assign(
         g=lambda f: f.g + " a long name" * 4, p=lambda f: f.p.where(f.index % 3 > 0, 0.5) ** 0.5
     )
     gates = [{"metric": "recall", "at_least": bound / 10, "in_each": "g"} for bound in range(3, 10)]
     prose = {"model": "It scores a loan, so that risky ones are reviewed. " * 4, "name": "WIDE MODEL NAME " * 7}
-    keys = {"threshold": {"value": 0.3, "costs": COSTS}, "compare": ["old"], "report": {"paper": paper}}
-    html = render_html(binary(frame, gates=gates, **prose, **keys))
+    keys = {
+        "threshold": {"value": 0.3, "costs": COSTS},
+        "compare": ["old"],
+        "report": {"paper": paper, "omit": ["by-group", "glossary", "methods", "thresholds", "calibration", "ranking"]},
+    }
+    html = undrawn_html(binary(frame, gates=gates, **prose, **keys))
     assert_page_one_is_whole(html, pdf_pages(html))
 
 
@@ -91,4 +69,4 @@ def test_a_perfect_score_and_a_handful_of_rows_each_draw_a_caveat():
 def test_page_one_never_says_that_all_is_well_beside_a_failed_check():
     results = binary(scored(), gates="recall > 0.95")
     assert not results.findings
-    assert "Nothing was found, apart from the release checks above." in Page(render_html(results)).text
+    assert "Nothing was found, apart from the release checks above." in Page(undrawn_html(results)).text

@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from charts import undrawn_html
 from support import COSTS, ROOT, Page, binary, daily, labelled, measured, regression, scored
 
 from evalsheet import Results, evaluate
@@ -16,20 +17,25 @@ def pumps():
     return evaluate(ROOT / "examples/pump-failure/card.yaml")
 
 
-def test_a_report_on_time_a_split_and_a_rival_shows_each_and_rebuilds_from_its_json(pumps):
-    html = render_html(Results.model_validate_json(pumps.model_dump_json()))
-    assert html == render_html(pumps)
+@pytest.fixture(scope="module")
+def html(pumps):
+    return undrawn_html(pumps)
+
+
+def test_a_report_on_time_a_split_and_a_rival_shows_each_and_rebuilds_from_its_json(pumps, html):
+    assert undrawn_html(Results.model_validate_json(pumps.model_dump_json())) == html
+    text = Page(html).text
     for words in (
         "ROC curves, by model", "Rows fixed and rows broken", "most clearly behind", "ROC AUC by period",
         "The fair-comparison checklist", "Test minus training", "chosen on the validation rows, for the least cost",
         "Before and after recalibration", "fit is to the 1,296 validation rows", "between and within groups",
         "Brier reliability", "could reach", "Jackknife over time",
     ):  # fmt: skip
-        assert words in Page(html).text
+        assert words in text
 
 
-def test_every_finding_links_to_its_evidence(pumps):
-    page = Page(render_html(pumps))
+def test_every_finding_links_to_its_evidence(html):
+    page = Page(html)
     assert {link[1:] for link in page.attributes("href") if link.startswith("#")} <= set(page.attributes("id"))
 
 
@@ -41,7 +47,7 @@ def test_the_bands_hold_the_curves(pumps):
 
 
 def test_cross_fitting_is_labelled():
-    text = Page(render_html(binary(scored(), threshold={"target": "cost", "costs": COSTS}))).text
+    text = Page(undrawn_html(binary(scored(), threshold={"target": "cost", "costs": COSTS}))).text
     assert "Before and after recalibration, cross-fitted" in text
     assert "each row judged by a threshold chosen on other rows" in text
 
@@ -49,7 +55,7 @@ def test_cross_fitting_is_labelled():
 def test_an_open_verdict_says_how_many_rows_would_settle_it():
     frame = measured().assign(old=lambda f: f.p + np.random.default_rng(4).normal(0, 0.3, len(f)))
     assert re.search(
-        r"would take about [\d,]+ rows to settle", Page(render_html(regression(frame, compare=["old"]))).text
+        r"would take about [\d,]+ rows to settle", Page(undrawn_html(regression(frame, compare=["old"]))).text
     )
 
 
@@ -82,5 +88,5 @@ EDGES = {
 @pytest.mark.parametrize("name", EDGES)
 def test_odd_designs_render_in_whole_sentences(name):
     assert not re.search(
-        r"\b(None|nan|inf)\b(?! (was|of|are|is|shares))| \.|\(\)", Page(render_html(EDGES[name]())).text
+        r"\b(None|nan|inf)\b(?! (was|of|are|is|shares))| \.|\(\)", Page(undrawn_html(EDGES[name]())).text
     )

@@ -19,7 +19,13 @@ _SLICE_KINDS = {
     "horizons": "horizon",
     "series": "series",
 }
-_SUITE_SLICE_KINDS = {"capabilities": "capability", "tests": "test", "types": "type", "cells": "cell"}
+_SUITE_SLICE_KINDS = {
+    "capabilities": "capability",
+    "tests": "test",
+    "test names": "test",
+    "types": "type",
+    "cells": "cell",
+}
 _THRESHOLD_FAMILIES = ("Decisions", "Counts", "Classes")
 _COUNTERPARTS = {
     **dict.fromkeys(("rmse", "mse", "r2"), ("mae",)),
