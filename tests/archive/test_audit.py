@@ -1,9 +1,6 @@
 import io
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import jsonschema
@@ -12,7 +9,7 @@ from pypdf import PdfReader, PdfWriter
 from ruamel.yaml import YAML
 from support import EXAMPLES, ROOT, scored
 
-from evalsheet import load
+from evalsheet import evaluate, load
 from evalsheet.documents.formats import FILE_NAMES, attachments
 from evalsheet.documents.manifest import sha256
 from evalsheet.results import FORMAT_VERSION
@@ -26,11 +23,6 @@ CARD = (
 )
 
 
-def run(folder, *arguments, **env):
-    command = [sys.executable, "-m", "evalsheet", *map(str, arguments)]
-    subprocess.run(command, cwd=folder, env=os.environ | env, check=True, capture_output=True)
-
-
 def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
@@ -41,17 +33,7 @@ def made(tmp_path_factory):
     frame.to_csv(folder / "p.csv", index=False)
     frame[["row", "old"]].to_csv(folder / "old.csv", index=False)
     (folder / "card.yaml").write_text(CARD)
-    run(
-        folder,
-        "report",
-        "card.yaml",
-        "--out",
-        "out",
-        "--format",
-        EVERY_FORMAT,
-        SOURCE_DATE_EPOCH="1700000000",
-        PYTHONHASHSEED="1",
-    )
+    evaluate(folder / "card.yaml").write(folder / "out", EVERY_FORMAT)
     return folder
 
 
@@ -60,26 +42,10 @@ def copy(made, tmp_path):
     return shutil.copytree(made, tmp_path, dirs_exist_ok=True)
 
 
-def test_the_same_inputs_and_date_give_the_same_bytes_in_every_format(made, copy):
-    run(
-        copy,
-        "report",
-        copy / "card.yaml",
-        "--out",
-        "again",
-        "--format",
-        EVERY_FORMAT,
-        SOURCE_DATE_EPOCH="1700000000",
-        PYTHONHASHSEED="2",
-        TZ="Asia/Tokyo",
-    )
-    assert len(contents(copy / "again")) == 8
-    assert contents(copy / "again") == contents(made / "out")
-
-
 def test_render_rebuilds_the_same_bytes_from_the_results_alone(made, command):
     shutil.copy(made / "out/results.json", "alone.json")
     assert command("render", "alone.json", "--out", "again", "--format", EVERY_FORMAT).exit_code == 0
+    assert len(contents("again")) == 8
     assert contents("again") == contents(made / "out")
 
 

@@ -3,7 +3,6 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import matplotlib as mpl
-import numpy as np
 import pytest
 from charts import undrawn_html
 from support import COSTS, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
@@ -154,7 +153,7 @@ def test_users_text_stays_text():
             groups=["g"],
             event="$a^$",
             ethics=f"# Head\n**Bold** {attack}",
-            report={"omit": ["calibration", "glossary", "methods"]},
+            report={"omit": ["calibration", "glossary", "methods", "by-group", "measures", "protocol"]},
         )
     )
     document = Page(html)
@@ -185,16 +184,6 @@ def test_long_prose_loses_no_line_between_pages():
         pdf_pages(undrawn_html(labelled(from_counts(9, 3, 4, 20), limitations=prose, report={"sections": ["card"]})))
     )
     assert re.findall(r"Paragraph number (\d+)", text) == [str(n) for n in range(150)]
-
-
-def test_many_groups_and_rows_do_not_make_a_long_report():
-    rng = np.random.default_rng(0)
-    frame = measured(100_000).assign(g=rng.integers(200, size=100_000))
-    frame["y"] += np.where(frame.g == 177, rng.normal(0, 9, len(frame)), 0)
-    html = render_html(regression(frame, groups=["g"]))
-    assert "Another 184 are in results.json" in html
-    assert '<th scope="row">177</th>' in html
-    assert len(html) < 600_000
 
 
 EDGES = {

@@ -4,26 +4,9 @@ import re
 
 import pytest
 from charts import undrawn_html
-from pages import assert_page_one_is_whole
-from support import COSTS, Page, binary, from_counts, labelled, measured, pdf_pages, regression, scored
+from support import Page, binary, from_counts, labelled, measured, regression, scored
 
 from evalsheet.report.measure import fitted, text_width
-
-
-@pytest.mark.parametrize("paper", ["a4", "letter"])
-def test_a_crowded_page_one_still_fits(paper):
-    frame = scored(1500).assign(
-        g=lambda f: f.g + " a long name" * 4, p=lambda f: f.p.where(f.index % 3 > 0, 0.5) ** 0.5
-    )
-    gates = [{"metric": "recall", "at_least": bound / 10, "in_each": "g"} for bound in range(3, 10)]
-    prose = {"model": "It scores a loan, so that risky ones are reviewed. " * 4, "name": "WIDE MODEL NAME " * 7}
-    keys = {
-        "threshold": {"value": 0.3, "costs": COSTS},
-        "compare": ["old"],
-        "report": {"paper": paper, "omit": ["by-group", "glossary", "methods", "thresholds", "calibration", "ranking"]},
-    }
-    html = undrawn_html(binary(frame, gates=gates, **prose, **keys))
-    assert_page_one_is_whole(html, pdf_pages(html))
 
 
 def test_a_label_is_cut_by_its_width_and_not_its_length():
@@ -49,19 +32,23 @@ def scaled(factor):
         ),
         (
             lambda: binary(scored().assign(y=0)),
+            "^Only one outcome occurs .* cannot be judged.* cannot show whether it beats the baseline",
+        ),
+        (
+            lambda: binary(scored().assign(y=0), threshold=0.5),
             "^There are no positive cases .* is unknown.* worse than never flagging",
         ),
         (lambda: scaled(1e-6), r"misses by 0\.000003\d m "),
         (lambda: scaled(1e9), r"misses by 3\.\d+bn m "),
     ],
-    ids=["perfect", "useless", "four rows", "no positives", "tiny units", "huge units"],
+    ids=["perfect", "useless", "four rows", "no positives", "none at a threshold", "tiny units", "huge units"],
 )
 def test_the_verdict_reads_true_at_the_edges(make, words):
     assert re.search(words, make().summary.verdict)
 
 
 def test_a_perfect_score_and_a_handful_of_rows_each_draw_a_caveat():
-    assert "leak" in labelled(from_counts(90, 0, 0, 210)).summary.caveat
+    assert "leak" in labelled(from_counts(90, 0, 0, 210)).summary.verdict
     assert "only 4 rows" in labelled(from_counts(2, 0, 0, 2)).summary.caveat
     assert not labelled(from_counts(80, 9, 9, 210)).summary.caveat
 

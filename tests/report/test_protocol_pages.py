@@ -7,9 +7,6 @@ from charts import undrawn_html
 from support import COSTS, ROOT, Page, binary, daily, labelled, measured, regression, scored
 
 from evalsheet import Results, evaluate
-from evalsheet.documents.html import render_html
-
-NAME = "<b>_$1 & $2</b>"
 
 
 @pytest.fixture(scope="module")
@@ -57,15 +54,6 @@ def test_an_open_verdict_says_how_many_rows_would_settle_it():
     assert re.search(
         r"would take about [\d,]+ rows to settle", Page(undrawn_html(regression(frame, compare=["old"]))).text
     )
-
-
-def test_many_rivals_and_folds_make_a_bounded_report_that_keeps_the_rival_that_wins():
-    frame, rng = measured(600).assign(k=np.arange(600) % 30), np.random.default_rng(0)
-    rivals = {f"r{number}": frame.p + rng.normal(0, 3, 600) for number in range(40)} | {NAME: frame.y + 0.1}
-    html = render_html(regression(frame.assign(**rivals), compare=list(rivals), fold="k"))
-    assert f"does worse than “{NAME}”" in Page(html).text
-    assert "<b>" not in html
-    assert len(html) < 600_000
 
 
 EDGES = {

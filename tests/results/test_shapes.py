@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from support import ROOT
 
 from evalsheet import load
-from evalsheet.results import Column, Shape, cite, cited
+from evalsheet.results import Column, Estimate, Shape, cite, cited
 
 
 class Curve(Shape):
@@ -46,3 +46,8 @@ def test_a_citation_leads_back_to_its_record(results):
     tables = results.estimates, results.differences, results.gaps, results.contrasts, results.shortcuts, results.checks
     records = [*(table[-1] for table in tables), results.series["ranking_curves/version 1"]]
     assert [cited(results, citation) for citation in cite(None, *records)] == records
+
+
+def test_a_slice_must_say_what_kind_it_is():
+    with pytest.raises(ValidationError, match="slice_kind"):
+        Estimate(metric="recall", slice={"g": "a"}, value=1, n=1)

@@ -1,17 +1,22 @@
 """The examples and the stored reports, evaluated and typeset in full."""
 
+import os
 import re
 import shutil
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
 from pages import assert_page_one_is_whole, squeezed
-from support import EXAMPLES, ROOT, Page, pdf_pages
+from support import EXAMPLES, ROOT, Page, pdf_pages, scored
 
 from evalsheet import evaluate, load
 from evalsheet.archive.verify import check_files
 from evalsheet.documents.formats import FILE_NAMES, attachments
 from evalsheet.documents.html import render_html
+
+CARD = "{name: L, task: binary, predictions: p.csv, truth: y, score: p, id: row, groups: g, compare: old}"
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -42,3 +47,18 @@ def test_a_version_1_report_is_rebuilt_in_every_format_and_verifies(kept, tmp_pa
     load(kept / "report.pdf").write(tmp_path, FILE_NAMES)
     assert check_files(tmp_path) == (sorted(FILE_NAMES.values()), [])
     assert load(tmp_path / "report.pdf") == load(kept)
+
+
+def test_the_same_inputs_and_date_give_the_same_bytes_in_every_format(tmp_path):
+    def written(name, **variables):
+        (folder := tmp_path / name).mkdir()
+        scored(200).assign(row=range(200)).to_csv(folder / "p.csv", index=False)
+        (folder / "card.yaml").write_text(CARD)
+        arguments = ["report", folder / "card.yaml", "--out", "out", "--format", ",".join(FILE_NAMES)]
+        environment = os.environ | {"SOURCE_DATE_EPOCH": "1700000000"} | variables
+        subprocess.run([sys.executable, "-m", "evalsheet", *arguments], cwd=folder, env=environment, check=True)
+        return {path.name: path.read_bytes() for path in (folder / "out").iterdir()}
+
+    first = written("first", PYTHONHASHSEED="1")
+    assert len(first) == 8
+    assert written("second", PYTHONHASHSEED="2", TZ="Asia/Tokyo") == first

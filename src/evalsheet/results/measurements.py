@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from math import nan
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from evalsheet.results.base import Record, Setting, Slice
 
@@ -46,6 +48,12 @@ class Measured(Record):
     approximate: bool = False
     reason: str | None = None
     n: int
+
+    @model_validator(mode="after")
+    def _slice_has_a_kind(self) -> Self:
+        if self.slice and not self.slice_kind:
+            raise ValueError("A record with a slice needs a slice_kind.")
+        return self
 
     @property
     def identity(self) -> tuple[object, ...]:

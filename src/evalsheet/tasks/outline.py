@@ -3,7 +3,6 @@
 from evalsheet.card.schema import Card
 from evalsheet.report.sections import Sections, shared_sections
 from evalsheet.report.sections.additions import Additions
-from evalsheet.report.sections.moving import MOVING
 from evalsheet.tasks import TASKS, find_task, tasks_of
 from evalsheet.tasks.task import Task
 
@@ -16,7 +15,7 @@ def outline(card: Card) -> Sections:
 
 def additions_of(card: Card) -> Additions:
     additions = find_task(card.task).additions
-    return additions() if additions else MOVING
+    return additions() if additions else Additions()
 
 
 def every_section_id() -> list[str]:

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from evalsheet.report.fonts import Fonts
 from evalsheet.report.measure import fitted, text_width
 from evalsheet.report.theme import GREY, INK, MUTED, OTHER_MODELS, POINTS, RULE, Palette
-from evalsheet.results import Measured, Series
+from evalsheet.results import Measured
 
 WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
 ACCENT, TINT = "C0", "C1"
@@ -122,10 +122,6 @@ def inches(*labels: str, bold: bool = False) -> float:
 def key_label(name: str) -> str:
     """A user's name in a chart's key, where a leading underscore would hide it."""
     return f" {fitted(name, 75)}" if name.startswith("_") else fitted(name, 75)
-
-
-def column(series: Series, name: str) -> NDArray[np.float64]:
-    return np.array(series.numbers(name))
 
 
 def ends(record: Measured | None) -> NDArray[np.float64]:

@@ -7,15 +7,9 @@ from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import (
     ACCENT,
     BASELINE,
-    MODEL,
-    OTHER_LINES,
     WIDE,
-    chart,
-    column,
     ends,
-    finish,
     inches,
-    key_label,
     place,
     ticks,
     to_svg,
@@ -24,7 +18,7 @@ from evalsheet.report.figures.groups import ROW_HEIGHT
 from evalsheet.report.measure import fitted
 from evalsheet.report.theme import ALERT, MUTED
 from evalsheet.results import Difference, Results
-from evalsheet.wording.phrases import label_with_unit, lower, stated
+from evalsheet.wording.phrases import label_with_unit, lower
 
 _MARKS = {"better": (ACCENT, "o"), "worse": (ALERT, "X")}
 
@@ -53,20 +47,3 @@ def differences_from_rivals(results: Results, differences: list[Difference], alt
     side = "right" if measure.better == "higher" else "left"
     caption = f"Bars are likely ranges. To the {side} of the dashed line, the model is ahead."
     return Figure("The model against each rival", to_svg(sheet), caption, alt, wide=True)
-
-
-def miss_curves(results: Results, rivals: list[str]) -> list[Figure]:
-    if not (own := results.series.get("miss_curve")):
-        return []
-    unit = f" ({results.setup.unit})" if results.setup.unit else ""
-    axes = chart(f"Size of miss{unit}", "Share of cases within it", wide=True, height=2.2)
-    axes.plot(column(own, "size"), column(own, "share"), label="Model", **MODEL)
-    for name, line in zip(rivals, OTHER_LINES, strict=False):
-        if curve := results.series_of("miss_curve", name):
-            axes.plot(column(curve, "size"), column(curve, "share"), label=key_label(name), **line)
-    axes.set(ylim=(0, 1), xlim=(0, None))
-    ticks(axes.yaxis, percent=True)
-    caption = "The nearer the top left, the more of a model’s misses are small."
-    caption += f" The worst {1 - column(own, 'share')[-1]:.0%} are not drawn."
-    alt = f"The share of misses within each size, for each model. {stated(results, 'median_ae')}"
-    return [Figure("How large the misses are, by model", finish(axes), caption, alt, wide=True)]

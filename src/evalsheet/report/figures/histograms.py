@@ -3,26 +3,7 @@
 import numpy as np
 
 from evalsheet.arrays import Floats
-from evalsheet.report.figures.canvas import column
-from evalsheet.results import Histogram, Series
-
-
-def bars(histogram: Series, name: str) -> tuple[Floats, Floats]:
-    """The heights and the edges. A wide bin's share is spread over its width, so that areas are true."""
-    edges = np.append(column(histogram, "left"), column(histogram, "right")[-1])
-    return np.nan_to_num(column(histogram, name)) / _widths(histogram), edges
-
-
-def wide_bars(histogram: Series) -> str:
-    """A sentence for the caption, if any were joined."""
-    is_joined = _widths(histogram).max() > 1.5
-    return " Where cases are few, a bar is wider and its share is spread over it." if is_joined else ""
-
-
-def _widths(histogram: Series) -> Floats:
-    """As multiples of the even width."""
-    widths = column(histogram, "right") - column(histogram, "left")
-    return np.asarray(widths / histogram.facts.get("width", widths[0]))
+from evalsheet.results import Histogram
 
 
 def steps(histogram: Histogram, shares: list[float]) -> tuple[Floats, Floats]:
