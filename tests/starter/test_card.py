@@ -10,7 +10,17 @@ import pytest
 from support import ROOT, measured, scored
 
 from evalsheet import InputError, evaluate
+from evalsheet.pipeline import prepare
 from evalsheet.tasks.loading import load_card
+
+
+def save(frame, name):
+    {"csv": frame.to_csv, "xlsx": frame.to_excel, "parquet": frame.to_parquet}[name.split(".")[-1]](name)
+
+
+def prepared(card):
+    """The card with its rows read and checked, but not yet analysed."""
+    return prepare(*load_card(card), None)[0]
 
 
 @pytest.fixture
@@ -18,7 +28,7 @@ def guessed(command):
     """The results of the card that `init` writes for a table, run as it is."""
 
     def run(frame, *options, name="rows.csv"):
-        {"csv": frame.to_csv, "xlsx": frame.to_excel, "parquet": frame.to_parquet}[name.split(".")[-1]](name)
+        save(frame, name)
         assert command("init", name, *options).exit_code == 0
         return evaluate("card.yaml")
 
@@ -35,7 +45,7 @@ def test_each_examples_task_and_truth_are_found_and_the_card_runs(card, command)
 
 
 @pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx", "rows.parquet"])
-def test_groups_ids_dates_and_splits_are_found(guessed, name):
+def test_groups_ids_dates_and_splits_are_found(command, name):
     frame = scored(600).rename(columns={"y": "Churned?", "p": "p: churn", "g": "no", "w": "sample_weight"})
     frame = frame.assign(
         customer_id=range(600),
@@ -43,16 +53,13 @@ def test_groups_ids_dates_and_splits_are_found(guessed, name):
         stage=["Train"] * 300 + ["Test"] * 300,
         age=np.arange(600) % 50 + 20,
     )
-    card = guessed(frame, name=name).card
-    assert [card[key] for key in ("truth", "score", "id", "weight")] == [
-        "Churned?",
-        "p: churn",
-        "customer_id",
-        "sample_weight",
-    ]
-    assert (card["time"]["column"], card["split"]["column"]) == ("when", "stage")
-    assert [grouping[0]["column"] for grouping in card["groups"]] == ["no", "age"]
-    assert list(card["compare"]) == ["old"]
+    save(frame, name)
+    assert command("init", name).exit_code == 0
+    card = prepared("card.yaml").card
+    assert (card.truth, card.score, card.id, card.weight) == ("Churned?", "p: churn", "customer_id", "sample_weight")
+    assert (card.time.column, card.split.column) == ("when", "stage")
+    assert [grouping[0].column for grouping in card.groups] == ["no", "age"]
+    assert list(card.compare) == ["old"]
 
 
 def test_the_optional_lines_work_once_they_are_uncommented(guessed):
@@ -165,7 +172,7 @@ def test_a_folder_a_glob_and_several_files_are_one_table(command, arguments):
     for seed, name in enumerate("ab"):
         scored(100, seed).to_csv(f"out/{name}.csv.gz", index=False)
     assert command("init", *arguments, "--out", "cards/card.yaml").exit_code == 0
-    assert evaluate("cards/card.yaml").setup.n == 200
+    assert prepared("cards/card.yaml").rows.n == 200
 
 
 def test_an_encoding_is_passed_on_to_the_card(command):
