@@ -81,7 +81,7 @@ class _Forgiving(io.StringIO):
 def _encodable(text: str, encoding: str) -> str:
     """A sign that the encoding lacks is spelt in ASCII, and a letter is escaped, so that names still differ."""
     lacking = {ord(sign): plain for sign, plain in _STAND_INS.items() if not sign.encode(encoding, "ignore")}
-    # Typer tells a text stream from a binary one by the TypeError that bytes raise here.
+    # Typer knows this for a stream of text by the TypeError that bytes raise here.
     return str.translate(text, lacking).encode(encoding, "backslashreplace").decode(encoding)
 
 
