@@ -18,7 +18,9 @@ from evalsheet.results.classifiers import ClassSizes
 
 Further = Callable[[str, TwoClassPredictions, Scorecard], Iterable[Record]]
 """More records for one class, from a scorecard whose rows are already sorted and tallied."""
-FOR_EACH_CLASS = (RECALL, PRECISION, F1, BASE_RATE, ROC_AUC, AVERAGE_PRECISION, BRIER)
+OF_ONE_CLASS = (RECALL, PRECISION, F1, BASE_RATE)
+"""These have no figure for all the classes together under the same key."""
+_FOR_EACH_CLASS = (*OF_ONE_CLASS, ROC_AUC, AVERAGE_PRECISION, BRIER)
 MOST_RANKED = 100
 
 
@@ -40,7 +42,7 @@ def each_class(study: Study[Any, Any], further: Further = lambda *_: ()) -> Iter
             counts = one.decides, scorecard[BASE_RATE].tally.cells.tobytes()
             # Among thousands of small classes many have the same four counts, and so the same figures.
             if is_ranked or rows.weighted or rows.dependence or counts not in by_counts:
-                by_counts[counts] = [_of_class(m, scorecard[m]) for m in FOR_EACH_CLASS if m in scorecard]
+                by_counts[counts] = [_of_class(m, scorecard[m]) for m in _FOR_EACH_CLASS if m in scorecard]
             yield from (each.model_copy(update={"model": model, "at": {"class": name}}) for each in by_counts[counts])
             if model == "model" and rows.n:
                 yield from further(name, one, scorecard)

@@ -116,4 +116,4 @@ def _decision_curve(sweep: Sweep, cuts: Cuts) -> DecisionCurve:
     cut_at = cut_at[model.to_probability(cut_at) < 1]
     risks, tally = model.to_probability(cut_at), sweep.at(cut_at)
     benefit, of_flagging_all = NET_BENEFIT.formula(tally), NET_BENEFIT.formula(tally.flagging(1))
-    return DecisionCurve(risk=risks, model=benefit, always=of_flagging_all, operating=in_use)
+    return DecisionCurve(risk=risks, model=benefit, always=of_flagging_all, operating=float(in_use))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from evalsheet.analysis.classes import FOR_EACH_CLASS, each_class
+from evalsheet.analysis.classes import OF_ONE_CLASS, each_class
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.analysis.study import training_rows
@@ -54,10 +54,7 @@ def _usual_headline(card: MulticlassCard, shares: Floats) -> Metric[Any]:
 
 
 EVALUATION = Evaluation(
-    metrics=(
-        *(ACCURACY, classes.TOP_K, *classes.OF_CLASSES, classes.ROC_AUC, classes.AVERAGE_PRECISION),
-        *(classes.BRIER, classes.LOG_LOSS, classes.ECE, MCE, TEMPERATURE, classes.ANSWERED, *FOR_EACH_CLASS[:4]),
-    ),
+    metrics=(*classes.OF_CLASSES, MCE, TEMPERATURE, classes.ANSWERED, *OF_ONE_CLASS),
     prepare=_prepare,
     analyses=(each_class, confusions, top_k, confidence, temperature_scaling),
     summarise=multiclass_summary,

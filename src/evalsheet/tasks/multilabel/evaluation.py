@@ -1,6 +1,6 @@
 """From the card and its columns to a study, and what is made of it."""
 
-from evalsheet.analysis.classes import FOR_EACH_CLASS
+from evalsheet.analysis.classes import OF_ONE_CLASS
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.analysis.study import Study, training_rows
@@ -63,17 +63,7 @@ def _prepare(card: MultilabelCard, columns: Columns) -> MultilabelStudy:
 
 
 EVALUATION = Evaluation(
-    metrics=(
-        *classes.OF_LABELS,
-        HAMMING_LOSS,
-        EXACT_MATCH,
-        ROC_AUC,
-        classes.AVERAGE_PRECISION,
-        *FOR_EACH_CLASS[:4],
-        BRIER,
-        ECE,
-        MCE,
-    ),
+    metrics=(*classes.OF_LABELS, *OF_ONE_CLASS, BRIER, ECE, MCE),
     prepare=_prepare,
     analyses=(each_label, label_thresholds),
     findings=(miscalibrated,),

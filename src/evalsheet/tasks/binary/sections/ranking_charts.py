@@ -1,5 +1,7 @@
 """The ROC and precision-recall curves, and the scores by outcome."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -59,7 +61,9 @@ def overlaid_curves(results: Results[BinaryCard], rivals: list[str]) -> list[Fig
     if not theirs:
         return []
     roc, precision_recall = _square("False alarm rate", "Recall"), _square("Recall", "Precision")
-    lines = [("Model", RankingCurves.of(results), MODEL | {"clip_on": False})]
+    lines: list[tuple[str, RankingCurves, dict[str, Any]]] = [
+        ("Model", RankingCurves.of(results), MODEL | {"clip_on": False})
+    ]
     lines += zip(map(key_label, theirs), theirs.values(), OTHER_LINES, strict=False)
     for label, curves, style in lines:
         roc.plot(curves.fpr, curves.recall, label=label, **style)
