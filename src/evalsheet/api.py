@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from pydantic import model_validator
 
@@ -20,7 +20,7 @@ class Results(results.Results):
 
     @classmethod
     def of(cls, records: results.Results) -> Self:
-        return cls.model_construct(**dict(records))
+        return cast(Self, cls.model_construct(**dict(records)))
 
     @model_validator(mode="before")
     @classmethod

@@ -101,7 +101,7 @@ def test_a_joined_bins_share_is_spread_over_its_width():
 def test_the_index_joins_only_reports_on_the_same_rows(digits):
     def entry(value):
         estimate = Estimate(metric=digits.setup.headline, value=value, low=value - 0.25, high=1, n=1)
-        results = type(digits).of(digits).model_copy(update={"estimates": [estimate]})
+        results = digits.model_copy(update={"estimates": [estimate]})
         return Entry.of(results, "", [], [], is_superseded=False)
 
     (history,) = plotted(over_time, [entry(0.25), entry(0.5), entry(0.75)], ["A", "A", "B"]).values()

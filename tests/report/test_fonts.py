@@ -1,11 +1,14 @@
+import gc
 import io
 import logging
+import tempfile
 
 import numpy as np
 import pytest
 from pypdf import PdfReader
 from support import binary, scored
 
+from evalsheet.documents.formats import render_files
 from evalsheet.report.fonts import fonts_for
 
 UNASSIGNED = "\U0003fffd"
@@ -32,3 +35,13 @@ def test_a_missing_font_is_reported_once_and_loses_nothing(tmp_path, caplog):
     assert ".notdef" not in caplog.text
     assert UNASSIGNED in html.read_text("utf-8")
     assert UNASSIGNED.encode() in PdfReader(io.BytesIO(pdf.read_bytes())).attachments["results.json"][0]
+
+
+def test_a_pdf_leaves_no_copy_of_its_fonts_behind_though_garbage_is_never_collected(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    gc.disable()
+    try:
+        render_files(binary(scored(9)), ["brief"])
+        assert list(tmp_path.iterdir()) == []
+    finally:
+        gc.enable()

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -31,15 +32,18 @@ STALL = "print('typesetting', flush=True); time.sleep(600)"
 @pytest.fixture
 def start(real_command, tmp_path):
     """Starts a report on two cores. Its pipes stay open for as long as any of its processes lives."""
-    (tmp_path / "scratch").mkdir()
+    # A fork server's socket goes there too, and its path may not be as long as `tmp_path` can be.
+    scratch = tempfile.TemporaryDirectory(prefix="scratch")
+    (tmp_path / "scratch").symlink_to(scratch.name)
 
     def started(method, while_typesetting="pass", also=""):
         arguments = real_command(REPORT, AT_START.format(method=method, while_typesetting=while_typesetting) + also)
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        environment = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
+        environment = os.environ | {"TMPDIR": scratch.name}
         return subprocess.Popen(arguments, env=environment, start_new_session=True, **pipes)
 
-    return started
+    with scratch:
+        yield started
 
 
 def leaked():
@@ -99,4 +103,4 @@ def test_bad_input_does_not_wait_for_it(start):
 def test_a_host_without_semaphores_works_on_one_core(start):
     process = start("fork", also="sys.modules['multiprocessing.synchronize'] = None")
     process.communicate()
-    assert (process.returncode, Path("out/report.pdf").exists()) == (3, True)
+    assert (process.returncode, Path("out/report.pdf").exists(), leaked()) == (3, True, [])

@@ -74,7 +74,7 @@ def _second_process(formats: list[str]) -> Iterator[Renderer]:
 
 def _begin(dismissed: Connection, scratch: str) -> None:
     gc.disable()
-    # WeasyPrint copies fonts to a temporary folder, which it removes only when garbage is collected.
+    # WeasyPrint copies fonts to a temporary folder, which it cannot remove if this process is ended part way.
     tempfile.tempdir = scratch
     # Ctrl-C and `timeout` signal both processes. This one ends when the first does, once it has cleaned up.
     for number in (signal.SIGINT, signal.SIGTERM):

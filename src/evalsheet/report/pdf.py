@@ -37,16 +37,22 @@ def render_pdf(
     html: str, origin: Provenance, attachments: Mapping[str, bytes] | None = None, *, one_page: bool = False
 ) -> bytes:
     with _TYPESETTING:
-        return _typeset(html, origin, attachments or {}, one_page=one_page)
+        fonts = import_weasyprint().text.fonts.FontConfiguration()
+        try:
+            return _typeset(html, origin, attachments or {}, fonts, one_page=one_page)
+        finally:
+            # It copies the fonts to a temporary folder, which only its finaliser removes. Garbage collection may never
+            # run that, and running it twice does no harm.
+            fonts.__del__()
 
 
-def _typeset(html: str, origin: Provenance, attachments: Mapping[str, bytes], *, one_page: bool) -> bytes:
+def _typeset(html: str, origin: Provenance, attachments: Mapping[str, bytes], fonts: Any, *, one_page: bool) -> bytes:
     weasyprint = import_weasyprint()
     # Only embedded data, so that no text in a card can make the PDF read a file or an address.
     page = weasyprint.HTML(
         string=html, url_fetcher=weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
     )
-    created, fonts = datetime.fromisoformat(origin.created), weasyprint.text.fonts.FontConfiguration()
+    created = datetime.fromisoformat(origin.created)
     size = POINTS["body"]
     options = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "pdf_identifier": origin.fingerprint.encode()}
     try:

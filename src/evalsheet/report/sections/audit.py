@@ -149,14 +149,12 @@ def origin_facts(results: Results) -> list[tuple[str, str]]:
     for item in origin.inputs:
         size = "" if item.rows is None else f", {count(item.rows, 'row')}, read as {item.form}"
         items.append((capital(item.role), f"{item.name}{size}.\nSHA-256 {item.sha256}"))
+    approvals = [", ".join(filter(None, (each["name"], each["role"], each["date"]))) for each in origin.approvals]
     items += [
         ("Fingerprint", f"{origin.fingerprint}, from the files above and the version of evalsheet."),
         ("Made", origin.created.replace("T", " ").replace("+00:00", " UTC")),
         ("Seed", f"{origin.seed}, for every random draw."),
-        (
-            "Approvals",
-            "\n".join(", ".join(filter(None, each.values())) for each in origin.approvals) or "Not recorded.",
-        ),
+        ("Approvals", "\n".join(approvals) or "Not recorded."),
         ("Software", ", ".join(f"{name} {version}" for name, version in origin.versions.items())),
     ]
     return items
