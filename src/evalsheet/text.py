@@ -14,7 +14,9 @@ CLEAR_LEAD = 0.05
 _CODE_PAGES = [*(f"cp{page}" for page in (850, 874, 932, 949, *range(1250, 1258))), "gb18030", "big5", "mac_roman"]
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*")
 _SIGN = "[«»“”„\u2018’¿¡–—…·€£¥¢§©®™°ºª±×µ²\xb4\xa0\xad]"
-_WORD = f"(?=.*[A-Za-z])(?!.*[À-ÿ]{{4}}|’[^s]){_SIGN}{{0,2}}(?:[A-Za-zÀ-ÖØ-öø-ÿŒœŠ]+(?:{_SIGN}{{1,2}}|$))+"
+_NEVER = r".*[À-ÿ]{4}|’[^s]|.*\w[“\u2018]\w"
+"""Four accents in a row, or a quotation mark that faces the wrong way."""
+_WORD = f"(?=.*[A-Za-z])(?!{_NEVER}){_SIGN}{{0,2}}(?:[A-Za-zÀ-ÖØ-öø-ÿŒœŠ]+(?:{_SIGN}{{1,2}}|$))+"
 # A word of letters and punctuation, a word of one letter, a unit, or signs alone.
 _WESTERN_WORD = re.compile(f"{_WORD}|(?i:[«“]?[àáåäèéíóöøü][»”]?)|[a-z]?m³|{_SIGN}|[€£«»“”•†‰¼½¾÷¶\xa0]+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
