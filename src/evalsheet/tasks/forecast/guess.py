@@ -15,7 +15,7 @@ from evalsheet.guessing.survey import Column, Survey, are_unique
 ORIGIN = ("cutoff", "origin", "forecast_origin", "cutoff_date", "origin_date", "vintage")
 HORIZON = ("horizon", "h", "step", "steps_ahead", "lead")
 WHICH_TASK = (
-    "These rows form series in time. A forecast is set against the last known value, a regression against the mean"
+    "These rows form series in time. A forecast is set against the last known value, other numbers against the mean"
 )
 SERIES = "series id uniqueid store item sku"
 
