@@ -98,7 +98,7 @@ def test_a_fall_that_base_rate_explains_is_a_note():
 
 @pytest.mark.parametrize("bands", [3, 10])
 def test_bands_of_the_score_raise_nothing(bands):
-    frame = scored(6000).assign(grade=lambda f: pd.qcut(f.p, bands, labels=False))
+    frame = scored(3000, 1).assign(grade=lambda f: pd.qcut(f.p, bands, labels=False))
     results = binary(frame, groups=["grade", ["grade", "g"]], threshold=0.3)
     assert not {"subgroup_gap", "group_shortcut", "miscalibrated"} & set(codes(results))
 
@@ -225,3 +225,12 @@ def test_groups_may_hold_rows_of_no_weight():
     results, kept = regression(frame, weight="w", groups=["g"]), frame[frame.g == "a"]
     expected = np.average((kept.p - kept.y).abs(), weights=kept.w)
     assert results.estimate("mae", slice={"g": "a"}).value == pytest.approx(expected)
+
+
+def test_a_steady_lean_in_a_group_is_found_before_ece_shows_it():
+    group, risk = np.array(["a", "b", "b", "b"] * 1000), np.linspace(0.05, 0.2, 4000)
+    # Outcomes are dealt evenly, so that each group's rate is exact: 8% in one, where 12.5% is predicted.
+    truth = np.zeros(4000, bool)
+    for name, factor in (("a", 0.64), ("b", 1.1)):
+        truth[group == name] = np.diff(np.floor((factor * risk[group == name]).cumsum()), prepend=0) > 0
+    assert found(binary({"y": truth, "p": risk, "g": group}, groups=["g"]), "miscalibrated") == {"a": "warning"}

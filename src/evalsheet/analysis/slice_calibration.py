@@ -16,15 +16,23 @@ def material_error(base_rate: float | None) -> float:
 
 
 def miscalibration(study: Study[Any, Any], scorecard: Scorecard, slice: Slice) -> Iterator[Miscalibration]:
-    dataset = study.dataset
-    tests = sum(map(len, dataset.groupings.values())) + len(dataset.sets[1:])
-    for metric, estimator in scorecard.items():
-        if metric.key == "ece" and isinstance(estimator, Reliability):
-            value, bins = estimator.value(metric), estimator.tally
-            low = value - (value - estimator.interval(metric).low) * bonferroni_stretch(estimator.level, tests)
-            predicted, observed = (float(sums.sum() / bins.weight.sum()) for sums in (bins.predicted, bins.observed))
-            if (
-                low > material_error(observed)
-                and estimator.p_value_if_calibrated(metric) * tests <= 1 - estimator.level
-            ):
-                yield Miscalibration(slice=slice, predicted=predicted, observed=observed)
+    """ECE sees any shape of error. The mean alone, or calibration in the large, sees a steady lean sooner."""
+    metrics = {metric.key: metric for metric in scorecard}
+    if not (ece := metrics.get("ece")) or not isinstance(reliability := scorecard[ece], Reliability):
+        return
+    dataset, bins = study.dataset, reliability.tally
+    tests = 2 * (sum(map(len, dataset.groupings.values())) + len(dataset.sets[1:]))
+    stretch = bonferroni_stretch(reliability.level, tests)
+    predicted, observed = (float(sums.sum() / bins.weight.sum()) for sums in (bins.predicted, bins.observed))
+
+    error = reliability.value(ece)
+    least_error = error - (error - reliability.interval(ece).low) * stretch
+    if reliability.p_value_if_calibrated(ece) * tests > 1 - reliability.level:
+        least_error = 0
+    # A confidence is the probability of being right, so its outcome's rate is the accuracy.
+    rate = metrics.get("base_rate") or metrics["accuracy"]
+    rates = scorecard[rate].interval(rate)
+    reach = rates.high - observed if predicted > observed else observed - rates.low
+    least_lean = abs(predicted - observed) - reach * stretch
+    if least_error > material_error(observed) or least_lean > material_error(observed):
+        yield Miscalibration(slice=slice, predicted=predicted, observed=observed)

@@ -37,7 +37,7 @@ def explanation(results: Results, metric: str, cause: Explanation) -> str:
     if cause == "scale":
         size = "smaller" if results.measures[metric].unit == "percent" else "larger"
         return f"but only because the values there are on a {size} scale"
-    return f"but only because its {'base rate' if results.setup.positive else 'mix of classes'} differs"
+    return f"but only because its {'base rate' if results.estimate('base_rate') else 'mix of classes'} differs"
 
 
 def shortcut_figures(results: Results, shortcut: Shortcut) -> str:

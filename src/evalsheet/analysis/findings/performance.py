@@ -70,7 +70,7 @@ def too_good(results: Results) -> Iterator[Finding]:
 def _nearly_perfect(results: Results) -> str | None:
     # A high ROC AUC alone is usual with rare positives, or as a mean over many classes.
     if (
-        results.setup.positive
+        results.estimate("base_rate")
         and (results.value("roc_auc") or 0) >= 0.99
         and (results.value("average_precision") or 0) >= 0.9
     ):
@@ -131,14 +131,15 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
     """Those that say more than the error that all the rows share, or than one of their own columns does."""
     if "model" in results.setup.inverted:
         return
-    shared = (overall.value or 0) if (overall := _overall_error(results)) else 0
+    overall = _overall_error(results)
     named: list[Slice] = []
     for found in sorted(
         results.miscalibrations, key=lambda each: (len(each.slice), -abs(each.predicted - each.observed))
     ):
         ece = results.estimate("ece", slice=found.slice)
         assert ece
-        if (ece.low or 0) <= shared or any(other.items() <= found.slice.items() for other in named):
+        is_shared = overall and (ece.low or 0) <= (overall.value or 0)
+        if is_shared or any(other.items() <= found.slice.items() for other in named):
             continue
         named.append(found.slice)
         lean = found.predicted - found.observed
