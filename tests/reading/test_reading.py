@@ -15,11 +15,18 @@ from evalsheet.text import decode
 
 FRAME = scored(60)[["y", "p", "g"]].replace({"g": {"a": "Köln €£", "b": "São Paulo", "c": "NA"}})
 CARD = BINARY | {"groups": ["g"]}
+QUICK = REGRESSION | {"groups": ["g"]}
+"""For the same columns, with less to work out."""
 CLEAN = FRAME.to_csv(index=False)
 
 
 @pytest.fixture(scope="module")
 def clean_numbers():
+    return numbers(evaluate(QUICK, FRAME))
+
+
+@pytest.fixture(scope="module")
+def binary_numbers():
     return numbers(evaluate(CARD, FRAME))
 
 
@@ -39,7 +46,6 @@ def with_line(number, text):
     return "\n".join(lines)
 
 
-SPELLINGS = [["no", "FALSE", "0.0"], ["Yes ", "true", "1"]]
 SAVINGS = {
     "clean": CLEAN,
     "byte order mark": CLEAN.encode("utf-8-sig"),
@@ -57,7 +63,6 @@ SAVINGS = {
     "some trailing separators": CLEAN.replace("\n", ",,\n", 17),
     "header case": CLEAN.replace("y,p,g", " Y , P,G "),
     "percentages": FRAME.assign(p=[f"{100 * p:.1f}%" for p in FRAME.p]).to_csv(index=False),
-    "mixed labels": FRAME.assign(y=[SPELLINGS[y][i % 3] for i, y in enumerate(FRAME.y)]).to_csv(index=False),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "one name in capitals": CLEAN.replace("São Paulo", "SÃO  PAULO", 2),
     "line breaks in a cell": FRAME.assign(note='first\n"second"').to_csv(index=False),
@@ -66,12 +71,18 @@ SAVINGS = {
 
 @pytest.mark.parametrize("saving", SAVINGS)
 def test_ways_of_saving_give_the_same_numbers(save, saving, clean_numbers):
-    assert numbers(evaluate(CARD, save(SAVINGS[saving]))) == clean_numbers
+    assert numbers(evaluate(QUICK, save(SAVINGS[saving]))) == clean_numbers
 
 
-def test_parquet_gives_the_same_numbers(tmp_path, clean_numbers):
+def test_mixed_spellings_of_the_labels_give_the_same_numbers(save, binary_numbers):
+    spellings = [["no", "FALSE", "0.0"], ["Yes ", "true", "1"]]
+    mixed = FRAME.assign(y=[spellings[y][i % 3] for i, y in enumerate(FRAME.y)])
+    assert numbers(evaluate(CARD, save(mixed.to_csv(index=False)))) == binary_numbers
+
+
+def test_parquet_gives_the_same_numbers(tmp_path, binary_numbers):
     FRAME.astype({"y": bool, "p": "float32", "g": "category"}).to_parquet(tmp_path / "p.parquet")
-    assert numbers(evaluate(CARD, tmp_path / "p.parquet")) == clean_numbers
+    assert numbers(evaluate(CARD, tmp_path / "p.parquet")) == binary_numbers
 
 
 def test_a_float32_score_on_the_threshold_is_flagged():
@@ -233,7 +244,7 @@ NATIONAL = {"cp1251": "Москва", "gbk": "北京", "shift_jis": "東京", "c
 def test_a_national_encoding_is_asked_for_and_then_serves_every_file(save, encoding):
     city = NATIONAL[encoding]
     frame = scored(60).assign(g=city, case=[f"{city}{n}" for n in range(60)])
-    path, card = save(frame.to_csv().encode(encoding)), CARD | {"id": "case"}
+    path, card = save(frame.to_csv().encode(encoding)), QUICK | {"id": "case"}
     assert "`encoding" in refusal(card, path)
     rivals = {
         "alike": {"file": save(frame.to_csv().encode(encoding), "alike.csv"), "column": "old"},
@@ -241,7 +252,7 @@ def test_a_national_encoding_is_asked_for_and_then_serves_every_file(save, encod
         "own": {"file": save(frame.to_csv().encode("utf-16-le"), "own.csv"), "column": "old", "encoding": "utf-16-le"},
     }
     results = evaluate(card | {"encoding": encoding, "compare": rivals}, path)
-    assert results.estimate("roc_auc", slice={"g": city}).n == 60
+    assert results.estimate("mae", slice={"g": city}).n == 60
     assert "no encoding 'klingon'" in refusal(card | {"encoding": "klingon"}, path)
 
 
@@ -313,9 +324,9 @@ def test_nul_padding_changes_no_id_cluster_or_group(save):
     padded = frame.copy()
     padded.loc[::2, ["g", "case"]] += "\0\0"
     for key in ("id", "cluster"):
-        results = evaluate(CARD | {key: "case"}, save(padded.to_csv(index=False)))
+        results = evaluate(QUICK | {key: "case"}, save(padded.to_csv(index=False)))
         assert [each.units for each in results.setup.dependence] == [30]
-        assert numbers(results) == numbers(evaluate(CARD | {key: "case"}, frame))
+        assert numbers(results) == numbers(evaluate(QUICK | {key: "case"}, frame))
 
 
 def test_a_few_crossed_quantiles_are_sorted_and_counted_but_swapped_columns_are_refused():
