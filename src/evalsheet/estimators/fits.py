@@ -46,8 +46,11 @@ def isotonic(weights: Floats) -> tuple[Floats, Ints]:
 
     totals = weights[0] + weights[1]
     edges = isotonic_regression(weights[1] / totals, weights=totals).blocks
-    rates = np.add.reduceat(weights[1], edges[:-1]) / np.add.reduceat(totals, edges[:-1])
-    # SciPy's running means can part two runs of one rate by rounding, and each run counts as a fitted parameter.
+    negatives, positives = np.add.reduceat(weights, edges[:-1], 1)
+    # Equal rates must be equal to the last bit, whatever the order of the sums: each run counts as a fitted parameter,
+    # and rows that tie across folds share a calibration bin.
+    fractions, exponents = np.frexp(positives / (negatives + positives))
+    rates = np.ldexp(fractions.round(13), exponents)
     rises = np.append(True, rates[1:] > np.maximum.accumulate(rates)[:-1])
     edges = np.append(edges[:-1][rises], edges[-1])
     return np.repeat(rates[rises], np.diff(edges)), edges

@@ -1,4 +1,4 @@
-"""A binary model, from its scores, its labels or both."""
+"""A model of two classes, from its scores, its labels or both."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
