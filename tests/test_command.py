@@ -2,6 +2,7 @@ import builtins
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -149,7 +150,7 @@ def test_the_python_api_leaves_its_inputs_alone_and_shows_its_results():
 
 def test_every_command_has_an_example_and_the_shell_can_complete_its_name(command):
     for name in ("init", "report", "render", "verify", "index", "schema", "metrics"):
-        assert f"  evalsheet {name} " in command(name, "--help").stdout
+        assert re.search(rf"  evalsheet {name}\s", command(name, "--help").stdout)
     asked = {"_EVALSHEET_COMPLETE": "complete_bash", "COMP_WORDS": "evalsheet re", "COMP_CWORD": "1"}
     answer = subprocess.run(
         [sys.executable, "-m", "evalsheet"], env=os.environ | asked, capture_output=True, check=False
