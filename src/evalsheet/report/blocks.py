@@ -97,6 +97,7 @@ class Scoreboard:
 @dataclass(frozen=True)
 class Callout:
     label: str
+    style: str
     text: str
     advice: str = ""
     link: str = ""

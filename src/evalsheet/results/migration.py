@@ -51,10 +51,15 @@ def migrated(stored: Stored) -> Stored:
     values = deepcopy(stored)
     values["format_version"] = 2
     values["provenance"]["upgraded_from"] = 1
-    values["setup"]["logit_threshold"] = values["card"].get("score_type") == "logit"
-    values["summary"]["opening"] = _first_sentence(values["summary"]["verdict"], values["setup"])
+    setup = values["setup"]
+    has_threshold = setup["threshold"] is not None or setup.get("default_threshold", False)
+    setup["logit_threshold"] = has_threshold and values["card"].get("score_type") == "logit"
+    values["summary"]["opening"] = _first_sentence(values["summary"]["verdict"], setup)
     for key, measure in values["measures"].items():
-        measure["needs_threshold"] = measure["family"] in _THRESHOLD_FAMILIES and key != "base_rate"
+        measure["needs_threshold"] = measure["family"] in _THRESHOLD_FAMILIES and key not in (
+            "base_rate",
+            "top_k_accuracy",
+        )
         measure["counterparts"] = _COUNTERPARTS.get(key, ())
     _name_slices(values)
     return values

@@ -6,6 +6,7 @@ from evalsheet.results import Finding, Results
 
 MOST_FINDINGS = 20
 _LABELS = {"critical": "Serious", "warning": "Warning", "note": "Note"}
+_STYLES = {"critical": "serious", "warning": "warning", "note": "note"}
 
 
 def callouts(results: Results, shown: list[Finding], *, with_advice: bool) -> list[Callout]:
@@ -15,6 +16,7 @@ def callouts(results: Results, shown: list[Finding], *, with_advice: bool) -> li
     return [
         Callout(
             _LABELS[finding.severity],
+            _STYLES[finding.severity],
             finding.message,
             finding.advice if with_advice and first_of_kind[finding.code] is finding else "",
             anchors.get(tuple(finding.slice), finding.evidence)
