@@ -51,3 +51,8 @@ def test_a_citation_leads_back_to_its_record(results):
 def test_a_slice_must_say_what_kind_it_is():
     with pytest.raises(ValidationError, match="slice_kind"):
         Estimate(metric="recall", slice={"g": "a"}, value=1, n=1)
+
+
+def test_a_copy_with_other_estimates_looks_up_its_own(results):
+    assert results.estimate("recall")
+    assert results.model_copy(update={"estimates": []}).estimate("recall") is None

@@ -1,7 +1,7 @@
 """All the records of one evaluation, which are also results.json."""
 
 from functools import cached_property
-from typing import Annotated, Any, Generic
+from typing import Annotated, Any, Generic, Self, cast
 
 from pydantic import Field, SkipValidation
 from typing_extensions import TypeVar
@@ -93,6 +93,10 @@ class Results(Record, Generic[TaskCard]):
 
     def check(self, key: str) -> Check | None:
         return next((check for check in self.checks if check.key == key), None)
+
+    def __copy__(self) -> Self:
+        """Without the look-up tables, which would go stale in a copy that is given other records."""
+        return cast(Self, self.model_construct(**dict(self)))
 
     def __repr__(self) -> str:
         return f"<Results for {self.settings.name!r}: {self.summary.verdict}>"
