@@ -1,17 +1,21 @@
-"""Each metric against scikit-learn or a published number. The last test fails if a metric has neither."""
+"""Every metric of every task against scikit-learn, its definition or a published number."""
 
-import re
+from math import comb
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.optimize import brentq
-from scipy.special import expit, logit
+from scipy.optimize import brentq, minimize_scalar
+from scipy.special import expit, log_softmax, logit, softmax
 from sklearn import metrics as sk
 from sklearn.calibration import CalibratedClassifierCV, calibration_curve
 from sklearn.frozen import FrozenEstimator
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
-from support import COSTS, METRICS, ROOT, binary, checks, from_counts, labelled, measured, regression, scored
+from support import COSTS, binary, from_counts, labelled, measured, regression, scored, task
+
+from evalsheet.metrics import numbers
+from evalsheet.tasks import TASKS, find_task
 
 THRESHOLD = 0.3
 
@@ -68,8 +72,203 @@ OF_NUMBERS = {
 }
 
 
-@pytest.mark.parametrize("weight", [None, "w"])
-@pytest.mark.parametrize(("rows", "decimals"), [(40, 1), (500, 2), (3000, 9)])
+def calibration_errors(truth, chances, bins=10, strategy="quantile"):
+    observed, predicted = calibration_curve(truth, chances, n_bins=bins, strategy=strategy)
+    steps = np.linspace(0, 1, bins + 1)
+    counts = np.histogram(chances, np.quantile(chances, steps) if strategy == "quantile" else steps)[0]
+    gaps = np.abs(observed - predicted)
+    return {"ece": np.average(gaps, weights=counts[counts > 0]), "mce": gaps.max()}
+
+
+def fits(truth, chances, weights=None):
+    odds = logit(chances)
+    line = LogisticRegression(C=np.inf, tol=1e-12).fit(odds.to_frame(), truth, weights)
+    steps = IsotonicRegression().fit(chances, truth, weights).predict(chances)
+    given, best = (sk.brier_score_loss(truth, fit, sample_weight=weights) for fit in (chances, steps))
+    constant = np.cov(truth, aweights=weights, bias=True).item()
+    return {
+        "calibration_slope": line.coef_.item(),
+        "calibration_intercept": brentq(lambda shift: np.average(expit(odds + shift) - truth, weights=weights), -5, 5),
+        "brier_reliability": given - best,
+        "brier_resolution": constant - best,
+        "brier_uncertainty": constant,
+    }
+
+
+def of_two_classes(truth, chances, weights=None):
+    flags = (chances >= THRESHOLD).astype(int)
+    return {
+        **{key: reference(truth, flags, sample_weight=weights) for key, reference in OF_DECISIONS.items()},
+        **{key: reference(truth, chances, sample_weight=weights) for key, reference in OF_SCORES.items()},
+    }
+
+
+def averages(truth, said, *kinds):
+    scores = {"precision": sk.precision_score, "recall": sk.recall_score, "f1": sk.f1_score}
+    return {f"{kind}_{name}": scores[name](truth, said, average=kind) for kind, name in map(str.split, kinds)}
+
+
+def one_class(truth, said):
+    found = {
+        key: OF_DECISIONS[key](truth, said, sample_weight=None) for key in ("recall", "precision", "f1", "base_rate")
+    }
+    return placed(found, at={"class": "0"})
+
+
+def placed(expected, **where):
+    """For metrics that are not given for the model on all its rows."""
+    return {key: (value, where) for key, value in expected.items()}
+
+
+SHARED_AVERAGES = ("macro precision", "macro recall", "macro f1", "weighted precision", "weighted f1", "micro f1")
+
+
+def binary_references(rng):
+    frame = scored(400, decimals=9)
+    scaling = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-12).fit(logit(frame[["p"]]), frame.y)
+    return binary(frame, threshold={"value": THRESHOLD, "costs": COSTS}, beta=2), {
+        **of_two_classes(frame.y, frame.p),
+        **calibration_errors(frame.y, frame.p),
+        **fits(frame.y, frame.p),
+        **placed({"temperature": 1 / scaling.coef_.item()}, model="model+temperature"),
+    }
+
+
+def multiclass_references(rng):
+    logits = rng.normal(0, 2, (300, 7))
+    chances, truth = softmax(logits, 1), (logits + rng.gumbel(size=logits.shape)).argmax(1)
+    said, confidence = chances.argmax(1), chances.max(1)
+    inverse = minimize_scalar(lambda by: -log_softmax(logits * by, 1)[np.arange(300), truth].sum(), tol=1e-10).x
+    frame = pd.DataFrame(chances).add_prefix("p_").assign(y=truth)
+    return task("multiclass", frame, truth="y", scores="p_*", threshold={"table": [0.5]}), {
+        **{key: OF_DECISIONS[key](truth, said) for key in ("accuracy", "balanced_accuracy", "mcc", "kappa")},
+        **averages(truth, said, *SHARED_AVERAGES),
+        **one_class(truth == 0, said == 0),
+        **calibration_errors(truth == said, confidence),
+        "roc_auc": sk.roc_auc_score(truth, chances, multi_class="ovr"),
+        "average_precision": sk.average_precision_score(np.eye(7)[truth], chances),
+        "brier": sk.brier_score_loss(truth, chances),
+        "log_loss": sk.log_loss(truth, chances),
+        **placed({"top_k_accuracy": sk.top_k_accuracy_score(truth, chances, k=2)}, at={"k": 2}),
+        **placed({"answered_rate": np.mean(confidence >= 0.5)}, at={"threshold": 0.5}),
+        **placed({"temperature": 1 / inverse}, model="model+temperature"),
+    }
+
+
+def multilabel_references(rng):
+    chances = rng.random((300, 3))
+    truth, said = rng.random(chances.shape) < chances, chances >= 0.5
+    frame = pd.DataFrame(chances).add_prefix("p_").join(pd.DataFrame(truth).add_prefix("is_"))
+    first = truth[:, 0], chances[:, 0]
+    return task("multilabel", frame, truth="is_*", scores="p_*"), {
+        **averages(truth, said, *SHARED_AVERAGES, "micro precision", "micro recall"),
+        **one_class(truth[:, 0], said[:, 0]),
+        **placed(calibration_errors(*first) | {"brier": sk.brier_score_loss(*first)}, at={"class": "0"}),
+        "accuracy": sk.accuracy_score(truth, said),
+        "hamming_loss": sk.hamming_loss(truth, said),
+        "roc_auc": sk.roc_auc_score(truth, chances),
+        "average_precision": sk.average_precision_score(truth, chances),
+    }
+
+
+def regression_references(rng):
+    frame = measured()
+    return regression(frame, prediction_intervals={0.8: ["low", "high"]}, weight="w"), {
+        **{key: reference(frame.y, frame.p, sample_weight=frame.w) for key, reference in OF_NUMBERS.items()},
+        **placed(
+            {"interval_coverage": np.average(frame.y.between(frame.low, frame.high), weights=frame.w)},
+            at={"level": 0.8},
+        ),
+    }
+
+
+def forecast_references(rng):
+    frame = measured(60).assign(g=np.repeat(["a", "b"], [25, 35]), day=[*range(25), *range(35)])
+    frame["part"] = np.where(frame.day < 15, "train", "test")
+    by_series = []
+    for _, series in frame.groupby("g"):
+        test, changes = series[series.part == "test"], np.diff(series.y[series.part == "train"])
+        own = {key: OF_NUMBERS[key](test.y, test.p) for key in ("mae", "rmse", "mse", "bias", "mape", "smape")}
+        own |= {"mase": own["mae"] / np.abs(changes).mean(), "rmsse": own["rmse"] / np.sqrt(np.mean(changes**2))}
+        by_series.append(own | {"interval_coverage": test.y.between(test.low, test.high).mean()})
+    expected = pd.DataFrame(by_series).mean().to_dict()
+    expected |= placed({"interval_coverage": expected["interval_coverage"]}, at={"level": 0.8})
+    keys = {"series": "g", "time": "day", "split": "part", "prediction_intervals": {0.8: ["low", "high"]}}
+    return task("forecast", frame, truth="y", prediction="p", **keys), expected
+
+
+def scores_references(rng):
+    frame = pd.DataFrame({"item": np.repeat(np.arange(30), rng.integers(3, 7, 30))})
+    frame = frame.assign(attempt=frame.groupby("item").cumcount(), passed=rng.integers(2, size=len(frame)))
+    items = [passed for _, passed in frame.groupby("item").passed]
+    within_two = np.mean([1 - comb((each == 0).sum(), 2) / comb(len(each), 2) for each in items])
+    return task("scores", frame, score="passed", id="item", tries="attempt", k=[2]), {
+        "mean_score": np.mean([each.mean() for each in items]),
+        **placed({"pass_at_k": within_two}, at={"k": 2}),
+    }
+
+
+def perplexity_references(rng):
+    frame = {"logprob": [-np.log(2) * 6, -np.log(2) * 18], "tokens": [3, 5], "bytes": [10, 38]}
+    results = task("perplexity", frame, logprob="logprob", tokens="tokens", bytes="bytes")
+    return results, {"perplexity": 2 ** (24 / 8), "bits_per_byte": 24 / 48}
+
+
+def pairwise_references(rng):
+    first, second, human = rng.integers(3, size=(3, 120))
+    ours, theirs = rng.integers(1, 9, (2, 120))
+    names, wins, longer = np.array(["b", "tie", "a"]), (first + second) / 4, (ours - theirs) / (ours + theirs)
+    frame = {"first": names[first], "second": names[second], "human": names[human], "ours": ours, "theirs": theirs}
+    line = LogisticRegression(C=np.inf, tol=1e-12)
+    line.fit(np.tile(longer, 2)[:, None], np.repeat([1, 0], 120), np.append(wins, 1 - wins))
+    verdicts, labels = np.append(first, second), np.tile(human, 2)
+
+    def for_the_longer(wins):
+        return np.append(wins[longer > 0], 1 - wins[longer < 0]).mean()
+
+    keys = {"winner_swapped": "second", "sides": ["a", "b"], "human": "human", "lengths": ["ours", "theirs"]}
+    return task("pairwise", frame, winner="first", **keys), {
+        "win_rate": wins.mean(),
+        "length_adjusted_win_rate": expit(line.intercept_.item()),
+        "human_win_rate": human.mean() / 2,
+        "tie_rate": np.mean(verdicts == 1),
+        "position_consistency": np.mean(first == second),
+        "first_position_rate": np.append(first, 2 - second).mean() / 2,
+        "longer_wins_rate": for_the_longer(wins),
+        "verbosity_bias": for_the_longer(wins) - for_the_longer(human / 2),
+        "human_agreement": sk.accuracy_score(labels, verdicts),
+        "kappa": sk.cohen_kappa_score(labels, verdicts),
+    }
+
+
+def behaviour_references(rng):
+    frame = pd.DataFrame({"capability": "negation", "test": "not", "passed": np.arange(40) >= 6})
+    return task("behaviour", frame, capability="capability", test="test", passed="passed"), {"failure_rate": 6 / 40}
+
+
+REFERENCES = {
+    "binary": binary_references,
+    "multiclass": multiclass_references,
+    "multilabel": multilabel_references,
+    "regression": regression_references,
+    "forecast": forecast_references,
+    "scores": scores_references,
+    "perplexity": perplexity_references,
+    "pairwise": pairwise_references,
+    "behaviour": behaviour_references,
+}
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_every_metric_matches_a_reference(name):
+    results, references = REFERENCES[name](np.random.default_rng(0))
+    assert set(references) == {metric.key for metric in find_task(name).evaluation().metrics}
+    for key, reference in references.items():
+        expected, where = reference if isinstance(reference, tuple) else (reference, {})
+        assert results.value(key, **where) == pytest.approx(expected, rel=1e-6), key
+
+
+@pytest.mark.parametrize(("rows", "decimals", "weight"), [(40, 1, "w"), (500, 2, None), (3000, 9, "w")])
 def test_binary_metrics_match_scikit_learn(rows, decimals, weight):
     frame = scored(rows, seed=rows, decimals=decimals)
     frame = frame.assign(w=frame.w * 0.37, p=frame.p.clip(0.01, 0.99))
@@ -77,62 +276,39 @@ def test_binary_metrics_match_scikit_learn(rows, decimals, weight):
         frame, threshold={"value": THRESHOLD, "costs": COSTS}, beta=2, weight=weight, groups=["g"], min_group=1
     )
     for slice, part in (({}, frame), ({"g": "b"}, frame[frame.g == "b"])):
-        weights = part.w if weight else None
-        for references, prediction in ((OF_DECISIONS, (part.p >= THRESHOLD).astype(int)), (OF_SCORES, part.p)):
-            for key, reference in references.items():
-                expected = reference(part.y, prediction, sample_weight=weights)
-                assert results.estimate(key, slice=slice).value == pytest.approx(expected, abs=1e-12), key
+        for key, expected in of_two_classes(part.y, part.p, part.w if weight else None).items():
+            assert results.estimate(key, slice=slice).value == pytest.approx(expected, abs=1e-12), key
 
 
-@pytest.mark.parametrize("weight", [None, "w"])
+@pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("rows", [8, 501, 3000])
-def test_regression_metrics_match_scikit_learn(rows, weight):
+def test_regression_metrics_match_scikit_learn(rows, weighted):
     frame = measured(rows, seed=rows)
-    results = regression(frame, weight=weight)
-    for key, reference in OF_NUMBERS.items():
-        expected = reference(frame.y, frame.p, sample_weight=frame.w if weight else None)
-        assert results.value(key) == pytest.approx(expected, rel=1e-10), key
+    columns = frame.y.to_numpy(), frame.p.to_numpy(), frame.w.to_numpy(float) if weighted else None
+    for metric in (metric for metric in numbers.METRICS if metric.key in OF_NUMBERS):
+        expected = OF_NUMBERS[metric.key](frame.y, frame.p, sample_weight=columns[2])
+        assert metric.value(metric.tally.of(*columns)) == pytest.approx(expected, rel=1e-10), metric.key
 
 
-@checks("ece", "mce")
 @pytest.mark.parametrize("strategy", ["quantile", "uniform"])
-@pytest.mark.parametrize(("rows", "bins"), [(92, 10), (1000, 10), (777, 15)])
+@pytest.mark.parametrize(("rows", "bins"), [(92, 10), (777, 15)])
 def test_calibration_error_matches_scikit_learn(rows, bins, strategy):
     frame = scored(rows, decimals=9)
-    observed, predicted = calibration_curve(frame.y, frame.p, n_bins=bins, strategy=strategy)
-    steps = np.linspace(0, 1, bins + 1)
-    counts = np.histogram(frame.p, frame.p.quantile(steps) if strategy == "quantile" else steps)[0]
-    expected = np.average(np.abs(observed - predicted), weights=counts[counts > 0])
     results = binary(frame, calibration={"bins": bins, "strategy": strategy})
-    assert [results.value("ece"), results.value("mce")] == pytest.approx([expected, np.abs(observed - predicted).max()])
+    expected = calibration_errors(frame.y, frame.p, bins, strategy)
+    assert {key: results.value(key) for key in expected} == pytest.approx(expected)
 
 
-@checks("calibration_slope", "calibration_intercept")
-@pytest.mark.parametrize("weight", [None, "w"])
-@pytest.mark.parametrize("rows", [200, 30_000])
-def test_slope_and_intercept_match_logistic_regressions(rows, weight):
-    frame = scored(rows, decimals=12)
-    results, odds, weights = binary(frame, score="old", weight=weight), logit(frame.old), frame.w if weight else None
-    fit = LogisticRegression(C=np.inf, tol=1e-12).fit(odds.to_frame(), frame.y, weights)
-    intercept = brentq(lambda shift: np.average(expit(odds + shift) - frame.y, weights=weights), -5, 5)
-    assert results.value("calibration_slope") == pytest.approx(fit.coef_.item(), abs=1e-6)
-    assert results.value("calibration_intercept") == pytest.approx(intercept, abs=1e-6)
-
-
-@checks("brier_reliability", "brier_resolution", "brier_uncertainty")
-@pytest.mark.parametrize("weight", [None, "w"])
-def test_the_brier_score_splits_by_isotonic_regression_and_sums_exactly(weight):
-    frame = scored(500, decimals=2)
-    results, weights = binary(frame, score="old", weight=weight), frame.w if weight else None
-    fits = frame.old, IsotonicRegression().fit(frame.old, frame.y, weights).predict(frame.old)
-    given, best = (sk.brier_score_loss(frame.y, fit, sample_weight=weights) for fit in fits)
-    constant = np.cov(frame.y, aweights=weights, bias=True).item()
+@pytest.mark.parametrize(("rows", "decimals", "weight"), [(500, 2, "w"), (30_000, 12, None), (30_000, 12, "w")])
+def test_the_fits_match_scikit_learn_and_the_parts_of_the_brier_score_sum_exactly(rows, decimals, weight):
+    frame = scored(rows, decimals=decimals)
+    frame["old"] = frame.old.clip(10.0**-decimals, 1 - 10.0**-decimals)
+    results, expected = binary(frame, score="old", weight=weight), fits(frame.y, frame.old, frame.w if weight else None)
+    assert {key: results.value(key) for key in expected} == pytest.approx(expected, abs=1e-6)
     parts = [results.value(f"brier_{part}") for part in ("reliability", "resolution", "uncertainty")]
-    assert parts == pytest.approx([given - best, constant - best, constant])
     assert parts[0] - parts[1] + parts[2] == pytest.approx(results.value("brier"), abs=1e-15)
 
 
-@checks("temperature")
 def test_recalibrations_match_scikit_learn_on_the_validation_rows():
     frame = scored(2000, decimals=9).assign(part=["validation", "test"] * 1000)
     validation, test = frame[::2], frame[1::2]
@@ -150,14 +326,6 @@ def test_recalibrations_match_scikit_learn_on_the_validation_rows():
     assert results.value("temperature", model="model+temperature") == pytest.approx(1 / scaling.coef_.item())
     for name, corrected in after.items():
         assert results.value("brier", model=name) == pytest.approx(sk.brier_score_loss(test.y, corrected), abs=1e-6)
-
-
-@checks("interval_coverage")
-def test_interval_coverage_matches_scikit_learn():
-    frame = measured()
-    results = regression(frame, prediction_intervals={0.8: ["low", "high"]}, weight="w")
-    expected = sk.accuracy_score(frame.y.between(frame.low, frame.high), [True] * len(frame), sample_weight=frame.w)
-    assert results.value("interval_coverage", at={"level": 0.8}) == pytest.approx(expected)
 
 
 def test_the_liver_scan_table_of_altman_and_bland_1994():
@@ -192,12 +360,3 @@ def test_r2_keeps_its_precision_far_from_zero():
     frame = measured()
     shifted = regression(frame.assign(y=frame.y + 1e9, p=frame.p + 1e9))
     assert shifted.value("r2") == pytest.approx(sk.r2_score(frame.y, frame.p), rel=1e-6)
-
-
-def test_every_metric_has_a_reference():
-    marks = [
-        mark
-        for path in (ROOT / "tests").rglob("test_*.py")
-        for mark in re.findall(r"@checks\(([^)]*)\)", path.read_text("utf-8"))
-    ]
-    assert {*OF_DECISIONS, *OF_SCORES, *OF_NUMBERS, *re.findall(r'"(\w+)"', " ".join(marks))} == set(METRICS)

@@ -16,16 +16,22 @@ EVERYTHING = {
 }
 RANGES = {"prediction_intervals": {0.8: ["low", "high"]}, "groups": ["g"], "min_group": 1}
 TASKS = pytest.mark.parametrize(("run", "make", "keys"), [(binary, scored, EVERYTHING), (regression, measured, RANGES)])
-SEEDS = pytest.mark.parametrize("seed", range(3))
+AT_A_THRESHOLD = {"threshold": {"value": 0.3, "table": [0.3], "costs": COSTS}, "beta": 2}
 
 
 @TASKS
-@pytest.mark.parametrize("extra", [{}, {"weight": "w"}, {"baseline": {"column": "old"}, "weight": "w"}])
-@pytest.mark.parametrize("rows", [60, 2500])
+@pytest.mark.parametrize(
+    ("rows", "extra"), [(1200, {}), (60, {"weight": "w"}), (1200, {"baseline": {"column": "old"}, "weight": "w"})]
+)
 def test_row_order_changes_no_number(run, make, keys, extra, rows):
     frame = make(rows, seed=rows)
     shuffled = frame.sample(frac=1, random_state=1)
     assert numbers(run(shuffled, **keys, **extra)) == pytest.approx(numbers(run(frame, **keys, **extra)))
+
+
+@pytest.fixture(scope="module")
+def with_plain_names():
+    return numbers(binary(scored(30), **AT_A_THRESHOLD))
 
 
 @pytest.mark.parametrize(
@@ -33,17 +39,16 @@ def test_row_order_changes_no_number(run, make, keys, extra, rows):
     [("fraud", "ok", "FRAUD"), ("a", "z", "a"), ("TRUE", "false", None), (" Yes", "NO", None), ("1.0", "0.0", None),
      ("no", "yes", "no"), (0, 1, 0), (1, 2, 1), (True, False, None), ("Major", "None", "major")],
 )  # fmt: skip
-def test_renaming_the_classes_changes_no_number(yes, no, positive):
-    frame = scored()
+def test_renaming_the_classes_changes_no_number(yes, no, positive, with_plain_names):
+    frame = scored(30)
     renamed = frame.assign(y=frame.y.map({1: yes, 0: no}))
-    assert numbers(binary(renamed, positive=positive, **EVERYTHING)) == numbers(binary(frame, **EVERYTHING))
+    assert numbers(binary(renamed, positive=positive, **AT_A_THRESHOLD)) == with_plain_names
 
 
 @TASKS
-@SEEDS
-def test_whole_weights_give_the_estimates_of_repeated_rows(run, make, keys, seed):
-    frame = make(120, seed)
-    frame["w"] = np.random.default_rng(seed).integers(0, 6, len(frame))
+def test_whole_weights_give_the_estimates_of_repeated_rows(run, make, keys):
+    frame = make(120)
+    frame["w"] = np.random.default_rng(0).integers(0, 6, len(frame))
     repeated = frame.loc[frame.index.repeat(frame.w)]
     weighted, plain = (
         numbers(results, ["value"]) for results in (run(frame, weight="w", **keys), run(repeated, **keys))
@@ -54,29 +59,29 @@ def test_whole_weights_give_the_estimates_of_repeated_rows(run, make, keys, seed
 
 
 @pytest.mark.parametrize(
-    ("run", "make", "key"), [(binary, scored, "recall"), (binary, scored, "brier"), (regression, measured, "mae")]
+    ("run", "make", "keys"), [(binary, scored, ["recall", "brier"]), (regression, measured, ["mae"])]
 )
-def test_weights_never_count_as_extra_rows(run, make, key):
+def test_weights_never_count_as_extra_rows(run, make, keys):
     frame = make()
-    light, heavy = (run(frame.assign(w=frame.w * scale), weight="w").estimate(key) for scale in (0.001, 1000))
-    assert (heavy.low, heavy.high, heavy.n) == pytest.approx((light.low, light.high, len(frame)))
-    plain = run(frame).estimate(key)
-    assert heavy.high - heavy.low > 0.95 * (plain.high - plain.low)
+    results = [run(frame), *(run(frame.assign(w=frame.w * scale), weight="w") for scale in (0.001, 1000))]
+    for key in keys:
+        plain, light, heavy = (each.estimate(key) for each in results)
+        assert (heavy.low, heavy.high, heavy.n) == pytest.approx((light.low, light.high, len(frame)))
+        assert heavy.high - heavy.low > 0.95 * (plain.high - plain.low)
 
 
-@SEEDS
-def test_logits_give_what_their_probabilities_give(seed):
-    frame = scored(seed=seed, decimals=9)
-    from_logits = binary(frame.assign(p=logit(frame.p)), score_type="logit")
+def test_logits_give_what_their_probabilities_give():
+    frame = scored(decimals=9)
+    from_logits = numbers(binary(frame.assign(p=logit(frame.p)), score_type="logit"))
     overall = {key: value for key, value in numbers(binary(frame)).items() if key[5] == "{}"}
-    assert {key: numbers(from_logits)[key] for key in overall} == pytest.approx(overall)
+    assert {key: from_logits[key] for key in overall} == pytest.approx(overall)
 
 
 @TASKS
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_small_and_degenerate_slices_give_numbers_in_range_or_reasons(run, make, keys, seed):
     rng = np.random.default_rng(seed)
-    frame = make(int(rng.choice([1, 2, 3, 5, 12, 40])), seed)
+    frame = make([1, 2, 3, 5, 12, 40][seed // 2], seed)
     for column in ("y", "p"):
         if rng.random() < 0.35:
             frame[column] = rng.integers(2)

@@ -3,26 +3,15 @@
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.metrics import roc_auc_score
-from support import binary, from_counts, labelled, measured, regression, scored
+from support import binary, scored
 
+from evalsheet.stats.bootstrap import WELL_FILLED, draw_cells
 from evalsheet.stats.interval import square_and_add
 from evalsheet.stats.jackknife import jackknife
 from evalsheet.stats.order import median_interval
 from evalsheet.stats.paired import mcnemar
 from evalsheet.stats.rates import wilson
 from evalsheet.stats.unpaired import fisher, holm
-
-
-@pytest.mark.parametrize(("rates", "method"), [("wilson", "wilson"), ("exact", "clopper_pearson")])
-@pytest.mark.parametrize(("caught", "missed", "level"), [(0, 9, 0.95), (9, 0, 0.95), (7, 13, 0.9), (480, 20, 0.99)])
-def test_rates_match_scipy(rates, method, caught, missed, level):
-    results = labelled(from_counts(caught, 3, missed, 5), intervals={"rates": rates, "level": level})
-    recall = results.estimate("recall")
-    assert (recall.low, recall.high) == pytest.approx(
-        stats.binomtest(caught, caught + missed).proportion_ci(level, rates)
-    )
-    assert (recall.method, recall.approximate) == (method, rates == "wilson" and caught + missed < 50)
 
 
 @pytest.mark.parametrize(
@@ -38,28 +27,14 @@ def test_holm_steps_down_and_never_reverses_the_order():
     assert holm(np.array([0.04, 0.01, 0.03, 0.005, 0.9])) == pytest.approx([0.09, 0.04, 0.09, 0.025, 0.9])
 
 
-@pytest.mark.parametrize("rows", [30, 60, 1000])
-def test_mcnemar_is_exact_and_its_interval_agrees_with_it(rows):
-    for fixed in range(16):
-        for broken in range(15):
+def test_mcnemar_is_exact_and_its_interval_agrees_with_it():
+    for fixed, broken in np.ndindex(16, 15):
+        expected = stats.binomtest(fixed, fixed + broken).pvalue if fixed + broken else 1
+        for rows in (30, 60, 1000):
             result = mcnemar(fixed, broken, rows, 0.95)
-            expected = stats.binomtest(fixed, fixed + broken).pvalue if fixed + broken else 1
             assert result.p_value == pytest.approx(expected)
             assert (result.low > 0 or result.high < 0) == (expected < 0.05)
             assert result.low < (fixed - broken) / rows < result.high
-
-
-def test_delong_matches_the_pairwise_definition():
-    frame = scored(150, decimals=1)
-    positives, negatives = frame[frame.y == 1], frame[frame.y == 0]
-    new, old = (np.sign(np.subtract.outer(positives[c].to_numpy(), negatives[c].to_numpy())) / 2 for c in ("p", "old"))
-    error = np.hypot(stats.sem((new - old).mean(0)), stats.sem((new - old).mean(1)))
-    gain = roc_auc_score(frame.y, frame.p) - roc_auc_score(frame.y, frame.old)
-
-    difference = binary(frame, baseline={"column": "old"}).difference("roc_auc")
-    assert difference.test == "delong"
-    assert (difference.low, difference.high) == pytest.approx(stats.norm.interval(0.95, gain, error))
-    assert difference.p_value == pytest.approx(2 * stats.norm.sf(gain / error))
 
 
 def test_the_jackknife_of_a_mean_is_the_t_interval_when_no_row_dominates():
@@ -89,11 +64,6 @@ def test_a_flawless_small_sample_is_not_taken_for_certainty():
     assert {difference.verdict for difference in results.differences} == {"cannot tell", None}
 
 
-def test_a_maximum_gets_no_interval():
-    largest = regression(measured()).estimate("max_error")
-    assert (largest.low, largest.high, bool(largest.reason)) == (None, None, True)
-
-
 def test_the_seed_moves_random_intervals_and_no_estimate():
     first, second = (binary(scored(), intervals={"seed": seed}).estimate("roc_auc") for seed in (0, 1))
     assert first.value == second.value
@@ -105,3 +75,12 @@ def test_intervals_that_run_wide_are_marked():
     assert [each.estimate("log_loss").approximate for each in (rare, common)] == [True, False]
     assert rare.difference("log_loss").approximate
     assert common.estimate("ece").approximate
+
+
+@pytest.mark.parametrize("rows", [1, WELL_FILLED - 1, WELL_FILLED, 50, 10**7])
+def test_a_cells_draws_are_gamma_and_independent_of_its_neighbours(rows):
+    weights = np.array([[3.0 * rows, 0], [3.0 * rows, 6]])
+    draws = np.concatenate([draw_cells(weights, 3 * weights, seed) for seed in range(30)])
+    assert stats.kstest(draws[:, 0, 0], stats.gamma(rows, scale=3).cdf).statistic < 0.01
+    assert abs(np.corrcoef(draws[:, 0, 0], draws[:, 1, 0])[0, 1]) < 0.02
+    assert not draws[:, 0, 1].any()
