@@ -77,7 +77,7 @@ class FittedLine(Sums[NewtonSums]):
 
 
 class BrierParts(Sums[Squares]):
-    """The decomposition of Dimitriadis, Gneiting and Jordan (2021), which needs no bins and sums exactly."""
+    """The CORP decomposition of Dimitriadis, Gneiting and Jordan (2021), which needs no bins and sums exactly."""
 
     def __init__(self, scores: Scores, to_probability: ToProbability, outcomes: Estimator[Confusion]) -> None:
         self._scores, self._to_probability, self._outcomes = scores, to_probability, outcomes

@@ -11,6 +11,7 @@ from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator
 from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.estimators.sums import Sums
+from evalsheet.metrics.classes import LOG_LOSS
 from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import Metric
 from evalsheet.stats.tails import is_led_by_few
@@ -50,7 +51,7 @@ class Means(Sums[Totals]):
 
     def is_led_by_few(self, metric: Metric[Totals]) -> bool:
         # Confident mistakes always lead a classifier's losses, and that is no long tail of misses.
-        if np.isfinite(metric.bounds).all() or metric.family == "Probabilities":
+        if np.isfinite(metric.bounds).all() or metric is LOG_LOSS:
             return False
         sizes = np.abs(self._per_row().top)
         return is_led_by_few(sizes - sizes.min())

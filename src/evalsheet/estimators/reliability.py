@@ -1,4 +1,7 @@
-"""Calibration in bins. Noise can only add to a binned gap, so no resampling interval would ever reach zero."""
+"""Binned calibration error. Noise biases it upwards, so its interval inverts a simulated test.
+
+A resampling interval would never reach zero.
+"""
 
 from dataclasses import replace
 from functools import cached_property
@@ -101,7 +104,7 @@ class Reliability(Unresampled[Bins]):
 
     @cached_property
     def _when_calibrated(self) -> Floats:
-        """Draws of each bin's gap, with the outcomes drawn from the model's own probabilities."""
+        """Consistency resampling: each bin's gap, with the outcomes drawn from the model's own probabilities."""
         rows, rates = self._effective_rows.round().astype(int), np.clip(self.tally.predicted / self.tally.weight, 0, 1)
         return np.asarray(self.rows.random().binomial(rows, rates, (DRAWS, len(rows))) / rows - rates)
 

@@ -1,4 +1,4 @@
-"""What becomes of an interval when the rows are not independent. It can only widen."""
+"""Cluster-robust and autocorrelation-robust intervals. Neither is narrower than that for independent rows."""
 
 from dataclasses import replace
 

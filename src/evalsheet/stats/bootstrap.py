@@ -53,7 +53,7 @@ def _pseudo_rows(seed: int, strength: float) -> Floats:
 
 
 def bootstrap(value: float, draws: Floats, level: float) -> Interval:
-    """The middle of the draws, widened to hold the estimate."""
+    """The equal-tailed percentile interval, widened to hold the estimate."""
     ordered = np.sort(draws)
     # This order statistic excludes zero exactly when the p-value below is significant.
     outside = int((len(draws) + 1) * (1 - level) / 2) - 1

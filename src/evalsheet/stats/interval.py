@@ -57,7 +57,7 @@ def bonferroni_stretch(level: float, tests: int) -> float:
 
 
 def square_and_add(a: float, around_a: Interval, b: float, around_b: Interval, correlation: float = 0) -> Interval:
-    """An interval for a - b that keeps the lopsidedness of each (Newcombe, 1998; Zou and Donner, 2008)."""
+    """The MOVER interval for a - b, which keeps the skew of each side (Newcombe, 1998; Zou and Donner, 2008)."""
     if not around_a or not around_b:
         return Interval.withheld(around_a.reason or around_b.reason or "")
 

@@ -1,4 +1,7 @@
-"""The delete-one-unit jackknife, with t quantiles whose degrees of freedom fall when a few units dominate."""
+"""The delete-a-group jackknife, with t quantiles on Satterthwaite's degrees of freedom.
+
+Those fall when a few units dominate the variance.
+"""
 
 from dataclasses import replace
 from math import inf

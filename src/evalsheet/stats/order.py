@@ -9,7 +9,7 @@ from evalsheet.stats.jackknife import TOO_FEW
 
 
 def median_interval(ascending: Floats, weights: Floats, level: float) -> Interval:
-    """The order statistics that hold the median at least this often, whatever the distribution."""
+    """The distribution-free interval between two order statistics, which inverts the sign test."""
     rows = round(effective_size(weights))
     near = int(rows / 2 - normal_quantile(level) * rows**0.5 / 2)
     candidates = np.arange(max(0, near - 3), min(rows, near + 3))

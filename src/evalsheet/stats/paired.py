@@ -15,7 +15,7 @@ STEADY_PAIRED_ROWS = 30
 
 
 def mcnemar(only_first: int, only_second: int, rows: int, level: float) -> Interval:
-    """The exact test, with an interval that excludes zero exactly when the test is significant.
+    """McNemar's (1947) exact test, with an interval that excludes zero exactly when the test is significant.
 
     The test's own interval treats the number of disagreements as known, and so is too short on its far side.
     There, Bonett and Price's (2012) interval takes over.
@@ -34,7 +34,7 @@ def mcnemar(only_first: int, only_second: int, rows: int, level: float) -> Inter
 
 
 def delong(of_positives: Floats, of_negatives: Floats, level: float) -> Interval:
-    """From each row's share of pairs in the right order under one model, less that under the other (1988)."""
+    """DeLong, DeLong and Clarke-Pearson (1988), from each row's placement value under one model less the other's."""
     if min(len(of_positives), len(of_negatives)) < 2:
         return Interval.withheld(TOO_FEW)
     value = float(of_positives.mean())

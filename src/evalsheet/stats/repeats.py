@@ -12,13 +12,13 @@ from evalsheet.stats.unpaired import t_test
 
 
 def corrected_t(values: Floats, test_to_train: float, level: float) -> Interval:
-    """Folds share training rows, so their mean varies more than their spread implies (Nadeau and Bengio, 2003)."""
+    """The corrected resampled t (Nadeau and Bengio, 2003), which allows for the folds sharing training rows."""
     error = float(np.std(values, ddof=1)) * sqrt(1 / len(values) + test_to_train)
     return replace(_t_interval(values, error, len(values) - 1, level), method="nadeau_bengio", test="nadeau_bengio")
 
 
 def across_runs(values: Floats, pooled: Interval, level: float) -> Interval:
-    """Chance in the training and chance in the rows, added as Welch does. `pooled` is the interval on all the rows."""
+    """The variance between runs plus that of `pooled`, the interval on all the rows, by Welch-Satterthwaite."""
     if not pooled:
         return pooled
     sampling_error = (pooled.high - pooled.low) / 2 / normal_quantile(level)

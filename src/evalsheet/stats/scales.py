@@ -1,4 +1,4 @@
-"""Scales with no bounds, on which an interval is as lopsided as its metric and stays within its range."""
+"""Log and logit transforms, on which an interval is as skewed as its metric and stays within its range."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +15,7 @@ Bounds = tuple[float, float]
 
 
 def unbounded_scale(low: float, high: float) -> tuple[Transform, Transform]:
-    """The way there, and the way back."""
+    """The transform and its inverse."""
     if low > -inf and high < inf:
         return lambda x: logit((x - low) / (high - low)), lambda y: low + (high - low) * expit(y)
     if low > -inf:

@@ -1,4 +1,4 @@
-"""Whether values follow one another in time, and how much their mean varies if they do."""
+"""Serial correlation: a test for it, and the equal-weighted cosine (EWC) estimator of the long-run variance."""
 
 import numpy as np
 from scipy.special import fdtrc
@@ -43,8 +43,9 @@ def drift(signals: list[Floats], steps: Ints) -> tuple[float, float]:
 
 
 def cosines(series: Floats, count: int) -> Floats:
-    """The slowest cosine components along the first axis, scaled so that their squares add up as the series' would if
-    it had no memory. They are nearly independent even if it has (Lazarus, Lewis, Stock and Watson, 2018).
+    """The lowest-frequency cosine transforms along the first axis (Lazarus, Lewis, Stock and Watson, 2018).
+
+    They are nearly independent even under serial correlation. Without it, their squares add up as the series' do.
     """
     size = len(series)
     basis = np.cos(np.pi * np.outer(np.arange(1, count + 1), np.arange(size) + 0.5) / size)

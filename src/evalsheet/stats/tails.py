@@ -1,4 +1,4 @@
-"""Whether a mean of misses rests on a few large ones, so that any interval for it is too narrow."""
+"""A check for heavy tails, under which a few large errors make up a mean and its interval is too narrow."""
 
 import numpy as np
 

@@ -22,7 +22,7 @@ def fisher(hits_a: int, trials_a: int, hits_b: int, trials_b: int) -> float:
 
 
 def chi_squared(first: Floats, second: Floats, first_rows: float, second_rows: float) -> float:
-    """That two sets of shares come from one distribution. Categories too rare for the test are joined."""
+    """Pearson's chi-squared test of homogeneity. Categories with an expected count under 5 are joined."""
     pooled = (first * first_rows + second * second_rows) / (first_rows + second_rows)
     order = np.argsort(pooled, kind="stable")
     wanted = 5 / min(first_rows, second_rows)
@@ -38,7 +38,7 @@ def t_test(gap: float, error: float, freedom: float) -> float:
 
 
 def holm(p_values: Floats) -> Floats:
-    """Adjusted so that the chance of even one false alarm among them is held to the level (Holm, 1979)."""
+    """Holm's (1979) step-down adjustment, which controls the family-wise error rate."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
