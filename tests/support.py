@@ -92,11 +92,6 @@ def refused(name, frame, **keys):
     return refusal({"name": "Test", "task": name} | keys, pd.DataFrame(frame))
 
 
-def checks(*keys):
-    """Marks a test as the independent reference for these metrics."""
-    return lambda test: test
-
-
 def numbers(results, fields=("value", "low", "high")):
     """Every number in the results, by what it measures. Of the groupings' shortcuts, only the last is kept."""
     return {
