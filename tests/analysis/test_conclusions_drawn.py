@@ -234,3 +234,13 @@ def test_a_steady_lean_in_a_group_is_found_before_ece_shows_it():
     for name, factor in (("a", 0.64), ("b", 1.1)):
         truth[group == name] = np.diff(np.floor((factor * risk[group == name]).cumsum()), prepend=0) > 0
     assert found(binary({"y": truth, "p": risk, "g": group}, groups=["g"]), "miscalibrated") == {"a": "warning"}
+
+
+def test_no_group_is_blamed_for_a_lean_that_all_the_rows_share():
+    group, risk = np.array(["a", "b"] * 1500), np.linspace(0.05, 0.2, 3000)
+    truth = np.zeros(3000, bool)
+    for name, factor in (("a", 0.74), ("b", 0.9)):
+        truth[group == name] = np.diff(np.floor((factor * risk[group == name]).cumsum()), prepend=0) > 0
+    results = binary({"y": truth, "p": risk, "g": group}, groups=["g"])
+    assert [each.slice for each in results.miscalibrations] == [{"g": "a"}]
+    assert "a" not in found(results, "miscalibrated")

@@ -33,6 +33,6 @@ def miscalibration(study: Study[Any, Any], scorecard: Scorecard, slice: Slice) -
     rate = metrics.get("base_rate") or metrics["accuracy"]
     rates = scorecard[rate].interval(rate)
     reach = rates.high - observed if predicted > observed else observed - rates.low
-    least_lean = abs(predicted - observed) - reach * stretch
-    if least_error > material_error(observed) or least_lean > material_error(observed):
-        yield Miscalibration(slice=slice, predicted=predicted, observed=observed)
+    least_error = max(least_error, abs(predicted - observed) - reach * stretch)
+    if least_error > material_error(observed):
+        yield Miscalibration(slice=slice, predicted=predicted, observed=observed, least_error=least_error)

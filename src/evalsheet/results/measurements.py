@@ -110,6 +110,8 @@ class Miscalibration(Record):
     predicted: float
     """The mean probability."""
     observed: float
+    least_error: float
+    """The lower confidence bound on its ECE or on the gap between those two, whichever is higher."""
 
 
 class Drift(Record):

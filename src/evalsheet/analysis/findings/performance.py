@@ -109,13 +109,8 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
             )
 
 
-def _overall_error(results: Results) -> Estimate | None:
-    ece = results.estimate("ece")
-    return ece if ece and (ece.low or 0) > material_error(results.value("base_rate")) else None
-
-
 def miscalibrated(results: Results) -> Iterator[Finding]:
-    if ece := _overall_error(results):
+    if (ece := results.estimate("ece")) and (ece.low or 0) > material_error(results.value("base_rate")):
         yield Finding(
             code="miscalibrated",
             severity="warning",
@@ -131,14 +126,14 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
     """Those that say more than the error that all the rows share, or than one of their own columns does."""
     if "model" in results.setup.inverted:
         return
-    overall = _overall_error(results)
+    shared = results.value("ece") or 0
     named: list[Slice] = []
     for found in sorted(
         results.miscalibrations, key=lambda each: (len(each.slice), -abs(each.predicted - each.observed))
     ):
         ece = results.estimate("ece", slice=found.slice)
         assert ece
-        is_shared = overall and (ece.low or 0) <= (overall.value or 0)
+        is_shared = max(ece.low or 0, found.least_error) <= shared
         if is_shared or any(other.items() <= found.slice.items() for other in named):
             continue
         named.append(found.slice)
