@@ -7,7 +7,6 @@ from scipy.special import expit, logit
 from support import BINARY, Page, binary, codes, daily, labelled, measured, refusal, regression, scored, task
 
 from evalsheet.documents.html import render_html
-from evalsheet.report.sections.front import front_page
 
 
 def found(results, code):
@@ -195,7 +194,7 @@ def test_dropped_rows_are_counted_against_every_set():
 
 @pytest.mark.parametrize("unit", ["sq. Ft", "kWh", "U.S. Dollars"])
 def test_a_full_stop_in_the_unit_ends_no_sentence(unit):
-    assert front_page(regression(measured(), unit=unit), 5).opening.endswith("on average.")
+    assert regression(measured(), unit=unit).summary.opening.endswith("on average.")
 
 
 def test_a_doubt_about_every_range_is_said_once_in_words():
