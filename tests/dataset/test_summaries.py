@@ -88,3 +88,9 @@ def test_a_positive_row_whose_score_is_the_sum_of_a_run_is_no_subtotal():
 
 def test_a_large_offset_does_not_bring_every_row_near_the_mean():
     assert evaluate(REGRESSION, measured(200)[["y", "p"]] / 1e3 + 1e12).setup.n == 200
+
+
+def test_a_case_that_is_one_columns_mean_and_anothers_spread_is_kept():
+    frame = measured(60)[["y", "p"]]
+    frame.loc[60] = frame.y.mean(), frame.p.std()
+    assert evaluate(REGRESSION, frame).estimate("mae").n == 61

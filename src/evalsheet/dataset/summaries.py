@@ -1,7 +1,8 @@
 """Rows that sum up the others, such as a total or a mean, told from cases by their values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import product
 from math import isnan, sqrt
 
 import numpy as np
@@ -15,6 +16,7 @@ from evalsheet.reading.table import Request, Table
 
 MOST_COLUMNS, MOST_SUMMARIES, TAIL, LONGEST_RUN = 6, 8, 1000, 100_000
 BY_CHANCE, BY_CHANCE_IF_LABELLED = 1e-5, 0.05
+Statistics = Callable[[Floats], list[float]]
 _LABEL = re.compile(r"(?i)total|\b(sum|mean|average|avg|overall|all|std|sd|median|summe|gesamt)\b|合計|合计|总计|平均")
 
 
@@ -57,8 +59,9 @@ def _summaries(numbers: list[Floats], labelled: Bools, is_panel: bool) -> Iterat
     places += [(range(1), slice(1, n)), (range(largest, largest + 1), np.arange(n) != largest)]
     if not is_panel and labelled[-1] and labelled[:-1].any():
         places.append((range(n - 1, n), slice(np.flatnonzero(labelled)[-2] + 1, n - 1)))
-    for rows, others in places:
-        yield from _matching(numbers, rows, others, labelled)
+    # A real row of totals may mix sums and means, but never either with a standard deviation.
+    for (rows, others), statistics in product(places, (_sum_and_mean, _standard_deviations)):
+        yield from _matching(numbers, rows, others, labelled, statistics)
     if not is_panel and _is_subtotal(numbers, largest):
         yield largest
 
@@ -71,12 +74,25 @@ def _is_subtotal(numbers: list[Floats], row: int) -> bool:
     return len(set(totals)) > 1 and bool(is_sum.all(0).any() and ((totals % 1).any() or np.abs(totals).min() > 100))
 
 
-def _matching(numbers: list[Floats], rows: range, others: Bools | slice, labelled: Bools) -> list[int]:
+def _sum_and_mean(values: Floats) -> list[float]:
+    return [total := values.sum(), total / len(values)]
+
+
+def _standard_deviations(values: Floats) -> list[float]:
+    # Quicker than `std`, which is kept for the rare value that is near, since a large offset would spoil this.
+    n = len(values)
+    spread = sqrt(max(np.einsum("i,i", values, values) / n - values.mean() ** 2, 0))
+    return [spread, spread * sqrt(n / (n - 1))]
+
+
+def _matching(
+    numbers: list[Floats], rows: range, others: Bools | slice, labelled: Bools, statistics: Statistics
+) -> list[int]:
     """The rows in which every number is a statistic of the others, by more than chance would explain."""
     chances: dict[int, dict[float, float]] = {row: {} for row in rows}
     for values in numbers:
         if rows_left := [row for row in chances if not isnan(values[row])]:
-            found = _chances(values[rows_left], values[others], labelled[rows_left] & labelled[rows[0]])
+            found = _chances(values[rows_left], values[others], labelled[rows_left] & labelled[rows[0]], statistics)
             for row, chance in zip(rows_left, found, strict=True):
                 if chance is None:
                     del chances[row]
@@ -86,16 +102,13 @@ def _matching(numbers: list[Floats], rows: range, others: Bools | slice, labelle
     return [row for row, limit in limits.items() if np.prod([*chances[row].values()]) < limit]
 
 
-def _chances(values: Floats, others: Floats, labelled: Bools) -> Iterator[float | None]:
+def _chances(values: Floats, others: Floats, labelled: Bools, statistics: Statistics) -> Iterator[float | None]:
     """How likely a real case is to lie as near to a statistic as each value does. None if it is near to none."""
     others = others[~np.isnan(others)] if isnan(others.sum()) else others
     if (n := len(others)) < 2:  # A number in a column of names.
         yield from (0.01 if is_labelled else None for is_labelled in labelled)
         return
-    total, their_step = others.sum(), min(map(_step, others[:20]))
-    # Quicker than `std`, which is kept for the rare value that is near, since a large offset would spoil this.
-    spread = sqrt(max(np.einsum("i,i", others, others) / n - (total / n) ** 2, 0))
-    usual = [total, total / n, spread, spread * sqrt(n / (n - 1))]
+    usual, their_step = statistics(others), min(map(_step, others[:20]))
     rarer = [n, others.min(), others.max(), np.median(others)] if labelled.any() else []
     for value, is_labelled in zip(values, labelled, strict=True):
         # The others may have been rounded after the statistic was taken.
@@ -103,11 +116,11 @@ def _chances(values: Floats, others: Floats, labelled: Bools) -> Iterator[float 
         gap = min(abs(value - statistic) for statistic in (usual + rarer if is_labelled else usual))
         if gap > slack or (n < 5 and not is_labelled):
             yield None
-        elif len(values) == 1 and abs(value - total) <= slack and _share_a_sign(others):
+        elif len(values) == 1 and abs(value - others.sum()) <= slack and _share_a_sign(others):
             yield 0
         else:
             width = max(2 * gap, min(_step(value), their_step))
-            chance = max(width / (2.5 * others.std() + abs(value - total / n) + width), np.mean(others == value))
+            chance = max(width / (2.5 * others.std() + abs(value - others.mean()) + width), np.mean(others == value))
             yield chance / 1000 if value % 1 and not (others % 1).any() else chance
 
 
