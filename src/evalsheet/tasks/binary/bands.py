@@ -14,7 +14,7 @@ from evalsheet.stats.scales import stretch
 
 _EVEN = np.arange(1, 40) / 40
 _FALSE_ALARM_RATES = np.concatenate([[0.002, 0.005, 0.01], _EVEN, [0.995]])
-_SHORT_STEP = 3
+_SHORT_STEP, _FEW_STEPS = 3, 10
 _RECALLS = np.concatenate([[0.01], _EVEN, [0.995]])
 
 
@@ -30,7 +30,7 @@ def curve_bands(estimator: Scores, step_of_score: Ints, min_group: int) -> dict[
     """Both bands, from only each score's step between the cuts, so that they show no more than the curves do.
 
     A straight line across a step runs under the true curve. That matters in the short steps, where a curve turns, so
-    the high edge puts their positives first.
+    the high edge moves toward the curve that has their positives first: the further, the more of the rows a step holds.
     """
     rows, step_of_row = estimator.rows, step_of_score[estimator.cells]
     # Rows with one score have no order to hide.
@@ -39,10 +39,10 @@ def curve_bands(estimator: Scores, step_of_score: Ints, min_group: int) -> dict[
     truth[rows.index], tied[rows.index] = estimator.truth, step_of_row
     ahead[rows.index] = step_of_row + 0.5 * (estimator.truth & is_short[step_of_row])
     straight, best = Scores(rows, truth, tied), Scores(rows, truth, ahead)
-    found = {}
+    found, share = {}, min(1, _FEW_STEPS * min_group / rows.n)
     for name, band_of in (("roc_band", roc_band), ("precision_band", precision_band)):
         band = band_of(straight)
-        found[name] = band._replace(high=np.maximum(band.high, band_of(best).high))
+        found[name] = band._replace(high=band.high + share * np.maximum(band_of(best).high - band.high, 0))
     return found
 
 
