@@ -103,12 +103,11 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
         fix = "Add `predictions` to the card, or give the file after the card."
         raise InputError(source.problem((), "no file of predictions is named.", fix))
 
-    # Imported only now, so that --help and a fault in the card do not wait for the numerical libraries.
-    from evalsheet.dataset.opening import open_predictions
-
-    columns = open_predictions(predictions, card, source)
+    # Loaded only now, so that --help and a fault in the card do not wait for the numerical libraries.
+    evaluation = find_task(card.task).evaluation()
+    columns = evaluation.open(predictions, card, source)
     _log.info("Checking %s rows", f"{len(columns.table):,}")
-    study = find_task(card.task).evaluation().prepare(card, columns)
+    study = evaluation.prepare(card, columns)
     fix = "Give a `threshold` to whichever has ranking scores, so that both make decisions."
     if apart := [name for name in study.rivals if not study.judges(name)]:
         cause = "the model and {} have no measure in common."

@@ -14,8 +14,11 @@ from evalsheet.analysis.shift import shift
 from evalsheet.analysis.splits import splits
 from evalsheet.analysis.study import Analysis, Study
 from evalsheet.analysis.subgroups import subgroups
+from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.opening import open_predictions
 from evalsheet.metrics.metric import Metric
+from evalsheet.reading.read import PredictionsSource
 from evalsheet.results import Results, Summary
 
 
@@ -29,6 +32,9 @@ class Evaluation:
     """Its own, beside those that every task gets."""
     findings: tuple[Rule, ...] = ()
     """Likewise."""
+    open: Callable[[PredictionsSource, Any, CardSource], Columns] = open_predictions
+    """From the predictions to the columns that `prepare` takes, with a row for each case. A task replaces it to read a
+    kind of file of its own, or to gather a file's lines into cases."""
 
     @property
     def every_analysis(self) -> tuple[Analysis, ...]:

@@ -27,6 +27,15 @@ from evalsheet.wording.phrases import listing
 
 
 def open_predictions(predictions: PredictionsSource, card: Card, source: CardSource) -> Columns:
+    whole = read_table(predictions, request_for(card))
+    columns = select_rows(whole, card, source)
+    assign_roles(columns)
+    return columns
+
+
+def request_for(card: Card) -> Request:
+    """The card's columns, and any other that could change the result."""
+
     def also(name: str, values: list[str]) -> bool:
         is_time = not card.time and could_be_time(name, values)
         return (
@@ -36,12 +45,21 @@ def open_predictions(predictions: PredictionsSource, card: Card, source: CardSou
             or tells_items_apart(card, name, values)
         )
 
-    whole = read_table(predictions, Request(columns_to_find(card), also, card.sheet, card.encoding))
+    return Request(columns_to_find(card), also, card.sheet, card.encoding)
+
+
+def select_rows(whole: Table, card: Card, source: CardSource) -> Columns:
     columns = Columns(selected(whole, card, every_value=True), card, source)
     columns.inputs["predictions"] = whole
     if card.where:
         rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
+    return columns
+
+
+def assign_roles(columns: Columns) -> None:
+    """Say which rows are for training and which are scored, and refuse any that are no cases at all."""
+    card = columns.card
     refuse_mixed_filters(columns.table, card)
     refuse_summary_rows(columns)
     refuse_undeclared_split(columns)
@@ -49,7 +67,6 @@ def open_predictions(predictions: PredictionsSource, card: Card, source: CardSou
         read_split(columns, card.split)
     if card.shift:
         read_shift(columns, card.shift)
-    return columns
 
 
 def open_other(
