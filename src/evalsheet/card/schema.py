@@ -20,6 +20,10 @@ class GroupColumn(Part):
     shorthand = "column"
     column: Text
     bins: Annotated[list[float], BeforeValidator(as_list), Field(max_length=100)] = []
+    reference: Text | None = None
+    """The group that the column's others are set against, as ratios."""
+    order: Annotated[Names, Field(max_length=1000)] = []
+    """The groups' own order, as for rating grades."""
 
     @field_validator("bins")
     @classmethod
@@ -203,11 +207,12 @@ class Card(Part):
 
     @field_validator("groups")
     @classmethod
-    def _one_set_of_bins(cls, groups: list[Grouping]) -> list[Grouping]:
-        seen: dict[str, list[float]] = {}
-        for part in (part for grouping in groups for part in grouping if part.bins):
-            if seen.setdefault(part.column, part.bins) != part.bins:
-                raise ValueError(f"{part.column!r} has two sets of bins", "Give its bins once; they apply throughout.")
+    def _one_setting_for_a_column(cls, groups: list[Grouping]) -> list[Grouping]:
+        for key, twice in (("bins", "two sets of bins"), ("reference", "two references"), ("order", "two orders")):
+            seen: dict[str, object] = {}
+            for part in (part for grouping in groups for part in grouping):
+                if (setting := getattr(part, key)) and seen.setdefault(part.column, setting) != setting:
+                    raise ValueError(f"{part.column!r} has {twice}", f"Give its `{key}` once, to apply throughout.")
         return groups
 
     @model_validator(mode="after")
@@ -233,6 +238,14 @@ class Card(Part):
     @property
     def bins(self) -> dict[str, list[float]]:
         return {part.column: part.bins for grouping in self.groups for part in grouping if part.bins}
+
+    @property
+    def references(self) -> dict[str, str]:
+        return {part.column: part.reference for grouping in self.groups for part in grouping if part.reference}
+
+    @property
+    def orders(self) -> dict[str, list[str]]:
+        return {part.column: part.order for grouping in self.groups for part in grouping if part.order}
 
     @property
     def groupings(self) -> list[Grouping]:
