@@ -42,6 +42,14 @@ class Squares(Additive):
 
 
 @dataclass(frozen=True)
+class Events(Additive):
+    """Weighted sums over rows: of the outcomes, and of their probabilities."""
+
+    observed: Floats
+    expected: Floats
+
+
+@dataclass(frozen=True)
 class NewtonSums(Additive):
     """The score and information of a logistic fit. One Newton step refits it to slightly different rows."""
 
@@ -86,6 +94,13 @@ MCE = _calibration(
     "mce", lambda tally: (tally.gaps / tally.weight).max(-1), "Largest calibration error", "Gap in the worst bin",
     "Maximum calibration error (MCE): the gap between the predicted and the observed rate in the worst bin.",
     tally=Bins,
+)  # fmt: skip
+OBSERVED_EXPECTED = _calibration(
+    "observed_expected", lambda tally: ratio(tally.observed, tally.expected), "Observed / expected",
+    "Events against the number predicted",
+    "The events that happened, over the number that the probabilities add up to. 1 is right, and over 1 the chances "
+    "are too low.",
+    better=None, bounds=NON_NEGATIVE, undefined="every probability is 0", tally=Events,
 )  # fmt: skip
 SLOPE = _calibration(
     "calibration_slope", _slope, "Calibration slope", "Whether the chances are too extreme",

@@ -6,9 +6,19 @@ from evalsheet.analysis.calibration import diagram
 from evalsheet.analysis.records import estimates
 from evalsheet.analysis.sweep import ranked
 from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.events import ExpectedEvents
 from evalsheet.estimators.fits import BrierParts, FittedLine
 from evalsheet.estimators.reliability import Reliability
-from evalsheet.metrics.calibration import ECE, INTERCEPT, MCE, RELIABILITY, RESOLUTION, SLOPE, UNCERTAINTY
+from evalsheet.metrics.calibration import (
+    ECE,
+    INTERCEPT,
+    MCE,
+    OBSERVED_EXPECTED,
+    RELIABILITY,
+    RESOLUTION,
+    SLOPE,
+    UNCERTAINTY,
+)
 from evalsheet.metrics.decisions import BASE_RATE
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Record, Skipped
@@ -38,6 +48,7 @@ def _diagnostics(model: TwoClassPredictions, scorecard: Scorecard) -> Scorecard:
     log_odds, parts = model.to_log_odds(scores.scores), BrierParts(scores, model.to_probability, scorecard[BASE_RATE])
     return {
         MCE: scorecard[ECE],
+        OBSERVED_EXPECTED: ExpectedEvents(scores, model.to_probability(scores.scores)),
         SLOPE: FittedLine(scores, log_odds, intercept=True, slope=True),
         INTERCEPT: FittedLine(scores, log_odds, intercept=True, slope=False),
         **dict.fromkeys((RELIABILITY, RESOLUTION, UNCERTAINTY), parts),

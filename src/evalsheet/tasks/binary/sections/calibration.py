@@ -7,6 +7,7 @@ from evalsheet.results import Results
 from evalsheet.tasks.binary.card import BinaryCard
 
 _READINGS = {
+    "observed_expected": "1 is right. Over 1, there were more events than predicted.",
     "calibration_slope": "1 is right. Under 1, the chances are too extreme.",
     "calibration_intercept": "0 is right. Under 0, the chances are too high.",
     "brier_uncertainty": "The Brier score of knowing only the base rate.",
