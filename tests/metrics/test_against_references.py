@@ -87,6 +87,7 @@ def fits(truth, chances, weights=None):
     given, best = (sk.brier_score_loss(truth, fit, sample_weight=weights) for fit in (chances, steps))
     constant = np.cov(truth, aweights=weights, bias=True).item()
     return {
+        "observed_expected": np.average(truth, weights=weights) / np.average(chances, weights=weights),
         "calibration_slope": line.coef_.item(),
         "calibration_intercept": brentq(lambda shift: np.average(expit(odds + shift) - truth, weights=weights), -5, 5),
         "brier_reliability": given - best,

@@ -75,7 +75,7 @@ def _measures(results: Results, bins: ReliabilityBins, further: Mapping[str, str
     chance = "A perfectly calibrated model could reach {} by chance."
     readings = {"ece": chance.format(number(bins.chance_ece, 2)), "mce": chance.format(number(bins.chance_mce, 2))}
     readings |= further
-    estimates = {key: results.estimate(key) for key in readings}
+    estimates = {key: results.estimate(key) for key in readings if key in results.measures}
     rows = [
         Row([measure_cell(results, key), cell(results, estimate), Cell(readings[key], style="word wrap")])
         for key, estimate in estimates.items()
