@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from pydantic import model_validator
 
 from evalsheet import pipeline, results
-from evalsheet.archive import stored
 from evalsheet.results import FORMATS
+from evalsheet.tasks import stored
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -15,12 +15,12 @@ import typer
 from typer.core import TyperGroup
 
 from evalsheet.archive.folder import write_folder
-from evalsheet.archive.stored import NOT_OURS, load
 from evalsheet.archive.typesetter import second_core
 from evalsheet.documents.formats import FILE_NAMES, parse_formats
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
 from evalsheet.results import FORMATS
+from evalsheet.tasks.stored import NOT_OURS, load
 from evalsheet.terminal import deliver, forgiving_streams, say, showing_progress
 from evalsheet.version import __version__
 from evalsheet.wording.gates import status_word

@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from evalsheet.archive.folder import SUPERSEDED, replace_file
-from evalsheet.archive.stored import PDF, RESULTS, load
 from evalsheet.archive.verify import check_files
 from evalsheet.documents.formats import FILE_NAMES
 from evalsheet.documents.manifest import MANIFEST
 from evalsheet.errors import InputError, OutputError, Problem
 from evalsheet.report.index import MARK, Entry, render_index
+from evalsheet.tasks.stored import PDF, RESULTS, load
 
 INDEX = "index.html"
 

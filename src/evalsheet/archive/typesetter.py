@@ -16,10 +16,10 @@ from logging.handlers import BufferingHandler
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from evalsheet.archive.stored import parse_results
 from evalsheet.documents.formats import TYPESET, Files, Renderer, render_files
 from evalsheet.errors import OutputError
 from evalsheet.results import Results
+from evalsheet.tasks.stored import parse_results
 
 STOPPED = (
     "The process that makes the HTML and the PDF was stopped, perhaps for lack of memory. "

@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from evalsheet.archive.recomputed import disagreements
-from evalsheet.archive.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
 from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, attachments
 from evalsheet.documents.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.errors import InputError, Problem
@@ -15,6 +14,7 @@ from evalsheet.pipeline import evaluate
 from evalsheet.provenance import fingerprint
 from evalsheet.reading.parts import sha256_of
 from evalsheet.tasks.loading import load_card
+from evalsheet.tasks.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
 from evalsheet.text import read_bytes
 
 

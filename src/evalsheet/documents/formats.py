@@ -9,11 +9,12 @@ from typing import NamedTuple
 from evalsheet.documents.manifest import CARD, MANIFEST, Manifest
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.results import Results
+from evalsheet.tasks.stored import PDF, RESULTS
 
 FILE_NAMES = {
     "html": "report.html",
-    "pdf": "report.pdf",
-    "json": "results.json",
+    "pdf": PDF,
+    "json": RESULTS,
     "md": "summary.md",
     "hf": "README.md",
     "xlsx": "results.xlsx",

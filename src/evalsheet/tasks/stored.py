@@ -9,23 +9,27 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from evalsheet.documents.formats import FILE_NAMES
 from evalsheet.errors import InputError, Problem
 from evalsheet.results import FORMAT_VERSION, Results
 from evalsheet.results.migration import migrated
 from evalsheet.tasks.loading import read_stored_card
 from evalsheet.text import read_bytes
 
-RESULTS, PDF = FILE_NAMES["json"], FILE_NAMES["pdf"]
+RESULTS, PDF = "results.json", "report.pdf"
 NOT_OURS = "Give a results.json or a report.pdf as evalsheet wrote it, or the folder that holds one."
 
 
+def locate(path: Path) -> Path:
+    """The file itself, or the one that holds a folder's results."""
+    if not path.is_dir():
+        return path
+    if not (found := next((name for name in (RESULTS, PDF) if (path / name).exists()), None)):
+        raise InputError(Problem(str(path), f"it holds no {RESULTS} and no {PDF}.", NOT_OURS))
+    return path / found
+
+
 def load(source: str | PathLike[str]) -> Results:
-    path = Path(source)
-    if path.is_dir():
-        if not (found := next((name for name in (RESULTS, PDF) if (path / name).exists()), None)):
-            raise InputError(Problem(str(path), f"it holds no {RESULTS} and no {PDF}.", NOT_OURS))
-        path /= found
+    path = locate(Path(source))
     data = read_bytes(path)
     if data.startswith(b"%PDF") and not (data := attached(data).get(RESULTS, b"")):
         raise InputError(Problem(str(path), "this PDF has no results.json attached, or is damaged.", NOT_OURS))
