@@ -31,18 +31,6 @@ class ThresholdCurves(Shape):
     """The cost of flagging everything."""
 
 
-class DecisionCurve(Shape):
-    """Net benefit against the threshold probability (Vickers and Elkin, 2006)."""
-
-    name = "decision_curve"
-    risk: Column
-    model: Column
-    always: Column
-    """The net benefit of flagging everything."""
-    operating: float | None = None
-    """The risk at the threshold in use."""
-
-
 class RankingCurves(Shape):
     """The points of the ROC and precision-recall curves, from flagging nothing to flagging everything."""
 

@@ -13,8 +13,9 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.decisions import BASE_RATE, COST, F1, FPR, NET_BENEFIT, PRECISION, RECALL
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import CROSS_FITTED, Estimate, Record, Setting, Skipped
+from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.plan import FEW_SCORES
-from evalsheet.tasks.binary.series import DecisionCurve, ThresholdCurves, ThresholdTable
+from evalsheet.tasks.binary.series import ThresholdCurves, ThresholdTable
 from evalsheet.tasks.binary.study import BinaryStudy
 
 

@@ -19,16 +19,15 @@ from evalsheet.report.figures.canvas import (
     key_label,
     ticks,
 )
+from evalsheet.report.figures.decisions import IN_USE, mark_threshold
 from evalsheet.report.figures.histograms import joined_bins_note, steps
-from evalsheet.report.theme import INK, MUTED, RULE
+from evalsheet.report.theme import MUTED, RULE
 from evalsheet.results import Results
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.series import CurveBand, PrecisionBand, RankingCurves, RocBand, ScoreHistogram
-from evalsheet.wording.numbers import setting
 from evalsheet.wording.phrases import stated
 
 SCORE_LABELS = {"probability": "Predicted probability", "logit": "Score (logit)", "ranking": "Score"}
-IN_USE = "In use"
 _BAND = " The band is the likely range at each point."
 
 
@@ -95,14 +94,6 @@ def score_distributions(results: Results[BinaryCard]) -> Figure:
     caption += joined_bins_note(histogram)
     alt = f"The scores of positive and of negative cases. {stated(results, 'roc_auc')}"
     return Figure("Scores by outcome", finish(axes), caption, alt, wide=True)
-
-
-def mark_threshold(axes: Axes, threshold: float | None, label: str = "") -> None:
-    """The operating threshold's mark, where the x axis is a threshold."""
-    if threshold is not None:
-        axes.axvline(threshold, color=INK, linewidth=0.7)
-        label = label or f"{IN_USE}: {setting(threshold)}"
-        axes.plot(threshold, 1, transform=axes.get_xaxis_transform(), label=label, **OPERATING)
 
 
 def _precision_recall(results: Results[BinaryCard], curves: RankingCurves) -> tuple[Floats, Floats]:

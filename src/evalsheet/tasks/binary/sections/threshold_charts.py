@@ -1,8 +1,5 @@
 """The confusion matrix, and the curves against the threshold."""
 
-from typing import Any
-
-import numpy as np
 from matplotlib.figure import Figure as Sheet
 from matplotlib.patches import Rectangle
 
@@ -20,15 +17,15 @@ from evalsheet.report.figures.canvas import (
     ticks,
     to_svg,
 )
+from evalsheet.report.figures.decisions import mark_threshold, net_benefit_chart
 from evalsheet.report.theme import ALERT, ALERT_TINT, MUTED, POINTS
 from evalsheet.results import Results
+from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.card import BinaryCard
-from evalsheet.tasks.binary.sections.ranking_charts import IN_USE, SCORE_LABELS, mark_threshold
-from evalsheet.tasks.binary.series import DecisionCurve, ThresholdCurves, ThresholdTable
+from evalsheet.tasks.binary.sections.ranking_charts import SCORE_LABELS
+from evalsheet.tasks.binary.series import ThresholdCurves, ThresholdTable
 from evalsheet.wording.numbers import number, setting, show
 from evalsheet.wording.phrases import stated
-
-_DOTTED: dict[str, Any] = BASELINE | {"linestyle": (0, (1, 1.5))}
 
 
 def confusion_matrix(results: Results[BinaryCard]) -> Figure:
@@ -113,21 +110,8 @@ def cost_by_threshold(results: Results[BinaryCard]) -> Figure | None:
 
 
 def decision_curve(results: Results[BinaryCard]) -> Figure:
-    curve = DecisionCurve.of(results)
-    risks, benefit = curve.risk, curve.model
-    axes = chart("Risk at which a case is worth flagging", "Net benefit")
-    axes.plot(risks, benefit, label="Model", **MODEL)
-    # This line needs no cuts, so it is drawn smoothly however few there are.
-    every_risk, base_rate = np.linspace(0, risks[-1], 100), results.value("base_rate") or 0
-    axes.plot(every_risk, (base_rate - every_risk) / (1 - every_risk), label="Flagging everything", **BASELINE)
-    axes.axhline(0, label="Never flagging", **_DOTTED)
-    top = 1.1 * (base_rate or 0.1)
-    axes.set(xlim=(0, risks[-1]), ylim=(np.clip(1.1 * np.min(benefit), -top, -top / 4), top))
-    ticks(axes.xaxis, percent=True)
-    mark_threshold(axes, curve.operating, IN_USE)
-    caption = "Pick the risk at which you would act. The model is worth using if it is above both grey lines there."
     alt = "Net benefit at each risk. " + (stated(results, "net_benefit") if results.estimate("net_benefit") else "")
-    return Figure("Decision curve", finish(axes), caption, alt)
+    return net_benefit_chart(DecisionCurve.of(results), results.value("base_rate") or 0, {}, alt)
 
 
 def _threshold_label(results: Results[BinaryCard]) -> str:

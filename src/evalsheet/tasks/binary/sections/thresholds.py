@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
 from evalsheet.results import CROSS_FITTED, Results, Setting, Tuning
+from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.sections.threshold_charts import (
     confusion_matrix,
@@ -12,7 +13,7 @@ from evalsheet.tasks.binary.sections.threshold_charts import (
     decision_curve,
     rates_by_threshold,
 )
-from evalsheet.tasks.binary.series import DecisionCurve, ThresholdCurves, ThresholdTable
+from evalsheet.tasks.binary.series import ThresholdCurves, ThresholdTable
 from evalsheet.tasks.binary.summary import so_many_false_alarms
 from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
