@@ -29,6 +29,7 @@ class Direction(NamedTuple):
 
 
 def read_direction(card: ScoresCard, columns: Columns) -> Direction:
+    assert card.score
     words = re.findall(r"[a-z\d]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", card.score).lower())
 
     def says(kind: re.Pattern[str]) -> bool:

@@ -8,6 +8,7 @@ from evalsheet.analysis.benchmarks import what_benchmarks_leave_out
 from evalsheet.analysis.checklist import OTHER_UNITS, SAME_MEASURE, measured_elsewhere
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
+from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
 from evalsheet.errors import InputError
 from evalsheet.estimators.estimator import Scorecard
@@ -28,6 +29,7 @@ _USUAL_KS = (1, 2, 5, 10, 20, 50, 100)
 
 
 def _prepare(card: ScoresCard, columns: Columns) -> ScoresStudy:
+    _require_keys(card, columns.source)
     direction = read_direction(card, columns)
     dataset, models = sort_rows(columns, read_scores(card, columns, direction))
     if card.count and dataset.ids is not None and (items := models.model.items) is not None:
@@ -67,6 +69,18 @@ def _prepare(card: ScoresCard, columns: Columns) -> ScoresStudy:
         ks=ks,
         has_several_prompts=bool(columns.items.prompts),
     )
+
+
+def _require_keys(card: ScoresCard, source: CardSource) -> None:
+    """A log can supply these, so the card alone is not asked for them."""
+    if not card.score_columns:
+        raise InputError(source.problem(("score",), "the key `score` is missing or blank.", "Give `score` a value."))
+    if (card.k or card.tries) and not card.id:
+        cause = "pass@k needs to know which samples are of one item."
+        raise InputError(source.problem(("k" if card.k else "tries",), cause, "Add `id`."))
+    if card.benchmarks and not card.benchmark:
+        cause = "nothing says which rows are of which benchmark."
+        raise InputError(source.problem(("benchmarks",), cause, "Add `benchmark`, the column that names each row's."))
 
 
 def _ks(card: ScoresCard, columns: Columns, model: ScoresPredictions, rows: Rows, direction: Direction) -> list[int]:
