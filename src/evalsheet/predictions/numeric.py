@@ -15,6 +15,7 @@ from evalsheet.estimators.scorecard import measure
 from evalsheet.metrics import numbers
 from evalsheet.metrics.numbers import R2, Errors, Sizes
 from evalsheet.predictions.group_means import group_means
+from evalsheet.predictions.losses import Amounts
 from evalsheet.predictions.protocol import Distribution, Skill
 
 
@@ -29,6 +30,9 @@ class NumericPredictions:
         columns = rows, self.truth, self.prediction
         from_sums = measure(numbers.METRICS, self, {Errors: ErrorSums(*columns)})
         return from_sums | measure(numbers.METRICS, self, {Sizes: ErrorSizes(*columns)})
+
+    def losses(self, rows: Rows) -> Amounts:
+        return Amounts(rows.of(self.truth), rows.of(self.prediction))
 
     def errors(self, rows: Rows) -> list[Floats]:
         errors = rows.of(self.prediction) - rows.of(self.truth)

@@ -22,6 +22,7 @@ from evalsheet.metrics.decisions import BALANCED_ACCURACY, Confusion, Stakes, co
 from evalsheet.metrics.probabilities import Losses
 from evalsheet.metrics.ranking import Ranked
 from evalsheet.predictions.group_means import group_means
+from evalsheet.predictions.losses import Grades, Outcomes, grade_labels
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 
 OF_SCORES = (*ranking.METRICS, *probabilities.METRICS, ECE)
@@ -65,6 +66,13 @@ class TwoClassPredictions(PerRow):
             return scores
         limit = -logit(self.nearest_to_certain)
         return np.asarray(np.clip(logit(scores), -limit, limit))
+
+    def losses(self, rows: Rows) -> Outcomes | Grades:
+        if self.scores is None:
+            return grade_labels(rows.of(self.truth), rows.of(self.flags), rows.weights)
+        return Outcomes(
+            rows.of(self.truth).astype(float), self.to_probability(rows.of(self.scores)), self.has_probabilities
+        )
 
     def errors(self, rows: Rows) -> list[Floats]:
         truth = rows.of(self.truth).astype(float)

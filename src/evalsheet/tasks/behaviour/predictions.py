@@ -10,6 +10,7 @@ from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import measure
 from evalsheet.metrics.means import Proportion
+from evalsheet.predictions.losses import Grades
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.reading.keys import NONE
 from evalsheet.tasks.behaviour.metrics import FAILURE_RATE, METRICS
@@ -45,6 +46,9 @@ class BehaviourPredictions(PerRow):
         if np.count_nonzero(totals) < 2:
             return None
         return replace(self, failed=np.where(self.expected == NONE, self.failed, self.expected != totals.argmax()))
+
+    def losses(self, rows: Rows) -> Grades:
+        return Grades(rows.of(self.failed).astype(float), strata=rows.of(self.test))
 
     def errors(self, rows: Rows) -> list[Floats]:
         return [rows.of(self.failed).astype(float)]

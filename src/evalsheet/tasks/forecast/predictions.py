@@ -13,6 +13,7 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import measure
 from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import Metric
+from evalsheet.predictions.losses import Amounts
 from evalsheet.predictions.protocol import Baseline, Baselines, Distribution, PerRow, Skill
 from evalsheet.tasks.forecast.metrics import MAE, MASE, METRICS, RMSSE, SMAPE, Forecasts
 
@@ -59,6 +60,9 @@ class ForecastPredictions(PerRow):
     def covered(self, rows: Rows, level: float) -> Estimator[Any]:
         low, high = self.ranges[level]
         return mean_of(rows, (low <= self.truth) & (self.truth <= high), self.series, self._caveats)
+
+    def losses(self, rows: Rows) -> Amounts:
+        return Amounts(rows.of(self.truth), rows.of(self.prediction), 1 if self.scale is None else rows.of(self.scale))
 
     def errors(self, rows: Rows) -> list[Floats]:
         errors = rows.of(self.prediction) - rows.of(self.truth)

@@ -22,6 +22,7 @@ from evalsheet.metrics.classes import MCC, OF_CLASSES, TOP_K, ByClass, Chances, 
 from evalsheet.metrics.decisions import Stakes
 from evalsheet.metrics.means import Proportion, Totals
 from evalsheet.metrics.metric import Metric
+from evalsheet.predictions.losses import Grades, Outcomes, grade_labels
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.predictions.two_class import TwoClassPredictions
 
@@ -86,6 +87,11 @@ class MulticlassPredictions(PerRow):
 
     def measured_rows(self, code: int, rows: Rows) -> Rows:
         return rows
+
+    def losses(self, rows: Rows) -> Outcomes | Grades:
+        if self.confidence is None:
+            return grade_labels(rows.of(self.truth), rows.of(self.predicted), rows.weights)
+        return Outcomes(rows.of(self.right).astype(float), rows.of(self.confidence), of_being_right=True)
 
     def errors(self, rows: Rows) -> list[Floats]:
         right = rows.of(self.right).astype(float)

@@ -26,6 +26,7 @@ from evalsheet.metrics.classes import (
     marks_of_labels,
 )
 from evalsheet.metrics.means import Proportion, Totals
+from evalsheet.predictions.losses import Grades, Outcomes
 from evalsheet.predictions.protocol import Distribution, Skill
 from evalsheet.predictions.two_class import TwoClassPredictions
 
@@ -104,6 +105,19 @@ class MultilabelPredictions:
     def arrays(self) -> list[NDArray[Any]]:
         arrays = [array for label in self.labels for array in label.arrays()]
         return arrays if self.measured is None else [*arrays, *self.measured]
+
+    def losses(self, rows: Rows) -> Outcomes | Grades | str:
+        if not all(label.decides for label in self.labels):
+            return "Scores that only rank the rows give no row a loss. A `threshold` would."
+        size = rows.of(self._labels_measured)
+        if not all(label.has_probabilities for label in self.labels):
+            return Grades(rows.of(self.wrong), size, is_noisy=True)
+        doubts = np.zeros(len(size))
+        for code, label in enumerate(self.labels):
+            assert label.scores is not None
+            doubt = np.abs(rows.of(label.flags) - label.to_probability(rows.of(label.scores)))
+            doubts += doubt if self.measured is None else doubt * rows.of(self.measured[code])
+        return Outcomes(1 - rows.of(self.wrong), 1 - doubts / np.maximum(size, 1), of_being_right=True, size=size)
 
     def errors(self, rows: Rows) -> list[Floats]:
         return [rows.of(self.wrong), rows.of(self.flags.mean(0) - self.truth.mean(0))]

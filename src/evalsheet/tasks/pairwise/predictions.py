@@ -16,6 +16,7 @@ from evalsheet.estimators.scorecard import Source, measure
 from evalsheet.metrics.classes import ByClass, Marks
 from evalsheet.metrics.means import Proportion, Totals
 from evalsheet.metrics.metric import Metric
+from evalsheet.predictions.losses import Grades
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.stats.interval import Interval
 from evalsheet.tasks.pairwise import metrics
@@ -76,6 +77,9 @@ class PairwisePredictions(PerRow):
             ByClass: Classes(rows, 3, partial(_marks, pairs.verdicts, human)),
         }
         return measure(metrics.OF_PAIRS, self, sources)
+
+    def losses(self, rows: Rows) -> Grades:
+        return Grades(1 - rows.of(self.wins), is_noisy=True, bars={"the other side": 0.5})
 
     def errors(self, rows: Rows) -> list[Floats]:
         return [rows.of(self.wins)]

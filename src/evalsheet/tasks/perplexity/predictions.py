@@ -9,6 +9,7 @@ from evalsheet.estimators.means import Means
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import measure
 from evalsheet.metrics.means import Totals
+from evalsheet.predictions.losses import Grades
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.tasks.perplexity.metrics import BITS_PER_BYTE, METRICS, PERPLEXITY
 
@@ -27,6 +28,11 @@ class PerplexityPredictions(PerRow):
 
     def on(self, rows: Rows) -> Scorecard:
         return measure(METRICS, self, {Totals: partial(Means.of_metric, rows, self.take(rows.index))})
+
+    def losses(self, rows: Rows) -> Grades:
+        size = self.tokens if self.bytes is None else self.bytes
+        assert size is not None
+        return Grades(rows.of(self.surprise) / rows.of(size), rows.of(size), is_noisy=True)
 
     def errors(self, rows: Rows) -> list[Floats]:
         assert self.tokens is not None

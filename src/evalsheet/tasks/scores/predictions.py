@@ -10,6 +10,7 @@ from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.means import Means, equal_shares, mean_of
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
+from evalsheet.predictions.losses import Grades
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.tasks.scores.metrics import Tries
 
@@ -44,6 +45,10 @@ class ScoresPredictions(PerRow):
             return tries.pass_chance(k)[items]
 
         return Means(rows, chances, equal_shares(items), steady_rows=50)
+
+    def losses(self, rows: Rows) -> Grades:
+        loss = rows.of(self.scores) * (1 if self.metric.better == "lower" else -1)
+        return Grades(loss, 1 if self.items is None else equal_shares(rows.of(self.items)))
 
     def errors(self, rows: Rows) -> list[Floats]:
         return [rows.of(self.scores)]
