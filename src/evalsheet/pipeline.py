@@ -104,10 +104,14 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
         raise InputError(source.problem((), "no file of predictions is named.", fix))
 
     # Loaded only now, so that --help and a fault in the card do not wait for the numerical libraries.
+    from evalsheet.analysis.measures import with_measures
+
     evaluation = find_task(card.task).evaluation()
     columns = evaluation.open(predictions, card, source)
     _log.info("Checking %s rows", f"{len(columns.table):,}")
-    study = evaluation.prepare(card, columns)
+    study = evaluation.prepare(columns.card, columns)
+    if card.measures:
+        study = with_measures(study, {metric.key for metric in (*evaluation.metrics, *study.scorecard)}, source)
     fix = "Give a `threshold` to whichever has ranking scores, so that both make decisions."
     if apart := [name for name in study.rivals if not study.judges(name)]:
         cause = "the model and {} have no measure in common."

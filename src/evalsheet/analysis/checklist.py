@@ -44,8 +44,8 @@ def _same_rows(study: Study[Any, Any]) -> Check:
     card, rows = study.card, count(study.rows.n, "row")
     if unconfirmed := [f"“{name}”" for name in study.dataset.matched_on_id_alone]:
         detail = (
-            f"The {rows} were matched to {listing(unconfirmed)} on “{card.id}” alone. There was no truth or question "
-            "to compare, so that one id names one case in each file is taken on trust."
+            f"The {rows} were matched to {listing(unconfirmed)} on “{card.id_name}” alone. There was no truth or "
+            "question to compare, so that one id names one case in each file is taken on trust."
         )
         return SAME_ROWS(status="declared", holds=True, detail=detail)
     models = ["The model"]
@@ -56,7 +56,9 @@ def _same_rows(study: Study[Any, Any]) -> Check:
     detail = f"{listing(models)} {'are' if len(models) > 1 else 'is'} scored on the same {rows}."
     if len(models) == 1:
         detail = f"Only the model is scored on these {rows}."
-    if any(rival.file for rival in card.compare.values()):
+    if card.systems:
+        detail += " The systems’ rows were matched on id."
+    elif any(rival.file for rival in card.compare.values()):
         detail += " Other files were matched on id, and agree on each row’s truth or question."
     return SAME_ROWS(status="checked", holds=True, detail=detail)
 
@@ -64,9 +66,9 @@ def _same_rows(study: Study[Any, Any]) -> Check:
 def _same_measure(study: Study[Any, Any]) -> Check:
     detail = "Every figure is computed here, by one formula, from the same truth."
     metric = next((metric for metric in study.scorecard if metric.key in ("mae", "rmse")), None)
-    if not (metric and study.rivals):
+    if not (metric and study.rivals) or metric in study.measures:
         return SAME_MEASURE(status="checked", holds=True, detail=detail)
-    constant = study.simple_baselines(study.scorecard)[metric].estimator.value(metric)
+    constant = study.simple_baselines(study.of_the_task(study.scorecard))[metric].estimator.value(metric)
     usual = max(constant, study.scorecard[metric].value(metric))
     if odd := [
         f"“{name}”" for name, card in study.rivals.items() if card[metric].value(metric) > OTHER_UNITS * usual > 0

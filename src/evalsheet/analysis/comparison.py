@@ -18,14 +18,16 @@ def comparison(study: Study[Any, Any]) -> Iterator[Record]:
     if not study.rivals:
         yield Skipped(topic="Other models", reason="The card names none under `compare`.")
         return
-    by_metric = defaultdict(list)
+    families = defaultdict(list)
     for name, scorecard in study.rivals.items():
         yield from estimates(scorecard, model=name)
         for metric, estimator in scorecard.items():
             if metric is not BASE_RATE:
-                by_metric[metric].append(difference(metric, study.scorecard[metric], estimator, name))
+                # Any of the user's own measures can raise a finding, so they are corrected together.
+                family = "own" if metric in study.measures else metric
+                families[family].append(difference(metric, study.scorecard[metric], estimator, name))
         yield from _agreement(study, name)
-    for differences in by_metric.values():
+    for differences in families.values():
         yield from _judged(study, differences)
     yield from _in_groups(study)
 
@@ -34,7 +36,7 @@ def _agreement(study: Study[Any, Any], rival: str) -> Iterator[Series]:
     """McNemar's table, for the first metric that is simply right or wrong on each row."""
     for metric, theirs in study.rivals[rival].items():
         ours = study.scorecard[metric]
-        if not (metric.better and isinstance(ours, Rates) and isinstance(theirs, Rates)):
+        if metric in study.measures or not (metric.better and isinstance(ours, Rates) and isinstance(theirs, Rates)):
             continue
         if (rate := ours.rate(metric)) and (rate == RIGHT or isinstance(ours, Proportions)):
             counts = ours.agreement(theirs, rate).tolist()
@@ -51,7 +53,7 @@ def _in_groups(study: Study[Any, Any]) -> Iterator[Record]:
     differences: list[Difference] = []
     groups = (group for groups in study.dataset.groupings.values() if len(groups) > 1 for group in groups)
     for group in subsets(study, "group", groups):
-        ours = study.model.on(group.rows)
+        ours = study.scorecard_on(group.rows)
         for name, theirs in study.rivals_on(group.rows).items():
             for metric in study.judges(name):
                 yield estimate(metric, theirs[metric], model=name, **group.identity)

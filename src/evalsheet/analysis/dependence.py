@@ -54,7 +54,7 @@ def _clusters(card: Card, dataset: Dataset, model: Predictions, rows: Rows) -> I
     if card.id and dataset.ids is not None and repeats(rows.of(dataset.ids)):
         ids = set_apart(dataset.ids)
         if clusters is None or not _nests(rows.of(ids), rows.of(clusters)):
-            yield "cluster", card.id, "ids", ids
+            yield "cluster", card.id_name, "ids", ids
     elif card.run and dataset.runs and not card.id and clusters is None and np.ptp(rows.of(dataset.runs.codes)):
         yield "cluster", card.run, "runs", _matched_across_runs(dataset.runs.codes, model.arrays()[0], rows.index)
 

@@ -23,7 +23,7 @@ _WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "balance
 def explain(
     study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]
 ) -> Explanation | None:
-    if not isinstance(study.model, HasTruth):
+    if not isinstance(study.model, HasTruth) or metric in study.measures:
         return None
     truth = study.model.truth
     if truth.dtype.kind == "f":

@@ -21,7 +21,7 @@ def doubt_about(study: Study[Any, Any], gate: Condition, rows: Rows) -> Doubt | 
             return Doubt(f"the rows come from only {few}, which may all be good ones")
         if clusters.effective_units < FEWEST_CLUSTERS / 2:
             return Doubt("a few clusters hold most of the rows, and they may all be good ones")
-    scorecard = study.model.on(rows)
+    scorecard = study.scorecard_on(rows)
     if any(metric.key == gate.metric and estimator.is_led_by_few(metric) for metric, estimator in scorecard.items()):
         return Doubt("a few large misses make up most of it, and other rows may hold larger ones")
     return None

@@ -31,11 +31,11 @@ def leaks(study: Study[Any, Any]) -> Iterator[Check]:
     roles = " or ".join(
         role for role, part in (("training", dataset.training), ("validation", dataset.validation)) if part
     )
-    ids, key = dataset.ids, f"value of “{card.id}”"
+    ids, key = dataset.ids, f"value of “{card.id_name}”"
     # The same sites or series are expected on both sides of a split in time. An id that repeats names such a one.
     if ids is not None and is_in_time and repeats(ids[: dataset.scored]) and (timeline := timeline_in_force(study)):
         ids = np.where(ids == NONE, NONE, combine(ids, timeline.steps()))
-        key = f"pair of “{card.id}” and “{timeline.column}”"
+        key = f"pair of “{card.id_name}” and “{timeline.column}”"
     sides = {"test": tested, roles: built}
     yield _held_out(study, _unless_untrained(dataset, _overlap(dataset, key, ids, sides, dataset.dropped_ids)))
     if dataset.training and dataset.validation:

@@ -30,7 +30,7 @@ def scored_rows(card: Card, dataset: Dataset, model: Predictions) -> Rows:
 
 
 def choose_headline(columns: Columns, scorecard: Scorecard, default: Metric[Any]) -> Metric[Any]:
-    if not (asked := columns.card.headline):
+    if not (asked := columns.card.headline) or asked.metric in columns.card.measures:
         return default
     options = {metric.key: metric for metric in scorecard if metric.better in ("higher", "lower")}
     if asked.metric.lower() not in options:

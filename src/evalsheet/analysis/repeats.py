@@ -86,7 +86,7 @@ def _summarise(study: Study[Any, Any], over: str, parts: list[Group], method: Me
             ((_, own, found),) = measure_slices(study, [subset], beside=[m for m in study.scorecard if m in briefly])
             yield from found
         else:
-            own = study.model.on(subset.rows)
+            own = study.scorecard_on(subset.rows)
         for model, scorecard in _every_model(study, own, study.rivals_on(subset.rows)).items():
             for metric, estimator in scorecard.items():
                 values[model, metric].append(estimator.value(metric))

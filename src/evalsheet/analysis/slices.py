@@ -42,7 +42,7 @@ def measure_slices(
 ) -> Iterator[Measurement]:
     """The model on these `metrics`, or on all that it has, and the baseline and the rivals on those `beside`."""
     for subset in slices:
-        scorecard = study.scorecard if subset.rows is study.rows else study.model.on(subset.rows)
+        scorecard = study.scorecard if subset.rows is study.rows else study.scorecard_on(subset.rows)
         found = [estimate(metric, scorecard[metric], **subset.identity) for metric in metrics or scorecard]
         yield Measurement(subset, scorecard, [*found, *(_others(study, subset, scorecard, beside) if beside else ())])
 

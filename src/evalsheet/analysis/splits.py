@@ -54,7 +54,7 @@ def contrast(
 
 def _is_overfit(study: Study[Any, Any], record: Contrast, training: Scorecard) -> bool:
     """Judged by skill, which resampled training rows do not inflate, provided that the headline agrees."""
-    (skill, chance), headline = study.model.skill, study.headline
+    (skill, chance), headline = study.model.skill, study.task_headline
     if record.metric != skill.key or record.verdict != "worse":
         return False
     change = study.scorecard[headline].minus(headline, training[headline])

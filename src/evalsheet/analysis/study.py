@@ -12,6 +12,7 @@ from evalsheet.dataset.groups import Group, split_by
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
+from evalsheet.predictions.measures import Column
 from evalsheet.predictions.protocol import Baselines, Models, TaskPredictions, column_baselines
 from evalsheet.reading.labels import Labels
 from evalsheet.results import Check, Record
@@ -63,23 +64,40 @@ class Study(Generic[TaskCard, TaskPredictions]):
     """Measured and drawn in each period, if the headline misleads on a short stretch of time."""
     census: str | None = None
     """A column of clusters that are all that the model is for, and no sample of others."""
+    measures: dict[Metric[Any], dict[str, Column]] = field(default_factory=dict)
+    """The user's own, for each model that has them."""
 
     @property
     def model(self) -> TaskPredictions:
         return self.models.model
 
     @property
+    def task_headline(self) -> Metric[Any]:
+        """The headline, or where that is one of the user's own measures, the first of the task's."""
+        return next(metric for metric in (self.headline, *self.judged_on) if metric not in self.measures)
+
+    @property
     def training(self) -> Rows | None:
         return training_rows(self.dataset, self.rows)
+
+    def scorecard_on(self, rows: Rows, model: str = "model") -> Scorecard:
+        """The task's metrics and the user's own measures, for the model or a rival."""
+        own = {metric: columns[model].on(rows) for metric, columns in self.measures.items() if model in columns}
+        return (self.model if model == "model" else self.models.rivals[model]).on(rows) | own
+
+    def of_the_task(self, scorecard: Scorecard) -> Scorecard:
+        """Without the user's own measures."""
+        return {metric: estimator for metric, estimator in scorecard.items() if metric not in self.measures}
 
     @cached_property
     def baselines(self) -> Baselines:
         return self.baselines_for(self.scorecard)
 
     def baselines_for(self, scorecard: Scorecard) -> Baselines:
+        scorecard = self.of_the_task(scorecard)
         baselines, rule = self.simple_baselines(scorecard), self.models.baseline
         if rule and (column := self.card.baseline.column):
-            baselines |= column_baselines(column, rule.on(scorecard[self.headline].rows))
+            baselines |= column_baselines(column, rule.on(scorecard[self.task_headline].rows))
         return {metric: baselines[metric] for metric in scorecard if metric in baselines}
 
     @cached_property
@@ -88,7 +106,7 @@ class Study(Generic[TaskCard, TaskPredictions]):
 
     def rivals_on(self, rows: Rows) -> dict[str, Scorecard]:
         """Each rival's scorecard, cut to the metrics that the model has too."""
-        scorecards = {name: rival.on(rows) for name, rival in self.models.rivals.items()}
+        scorecards = {name: self.scorecard_on(rows, name) for name in self.models.rivals}
         return {name: {m: card[m] for m in self.scorecard if m in card} for name, card in scorecards.items()}
 
     def on(self, rows: Rows) -> "Study[TaskCard, TaskPredictions]":
@@ -98,7 +116,7 @@ class Study(Generic[TaskCard, TaskPredictions]):
         folds = runs | {card.fold: dataset.folds} if card.fold and dataset.folds else {}
         repetitions = {over: parts_of(rows, by) for over, by in (("runs", runs), ("folds", folds)) if by}
         dataset = replace(dataset, groupings={}, sets=[], divisions=[], repetitions=repetitions)
-        return replace(self, dataset=dataset, rows=rows, scorecard=self.model.on(rows))
+        return replace(self, dataset=dataset, rows=rows, scorecard=self.scorecard_on(rows))
 
     @cached_property
     def inverted(self) -> list[str]:
@@ -113,7 +131,8 @@ class Study(Generic[TaskCard, TaskPredictions]):
     def judges(self, rival: str) -> list[Metric[Any]]:
         """The metrics on which the model is judged against a rival. The first carries the verdict."""
         shared = [m for m in self.rivals[rival] if m.better in ("higher", "lower")]
-        judged = [metric for metric in self.judged_on if metric in shared]
+        own_first = sorted(self.judged_on, key=lambda metric: metric not in self.measures)
+        judged = [metric for metric in own_first if metric in shared]
         return judged or [metric for metric in (self.model.skill.metric, *shared) if metric in shared][:1]
 
 

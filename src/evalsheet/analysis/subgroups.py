@@ -66,7 +66,7 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
     ]
     for group, scorecard, records in measure_slices(study, subsets(study, "group", groups)):
         outside = Rest(rows, group.rows)
-        rest = by_subtraction(study.model.on(outside), study.scorecard, scorecard, study.group_metrics)
+        rest = by_subtraction(study.scorecard_on(outside), study.scorecard, scorecard, study.group_metrics)
         skills += [record for record in records if record.metric == study.model.skill.metric.key]
         yield from records
         yield from miscalibration(study, scorecard, group.slice)
@@ -122,7 +122,7 @@ def _flag(study: Study[Any, Any], gaps: list[Gap]) -> Iterator[Gap]:
 
 def _explain(study: Study[Any, Any], metric: Metric[Any], group: Group) -> Explanation | None:
     inside = study.rows.other(group.index)
-    ours, theirs = (study.model.on(rows)[metric] for rows in (inside, Rest(study.rows, inside)))
+    ours, theirs = (study.scorecard_on(rows)[metric] for rows in (inside, Rest(study.rows, inside)))
     return explain(study, metric, ours, theirs.by_subtraction(study.scorecard[metric], ours))
 
 

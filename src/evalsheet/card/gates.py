@@ -9,7 +9,7 @@ from evalsheet.card.fields import AnyCase, Part, Text, as_list
 from evalsheet.text import printable
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-_BOUND = re.compile(rf"(\w+) *(>=|<=|≥|≤|>|<) *({_NUMBER}) *(%?)", re.IGNORECASE)
+_BOUND = re.compile(rf"([^<>≥≤=]*[^<>≥≤= ]) *(>=|<=|≥|≤|>|<) *({_NUMBER}) *(%?)", re.IGNORECASE)
 _KEYS = {">=": "at_least", "≥": "at_least", ">": "above", "<=": "at_most", "≤": "at_most", "<": "below"}
 _IN_PERCENT = ("mape", "smape")
 

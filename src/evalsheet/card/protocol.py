@@ -1,9 +1,9 @@
 """The keys that say how the rows were made: their order in time, their split, and the other models beside them."""
 
 from types import GenericAlias
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
 
@@ -22,6 +22,17 @@ def _known_encoding(name: str) -> str:
 
 
 Encoding = Annotated[Text, AfterValidator(_known_encoding)]
+
+
+def _one_or_several(value: Any) -> Any:
+    """Checked here, since a failed union would report a fault for each of its sides."""
+    names = as_list(value)
+    if value is not None and not (names and all(isinstance(name, str | int) and name != "" for name in names)):
+        raise ValueError("`id` is neither a column nor a list of columns", "Write it as in `id: [task, item]`.")
+    return names[0] if len(names) == 1 else names
+
+
+Id = Annotated[Text | list[Text] | None, BeforeValidator(_one_or_several)]
 
 
 class Time(Part):
@@ -45,6 +56,11 @@ class Shift(Part):
     reference: Text
 
 
+class Systems(Part):
+    column: Text
+    ours: Text
+
+
 class Protocol(Part):
     """What the predictions cannot show, and so only the card can declare."""
 
@@ -64,13 +80,14 @@ class File(Part):
 class Rival(File):
     shorthand = "column"
     column: Text | None = None
-    id: Text | None = None
+    id: Id = None
+    measures: dict[Text, Text] = {}
+    """Its column for each of the card's `measures`. In a file of its own, the model's names are found anyway."""
 
-    @model_validator(mode="after")
-    def _has_a_source(self) -> Self:
-        if not any(value for key, value in self if key not in ("id", "sheet", "encoding", "score_type", "threshold")):
-            raise ValueError("this rival has no predictions", "Give it a `column`, a `file` or both.")
-        return self
+    @property
+    def has_a_source(self) -> bool:
+        settings = "id", "sheet", "encoding", "measures", "score_type", "threshold", "higher_means"
+        return any(value for key, value in self if key not in settings)
 
 
 def _named_for_columns(value: Any) -> Any:

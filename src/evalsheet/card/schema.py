@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path, PurePath
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from evalsheet.card.appearance import Appearance
 from evalsheet.card.fields import MOST_NAME_LENGTH, AnyCase, Part, Prose, Text, as_list
 from evalsheet.card.gates import Gate
+from evalsheet.card.measures import OwnMeasures
 from evalsheet.card.prose import Approval, Data, Hub, Model, Risk, Use
-from evalsheet.card.protocol import Encoding, Names, Protocol, Rival, Shift, Split, Time, rivals
+from evalsheet.card.protocol import Encoding, Id, Names, Protocol, Rival, Shift, Split, Systems, Time, rivals
 from evalsheet.card.suite import AttachedSuite
 from evalsheet.text import fold
 
@@ -66,6 +67,11 @@ class Intervals(Part):
 def refuse_truth_as_prediction(truth: str, *predictions: str | None) -> None:
     if fold(truth) in [fold(column) for column in predictions if column]:
         raise ValueError(f"{truth!r} is both the truth and the prediction", "Name the column that the model wrote.")
+
+
+def is_reserved(name: str) -> bool:
+    """Whether the report has its own use for this name of a model."""
+    return fold(name) in ("model", "baseline") or fold(name).startswith("model+")
 
 
 def _paths(value: Any) -> Any:
@@ -127,9 +133,9 @@ class Card(Part):
     """The sheet of [a workbook](predictions.md#workbooks), if several have the card's columns."""
     unit: Text | None = None
     """What the rows are, in the plural, such as `loans`; or the unit of a numeric truth, such as `kWh`."""
-    id: Text | None = None
-    """A column that names each case. It joins rivals' files and finds leaks, and rows that share one are a cluster. Its
-    values appear in no report."""
+    id: Id = None
+    """A column that names each case, or several that do together. It joins rivals' files and finds leaks, and rows that
+    share one are a cluster. Its values appear in no report."""
     weight: Text | None = None
     """A column of [sampling weights](methods.md#weights), zero or more."""
     count: Text | None = None
@@ -139,6 +145,8 @@ class Card(Part):
     """Columns to [break the results down by](card.md#groups)."""
     min_group: Annotated[int, Field(ge=1)] = 10
     """Smaller groups are [pooled and not named](methods.md#what-a-report-reveals)."""
+    measures: OwnMeasures = {}
+    """[Columns of your own](card.md#your-own-measures) to average, as in `{latency_ms: {better: lower, unit: ms}}`."""
     headline: Headline | None = None
     """The metric that the verdict rests on, in place of the task's usual one: `recall`, or `{metric: recall, why:
     ...}`."""
@@ -147,6 +155,8 @@ class Card(Part):
     `{column: old_rule}`."""
     compare: Annotated[Mapping[Text, Rival], rivals(Rival)] = {}
     """[Rival models](protocol.md#rivals) by name, each a column or a mapping."""
+    systems: Systems | None = None
+    """For [one row for each model and case](protocol.md#rivals): `{column: model, ours: v2}`. The rest are rivals."""
     cluster: Text | None = None
     """A column whose rows [are not independent](protocol.md#dependent-rows), such as a patient."""
     time: Time | None = None
@@ -215,12 +225,39 @@ class Card(Part):
                     raise ValueError(f"{part.column!r} has {twice}", f"Give its `{key}` once, to apply throughout.")
         return groups
 
+    @field_validator("gates", "headline")
+    @classmethod
+    def _spelt_as_the_measure_is(cls, value: Any, info: ValidationInfo) -> Any:
+        names = {name.lower(): name for name in info.data.get("measures", {})}
+
+        def spelt(part: Gate | Headline) -> Gate | Headline:
+            return part.model_copy(update={"metric": names.get(part.metric.lower(), part.metric)})
+
+        return [spelt(gate) for gate in value] if isinstance(value, list) else value and spelt(value)
+
+    @model_validator(mode="after")
+    def _measures_are_usable(self) -> Self:
+        if self.headline and (own := self.measures.get(self.headline.metric)) and not own.better:
+            raise ValueError("the headline has no direction", "Give it `better: higher` or `lower`.", "measures")
+        for name, rival in self.compare.items():
+            if unknown := [key for key in rival.measures if key not in self.measures]:
+                raise ValueError(f"there is no measure {unknown[0]!r}", "Add it to `measures`.", "compare", name)
+        return self
+
     @model_validator(mode="after")
     def _rivals_can_be_found(self) -> Self:
+        if self.systems and not self.joins_rivals:
+            raise ValueError("the systems' rows cannot be matched", "Add `id`, which names each case.", "systems")
         for name, rival in self.compare.items():
-            if fold(name) in ("model", "baseline") or fold(name).startswith("model+"):
+            if not (rival.has_a_source or self.systems):
+                raise ValueError(
+                    "this rival has no predictions", "Give it a `column`, a `file` or both.", "compare", name
+                )
+            if rival.id and self.id and len(as_list(rival.id)) != len(self.id_columns):
+                raise ValueError("the two ids differ in length", "Give a column for each of `id`.", "compare", name)
+            if is_reserved(name) and rival.has_a_source:
                 raise ValueError(f"the report has its own use for the name {name!r}", "Rename the rival.", "compare")
-            if rival.file and not self.id:
+            if rival.file and not self.joins_rivals:
                 fix = "Add `id`, the column that both files share."
                 raise ValueError(f"the rows of {rival.file!r} cannot be matched without an id", fix, "compare", name)
             if not rival.file and fold(rival.column or "") == fold(self.truth_column or "") != "":
@@ -230,10 +267,28 @@ class Card(Part):
 
     @model_validator(mode="after")
     def _ids_stay_out(self) -> Self:
-        if self.id and fold(self.id) in [fold(part.column) for grouping in self.groupings for part in grouping]:
+        named = set(map(fold, self.id_columns))
+        if named and any(named <= {fold(part.column) for part in grouping} for grouping in self.groupings):
             fix = "Group by a column that many cases share, such as a region."
             raise ValueError(f"{self.id!r} is the id, and a report names no single case", fix, "groups")
         return self
+
+    @property
+    def id_columns(self) -> list[str]:
+        return list(as_list(self.id)) if self.id else []
+
+    @property
+    def id_name(self) -> str:
+        return " + ".join(self.id_columns)
+
+    @property
+    def joins_rivals(self) -> bool:
+        """Whether another model's rows can be matched to these."""
+        return bool(self.id)
+
+    @property
+    def measure_columns(self) -> dict[str, str]:
+        return {name: measure.column or name for name, measure in self.measures.items()}
 
     @property
     def bins(self) -> dict[str, list[float]]:
@@ -291,10 +346,14 @@ class Card(Part):
         named |= {
             name: "compare" for rival in self.compare.values() if not rival.file for name in self.rival_columns(rival)
         }
+        own = (column for rival in self.compare.values() if not rival.file for column in rival.measures.values())
+        named |= dict.fromkeys([*self.measure_columns.values(), *own], "measures")
         named |= dict.fromkeys(self.where, "where")
         named |= {self.cluster: "cluster", self.time_column: "time", self.fold: "fold", self.run: "run"}
-        named |= {part.column: key for key, part in (("split", self.split), ("shift", self.shift)) if part}
-        named |= {self.baseline.column: "baseline", self.id: "id", self.weight: "weight", self.count: "count"}
+        parts = {"split": self.split, "shift": self.shift, "systems": self.systems}
+        named |= {part.column: key for key, part in parts.items() if part}
+        named |= {self.baseline.column: "baseline"} | dict.fromkeys(self.id_columns, "id")
+        named |= {self.weight: "weight", self.count: "count"}
         return {column: key for column, key in (named | self.task_columns()).items() if column}
 
     def task_columns(self) -> dict[str | None, str]:

@@ -33,12 +33,17 @@ class Columns:
         self.ignored = np.zeros(len(table), bool)
         """Rows whose truth the card says to ignore. They are dropped too, and nothing else in them is checked."""
         self.decimal: Decimal = "point"
+        self.has_decimal = False
         self.roles = np.full(len(table), TEST, np.int8)
         self.part_names: dict[int, str] = {}
         self.unfilled: set[tuple[int, str]] = set()
         """The parts, and the card's keys, for which the file has no values."""
         self.inputs: dict[str, Table] = {}
         """Every file that was read, by its role."""
+        self.systems: dict[str, Table] = {}
+        """Under `systems`, each rival's own rows."""
+        self.rival_files: dict[str, Columns] = {}
+        """For each rival that has rows of its own, those rows beside the model's."""
         self.confirmed: set[str] = set()
         """The other files in which each row's truth or question was compared with that in the predictions."""
         self._keys: Wanted = card.columns()
@@ -46,7 +51,7 @@ class Columns:
 
     @cached_property
     def items(self) -> Items:
-        items = identify(self.table, self.card, self.card.id)
+        items = identify(self.table, self.card, self.card.id_columns)
         self.notes += items.notes
         return items
 
@@ -79,7 +84,7 @@ class Columns:
 
     def settle_decimal(self, numeric: Iterable[str | None]) -> None:
         """Choose one decimal mark for the file, from all the columns that hold numbers."""
-        named = (*numeric, self.card.weight, self.card.count, *self.card.bins)
+        named = (*numeric, self.card.weight, self.card.count, *self.card.bins, *self.card.measure_columns.values())
         names = [name for name in named if name and name in self.table.columns]
         decimal = self.card.decimal or infer_decimal([self.table.columns[name] for name in names], self.table.delimiter)
         if decimal is None:
@@ -87,7 +92,7 @@ class Columns:
             for name in names:
                 self.reject(name, reads_both_ways(self.table.columns[name]), "{} could be thousands or decimals", fix)
             self.raise_problems()
-        self.decimal = decimal or "point"
+        self.decimal, self.has_decimal = decimal or "point", True
         if self.decimal == "comma" and (note := "Numbers were read with a decimal comma.") not in self.notes:
             self.notes.append(note)
 

@@ -13,6 +13,7 @@ from evalsheet.dataset.columns import MOST_LEVELS, TEST, TRAINING, VALIDATION, C
 from evalsheet.dataset.counts import case_ids, read_counts
 from evalsheet.dataset.groups import Group, bin_numbers, divide, name_blanks
 from evalsheet.dataset.join import matched_on_id_alone
+from evalsheet.dataset.measures import ByModel, read_measures
 from evalsheet.dataset.order import canonical_order
 from evalsheet.dataset.repetitions import copies_of_a_case, divide_repetitions, to_average
 from evalsheet.dataset.sets import divide_sets
@@ -57,6 +58,8 @@ class Dataset:
     is here once for each of its cases."""
     scored: int
     weights: Floats | None
+    measures: dict[str, ByModel]
+    """The user's own."""
     groupings: Groupings
     sets: list[TestSet]
     """With `shift`: the reference, and then the others."""
@@ -98,13 +101,14 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     ids = columns.items.ids
     clusters = _read_clusters(columns, card.cluster) if card.cluster else None
     folds, runs = (_read_repetition(columns, name) if name else None for name in (card.fold, card.run))
-    timelines = read_timelines(columns)
+    timelines, measures = read_timelines(columns), read_measures(columns)
     columns.raise_problems()
 
     design = [weights, clusters, ids if ids is not None and repeats(ids) else None]
     design += [*(labels.codes for labels in (folds, runs) if labels), *(line.values for line in timelines)]
     ties_by = values + [array for array in design if array is not None]
-    order = canonical_order(sort_by, ties_by, [column.codes for column in labels.values()])
+    own = [np.nan_to_num(each, nan=np.inf) for by_model in measures.values() for each in by_model.values()]
+    order = canonical_order(sort_by, ties_by, [column.codes for column in labels.values()], own)
     order = order[~columns.dropped[order]]
     if columns.roles.any():
         order = order[np.argsort(columns.roles[order], kind="stable")]
@@ -135,6 +139,7 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         order=order,
         scored=scored,
         weights=None if weights is None else weights[order],
+        measures={name: {model: each[order] for model, each in found.items()} for name, found in measures.items()},
         groupings=groupings,
         # The reference, which starts at the first row, is the scored rows, and so has their groups.
         sets=[

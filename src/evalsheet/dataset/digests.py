@@ -4,6 +4,7 @@ import hashlib
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from evalsheet.dataset.columns import Columns
@@ -25,9 +26,8 @@ def digest_rows(columns: Columns, dataset: Dataset, truth: NDArray[Any] | None) 
     if columns.card.id:
         import pandas as pd
 
-        ids = pd.util.hash_array(
-            np.asarray(as_text(columns.table.columns[columns.card.id]).take(scored)), categorize=False
-        )
+        parts = (as_text(columns.table.columns[name]) for name in columns.card.id_columns)
+        ids = pd.util.hash_array(np.asarray(pc.binary_join_element_wise(*parts, "\0").take(scored)), categorize=False)
         paired = hash_rows([values >> 11, ids >> 11]) if len(scored) >= TELLING else ids
         digests["ids"] = _digest(np.sort(paired), ordered)
     if np.count_nonzero(np.diff(ordered)) >= TELLING / 4:

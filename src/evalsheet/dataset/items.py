@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 import numpy as np
+import pyarrow as pa
 
 from evalsheet.arrays import Ints
 from evalsheet.card.schema import Card
@@ -77,26 +78,27 @@ def tells_items_apart(card: Card, name: str, top: list[str]) -> bool:
     return card.possible_tries is not None and bool(card.id) and is_telling
 
 
-def identify(table: Table, card: Card, id_column: str | None) -> Items:
+def identify(table: Table, card: Card, id_columns: list[str]) -> Items:
     """Stops where the file holds several models, or cannot show what the rows of one id are."""
-    outputs = {*card.task_columns(), card.baseline.column, card.weight, card.count, id_column}
+    outputs = {*card.task_columns(), card.baseline.column, card.weight, card.count, *id_columns}
+    outputs |= {name for name, key in card.columns().items() if key == "measures"}
     outputs |= {name for rival in card.compare.values() for name in card.rival_columns(rival)}
     placing = placing_columns(table, card)
     others = [name for name in table.columns if name not in outputs and name not in placing]
     if card.is_one_model_to_a_row:
         _refuse_pooled_models(table, [name for name in others if name not in card.columns()], placing)
-    if not id_column:
+    if not id_columns:
         return Items()
-    ids = read_keys(table.columns[id_column])[0]
-    if not (card.is_benchmark or id_column == "doc_id") or not repeats(ids):
+    (ids,) = read_ids([table.columns[name] for name in id_columns])
+    if not (card.is_benchmark or "doc_id" in id_columns) or not repeats(ids):
         return Items(ids)
 
     keys = combine(set_apart(ids), codes_of(table, placing)) if placing else set_apart(ids)
     documents = document_columns(table)
     benchmarks = called(others, _BENCHMARK) if card.is_benchmark else []
     # One question can be in two benchmarks, so a file that identifies its questions is trusted before any name.
-    identifies_questions = "doc_hash" in documents or id_column == "doc_hash"
-    naming = [*(documents if id_column == "doc_id" else []), *([] if identifies_questions else benchmarks)]
+    identifies_questions = "doc_hash" in documents or "doc_hash" in id_columns
+    naming = [*(documents if "doc_id" in id_columns else []), *([] if identifies_questions else benchmarks)]
     restart_in, keys = _split(table, keys, naming)
     if restart_in:
         ids = np.where(ids == NONE, NONE, combine(ids, codes_of(table, restart_in)))
@@ -106,6 +108,13 @@ def identify(table: Table, card: Card, id_column: str | None) -> Items:
         return Items(ids, restart_in)
     prompts, keys = _split(table, keys, [*prompt_columns(table), *benchmarks, *called(others, _TEMPLATE)])
     return Items(ids, restart_in, prompts, Repeats(keys, others))
+
+
+def read_ids(*files: list[pa.ChunkedArray]) -> list[Ints]:
+    """One code for each case across the files, from each one's id columns. An id with a blank part is NONE."""
+    parts = [np.concatenate(read_keys(*column)) for column in zip(*files, strict=True)]
+    codes = np.where(np.equal(parts, NONE).any(0), NONE, combine(*parts))
+    return np.split(codes, np.cumsum([len(file[0]) for file in files])[:-1])
 
 
 def _split(table: Table, keys: Ints, names: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
@@ -135,7 +144,11 @@ def _refuse_several_models(table: Table, keys: Ints, others: list[str]) -> None:
 def _choose_a_model(table: Table, name: str, otherwise: str) -> NoReturn:
     models = as_text(table.columns[name]).unique().to_pylist()
     cause = f"the rows are of several models, {quote_all(models)}, and a report is about one."
-    fix = f"Choose it, as in `where: {{{name}: {quote(models[0])}}}`.{otherwise}"
+    chosen = quote(models[0])
+    fix = (
+        f"Choose it, as in `where: {{{name}: {chosen}}}`; or `systems: {{column: {name}, ours: {chosen}}}`, which "
+        f"keeps the others as rivals.{otherwise}"
+    )
     raise InputError(Problem(f"{table.name}, column {quote(name)}", cause, fix))
 
 

@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 
 from evalsheet.arrays import Bools, Ints
+from evalsheet.card.fields import as_list
 from evalsheet.card.schema import Card
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.harness import document_columns, refuse_mixed_filters
-from evalsheet.dataset.items import Items, identify, tells_items_apart
+from evalsheet.dataset.items import Items, identify, read_ids, tells_items_apart
 from evalsheet.dataset.opening import open_other
 from evalsheet.dataset.timeline import times_in
 from evalsheet.errors import InputError, Problem, quote, quote_all
@@ -29,16 +30,20 @@ def find_rival(columns: Columns, name: str, check: Callable[[Table, str, Items],
     card, rival = columns.card, columns.card.compare[name]
     if not rival.file or not card.id:
         return columns
-    their_id, part = rival.id or card.id, card.split.column if card.split else None
-    wanted = dict.fromkeys(card.rival_columns(rival), "compare") | {their_id: "id"}
+    their_id, part = as_list(rival.id or card.id), card.split.column if card.split else None
+    wanted = dict.fromkeys([*card.rival_columns(rival), *rival.measures.values()], "compare")
+    wanted |= dict.fromkeys(their_id, "id")
     shared = (card.truth_column, part, *_placing(card), *columns.items.restart_in, *columns.items.prompts)
-    table = open_other(columns, _role(name), rival, wanted, shared, partial(tells_items_apart, card))
+    shared = (*shared, *card.measure_columns.values())
+    table = columns.systems.get(name) or open_other(
+        columns, _role(name), rival, wanted, shared, partial(tells_items_apart, card)
+    )
     refuse_mixed_filters(table, card)
     items = identify(table, card, their_id)
     if check:
-        check(table, their_id, items)
-    match = _match(columns, table, card.id, their_id, items.restart_in)
-    other = columns.beside(table.take(match), wanted)
+        check(table, their_id[-1], items)
+    match = _match(columns, table, card.id_columns, their_id, items.restart_in)
+    other = columns.rival_files[name] = columns.beside(table.take(match), wanted)
     _require_same_questions(columns, other, match != NONE)
     if part and part in table.columns:
         ours, theirs = read_keys(columns.table.columns[part], other.table.columns[part], any_case=True)
@@ -50,8 +55,8 @@ def find_rival(columns: Columns, name: str, check: Callable[[Table, str, Items],
 
 def matched_on_id_alone(columns: Columns) -> list[str]:
     """The rivals whose files had nothing to confirm that an id names the same case there."""
-    in_files = (name for name, rival in columns.card.compare.items() if rival.file)
-    return [name for name in in_files if columns.inputs[_role(name)].name not in columns.confirmed]
+    in_files = (name for name in columns.rival_files if name not in columns.systems)
+    return [name for name in in_files if columns.rival_files[name].table.name not in columns.confirmed]
 
 
 def _role(name: str) -> str:
@@ -75,10 +80,12 @@ def _placing(card: Card) -> list[str]:
     return [column for key in card.placing_keys for column, named in card.columns().items() if named == key]
 
 
-def _match(columns: Columns, table: Table, our_id: str, their_id: str, theirs_restart_in: tuple[str, ...]) -> Ints:
+def _match(
+    columns: Columns, table: Table, our_id: list[str], their_id: list[str], theirs_restart_in: tuple[str, ...]
+) -> Ints:
     """For each row of the predictions, its row in the other table."""
     card, main = columns.card, columns.table
-    ours, theirs = read_keys(main.columns[our_id], table.columns[their_id])
+    ours, theirs = read_ids([main.columns[name] for name in our_id], [table.columns[name] for name in their_id])
     no_id = ours == NONE, theirs == NONE
     naming = list(dict.fromkeys([*columns.items.restart_in, *theirs_restart_in]))
     for key in naming:
@@ -147,10 +154,9 @@ def _to_be_dropped(columns: Columns) -> Bools:
     return np.asarray(np.any([columns.dropped, *blanks], axis=0))
 
 
-def _problem(table: Table, column: str, faulty: Bools, lack: str, fix: str) -> Problem:
+def _problem(table: Table, names: list[str], faulty: Bools, lack: str, fix: str) -> Problem:
     first, number = int(np.argmax(faulty)), int(faulty.sum())
     cause = f"{count(number, 'row')} of {len(table):,} {'has' if number == 1 else 'have'} {lack}"
-    value = table.columns[column][first].as_py()
-    return Problem(
-        f"{table.name}, {table.locate(first)}, column {quote(column)}", f"{cause}, first {quote(value)}.", fix
-    )
+    value = " + ".join(quote(table.columns[name][first].as_py()) for name in names)
+    place = f"{table.name}, {table.locate(first)}, column {' + '.join(map(quote, names))}"
+    return Problem(place, f"{cause}, first {value}.", fix)

@@ -15,6 +15,7 @@ from evalsheet.dataset.harness import columns_to_find, number_filters, refuse_mi
 from evalsheet.dataset.items import tells_items_apart
 from evalsheet.dataset.splits import read_shift, read_split
 from evalsheet.dataset.summaries import refuse_summary_rows
+from evalsheet.dataset.systems import split_systems
 from evalsheet.dataset.timeline import could_be_time
 from evalsheet.dataset.undeclared import could_matter, refuse_undeclared_split
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
@@ -54,7 +55,7 @@ def select_rows(whole: Table, card: Card, source: CardSource) -> Columns:
     if card.where:
         rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
-    return columns
+    return split_systems(columns) if card.systems else columns
 
 
 def assign_roles(columns: Columns) -> None:

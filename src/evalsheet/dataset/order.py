@@ -1,17 +1,23 @@
 """An order for the rows that their values alone decide, so that shuffling a file moves no interval."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Ints
+from evalsheet.arrays import Floats, Ints
 
 _GROUP_BITS = 12
 
 
-def canonical_order(sort_by: NDArray[Any], ties_by: list[NDArray[Any]], groups: list[Ints]) -> Ints:
-    """Groups only order rows that are otherwise the same, so that adding one moves no other result."""
+def canonical_order(
+    sort_by: NDArray[Any], ties_by: list[NDArray[Any]], groups: list[Ints], measures: Sequence[Floats] = ()
+) -> Ints:
+    """Groups, and then the user's own measures, only order rows that are otherwise the same.
+
+    So adding one moves no other result.
+    """
     order = np.argsort(sort_by)
     ordered = sort_by[order]
     # Blanks, which sort last and equal nothing, are one tie.
@@ -26,7 +32,7 @@ def canonical_order(sort_by: NDArray[Any], ties_by: list[NDArray[Any]], groups: 
     if groups:
         ties |= hash_rows(groups) >> (64 - _GROUP_BITS)
     keys |= ties[order]
-    return order[np.argsort(keys)]
+    return order[np.lexsort((hash_rows([*measures])[order], keys)) if measures else np.argsort(keys)]
 
 
 def hash_rows(arrays: list[NDArray[Any]]) -> NDArray[np.uint64]:

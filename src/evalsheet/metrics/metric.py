@@ -29,6 +29,8 @@ class Metric(Generic[Tally]):
     family: str
     better: Better | None
     unit: Unit = "share"
+    symbol: str | None = None
+    """Its own unit, such as ms."""
     bounds: tuple[float, float] = (0.0, 1.0)
     undefined: str = "there are no rows"
     """Why the formula can give NaN."""

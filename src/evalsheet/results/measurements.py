@@ -24,6 +24,8 @@ class Measure(Record):
     family: str
     better: Better | None
     unit: Unit
+    symbol: str | None = None
+    """Its own unit, such as ms."""
     needs_threshold: bool = False
     """Whether it measures decisions, and so moves with the threshold where a threshold makes them."""
     counterparts: tuple[str, ...] = ()

@@ -63,6 +63,11 @@ class Results(Record, Generic[TaskCard]):
         """Whether a gate stands in the way of a release."""
         return any(gate.blocks for gate in self.gates)
 
+    @property
+    def task_headline(self) -> str:
+        """The headline, or where that is one of the user's own measures, the first of the task's."""
+        return self.setup.judged_on[0] if self.setup.headline in self.settings.measures else self.setup.headline
+
     def to_json(self) -> bytes:
         return self.model_dump_json(indent=1).encode() + b"\n"
 

@@ -77,7 +77,8 @@ def quantity(results: Results, record: Measured, *, named: bool = False, bare: b
     """A value with its unit and, unless `bare`, its interval."""
     measure = results.measures[record.metric]
     shown = show(results, record)
-    unit = f" {results.setup.unit}" if results.setup.unit and measure.unit == "target" else ""
+    symbol = results.setup.unit if measure.unit == "target" else measure.symbol
+    unit = f" {symbol}" if symbol else ""
     name = "likely range " if named else ""
     interval = "" if bare or not shown.interval else f" ({name}{shown.hedged})"
     return shown.value + unit + interval
@@ -91,7 +92,8 @@ def likely(results: Results, record: Measured, *, as_share: bool = False) -> str
 
 def label_with_unit(results: Results, measure: Measure, label: str = "") -> str:
     unit = {"target": "{}", "target squared": "{} squared"}.get(measure.unit) if results.setup.unit else None
-    return (label or measure.label) + (f" ({unit.format(results.setup.unit)})" if unit else "")
+    symbol = unit.format(results.setup.unit) if unit else measure.symbol
+    return (label or measure.label) + (f" ({symbol})" if symbol else "")
 
 
 def rests_on_default(results: Results, metric: str) -> bool:

@@ -9,7 +9,7 @@ from evalsheet.wording.attention import what_needs_attention
 from evalsheet.wording.baseline import at_its_threshold, is_the_main_measure, shortfall, standing
 from evalsheet.wording.counterparts import opposite
 from evalsheet.wording.gates import gates_outcome
-from evalsheet.wording.phrases import capital, listing, lower, quantity, rests_on_default, threshold_phrase
+from evalsheet.wording.phrases import capital, listing, lower, quantity, rests_on_default, stated, threshold_phrase
 from evalsheet.wording.rivals import MOST_NAMED, decisive, standings
 from evalsheet.wording.rows import doubts_about_the_rows, whether_held_out, which_rows
 
@@ -34,6 +34,8 @@ def summarise(
     the model, if no check found otherwise. Two flags leave out what `rows_detail` or the baseline's rule says,
     and `heavy_tailed` adds how rare a fault could have been missed.
     """
+    if (headline := results.setup.headline) in results.settings.measures:
+        opening, then = stated(results, headline), [opening, *then]
     verdict = [opening, *then, gates_outcome(results.gates), *_against_baseline(results), *_against_rivals(results)]
     verdict += _disagreements(results)
     if results.setup.one_origin:
@@ -59,7 +61,7 @@ def _joined(sentences: Iterable[str]) -> str:
 
 
 def _against_baseline(results: Results) -> Iterator[str]:
-    headline, short = results.setup.headline, shortfall(results)
+    headline, short = results.task_headline, shortfall(results)
     if rests_on_default(results, headline):
         headline = next((key for key in results.setup.judged_on if is_the_main_measure(results, key)), headline)
     overall, difference = standing(results, headline), results.difference(headline)
@@ -117,7 +119,7 @@ def _measure(results: Results) -> Iterator[str]:
 
 
 def _baseline(results: Results, more: Iterable[str], *, rule_has_score: bool) -> Iterator[str]:
-    headline = results.setup.headline
+    headline = results.task_headline
     measure, baseline = results.measures[headline], results.estimate(headline, model="baseline")
     if not baseline or not baseline.rule:
         yield "The card gives no baseline, such as the score of guessing."

@@ -17,6 +17,7 @@ _BEFORE_A_TASKS_OWN: tuple[Rule, ...] = (
     protocol.rows_dropped,
     groups.group_shortcut,
     performance.worse_than_rival,
+    performance.worse_on_own_measures,
     performance.shift_drop,
     protocol.overfit,
     performance.miscalibrated,

@@ -8,7 +8,17 @@ from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
 from evalsheet.wording.numbers import percent
-from evalsheet.wording.phrases import group_name, group_phrase, plain, quantity, rests_on_default, stated, the_model
+from evalsheet.wording.phrases import (
+    group_name,
+    group_phrase,
+    listing,
+    lower,
+    plain,
+    quantity,
+    rests_on_default,
+    stated,
+    the_model,
+)
 from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
 from evalsheet.wording.rows import FEW_ROWS
@@ -106,6 +116,23 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
                 advice="Keep the other model, unless this one has a merit that these measures do not show.",
                 evidence="comparison",
                 records=cite(difference, other),
+            )
+
+
+def worse_on_own_measures(results: Results) -> Iterator[Finding]:
+    for rival, headline in results.setup.rivals.items():
+        found = (decisive(results, key, rival) for key in results.settings.measures if key != headline)
+        if worse := [difference for difference in found if difference and difference.verdict == "worse"]:
+            labels = listing(lower(results.measures[difference.metric].label) for difference in worse)
+            details = " ".join(figures(results, difference) for difference in worse)
+            yield Finding(
+                code="worse_than_rival",
+                severity="warning",
+                message=f"On {labels}, the model does worse than “{rival}”. {details}",
+                advice="Decide whether what it gains elsewhere is worth that.",
+                evidence="comparison",
+                records=cite(*worse),
+                brief=f"On {labels}, it does worse than “{rival}”.",
             )
 
 

@@ -38,7 +38,7 @@ def each_series(study: ForecastStudy) -> Iterator[Record]:
         reason = "They need the training values, under `history`, or each series’ `scale`."
         yield Skipped(topic="MASE, RMSSE and the seasonal naive baseline", reason=reason)
     present = np.unique(study.rows.of(study.model.series))
-    headline = study.model.by_series(study.rows, study.headline)
+    headline = study.model.by_series(study.rows, study.task_headline)
     defined = present[np.isfinite(headline[present])]
     ranked = defined[np.argsort(headline[defined], kind="stable")].tolist()
     yield _by_series(study, headline, present, defined).stored()
@@ -57,7 +57,7 @@ def each_series(study: ForecastStudy) -> Iterator[Record]:
 def _by_series(study: ForecastStudy, headline: Floats, present: Ints, defined: Ints) -> BySeries:
     model, baseline, rows = study.model, study.baseline_forecasts, study.rows
     # A scale changes no winner, and some series have none.
-    unscaled = UNSCALED.get(study.headline, study.headline)
+    unscaled = UNSCALED.get(study.task_headline, study.task_headline)
     gains = subtract(baseline.by_series(rows, unscaled)[present], model.by_series(rows, unscaled)[present])
     shares = spaced_shares(np.linspace(0, 0.98, 50), len(rows.index), study.dataset.fewest)
 
@@ -67,14 +67,14 @@ def _by_series(study: ForecastStudy, headline: Floats, present: Ints, defined: I
     return BySeries(
         share=shares,
         ours=spread(headline),
-        baseline=spread(baseline.by_series(rows, study.headline)),
+        baseline=spread(baseline.by_series(rows, study.task_headline)),
         furthest=int(rows.of(model.horizon).max()),
         series=len(present),
         undefined=int(np.isnan(model.by_series(rows, MASE)[present]).sum()) if MASE in study.scorecard else 0,
         ranked=len(defined),
         better=int((gains > 0).sum()),
         worse=int((gains < 0).sum()),
-        labels=[study.headline.key],
+        labels=[study.task_headline.key],
     )
 
 
@@ -83,7 +83,7 @@ def _best_and_worst(study: ForecastStudy, column: str, ranked: list[int]) -> Ite
         Subset("series", {column: study.name_series(code)}, study.rows.other(_rows_of(study, code)))
         for code in dict.fromkeys([*ranked[:NAMED_SERIES], *ranked[-NAMED_SERIES:]])
     ]
-    yield from slice_estimates(study, listed, beside=[study.headline])
+    yield from slice_estimates(study, listed, beside=[study.task_headline])
     yield Slicing(name="series", slices=[subset.slice for subset in listed])
 
 

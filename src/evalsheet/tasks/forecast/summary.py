@@ -10,7 +10,7 @@ from evalsheet.wording.summary import summarise
 
 
 def is_squared(results: Results) -> bool:
-    return results.setup.headline in ("rmsse", "rmse", "mse")
+    return results.task_headline in ("rmsse", "rmse", "mse")
 
 
 def forecast_summary(results: Results[ForecastCard]) -> Summary:
@@ -28,7 +28,7 @@ def forecast_summary(results: Results[ForecastCard]) -> Summary:
 
 
 def _against_the_baseline(results: Results, counts: BySeries) -> Breakdown | None:
-    measure = results.measures[results.setup.headline]
+    measure = results.measures[results.task_headline]
     parts: dict[str, tuple[float, Style]] = {
         "beat the baseline": (counts.better, "good"),
         "match it": (counts.series - counts.better - counts.worse, "fair"),

@@ -85,6 +85,6 @@ def _at_one_k(study: ScoresStudy, k: int) -> Iterator[Record]:
 
 def _baseline_at(study: ScoresStudy, k: int) -> Baseline | None:
     if column := study.models.baseline:
-        return Baseline(study.baselines[study.headline].rule, column.pass_at(study.rows, k))
+        return Baseline(study.baselines[study.task_headline].rule, column.pass_at(study.rows, k))
     chance = study.card.baseline.value
     return None if chance is None else Baseline("chance", Fixed(study.rows, pass_by_chance(chance, k)))

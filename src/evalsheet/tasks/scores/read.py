@@ -20,7 +20,7 @@ from evalsheet.tasks.scores.tries import find_tries
 
 
 def read_scores(card: ScoresCard, columns: Columns, direction: Direction) -> Models[ScoresPredictions]:
-    tries = find_tries(card, columns.table, card.id, columns.items) if card.id else None
+    tries = find_tries(card, columns.table, card.id_name, columns.items) if card.id else None
     sources = {"model": (columns, card.score)}
     for name, rival in card.compare.items():
         sources[name] = find_rival(columns, name, partial(find_tries, card)), card.rival_columns(rival)[0]
