@@ -12,10 +12,12 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _BOUND = re.compile(rf"([^<>≥≤=]*[^<>≥≤= ]) *(>=|<=|≥|≤|>|<) *({_NUMBER}) *(%?)", re.IGNORECASE)
 _KEYS = {">=": "at_least", "≥": "at_least", ">": "above", "<=": "at_most", "≤": "at_most", "<": "below"}
 _IN_PERCENT = ("mape", "smape")
+BENCHMARK = "benchmark"
+"""What a gate, or a slice of the results, calls one benchmark of a suite, whatever the name of their column."""
 
 
 def _read_setting(value: Any) -> Any:
-    """YAML gives every value as text. One that reads as a number is a number, unless it is the name of a class."""
+    """YAML gives every value as text. One that reads as a number is a number, unless it is a name."""
     if not isinstance(value, dict):
         return value
     setting: dict[Any, float | str] = {}
@@ -25,7 +27,7 @@ def _read_setting(value: Any) -> Any:
         if isinstance(item, list | tuple | dict):
             raise ValueError(f"`at.{name}` is not one value", "Give a number or a name, and a gate for each.", name)
         text = printable(str(item))
-        if name != "class" and re.fullmatch(_NUMBER, text.strip(), re.IGNORECASE):
+        if name not in ("class", BENCHMARK) and re.fullmatch(_NUMBER, text.strip(), re.IGNORECASE):
             setting[name] = float(text)
         else:
             setting[name] = text.lower() if name == "over" else text

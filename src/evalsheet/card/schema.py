@@ -9,11 +9,12 @@ from pydantic_core import ErrorDetails
 
 from evalsheet.card.appearance import Appearance
 from evalsheet.card.fields import MOST_NAME_LENGTH, AnyCase, Part, Prose, Text, as_list
-from evalsheet.card.gates import Gate
+from evalsheet.card.gates import BENCHMARK, Gate
 from evalsheet.card.measures import OwnMeasures
 from evalsheet.card.prose import Approval, Data, Hub, Model, Risk, Use
 from evalsheet.card.protocol import Encoding, Id, Names, Protocol, Rival, Shift, Split, Systems, Time, rivals
 from evalsheet.card.suite import AttachedSuite
+from evalsheet.card.yaml import KeyPath
 from evalsheet.text import fold
 
 
@@ -305,9 +306,34 @@ class Card(Part):
     @property
     def groupings(self) -> list[Grouping]:
         """The card's groups, and those that its gates need where nothing else slices by the same columns."""
-        sliced = self.sliced_columns()
-        needed = [gate.in_each for gate in self.gates if not set(gate.in_each) <= sliced]
-        return [*self.groups, *([GroupColumn(column=column) for column in columns] for columns in needed)]
+        sliced, asked = self.sliced_columns(), (self.apart_from_benchmarks(g.in_each) for g in self.all_gates.values())
+        needed = [[GroupColumn(column=column) for column in columns] for columns in asked if not set(columns) <= sliced]
+        groups = [each for each in self.groups if self.apart_from_benchmarks([part.column for part in each])]
+        return [*groups, *needed]
+
+    @property
+    def all_gates(self) -> dict[KeyPath, Gate]:
+        """By where each stands in the card."""
+        return {("gates", position): gate for position, gate in enumerate(self.gates)}
+
+    @property
+    def benchmark_column(self) -> str | None:
+        """In a suite, where each benchmark is measured alone and counts equally in the whole."""
+        return None
+
+    @property
+    def benchmark_filters(self) -> dict[str, dict[str, list[str]]]:
+        """Each benchmark's own `where`, which replaces the card's for the same columns."""
+        return {}
+
+    @property
+    def where_columns(self) -> list[str]:
+        return [name for where in (self.where, *self.benchmark_filters.values()) for name in where]
+
+    def apart_from_benchmarks(self, columns: list[str]) -> list[str]:
+        """A suite is divided by benchmark already, and its benchmarks are no groups to be treated fairly."""
+        naming = {BENCHMARK, fold(self.benchmark_column)} if self.benchmark_column else set()
+        return [column for column in columns if fold(column) not in naming]
 
     def predictions_in(self, folder: Path) -> Path | list[Path] | None:
         if isinstance(self.predictions, list):
@@ -348,7 +374,7 @@ class Card(Part):
         }
         own = (column for rival in self.compare.values() if not rival.file for column in rival.measures.values())
         named |= dict.fromkeys([*self.measure_columns.values(), *own], "measures")
-        named |= dict.fromkeys(self.where, "where")
+        named |= dict.fromkeys(self.where_columns, "where") | {self.benchmark_column: "benchmark"}
         named |= {self.cluster: "cluster", self.time_column: "time", self.fold: "fold", self.run: "run"}
         parts = {"split": self.split, "shift": self.shift, "systems": self.systems}
         named |= {part.column: key for key, part in parts.items() if part}
