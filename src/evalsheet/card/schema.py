@@ -112,6 +112,8 @@ class Card(Part):
     """A column that names several models then means that their results were pooled by mistake."""
     blank_drops_row: ClassVar[bool] = True
     """Under `missing: drop`. Otherwise a blank in one of the task's columns leaves out only that cell."""
+    may_hold_totals: ClassVar[bool] = True
+    """Whether a row could sum up the others. Where the task's columns are not amounts, one only looks so by chance."""
     placing_keys: ClassVar[tuple[str, ...]] = ("run", "fold", "shift", "time")
     """The keys whose columns can tell apart the rows of one id."""
     time_keys: ClassVar[tuple[str, ...]] = ("time",)
@@ -403,6 +405,11 @@ class Card(Part):
     def panel_column(self) -> str | None:
         """In panel data, the column of the units that are followed over time. They are no sample of other units."""
         return None
+
+    @property
+    def hub_task(self) -> str | None:
+        """What the Hugging Face Hub calls the task, where the card settles that."""
+        return self.hub.task
 
     @property
     def possible_tries(self) -> Tries | None:

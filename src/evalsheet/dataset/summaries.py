@@ -23,7 +23,7 @@ _LABEL = re.compile(r"(?i)total|\b(sum|mean|average|avg|overall|all|std|sd|media
 def refuse_summary_rows(columns: Columns) -> None:
     table, card, unit = columns.table, columns.card, columns.card.panel_column
     # In panel data, one unit may well be the sum of the others on its day.
-    if len(table) < 3 or (unit and columns.distinct(unit) == len(table)):
+    if len(table) < 3 or not card.may_hold_totals or (unit and columns.distinct(unit) == len(table)):
         return
     task = Request({name: key for name, key in card.task_columns().items() if name})
     names = [name for name, each in table.columns.items() if task.names(name) and not pa.types.is_nested(each.type)]

@@ -43,7 +43,7 @@ def _metadata(results: Results) -> dict[str, Any]:
     keys = dict.fromkeys([results.setup.headline, *results.setup.metrics])
     values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
     result = {
-        "task": {"type": card.hub.task or find_task(card.task).hub_type},
+        "task": {"type": card.hub_task or find_task(card.task).hub_type},
         "dataset": {"name": name, "type": _dataset_id(card.hub.dataset, name)},
         "metrics": [{"type": key, "name": measures[key].label, "value": value} for key, value in values.items()],
     }
