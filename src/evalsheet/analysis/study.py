@@ -66,6 +66,8 @@ class Study(Generic[TaskCard, TaskPredictions]):
     """A column of clusters that are all that the model is for, and no sample of others."""
     measures: dict[Metric[Any], dict[str, Column]] = field(default_factory=dict)
     """The user's own, for each model that has them."""
+    benchmarks: dict[str, "Study[Any, Any]"] = field(default_factory=dict)
+    """For a suite: each benchmark's study alone, which has its own metric and baseline."""
 
     @property
     def model(self) -> TaskPredictions:

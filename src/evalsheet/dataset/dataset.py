@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.card.schema import Card
+from evalsheet.dataset.benchmarks import divide_benchmarks, read_benchmarks
 from evalsheet.dataset.columns import MOST_LEVELS, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.dataset.counts import case_ids, read_counts
 from evalsheet.dataset.groups import Group, bin_numbers, divide, name_blanks
@@ -82,13 +83,14 @@ class Dataset:
     repetitions: dict[str, list[Group]]
     """Under "folds" and "runs", the parts to average over. One that may not be shown has no slice."""
     divisions: list[list[Group]]
-    """Every way in which groups, folds and runs divide the scored rows. Other slices must not nearly match these."""
+    """How groups, folds, runs and benchmarks divide the scored rows. Other slices must not nearly match these."""
     counted: Bools
     """The rows that count towards `min_group`. One of no weight hides nobody."""
     fewest: int
     """The rows that it takes to hold `min_group` cases. A case is no better hidden for being scored in several runs."""
     withheld: int = 0
     """Rows of shifted sets that are too few to show, even pooled."""
+    benchmarks: Labels | None = None
 
 
 def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[Any]]) -> Dataset:
@@ -101,11 +103,13 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     ids = columns.items.ids
     clusters = _read_clusters(columns, card.cluster) if card.cluster else None
     folds, runs = (_read_repetition(columns, name) if name else None for name in (card.fold, card.run))
+    benchmarks = read_benchmarks(columns, card.benchmark_column) if card.benchmark_column else None
     timelines, measures = read_timelines(columns), read_measures(columns)
     columns.raise_problems()
 
     design = [weights, clusters, ids if ids is not None and repeats(ids) else None]
-    design += [*(labels.codes for labels in (folds, runs) if labels), *(line.values for line in timelines)]
+    design += [labels.codes for labels in (folds, runs, benchmarks) if labels]
+    design += [line.values for line in timelines]
     ties_by = values + [array for array in design if array is not None]
     own = [np.nan_to_num(each, nan=np.inf) for by_model in measures.values() for each in by_model.values()]
     order = canonical_order(sort_by, ties_by, [column.codes for column in labels.values()], own)
@@ -134,7 +138,10 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         for name, column in ((card.run, runs), (card.fold, folds))
     )
     repetitions = divide_repetitions(by_run, by_fold, counted[:scored], card.min_group)
-    groupings = _group(card, labels, order, counted, fewest, np.arange(scored), repetitions.values())
+    settled = list(repetitions.values())
+    if benchmarks:
+        settled.append(divide_benchmarks(columns, benchmarks, order[:scored], counted[:scored], fewest))
+    groupings = _group(card, labels, order, counted, fewest, np.arange(scored), settled)
     return Dataset(
         order=order,
         scored=scored,
@@ -162,10 +169,11 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
             over: to_average(parts, by_run if over == "runs" else by_run | by_fold, counted, card.min_group)
             for over, parts in repetitions.items()
         },
-        divisions=[groups for groups in (*groupings.values(), *repetitions.values()) if len(groups) > 1],
+        divisions=[groups for groups in (*groupings.values(), *settled) if len(groups) > 1],
         counted=counted,
         fewest=fewest,
         withheld=len(withheld),
+        benchmarks=benchmarks.take(order) if benchmarks else None,
     )
 
 

@@ -93,14 +93,15 @@ def identify(table: Table, card: Card, id_columns: list[str]) -> Items:
     if not (card.is_benchmark or "doc_id" in id_columns) or not repeats(ids):
         return Items(ids)
 
-    keys = combine(set_apart(ids), codes_of(table, placing)) if placing else set_apart(ids)
+    declared, keys = _split(table, set_apart(ids), [name for name in others if name == card.benchmark_column])
+    keys = combine(keys, codes_of(table, placing)) if placing else keys
     documents = document_columns(table)
     benchmarks = called(others, _BENCHMARK) if card.is_benchmark else []
     # One question can be in two benchmarks, so a file that identifies its questions is trusted before any name.
     identifies_questions = "doc_hash" in documents or "doc_hash" in id_columns
     naming = [*(documents if "doc_id" in id_columns else []), *([] if identifies_questions else benchmarks)]
-    restart_in, keys = _split(table, keys, naming)
-    if restart_in:
+    found, keys = _split(table, keys, naming)
+    if restart_in := declared + found:
         ids = np.where(ids == NONE, NONE, combine(ids, codes_of(table, restart_in)))
     if card.is_benchmark:
         _refuse_several_models(table, keys, others)

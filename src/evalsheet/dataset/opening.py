@@ -1,6 +1,6 @@
 """From a source to its columns: read it, keep the rows that the card asks for, and give each its role."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -20,10 +20,11 @@ from evalsheet.dataset.timeline import could_be_time
 from evalsheet.dataset.undeclared import could_matter, refuse_undeclared_split
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.reading.keys import read_keys
-from evalsheet.reading.labels import as_text, meaning, twin_codes
+from evalsheet.reading.labels import as_text, meaning, parse_labels, twin_codes
 from evalsheet.reading.read import PredictionsSource, read_table
 from evalsheet.reading.table import Request, Table, Wanted, Worthwhile
 from evalsheet.text import fold, tidy
+from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import listing
 
 
@@ -55,7 +56,15 @@ def select_rows(whole: Table, card: Card, source: CardSource) -> Columns:
     if card.where:
         rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
         columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
+    if card.where and card.benchmark_column:
+        columns.notes += _emptied(whole, columns.table, card.benchmark_column)
     return split_systems(columns) if card.systems else columns
+
+
+def _emptied(whole: Table, kept: Table, column: str) -> Iterator[str]:
+    before, after = (set(as_text(table.columns[column]).unique().to_pylist()) for table in (whole, kept))
+    if lost := len(before - after):
+        yield f"That leaves out {count(lost, 'whole benchmark')} of {len(before):,}."
 
 
 def assign_roles(columns: Columns) -> None:
@@ -79,7 +88,8 @@ def open_other(
     also: Worthwhile | None = None,
 ) -> Table:
     """Another file of the card's. Where it has them, the `shared` columns and those of `where` are read too."""
-    spelling = {fold(name): name for name in (*shared, *columns.card.where) if name}
+    shared = (*shared, *columns.card.where_columns, columns.card.benchmark_column)
+    spelling = {fold(name): name for name in shared if name}
     assert file.file
 
     def is_worthwhile(name: str, top: list[str]) -> bool:
@@ -94,19 +104,40 @@ def open_other(
 def selected(table: Table, card: Card, *, every_value: bool) -> Table:
     """The rows that meet the card's `where`, in those of its columns that the table has."""
     table = number_filters(table, card)
-    for name, values in card.where.items():
+    for name in dict.fromkeys(card.where_columns):
         if name in table.columns:
-            encoded = as_text(table.columns[name]).combine_chunks().dictionary_encode()
-            names = encoded.dictionary.to_pylist()
-            found, wanted = read_keys(*map(_comparable, (names, values)), any_case=True, blanks=())
-            absent = [value for value, code in zip(values, wanted, strict=True) if code not in found]
-            if len(absent) == len(values) or (absent and every_value):
-                cause = f"no row has {quote_all(absent)}, which `where` asks for."
-                fix = suggest("".join(absent[:1]), names[:1000])
-                raise InputError(Problem(f"{table.name}, column {quote(name)}", cause, fix))
-            is_kept = np.isin(found, wanted) & ~_other_codes(names, values)
-            table = table.take(np.flatnonzero(is_kept[np.asarray(encoded.indices)]))
+            is_kept = np.ones(len(table), bool)
+            for rows, values, whose in _rules(table, card, name):
+                place = f"{table.name}, column {quote(name)}{whose}"
+                is_kept[rows] = _has(table.columns[name].filter(rows), values, place, every_value=every_value)
+            table = table.take(np.flatnonzero(is_kept))
     return table
+
+
+def _rules(table: Table, card: Card, name: str) -> Iterator[tuple[Bools, list[str], str]]:
+    """For one column: some rows, the values that they may have, and which rows those are in words."""
+    others = np.ones(len(table), bool)
+    own = {benchmark: where[name] for benchmark, where in card.benchmark_filters.items() if name in where}
+    if own and card.benchmark_column in table.columns:
+        labels = parse_labels(as_text(table.columns[card.benchmark_column]).combine_chunks().dictionary_encode())
+        for benchmark, values in own.items():
+            if (rows := labels.where([fold(label) == fold(benchmark) for label in labels.names])).any():
+                others &= ~rows
+                yield rows, values, f", benchmark {quote(benchmark)}"
+    if name in card.where and others.any():
+        yield others, card.where[name], ""
+
+
+def _has(cells: pa.ChunkedArray, values: list[str], place: str, *, every_value: bool) -> Bools:
+    encoded = as_text(cells).combine_chunks().dictionary_encode()
+    names = encoded.dictionary.to_pylist()
+    found, wanted = read_keys(*map(_comparable, (names, values)), any_case=True, blanks=())
+    absent = [value for value, code in zip(values, wanted, strict=True) if code not in found]
+    if len(absent) == len(values) or (absent and every_value):
+        cause = f"no row has {quote_all(absent)}, which `where` asks for."
+        raise InputError(Problem(place, cause, suggest("".join(absent[:1]), names[:1000])))
+    is_kept = np.isin(found, wanted) & ~_other_codes(names, values)
+    return np.asarray(is_kept[np.asarray(encoded.indices)])
 
 
 def _other_codes(names: list[str], asked: list[str]) -> Bools:

@@ -122,6 +122,6 @@ class Stratified(Estimator[StratifiedTotals]):
         if not isinstance(other, Stratified):
             return super()._difference(metric, other)
         pairs = self._sample._replace(values=self._sample.values - other._sample.values)
-        # One try that each model alone gets right, as Bonett and Price (2012) add. A whole item of many would swamp them.
+        # Bonett and Price (2012) add a try that each model alone gets right. An item of many would swamp the rest.
         one_try = ratio(np.bincount(pairs.strata), np.bincount(self._codes))
         return stratified(pairs, Padding(self._yes_or_no * one_try, ends=(-1, 1)), self.level, null=0)

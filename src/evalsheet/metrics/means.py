@@ -34,6 +34,16 @@ class Totals(Additive):
 
 
 @dataclass(frozen=True)
+class StratifiedTotals(Totals):
+    """Those of each stratum, along the last axis. Every stratum that has rows counts the same."""
+
+    @property
+    def mean(self) -> Floats:
+        has_rows = self.bottom > 0
+        return ratio(np.sum(ratio(self.top, self.bottom), -1, where=has_rows), has_rows.sum(-1))
+
+
+@dataclass(frozen=True)
 class Proportion(Counts):
     """Rows that are each a no or a yes. Unlike other means, theirs has exact intervals and tests."""
 

@@ -42,6 +42,8 @@ class Metric(Generic[Tally]):
     """The keys of other usual metrics that can reverse its verdict, the most telling first."""
     too_good: float | None = None
     """At this value or a better one, the truth has probably leaked into the model's inputs."""
+    decimals: int | None = None
+    """The fewest that it is printed with, where custom asks for more than its interval would."""
     per_row: Callable[[Any], Any] | None = None
     """For a mean or a proportion: what each row gives it, from the task's view of some rows."""
     share: Callable[[Any], Floats | float] = lambda _: 1

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
-from evalsheet.card.gates import Gate
+from evalsheet.card.gates import BENCHMARK, Gate
 from evalsheet.card.protocol import Names, Rival
 from evalsheet.card.schema import Baseline, Card, Tries
 from evalsheet.card.yaml import KeyPath
@@ -61,6 +61,14 @@ class ScoresCard(Card):
                 raise ValueError(f"the benchmark {name!r} is listed twice", "Keep one of them.", "benchmarks", name)
         return self
 
+    @model_validator(mode="after")
+    def _slices_have_one_meaning(self) -> Self:
+        named = (part.column for grouping in self.groups for part in grouping)
+        if self.benchmark and fold(self.benchmark) != BENCHMARK and BENCHMARK in map(fold, named):
+            cause = f"the results call each value of {self.benchmark!r} a benchmark, and so would this group"
+            raise ValueError(cause, "Rename its column, or name it under `benchmark`.", "groups")
+        return self
+
     @property
     def possible_tries(self) -> Tries:
         return Tries(
@@ -76,9 +84,9 @@ class ScoresCard(Card):
         return {name: own.where for name, own in self.benchmarks.items() if own.where}
 
     @property
-    def benchmark_gates(self) -> dict[KeyPath, Gate]:
-        return {
-            ("benchmarks", name, "gates", position): gate.model_copy(update={"at": gate.at | {"benchmark": name}})
+    def all_gates(self) -> dict[KeyPath, Gate]:
+        return super().all_gates | {
+            ("benchmarks", name, "gates", position): gate.model_copy(update={"at": gate.at | {BENCHMARK: name}})
             for name, own in self.benchmarks.items()
             for position, gate in enumerate(own.gates)
         }
