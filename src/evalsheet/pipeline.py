@@ -60,6 +60,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     digests = digest_rows(columns, study.dataset, study.model.truth if isinstance(study.model, HasTruth) else None)
     origin = describe_origin(checked, source, columns.inputs, digests, logo)
     stored, notes = stored_card(checked, columns.table), columns.notes
+    from_opening = columns.records
     # The file's text is as large as everything that the analyses need.
     del columns
     release_memory()
@@ -67,7 +68,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     for step, analysis in enumerate(analyses, 1):
         _log.info("Analysing %s rows: step %d of %d", f"{study.rows.n:,}", step, len(analyses))
         records += analysis(study)
-    records += suite
+    records += [*from_opening, *suite]
     # One column can be both a group and a fold or a period, and its slices are then measured twice.
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
     declared = [metric for each in evaluations for metric in each.metrics]

@@ -17,6 +17,7 @@ from evalsheet.errors import InputError, Problem, quote, quote_all
 from evalsheet.reading.labels import YES_OR_NO, Labels, as_text, parse_labels
 from evalsheet.reading.numbers import BLANKS, Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
 from evalsheet.reading.table import Table, Wanted, matching
+from evalsheet.results import Record
 
 LARGEST_NUMBER = 1e100
 MOST_LEVELS = 5_000
@@ -29,6 +30,8 @@ class Columns:
         self.table, self.card, self.source = table, card, source
         self.problems: list[Problem] = []
         self.notes: list[str] = []
+        self.records: list[Record] = []
+        """What opening the files has shown already, such as checks on a log."""
         self.dropped = np.zeros(len(table), bool)
         self.ignored = np.zeros(len(table), bool)
         """Rows whose truth the card says to ignore. They are dropped too, and nothing else in them is checked."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from evalsheet.guessing.survey import Column, Survey
@@ -53,6 +54,8 @@ class Guesser:
     """The comment beside each key that no other task has."""
     examples: tuple[str, ...] = ()
     """Lines that its cards often need, to be written as comments."""
+    recognise: Callable[[list[Path]], Guess | None] = lambda _: None
+    """For files in another tool's own form, which are no table to survey."""
 
 
 def named(**roles: Column | None) -> Keys:

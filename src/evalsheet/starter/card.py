@@ -16,7 +16,7 @@ from evalsheet.pipeline import prepare
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.starter.parts import guess_parts
 from evalsheet.starter.questions import answered, settle
-from evalsheet.starter.roles import guess_roles
+from evalsheet.starter.roles import Roles, guess_roles
 from evalsheet.starter.text import card_text, left_out, not_grouped
 from evalsheet.tasks import TASKS, find_task
 from evalsheet.tasks.loading import load_card
@@ -37,9 +37,13 @@ def write_card(
     given: Keys = {"name": _title(relative[0]), "predictions": relative if len(paths) > 1 else relative[0]}
     given |= {"sheet": sheet, "encoding": encoding}
 
-    file = survey(source, sheet, _known(encoding) if encoding else None)
-    guesses = settle(_guesses(file, task, paths[0]))
-    roles = guess_roles(guesses, file)
+    recognised = (find_task(name).guesser().recognise(paths) for name in ([task] if task else TASKS))
+    if guess := next(filter(None, recognised), None):
+        guesses, roles = settle([guess]), Roles({}, {}, [])
+    else:
+        file = survey(source, sheet, _known(encoding) if encoding else None)
+        guesses = settle(_guesses(file, task, paths[0]))
+        roles = guess_roles(guesses, file)
     found = given | merged(guesses) | answered(roles.needed, guesses)
     keys = {key: value for key, value in found.items() if value is not None}
     further, suggestions = roles.further, guesses[0].suggestions

@@ -44,6 +44,18 @@ _CONSEQUENCES = {
     "same_measure": _Consequence(
         "other_units", "warning", "So that comparison may mean nothing.", "Put every model in the units of the truth."
     ),
+    "same_setup": _Consequence(
+        "other_setup", "warning", "So a gap between the models may come from that, and not from them.",
+        "Run every model with the same settings.",
+    ),
+    "log_agrees": _Consequence(
+        "log_disagrees", "warning", "So either samples are missing or altered, or the tool scored them another way.",
+        "Find out which before you quote either figure.",
+    ),
+    "log_complete": _Consequence(
+        "log_incomplete", "warning", "So the scores may not match those of a whole run.",
+        "Run every item to the end before you set these scores beside published ones.",
+    ),
 }  # fmt: skip
 _IF_FOUND_FROM = {
     "ids": "If the repeats are a mistake, remove them.",
