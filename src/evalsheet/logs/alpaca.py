@@ -72,7 +72,9 @@ def _read(path: Path, rows: list[Record], win_rate: float | None, wanted: Collec
         preferences = np.array([row["preference"] for row in rows], float)
         # From 1 for the reference to 2 for the model. Older versions wrote 0 for a tie, and -1 where the judge failed.
         wins = np.where(preferences == 0, 1.5, preferences) - 1
-        columns = {name: labels([row.get(name) for row in rows]) for name in _LABELS if name in wanted and name in rows[0]}
+        columns = {
+            name: labels([row.get(name) for row in rows]) for name in _LABELS if name in wanted and name in rows[0]
+        }
         columns |= {ITEM: labels(list(_numbered(questions))), QUESTION: labels(questions)}
         columns |= {EPOCH: np.ones(len(rows), np.int64), WIN: np.where((wins >= 0) & (wins <= 1), wins, np.nan)}
         for name, answer in zip(LENGTHS, ("output_2", "output_1"), strict=True):

@@ -61,7 +61,9 @@ def find_runs(paths: list[Path]) -> Iterator[Run]:
                 setup={"task arguments": spec.get("task_args") or {}, "version of the task": spec.get("task_version")},
                 settings={
                     "model arguments": spec.get("model_args") or {},
-                    "generation settings": {key: each for key, each in generation.items() if key not in _ONLY_FOR_SPEED},
+                    "generation settings": {
+                        key: each for key, each in generation.items() if key not in _ONLY_FOR_SPEED
+                    },
                     "solver": (spec.get("solver"), spec.get("solver_args") or {}),
                 },
             )

@@ -51,7 +51,9 @@ def with_scores(columns: dict[str, NDArray[Any]], grades: list[Record], log: Rec
             own = entry.metrics[means[0]] if means else None
             score = Score(own, is_reported=bool(means) or not entry.metrics, is_reduced=bool(entry.reducer))
             scores[name] = max(scores.get(name, score), score, key=lambda each: each.is_reported)
-        other_metrics += [f"{metric} of {name}" for metric in entry.metrics if name not in scores or metric not in means]
+        other_metrics += [
+            f"{metric} of {name}" for metric in entry.metrics if name not in scores or metric not in means
+        ]
     return Samples(columns, scores, other_metrics)
 
 
