@@ -193,7 +193,7 @@ def test_lists_are_never_bound_to_classes_by_a_guess():
         ("a.json", b'{\n  "accuracy": 0.9,\n  "model": "v2"\n}', "one JSON object, which holds no lists of rows"),
         ("a.jsonl", b'{"y": 1, "p": 0.5}\n\n{"y": 0, "p": 0.', "line 3: this is not a whole JSON object"),
         ("a.jsonl", b"{'y': 1, 'p': 0.5}\n", "not valid JSON"),
-        ("a.json", b'{\n"y": 1\n}\n{\n"y": 0\n}', "line 3: this is not valid JSON, with one value to a line"),
+        ("a.json", b'{\n"y": 1\n}\n{\n"y": 0\n}', "line 4: this is not valid JSON, with one value to a line"),
         ("a.zst", pa.compress(b"y,p\n" + b"1,0.5\n" * 500, "zstd", asbytes=True)[:-3], "cut short"),
         ("a.dta", b"y,p\n1,0.5\n", "not a whole Stata file"),
         ("a.sas7bdat", b"y,p\n1,0.5\n", "not a whole SAS file"),

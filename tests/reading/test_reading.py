@@ -5,6 +5,7 @@ from uuid import UUID
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from support import BINARY, LABELS, REGRESSION, binary, labelled, measured, numbers, refusal, regression, scored
 
@@ -151,6 +152,26 @@ def test_a_broken_file_is_refused_with_its_line_and_cause(save, fault):
     content, words = BROKEN[fault]
     message = refusal(CARD, save(content))
     assert all(word in message for word in ["predictions.csv", "Fix:", *words]), message
+
+
+def test_between_tabs_quotes_are_text_unless_they_were_written_to_quote(save):
+    said = ['"Hello," he said.', '"Open, and never closed', 'a 5" disk', '"Yes."']
+    by_hand = "n\tsaid\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(said))
+    for content in (by_hand, pd.DataFrame({"said": said}).to_csv(sep="\t", index_label="n")):
+        assert read_table(save(content), Request({"said": "truth"})).columns["said"].to_pylist() == said
+
+
+def test_a_value_of_several_lines_is_kept_whole_beside_ragged_rows(save):
+    table = read_table(save('n,said\n1,"a, ""b""\n\nc",\n\n2, "d,e"\n3,f,,\n'), Request({"said": "truth"}))
+    assert table.columns["said"].to_pylist() == ['a, "b"\n\nc', "d,e", "f"]
+    assert [table.locate(row) for row in range(3)] == ["line 2", "line 6", "line 7"]
+
+
+def test_a_frames_hash_follows_its_values_and_not_their_layout():
+    whole, request = pa.table(FRAME.assign(p=FRAME.p.where(FRAME.y == 1))), Request({"p": "score", "g": "groups"})
+    pieces = pa.concat_tables([whole[:7], whole[:9][7:], whole[9:]])
+    assert read_table(pieces, request).sha256 == read_table(whole, request).sha256
+    assert read_table(whole[1:], request).sha256 != read_table(whole[:-1], request).sha256
 
 
 def test_files_that_are_not_there_or_not_what_they_claim(save, tmp_path):

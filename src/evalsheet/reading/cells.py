@@ -3,10 +3,9 @@
 import json
 import re
 from contextlib import suppress
-from decimal import Decimal
-from math import isfinite
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from evalsheet.reading.numbers import BLANKS
@@ -40,9 +39,7 @@ def as_column(values: list[Any]) -> pa.ChunkedArray:
     return pa.chunked_array([[None if value is None else cell_text(value) for value in values]], pa.string())
 
 
-def _without_a_mark(number: float) -> float | str:
+def _without_a_mark(number: float) -> str:
     """1.43 as 143e-2, which reads the same whichever decimal mark the text beside it uses."""
-    if number.is_integer() or not isfinite(number):
-        return number
-    sign, digits, exponent = Decimal(repr(number)).as_tuple()
-    return f"{'-' if sign else ''}{''.join(map(str, digits))}e{exponent}"
+    whole, _, decimals = np.format_float_positional(number).partition(".")
+    return f"{whole}{decimals}e-{len(decimals)}" if decimals else whole

@@ -12,15 +12,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from evalsheet.arrays import Bools, Ints
+from evalsheet.arrays import Bools
 from evalsheet.errors import InputError, Problem
-from evalsheet.reading.source import Source
+from evalsheet.reading.source import Source, for_arrow
 from evalsheet.reading.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, Table, Wanted, header_score
 from evalsheet.text import decode
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 MOST_ROW_BYTES = 10_000_000
 _LINE = re.compile(r".+\n?|\n")
+_QUOTE_AMONG_WORDS = re.compile(r'[^"\t\n ] *" *[^"\t\n ]')
+"""No writer of quoted values leaves one, so between tabs it shows that quotes are only text."""
+_FIX = 'Give every row a field for each column. Quote a value that holds the separator, writing its own quotes as "".'
 
 
 class Header(NamedTuple):
@@ -28,6 +31,7 @@ class Header(NamedTuple):
     delimiter: str
     last_line: int
     below: list[list[str]]
+    quote: str | bool = '"'
 
 
 def read_delimited(source: Source, request: Request) -> Table:
@@ -36,18 +40,13 @@ def read_delimited(source: Source, request: Request) -> Table:
         raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
     header = _find_header([line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)], request.wanted)
     used = request.choose_under(header.names, header.below, f"{name}, line {header.last_line}")
-    lines: Any = range(header.last_line + 1, text.count("\n") + 1 + (not text.endswith("\n")))
-    has_odd_quotes = '"' in text and (text.count('"') % 2 or f'{header.delimiter} "' in text or '\n "' in text)
-    # Arrow gets its own copy: a thread that lets go of Python's memory while Python exits aborts the process.
-    content = pa.scalar(text if text.endswith("\n") else f"{text}\n", pa.large_binary())
+    *above, body = (text if text.endswith("\n") else f"{text}\n").split("\n", header.last_line)
     del text
-    cells, ragged = _parse(content, header, name, header.last_line, {0, *used.values()})
+    if header.delimiter == "\t" and '"' not in above[-1] and '"' in body and _QUOTE_AMONG_WORDS.search(body):
+        header = header._replace(quote=False)
+    cells, lines, empty = _read_rows(body or "\n", header, name, {0, *used.values()})
     form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
-    if ragged or has_odd_quotes or len(cells) != len(lines) or all(blank.any() for blank in _blanks(cells)):
-        cells, lines = _evened(_with_sound_quotes(content, header, name), header, name)
-        if (empty := reduce(np.logical_and, _blanks(cells))).any():
-            cells, lines = cells.filter(~empty), lines[~empty]
-            form += f", passing over {empty.sum():,} empty {'row' if empty.sum() == 1 else 'rows'}"
+    form += f", passing over {empty:,} empty {'row' if empty == 1 else 'rows'}" if empty else ""
     columns = {column: cells[str(position)] for column, position in used.items()}
     return Table(name, columns, form, lambda row: f"line {lines[row]}", cells["0"], header.delimiter)
 
@@ -81,61 +80,56 @@ def _have_row_names(rows: list[list[str]], width: int, is_quoted: bool) -> bool:
     return len(set(names)) == len(names) if is_quoted else names == [str(n + 1) for n in range(len(names))]
 
 
-def _with_sound_quotes(content: pa.Scalar, header: Header, name: str) -> pa.Scalar:
-    """The lines under the header. Arrow overlooks a quote after a space, and runs on to the end from an open one."""
-    body = pc.replace_substring_regex(content, f"\\A(?:.*\n){{{header.last_line}}}", "")
-    end, quoted = f"{header.delimiter}\n", '"(?:[^"]|"")*"'
-    field = f'{quoted} *|"(?:[^"\n]|"")*"[^"{end}][^{end}]*| *(?:[^" {end}][^{end}]*)?'
-    sound_start = f"\\A(?:(?:{field})[{end}])*"
-    if pc.replace_substring_regex(body, sound_start, "").as_py().startswith(b" "):
-        body = pc.replace_substring_regex(body, f" *({quoted})|([^{end}]+)", r"\1\2")
-    if rest := pc.replace_substring_regex(body, sound_start, "").as_py():
-        line = header.last_line + body.as_py().count(b"\n") - rest.count(b"\n") + 1
-        cause = "a quote opens in this row and is not closed where its value ends."
-        raise InputError(Problem(f"{name}, line {line}", cause, 'Close it. Inside quotes, write a quote as "".'))
-    return body
+def _read_rows(body: str, header: Header, name: str, used: set[int]) -> tuple[pa.Table, Any, int]:
+    """The cells, each row's line, and how many empty rows were passed over."""
+    if header.quote and header.delimiter != " " and '"' in body and ' "' in body:  # Arrow overlooks such a quote.
+        body = pc.replace_substring_regex(body, f' *("(?:[^"]|"")*")|([^{header.delimiter}\n]+)', r"\1\2").as_py()
+    cells, ragged = _parse(body, header, name, used)
+    lines = range(header.last_line + 1, header.last_line + 1 + body.count("\n"))
+    if len(cells) == len(lines) and body.count('"') % 2 == 0 and not all(blank.any() for blank in _blanks(cells)):
+        return cells, lines, 0
+    places, evened = [row.number - 1 for row in ragged], _evened(ragged, body, header, name)
+    parts = [_parse(text, header, name)[0] for text in (body, evened) if text]
+    cells = pa.concat_tables(parts).take(np.argsort([*np.delete(np.arange(sum(map(len, parts))), places), *places]))
+    heights = 1 + sum(np.asarray(pc.count_substring(column, "\n")) for column in cells.columns)
+    starts, empty, place = lines.start + np.cumsum(heights) - heights, reduce(np.logical_and, _blanks(cells)), 0
+    # Arrow runs on from an open quote, so a cell of several lines must stand whole between quotes in the file.
+    for line, row in zip(starts[heights > 1], cells.filter(heights > 1).to_pylist(), strict=True):
+        for quoted in (cell.replace('"', '""') for cell in row.values() if "\n" in cell):
+            if (place := body.find(f'"{quoted}"', place)) < 0:
+                raise InputError(Problem(f"{name}, line {line}", "a quote opens here and is not closed.", _FIX))
+    return cells.filter(~empty), starts[~empty], int(empty.sum())
 
 
-def _evened(body: pa.Scalar, header: Header, name: str) -> tuple[pa.Table, Ints]:
-    """Every cell, and each row's line. A row may differ from the header only by separators at its end."""
-    cells, ragged = _parse(body, header, name)
-    width = max((position for position, column in enumerate(header.names) if column.strip()), default=0) + 1
-    places, evened, faulty = [row.number - 1 for row in ragged], [], []
+def _evened(ragged: list[Any], body: str, header: Header, name: str) -> str:
+    """The rows again, as wide as the header. They may differ from it only by separators at their end."""
+    texts, faults = [], list[Problem]()
     for row in ragged:
         text = row.text.rstrip(f"{header.delimiter} \t")
-        fields = row.actual_columns - row.text.count(header.delimiter, len(text))
-        if text and (row.actual_columns < width or fields > row.expected_columns):
-            faulty.append(row)
-            text, fields = '"' + text.replace('"', '""') + '"', 1  # As one cell, it still takes up its lines.
-        evened.append(text + header.delimiter * (row.expected_columns - fields) + "\n")
-    if ragged:
-        order = np.argsort(np.concatenate([np.delete(np.arange(len(cells) + len(places)), places), places]))
-        cells = pa.concat_tables([cells, _parse(pa.scalar("".join(evened)), header, name)[0]]).take(order)
-    heights = 1 + sum(np.asarray(pc.count_substring(column, "\n")) for column in cells.columns)
-    lines = header.last_line + 1 + np.cumsum(heights) - heights
-    if faulty:
-        cause = f"this row has {{}} fields, but the header has {len(header.names)}."
-        fix = "Give every column a name and every row its fields, with quotes around a value that holds the separator."
-        found = ((f"{name}, line {lines[row.number - 1]}", cause.format(row.actual_columns)) for row in faulty[:5])
-        raise InputError(*(Problem(place, cause, fix) for place, cause in found))
-    return cells, lines
+        spare = row.expected_columns - row.actual_columns + row.text.count(header.delimiter, len(text))
+        texts.append(text + header.delimiter * spare + "\n")
+        if text and (spare < 0 or any(map(str.strip, header.names[row.actual_columns :]))) and len(faults) < 5:
+            line = header.last_line + 1 + body.count("\n", 0, f"\n{body}\n".find(f"\n{row.text}\n"))
+            cause = f"this row has {row.actual_columns} fields, but the header has {len(header.names)}."
+            faults.append(Problem(f"{name}, line {line}", cause, _FIX))
+    if faults:
+        raise InputError(*dict.fromkeys(faults))
+    return "".join(texts)
 
 
-def _parse(
-    text: pa.Scalar, header: Header, name: str, skip: int = 0, only: Iterable[int] = ()
-) -> tuple[Any, list[Any]]:
+def _parse(text: str, header: Header, name: str, only: Iterable[int] = ()) -> tuple[pa.Table, list[Any]]:
     """The rows that are as wide as the header, and the others, which Arrow numbers only when it has one thread."""
     names, ragged = [str(position) for position in range(len(header.names))], list[Any]()
-    reading = arrow_csv.ReadOptions(column_names=names, skip_rows=skip, use_threads=False, block_size=MOST_ROW_BYTES)
-    parsing = arrow_csv.ParseOptions(delimiter=header.delimiter, newlines_in_values=True, ignore_empty_lines=False)
+    reading = arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=MOST_ROW_BYTES)
+    parsing = arrow_csv.ParseOptions(delimiter=header.delimiter, quote_char=header.quote, newlines_in_values=True)
+    parsing.ignore_empty_lines = False
     parsing.invalid_row_handler = lambda row: ragged.append(row) or "skip"  # type: ignore[func-returns-value]
     as_text = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
     as_text.include_columns = [names[position] for position in only]
     try:
-        return arrow_csv.read_csv(text.as_buffer(), reading, parsing, as_text), ragged
+        return arrow_csv.read_csv(for_arrow(text), reading, parsing, as_text), ragged
     except pa.ArrowInvalid:
-        cause = f"a row runs past the limit of {MOST_ROW_BYTES:,} bytes, as when a quote is not closed."
-        raise InputError(Problem(name, cause, "Close it, or leave the column of long texts out.")) from None
+        raise InputError(Problem(name, f"a row runs past the limit of {MOST_ROW_BYTES:,} bytes.", _FIX)) from None
 
 
 def _blanks(cells: pa.Table) -> Iterator[Bools]:

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
 from evalsheet.card.fields import Pattern
@@ -25,43 +27,32 @@ def read_json(source: Source, request: Request) -> Table:
     else:
         rows = [row for _, whole in _values([text], name) for row in _rows_in(whole, request.wanted, name)]
         form, word, records = "JSON", "record", enumerate(rows, 1)
-    batches = _in_batches(records, f"{name}, {word}")
-    if not (first := next(batches, None)):
-        raise InputError(Problem(name, "the file is empty.", _SHAPE))
-    routes, top = _routes_in(first.values(), request.wanted), [*first.values()][:GLIMPSE_ROWS]
-    positions = request.choose([*map(_dotted, routes)], lambda i: _reach(top, routes[i]), name)
-    cells: dict[str, list[Any]] = {column: [] for column in positions}
+    cells: dict[str, list[Any]] = defaultdict(list)
     lines: list[int] = []
-    for batch in chain([first], batches):
+    while batch := dict(islice(records, BATCH)):
+        if odd := [number for number, record in batch.items() if type(record) is not dict]:
+            raise InputError(Problem(f"{name}, {word} {odd[0]}", "this is not a JSON object.", _SHAPE))
+        if not lines:
+            chosen = _choose([*batch.values()], request, name)
         lines += batch
-        for column, position in positions.items():
-            cells[column] += _reach(batch.values(), routes[position])
+        for column, route in chosen.items():
+            cells[column] += _reach(batch.values(), route)
+    if not lines:
+        raise InputError(Problem(name, "the file is empty.", _SHAPE))
     columns = {column: as_column(values) for column, values in cells.items()}
     return Table(name, columns, f"{form} in {encoding}", lambda row: f"{word} {lines[row]}")
 
 
-def _in_batches(records: Iterator[tuple[int, Any]], place: str) -> Iterator[dict[int, Any]]:
-    while batch := dict(islice(records, BATCH)):
-        if odd := [number for number, record in batch.items() if type(record) is not dict]:
-            raise InputError(Problem(f"{place} {odd[0]}", "this is not a JSON object.", _SHAPE))
-        yield batch
-
-
 def _values(texts: list[str], name: str) -> Iterator[tuple[int, Any]]:
-    parse = json.JSONDecoder().raw_decode
-    for number, text in enumerate(map(str.strip, texts), 1):
+    for number, text in filter(itemgetter(1), enumerate(map(str.strip, texts), 1)):
         try:
-            value, end = parse(text) if text else (None, 0)
-            if end < len(text):
-                raise json.JSONDecodeError("Extra data", text, end)
+            yield number, json.loads(text)
         except (ValueError, RecursionError) as error:
             cause = f"this is not valid JSON, with one value to a line or to the file: {getattr(error, 'msg', error)}."
             if text.startswith(("{", "[")) and not text.rstrip(",").endswith(("}", "]")):
                 cause = f"this is not a whole JSON {'array' if text[0] == '[' else 'object'}: it is cut short."
             line = number + getattr(error, "lineno", 1) - 1
             raise InputError(Problem(f"{name}, line {line}", cause, _SHAPE)) from None
-        if text:
-            yield number, value
 
 
 def _rows_in(whole: Any, wanted: Wanted, name: str) -> list[Any]:
@@ -77,7 +68,7 @@ def _rows_in(whole: Any, wanted: Wanted, name: str) -> list[Any]:
         return [{column: part.get(key) for column, part in whole.items()} for key in dict.fromkeys(chain(*parts))]
     if len(parts) > 1 and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
         return [dict(zip(whole, row, strict=True)) for row in zip(*parts, strict=True)]
-    if wanted and columns_found([*map(_dotted, _routes_in([whole], wanted))], wanted) == len(wanted):
+    if wanted and columns_found([*map(_dotted, _routes(whole, (), ()))], wanted) == len(wanted):
         return [whole]
     if len(tables := [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]) != 1:
         cause = f"the whole file is one JSON object, which holds {len(tables) or 'no'} lists of rows."
@@ -85,13 +76,15 @@ def _rows_in(whole: Any, wanted: Wanted, name: str) -> list[Any]:
     return tables[0]
 
 
+def _choose(records: list[Any], request: Request, name: str) -> dict[str, Route]:
+    lists = {fold(column.list_column or "") for column in request.wanted if isinstance(column, Pattern)}
+    routes = list(dict.fromkeys(route for record in records for route in _routes(record, (), lists)))
+    positions = request.choose([*map(_dotted, routes)], lambda i: _reach(records[:GLIMPSE_ROWS], routes[i]), name)
+    return {column: routes[position] for column, position in positions.items()}
+
+
 def _dotted(route: Route) -> str:
     return printable(".".join(map(str, route)))
-
-
-def _routes_in(records: Collection[Any], wanted: Wanted) -> list[Route]:
-    lists = {fold(column.list_column or "") for column in wanted if isinstance(column, Pattern)}
-    return list(dict.fromkeys(route for record in records for route in _routes(record, (), lists)))
 
 
 def _routes(value: Any, route: Route, whole_lists: Collection[str]) -> Iterator[Route]:

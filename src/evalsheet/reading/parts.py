@@ -22,7 +22,7 @@ _NOTES = {".md", ".yaml", ".yml", ".log", ".html", ".pdf", ".png", ".py", ".ipyn
 Reader = Callable[[Path, Request], Table]
 
 
-def _find_parts(sources: list[Path]) -> dict[str, Path]:
+def find_parts(sources: list[Path]) -> dict[str, Path]:
     """Each file, by its path from the folder that holds them all. That of a lone file is `.`."""
     found = [_expand(Path(os.path.normpath(source.absolute())) if len(sources) > 1 else source) for source in sources]
     folder = os.path.commonpath([root for root, _ in found])
@@ -61,7 +61,7 @@ def _is_hidden(path: Path) -> bool:
 
 
 def read_files(sources: list[Path], request: Request, read: Reader) -> Table:
-    parts = _find_parts(sources)
+    parts = find_parts(sources)
     if "." in parts:
         return read(parts["."], request)
     whole = f"{sources[0]} and {len(sources) - 1:,} more" if len(sources) > 1 else str(sources[0])
@@ -98,7 +98,7 @@ def _read_part(path: Path, name: str, request: Request, read: Reader) -> Table:
 
 def sha256_of(source: Path | list[Path]) -> str:
     """As a report records it, for a file or for parts."""
-    parts = _find_parts(source if isinstance(source, list) else [source])
+    parts = find_parts(source if isinstance(source, list) else [source])
     hashes = [hashlib.sha256(read_bytes(path)).hexdigest() for path in parts.values()]
     return hashes[0] if "." in parts else _digest(parts, hashes)
 

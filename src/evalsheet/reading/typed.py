@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalsheet.errors import InputError, Problem
-from evalsheet.reading.source import Source, limit_expansion, refusing_damage
+from evalsheet.reading.source import Source, for_arrow, limit_expansion, refusing_damage
 from evalsheet.reading.table import GLIMPSE_ROWS, Request, Table
 from evalsheet.text import printable
 
@@ -28,12 +28,10 @@ def read_typed(source: Source, request: Request) -> Table:
 
 
 def _load(kind: str, source: Source, request: Request) -> Any:
-    if kind in ("Parquet", "Feather"):
-        # An Arrow thread that lets go of Python's own memory while Python exits aborts the process, so it gets a copy.
-        file = pa.BufferReader(pa.scalar(source.data, pa.large_binary()).as_buffer())
-        if kind == "Feather":
-            return pd.read_feather(file, dtype_backend="pyarrow")
-        used = _parquet_columns(file, source, request)
+    if kind == "Feather":
+        return pd.read_feather(for_arrow(source.data), dtype_backend="pyarrow")
+    if kind == "Parquet":
+        used = _parquet_columns(file := for_arrow(source.data), source, request)
         return pd.read_parquet(file, columns=used, dtype_backend="pyarrow", page_checksum_verification=True)
     if kind == "Stata":  # Unlike pyreadstat, pandas does not widen a float32, which is Stata's usual number.
         return pd.read_stata(io.BytesIO(source.data))
@@ -125,17 +123,8 @@ def _as_printed(series: "pd.Series[Any]") -> pa.ChunkedArray:
 
 
 def _hash(columns: dict[str, pa.ChunkedArray]) -> str:
-    """Of the values alone, however they lie in memory."""
-    digest, waiting = hashlib.sha256(), list(columns.items())
-    for name, values in waiting:
-        digest.update(f"{name!r} {len(values)} {values.type}".encode())
-        if pa.types.is_struct(values.type):
-            waiting += [(name, part) for part in values.flatten()]
-        elif pa.types.is_nested(values.type):
-            waiting += [(name, pc.list_value_length(values)), (name, pc.list_flatten(values))]
-        elif values.type == pa.string():
-            encoded = values.fill_null("").combine_chunks().dictionary_encode()
-            digest.update(repr(encoded.dictionary.to_pylist()).encode() + np.asarray(encoded.indices).tobytes())
-        else:
-            digest.update(np.ascontiguousarray(values).data)
-    return digest.hexdigest()
+    """Of the values alone: `take` lays them out afresh, however they lay in memory."""
+    table = pa.table(columns).take(np.arange(len(pa.table(columns))))
+    return hashlib.sha256(
+        b"".join([str(table.schema).encode(), *(b.serialize() for b in table.to_batches())])
+    ).hexdigest()

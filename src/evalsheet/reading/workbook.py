@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
 from evalsheet.reading.cells import as_column, cell_text
@@ -15,8 +16,8 @@ from evalsheet.reading.table import GLIMPSE_ROWS, HEADER_SEARCH_ROWS, Request, T
 from evalsheet.text import fold, tidy
 
 MOST_CELLS = 30_000_000
-_WIDE_CELL, _ROW = re.compile(rb'c r="([A-Z]{2,3})\d+"[^>/]*>'), re.compile(rb'row r="(\d+)"[^>/]*>')
-_FORMULA = re.compile(rb'<c r="([A-Z]+)\d+"[^>]*><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*))?')
+_WIDE_CELL, _ROW = re.compile(r'c r="([A-Z]{2,3})\d+"[^>/]*>'), re.compile(r'row r="(\d+)"[^>/]*>')
+_FORMULA = re.compile(r'<c r="([A-Z]+)\d+"[^>]*><f(?:[^>]*/>|[^<]*</f>)(?:<v>([^<]*))?')
 
 
 class Sheet(NamedTuple):
@@ -52,23 +53,19 @@ def read_workbook(source: Source, request: Request) -> Table:
 def _uncalculated(archive: ZipFile, sheet: int) -> set[int]:
     """The columns of formulas that a script wrote. It stores 0 or nothing for each, and asks for a calculation."""
     part, is_stale = f"xl/worksheets/sheet{sheet}.xml", b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
-    found = set(_FORMULA.findall(archive.read(part) if is_stale and part in archive.namelist() else b""))
-    calculated = {letters for letters, result in found if result not in (b"", b"0")}
-    return {_position(letters) for letters, _ in found if letters not in calculated}
+    found = set(_FORMULA.findall(archive.read(part).decode() if is_stale and part in archive.namelist() else ""))
+    calculated = {letters for letters, result in found if result not in ("", "0")}
+    return {xl_cell_to_rowcol(f"{letters}1")[1] for letters, _ in found if letters not in calculated}
 
 
 def _limit_size(archive: ZipFile, source: Source) -> None:
     """A sheet is read as one block, so a stray value in a far corner would take all the memory there is."""
     limit_expansion(source, sum(part.file_size for part in archive.infolist()))
-    for xml in (archive.read(name) for name in archive.namelist() if "worksheets/" in name):
-        widest = max(map(_position, set(_WIDE_CELL.findall(xml))), default=0)
+    for xml in (archive.read(name).decode("latin-1") for name in archive.namelist() if "worksheets/" in name):
+        widest = max((xl_cell_to_rowcol(f"{letters}1")[1] for letters in set(_WIDE_CELL.findall(xml))), default=0)
         if widest and widest * max(map(int, _ROW.findall(xml)), default=0) > MOST_CELLS:
             cause = f"a sheet spans over {MOST_CELLS:,} cells, which is the limit."
             raise InputError(Problem(source.name, cause, "Delete any stray value far from the table, or use CSV."))
-
-
-def _position(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
 
 
 def _choose(workbook: CalamineWorkbook, file: str, request: Request) -> Sheet:
