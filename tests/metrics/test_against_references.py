@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import expit, log_softmax, logit, softmax
+from scipy.stats import ks_2samp, somersd
 from sklearn import metrics as sk
 from sklearn.calibration import CalibratedClassifierCV, calibration_curve
 from sklearn.frozen import FrozenEstimator
@@ -127,7 +128,12 @@ SHARED_AVERAGES = ("macro precision", "macro recall", "macro f1", "weighted prec
 def binary_references(rng):
     frame = scored(400, decimals=9)
     scaling = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-12).fit(logit(frame[["p"]]), frame.y)
-    return binary(frame, threshold={"value": THRESHOLD, "costs": COSTS}, beta=2), {
+    keys = {"beta": 2, "gates": ["clear_rate >= 0"]}
+    return binary(frame, threshold={"value": THRESHOLD, "costs": COSTS}, **keys), {
+        "gini": somersd(frame.y, frame.p).statistic,
+        "ks": ks_2samp(frame.p[frame.y == 1], frame.p[frame.y == 0]).statistic,
+        "clear_rate": (frame.p < THRESHOLD).mean(),
+        **placed({"lift": frame.nlargest(40, "p").y.mean() / frame.y.mean()}, at={"top": 0.1}),
         **of_two_classes(frame.y, frame.p),
         **calibration_errors(frame.y, frame.p),
         **fits(frame.y, frame.p),

@@ -28,7 +28,7 @@ def comparison(study: Study[Any, Any]) -> Iterator[Record]:
                 families[family].append(difference(metric, study.scorecard[metric], estimator, name))
         yield from _agreement(study, name)
     for differences in families.values():
-        yield from _judged(study, differences)
+        yield from judged(study, differences)
     yield from _in_groups(study)
 
 
@@ -38,7 +38,7 @@ def _agreement(study: Study[Any, Any], rival: str) -> Iterator[Series]:
         ours = study.scorecard[metric]
         if metric in study.measures or not (metric.better and isinstance(ours, Rates) and isinstance(theirs, Rates)):
             continue
-        if (rate := ours.rate(metric)) and (rate == RIGHT or isinstance(ours, Proportions)):
+        if (rate := ours.rate(metric)) and ours.is_paired(rate) and (rate == RIGHT or isinstance(ours, Proportions)):
             counts = ours.agreement(theirs, rate).tolist()
             both_wrong, broken, fixed, both_right = counts if metric.better == "higher" else reversed(counts)
             found = Agreement(
@@ -58,9 +58,10 @@ def _in_groups(study: Study[Any, Any]) -> Iterator[Record]:
             for metric in study.judges(name):
                 yield estimate(metric, theirs[metric], model=name, **group.identity)
                 differences.append(difference(metric, ours[metric], theirs[metric], name, **group.identity))
-    yield from _judged(study, differences)
+    yield from judged(study, differences)
 
 
-def _judged(study: Study[Any, Any], differences: list[Difference]) -> Iterator[Difference]:
+def judged(study: Study[Any, Any], differences: list[Difference]) -> Iterator[Difference]:
+    """One family of tests against rivals, corrected together."""
     for record in adjusted(differences, study.card.intervals.level):
         yield record if study.can_judge(record.against) else record.model_copy(update=NO_VERDICT)

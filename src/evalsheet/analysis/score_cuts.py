@@ -34,7 +34,7 @@ def cut_scores(
         deciders.append(model)
     else:
         published = [model.threshold, *published]
-    flags = [rows.of(other.flags).astype(np.int8) for other in deciders if other.decides]
+    flags = [rows.of(other.decision_bands) for other in deciders if other.decides]
     beside = [*beside, *flags, *slices_as_bands(study.dataset, rows, scores)]
     return choose_cuts(scores, study.dataset.fewest, np.append(wanted, along_a_curve(scores)), [*published], beside)
 

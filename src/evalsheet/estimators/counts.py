@@ -58,8 +58,8 @@ class Rates(Estimator[Cells]):
             return self._effective_counts(rate)[1] < STEADY_TRIALS or super().is_approximate(metric)
         return super().is_approximate(metric)
 
-    def _is_paired(self, rate: Rate) -> bool:
-        """Whether the rate is among the same rows for any model."""
+    def is_paired(self, rate: Rate) -> bool:
+        """Whether the rate is a hit or a miss on each row, and among the same rows for any model."""
         return True
 
     def _leave_out(self, units: Units) -> Cells:
@@ -97,7 +97,7 @@ class Rates(Estimator[Cells]):
 
     def _difference(self, metric: Metric[Cells], other: Estimator[Cells]) -> Interval:
         rate = self.rate(metric)
-        if self.rows.weighted or not rate or not self._is_paired(rate) or not isinstance(other, Rates):
+        if self.rows.weighted or not rate or not self.is_paired(rate) or not isinstance(other, Rates):
             return self._resampled_difference(metric, other)
         _, only_theirs, only_mine, _ = self.agreement(other, rate)
         return mcnemar(int(only_mine), int(only_theirs), int(self.tally.total(*rate.among)), self.level)

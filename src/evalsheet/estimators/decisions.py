@@ -45,6 +45,9 @@ class Decisions(Rates[Confusion]):
     def rate(self, metric: Metric[Any]) -> Rate | None:
         return metric.formula if isinstance(metric.formula, Rate) else None
 
+    def is_paired(self, rate: Rate) -> bool:
+        return rate.same_rows_for_any_model
+
     def p_value_against_chance(self) -> float:
         """Fisher's exact test that positives and negatives are flagged equally often."""
         if not all(self.tally.total(*rate.among) for rate in (CAUGHT, WRONGLY_FLAGGED)):
@@ -60,12 +63,13 @@ class Decisions(Rates[Confusion]):
             self.rows, self._all_cells, self._stakes, self._held_out_cells, caveats=self.caveats, tally=tally
         )
 
-    def _is_paired(self, rate: Rate) -> bool:
-        return rate.same_rows_for_any_model
+    @property
+    def _rarer_outcome(self) -> int:
+        """How many rows have it."""
+        return int(min(np.count_nonzero(self._cells >= FN), np.count_nonzero(self._cells < FN)))
 
     def _resampled_difference(self, metric: Metric[Confusion], other: Estimator[Confusion]) -> Interval:
         interval = super()._resampled_difference(metric, other)
         if not isinstance(other, Decisions):
             return interval
-        rarer = min(np.count_nonzero(self._cells >= FN), np.count_nonzero(self._cells < FN))
-        return interval.marked(bool(0 < rarer < STEADY_PAIRED_ROWS))
+        return interval.marked(0 < self._rarer_outcome < STEADY_PAIRED_ROWS)

@@ -1,6 +1,8 @@
 """Scores, tallied exactly by distinct value for the estimate and in coarse cells for the draws."""
 
+from dataclasses import replace
 from functools import cached_property
+from math import exp
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,8 @@ from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.ranking import (
     AVERAGE_PRECISION,
+    GINI,
+    KS,
     ROC_AUC,
     ByScore,
     Ranked,
@@ -122,6 +126,16 @@ class Scores(Estimator[Ranked]):
             return True
         return super().is_approximate(metric)
 
+    def p_value_of_ks(self) -> float:
+        """Smirnov's test against scores that say nothing, doubled as the other tests are two-sided."""
+        sizes = ratio(self.weights.sum(-1) ** 2, self.squares.sum(-1))
+        worth = float(sizes.prod() / sizes.sum()) / self.rows.design_effect
+        return min(1, 2 * exp(-2 * worth * self.value(KS) ** 2))
+
+    def _interval(self, metric: Metric[Ranked]) -> Interval:
+        interval = super()._interval(metric)
+        return replace(interval, low=0) if metric is KS and self.p_value_of_ks() > 1 - self.level else interval
+
     def _leave_out(self, units: Units) -> Ranked:
         shape = units.count, 2, len(self._starts)
         coarse_cells = np.repeat(np.arange(len(self._starts)), np.diff(self._starts, append=len(self.scores)))
@@ -139,6 +153,10 @@ class Scores(Estimator[Ranked]):
 
     def _over(self, metric: Metric[Ranked], tallies: Ranked) -> Floats:
         values = super()._over(metric, tallies)
+        if metric is KS and tallies is self.draws:
+            # The widest gap is partly luck, and each draw adds as much again. The low end allows for both.
+            luck = max(0, float(values.mean()) - self.value(KS))
+            return np.maximum(values - np.where(values < np.median(values), 2 * luck, luck), 0)
         if metric is not AVERAGE_PRECISION or tallies is not self.draws:
             return values
         # Only the lower half moves. Lowering the high end too would make it miss the truth for good models.
@@ -162,9 +180,9 @@ class Scores(Estimator[Ranked]):
         if not isinstance(other, Scores):
             return super()._difference(metric, other)
         few = min(self.counts) < STEADY_PAIRED_ROWS
-        if self.rows.weighted or metric is not ROC_AUC:
+        if self.rows.weighted or metric not in (ROC_AUC, GINI):
             return super()._difference(metric, other).marked(bool(few))
-        change = self._placements() - other._placements()
+        change = (self._placements() - other._placements()) * (2 if metric is GINI else 1)
         return delong(change[self.truth], change[~self.truth], self.level).marked(bool(few))
 
     def _placements(self) -> Floats:

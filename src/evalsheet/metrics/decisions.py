@@ -135,6 +135,13 @@ PRECISION = _decision(
     "The share of flagged cases that really are positive. It falls as positives get rarer.",
     undefined="no case is flagged",
 )  # fmt: skip
+LIFT = _decision(
+    "lift", lambda tally: ratio(PRECISION.formula(tally), tally.share(FN, TP)),
+    "Lift", "Catches against picking at random",
+    "How many times more positive cases are caught than by flagging as many at random.",
+    unit="number", bounds=NON_NEGATIVE, undefined="no case is positive, or none is flagged",
+    applies=lambda model: "lift" in model.on_request,
+)  # fmt: skip
 SPECIFICITY = _decision(
     "specificity", Rate((TN,), (TN, FP)), "Specificity", "Negative cases cleared",
     "The share of negative cases that are not flagged.",
@@ -201,6 +208,11 @@ FLAG_RATE = _decision(
     "flag_rate", Rate((FP, TP)), "Flag rate", "Cases flagged",
     "The share of all cases that are flagged, which is to say predicted positive.",
     better=None,
+)  # fmt: skip
+CLEAR_RATE = _decision(
+    "clear_rate", Rate((TN, FN)), "Clear rate", "Cases cleared",
+    "The share of all cases that are not flagged.",
+    better=None, applies=lambda model: "clear_rate" in model.on_request,
 )  # fmt: skip
 BASE_RATE = _decision(
     "base_rate", Rate((FN, TP)), "Base rate", "Cases that are positive",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, Ints, ratio
+from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract
 from evalsheet.metrics.metric import Catalogue
 from evalsheet.metrics.tally import Additive, add_by_key, count_cells
 
@@ -105,6 +105,12 @@ def _average_precision(tally: Ranked) -> Floats:
     return ratio((tally.positives * (caught / flagged)).sum(-1), caught[..., 0])
 
 
+def _ks(tally: Ranked) -> Floats:
+    """One-sided, so that a score that points the wrong way gets no credit."""
+    negatives, positives = (ratio(side.cumsum(-1), side.sum(-1, keepdims=True)) for side in tally)
+    return np.asarray(subtract(negatives, positives).max(-1))
+
+
 _ranking = Catalogue(tally=Ranked, family="Ranking", better="higher", unit="index")
 
 ROC_AUC = _ranking(
@@ -119,6 +125,17 @@ AVERAGE_PRECISION = _ranking(
     "the base rate.",
     undefined="there are no positive cases",
     counterparts=("roc_auc", "brier"),
+)  # fmt: skip
+GINI = _ranking(
+    "gini", lambda tally: 2 * _roc_auc(tally) - 1, "Gini", "Power to rank positives first",
+    "Twice the ROC AUC, less 1: 1 is perfect and 0 is a coin toss. Also called the accuracy ratio, or Somers’ D.",
+    bounds=(-1, 1), undefined=ROC_AUC.undefined, counterparts=ROC_AUC.counterparts,
+    applies=lambda model: "gini" in model.on_request,
+)  # fmt: skip
+KS = _ranking(
+    "ks", _ks, "KS", "Widest gap between the two outcomes",
+    "The Kolmogorov-Smirnov statistic: the most by which recall exceeds the false alarm rate at any threshold.",
+    undefined=ROC_AUC.undefined, counterparts=("roc_auc",), applies=lambda model: "ks" in model.on_request,
 )  # fmt: skip
 
 METRICS = _ranking.metrics

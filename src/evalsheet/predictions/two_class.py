@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import nan
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import expit, logit
@@ -28,6 +29,7 @@ from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 OF_SCORES = (*ranking.METRICS, *probabilities.METRICS, ECE)
 """The other metrics of calibration take a fit or say little, so not every slice is given them."""
 EVEN_ODDS: dict[ScoreType, float] = {"probability": 0.5, "logit": 0.0}
+Values = TypeVar("Values", float, Floats)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class TwoClassPredictions(PerRow):
     calibration: Calibration
     held_out: Bools | None = None
     """For a threshold chosen on the scored rows: each row's flag under a threshold chosen without it."""
+    is_turned: bool = False
+    """The user's scores run the other way. `scores` and `threshold` were turned, so that higher is still positive."""
+    on_request: frozenset[str] = frozenset()
+    """The keys of the metrics that it has only because the card asks for them."""
 
     @property
     def has_probabilities(self) -> bool:
@@ -50,6 +56,14 @@ class TwoClassPredictions(PerRow):
     @property
     def decides(self) -> bool:
         return self.threshold is not None or self.labels is not None
+
+    def turned(self, values: Values) -> Values:
+        """Scores or thresholds, from the user's scale to this one's, or back."""
+        if not self.is_turned:
+            return values
+        # Rounded, so that 1 − 0.7 ties with 0.3.
+        turned = np.round(1 - values, 15) if self.score_type == "probability" else 0.0 - values
+        return turned if isinstance(values, np.ndarray) else float(turned)
 
     def to_probability(self, scores: Floats) -> Floats:
         return expit(scores) if self.score_type == "logit" else scores
@@ -103,7 +117,7 @@ class TwoClassPredictions(PerRow):
         outcomes = Distribution("The mix of outcomes", self.truth, ("negative", "positive"))
         if self.scores is None:
             return [outcomes, Distribution("The mix of predictions", self.flags, ("cleared", "flagged"))]
-        return [outcomes, Distribution("The scores", self.scores)]
+        return [outcomes, Distribution("The scores", self.turned(self.scores))]
 
     def threshold_for(self, score_type: ScoreType) -> float | None:
         """For another model with no threshold of its own: the same probability as this one's, if it has one."""
@@ -131,7 +145,10 @@ class TwoClassPredictions(PerRow):
 
     def decisions(self, rows: Rows) -> Scorecard:
         metrics = [metric for metric in decisions.METRICS if self.decides or not metric.needs_threshold]
-        return measure(metrics, self, {Confusion: Decisions(rows, self._cells, self.stakes, self._held_out_cells)})
+        return measure(metrics, self, {Confusion: self._decider(rows)})
+
+    def _decider(self, rows: Rows) -> Decisions:
+        return Decisions(rows, self._cells, self.stakes, self._held_out_cells)
 
     @cached_property
     def _held_out_cells(self) -> Ints | None:
@@ -142,6 +159,11 @@ class TwoClassPredictions(PerRow):
         if self.scores is not None and self.threshold is not None:
             return self.scores >= self.threshold
         return np.zeros(len(self.truth), bool) if self.labels is None else self.labels
+
+    @property
+    def decision_bands(self) -> Ints:
+        """In rising order, the sets of rows whose outcomes its decisions count apart."""
+        return self.flags.astype(np.int8)
 
     @cached_property
     def _cells(self) -> Ints:

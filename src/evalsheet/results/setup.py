@@ -56,6 +56,10 @@ class Setup(Record):
     """Nobody chose the threshold, so nothing that rests on it opens page one or counts against the model."""
     logit_threshold: bool = False
     """The threshold is on the scale of log odds."""
+    top: float | None = None
+    """In place of a threshold: the share of the cases that each model flags."""
+    flags_low_scores: bool = False
+    """Higher scores mean negative, so a case is flagged at or under a threshold."""
     thresholds: dict[str, float] = {}
     """Those of the rivals."""
     tuning: Tuning | None = None

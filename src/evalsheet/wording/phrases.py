@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
-from evalsheet.wording.numbers import number, setting, show
+from evalsheet.wording.numbers import number, percent, setting, show
 
 _NAMES = ("Brier", "Cohen")
 # Not from the locale, which would make one report read differently on another machine.
@@ -104,9 +104,15 @@ def rests_on_default(results: Results, metric: str) -> bool:
 def threshold_phrase(results: Results) -> str:
     setup = results.setup
     kind = "logit threshold" if setup.logit_threshold else "threshold"
+    if setup.top is not None:
+        return f"with {top_share(results, setup.top)} flagged"
     if setup.default_threshold:
         return f"at the default {kind} of {0 if setup.logit_threshold else 0.5}"
     return "with its own labels" if setup.threshold is None else f"at the {kind} of {setting(setup.threshold)}"
+
+
+def top_share(results: Results, share: float) -> str:
+    return f"the {'lowest' if results.setup.flags_low_scores else 'highest'}-scoring {percent(share, 10)}"
 
 
 def the_model(results: Results, metric: str) -> str:

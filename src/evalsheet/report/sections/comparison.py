@@ -102,7 +102,7 @@ def _every_measure(results: Results, rivals: list[str]) -> Table:
         cells = [measure_cell(results, key), cell(results, results.estimate(key, at=first.at), bare=True)]
         for name, difference in zip(rivals, differences, strict=True):
             theirs = results.estimate(key, model=name, at=difference.at) if difference else None
-            gap = [cell(results, difference), verdict_cell(difference)] if lone else [_tagged(results, difference)]
+            gap = [cell(results, difference), verdict_cell(difference)] if lone else [tagged(results, difference)]
             cells += [cell(results, theirs, bare=True), *gap]
         rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
         records += differences
@@ -117,7 +117,7 @@ def _every_measure(results: Results, rivals: list[str]) -> Table:
     return Table(title, head, rows, [*notes, *mark_notes(results, records)], "inline" if lone else "dense")
 
 
-def _tagged(results: Results, difference: Difference | None) -> Cell:
+def tagged(results: Results, difference: Difference | None) -> Cell:
     if not difference or difference.verdict not in ("better", "worse"):
         plain = cell(results, difference)
         is_corrected = difference is not None and lost_to_correction(difference)

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from evalsheet.analysis.sweep import ranked
 from evalsheet.estimators.decisions import Decisions
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Derived, Estimator, Scorecard
 from evalsheet.estimators.reliability import Reliability
@@ -28,6 +29,7 @@ from evalsheet.metrics.ranking import Ranked
 from evalsheet.predictions.protocol import Baseline, Baselines, is_close
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Record
+from evalsheet.tasks.binary.capacity import AtCapacity
 from evalsheet.tasks.binary.series import MajorityRule
 from evalsheet.tasks.binary.study import BinaryStudy
 from evalsheet.wording.numbers import percent
@@ -45,19 +47,23 @@ def guessing_baselines(
     chance = Caveats(exact_p_value=outcomes.p_value_against_chance())
     at_random = Derived(outcomes, lambda tally: tally.flagging(FLAG_RATE.formula(tally)), chance)
     baselines: Baselines = dict.fromkeys(decisions.METRICS, Baseline("flagging just as many at random", at_random))
-    baselines |= {metric: _flagging_all(metric, outcomes, chance) for metric in (F1, F_BETA) if metric in scorecard}
-    is_picked = training_rate is None and is_close(
-        max(base_rate, 1 - base_rate), min(base_rate, 1 - base_rate), outcomes.rows
-    )
-    baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5, Caveats(close_call=is_picked))
-    baselines |= {
-        metric: _better_constant(metric, whole[BASE_RATE], outcomes)
-        for metric in (COST, NET_BENEFIT)
-        if metric in scorecard
+    flags_all = {
+        metric: _is_best_to_flag(metric, whole[BASE_RATE]) for metric in (COST, NET_BENEFIT) if metric in whole
     }
-    if model.scores is not None:
-        tied = Derived(scorecard[ranking.ROC_AUC], Ranked.tied)
-        baselines |= dict.fromkeys(ranking.METRICS, Baseline("random guessing", tied))
+    # Where there is no capacity to flag everything, the most that a rule can do is to use what there is.
+    is_limited = isinstance(model, AtCapacity)
+    baselines |= {each: _constant(outcomes, flags) for each, flags in flags_all.items() if not (flags and is_limited)}
+    if not is_limited:
+        baselines |= {each: _flagging_all(each, outcomes, chance) for each in (F1, F_BETA) if each in scorecard}
+        is_picked = training_rate is None and is_close(
+            max(base_rate, 1 - base_rate), min(base_rate, 1 - base_rate), outcomes.rows
+        )
+        baselines[ACCURACY] = _majority(model, outcomes, base_rate > 0.5, Caveats(close_call=is_picked))
+    if scores := ranked(scorecard):
+        baselines |= dict.fromkeys(ranking.METRICS, Baseline("random guessing", Derived(scores, Ranked.tied)))
+        if ranking.KS in scorecard:
+            tied = Derived(scores, Ranked.tied, Caveats(exact_p_value=scores.p_value_of_ks()))
+            baselines[ranking.KS] = Baseline("random guessing", tied)
     if model.has_probabilities:
         source = "these rows’" if training_rate is None else "the training"
         rule = f"always predicting {source} base rate ({percent(base_rate)})"
@@ -71,7 +77,7 @@ def guessing_baselines(
 
 def majority_rule(study: BinaryStudy) -> Iterator[Record]:
     column = study.models.baseline
-    if study.model.decides and not (column and column.decides):
+    if study.model.decides and not (study.card.threshold.top or (column and column.decides)):
         yield MajorityRule(flags=_assumed_rate(study.scorecard, study.training_rate) > 0.5).stored()
 
 
@@ -97,8 +103,6 @@ def _flagging_all(metric: Metric[Confusion], outcomes: Decisions, chance: Caveat
     return _constant(outcomes, flags=True, caveats=chance if is_ahead else NO_CAVEATS)
 
 
-def _better_constant(
-    metric: Metric[Confusion], whole: Estimator[Confusion], outcomes: Estimator[Confusion]
-) -> Baseline:
+def _is_best_to_flag(metric: Metric[Confusion], whole: Estimator[Confusion]) -> bool:
     best = max if metric.better == "higher" else min
-    return _constant(outcomes, best((False, True), key=lambda flags: _constant(whole, flags).estimator.value(metric)))
+    return best((False, True), key=lambda flags: _constant(whole, flags).estimator.value(metric))

@@ -1,17 +1,34 @@
 """The keys of a binary card."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic_core import ErrorDetails
 
 from evalsheet.card.decisions import BaseRate, Calibration, Cut, ScoreType, Target, explain_target
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
 from evalsheet.card.protocol import Names, Rival, rivals
 from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
+from evalsheet.text import fold
 
 Cost = Annotated[float, Field(ge=0, le=1e15)]
+Direction = Annotated[Literal["positive", "negative"], AnyCase]
+
+
+def _from_percent(share: object) -> object:
+    is_percent = isinstance(share, str) and re.fullmatch(r"\d*\.?\d+ *%", share)
+    return round(float(str(share)[:-1]) / 100, 15) if is_percent else share
+
+
+def _a_share(share: float) -> float:
+    if not 0 < share < 1:
+        raise ValueError("the top share must lie between 0 and 1", "Write 5% as 0.05.")
+    return share
+
+
+Share = Annotated[float, BeforeValidator(_from_percent, json_schema_input_type=float | str), AfterValidator(_a_share)]
 
 
 class Costs(Part):
@@ -21,8 +38,14 @@ class Costs(Part):
 
 class Threshold(Part):
     shorthand = "value"
+    other_forms = [{"enum": ["none"]}]
     value: Cut | None = None
     """The operating threshold."""
+    top: Share | None = None
+    """In place of a value, a [capacity](scorecards.md#capacity): each model flags this share of the cases, such as
+    `0.05`."""
+    none: bool = False
+    """The model only scores, and no decisions are judged. `threshold: none` is short for it."""
     chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
     """`training`, `validation`, `test` or `policy`. The report repeats it, and `test` is a finding."""
     table: Annotated[list[Cut], BeforeValidator(as_list), Field(max_length=100)] = []
@@ -34,10 +57,19 @@ class Threshold(Part):
     """In place of a value, [choose one](protocol.md#choosing-a-threshold): `cost`, `f1`, `{recall: 0.9}` or
     `{precision: 0.5}`."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _none_by_name(cls, keys: object) -> object:
+        value = keys.get("value") if isinstance(keys, dict) else keys
+        if not (isinstance(value, str) and fold(value) == "none"):
+            return keys
+        return (keys if isinstance(keys, dict) else {}) | {"value": None, "none": True}
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if self.target and self.value is not None:
-            raise ValueError("the threshold has both a value and a target", "Keep one of them.")
+        sources = {"a value": self.value is not None, "a target": self.target, "a top": self.top, "`none`": self.none}
+        if len(given := [name for name, is_given in sources.items() if is_given]) > 1:
+            raise ValueError(f"the threshold has both {given[0]} and {given[1]}", "Keep one of them.")
         if self.target == Target() and not self.costs:
             raise ValueError("the cheapest threshold needs prices", "Add `costs: {miss: …, false_alarm: …}`.")
         return self
@@ -48,6 +80,7 @@ class OwnScale(Part):
 
     score_type: ScoreType | None = None
     score_of: Annotated[Literal["positive"], AnyCase] | None = None
+    higher_means: Direction | None = None
     threshold: Cut | None = None
 
 
@@ -63,9 +96,12 @@ class BinaryCard(Card):
     truth: Text
     """The column of true labels."""
     score: Text | None = None
-    """A column in which higher means more likely positive. It is never flipped."""
+    """A column in which higher means more likely positive. It is never flipped unasked."""
+    higher_means: Direction = "positive"
+    """`negative` for [scorecard points](scorecards.md#points) and other scores in which higher is safer. A case is then
+    flagged at or under the threshold."""
     prediction: Text | None = None
-    """A column of predicted labels. They make the decisions unless `threshold` has a value."""
+    """A column of predicted labels. They make the decisions unless `threshold` has a value or a top share."""
     positive: Text | None = None
     """The positive label. Needed unless the labels are 0/1, true/false or yes/no."""
     ignore: Names = []
@@ -78,7 +114,8 @@ class BinaryCard(Card):
     """Which label `score` is the chance of: the `positive` one, or the `predicted` one, as in PyCaret's
     `prediction_score`, which needs `prediction`. Without it, scores that look like the second stop the run."""
     threshold: Threshold = Threshold()
-    """A number, or a mapping. The default is a probability of 0.5. Ranking scores have no default, only the table."""
+    """A number, `none` or a mapping. The default is a probability of 0.5. Ranking scores have no default, only the
+    table."""
     prevalence: Annotated[list[BaseRate], BeforeValidator(as_list), Field(max_length=20)] = []
     """Base rates expected in use, such as `[0.001, 0.01]`. Precision is given at each."""
     beta: Annotated[float, Field(gt=0, le=100)] | None = None
@@ -97,7 +134,13 @@ class BinaryCard(Card):
             fix = "Give `prediction`, and its probability under `score`."
             raise ValueError("the chance of the predicted label needs that label", fix, "score_of")
         thresholds = self.threshold.table + ([] if self.threshold.value is None else [self.threshold.value])
-        if (thresholds or self.threshold.target) and not self.score:
+        if self.higher_means == "negative" and (not self.score or self.score_of):
+            fix = "Remove `score_of`, or `higher_means`." if self.score else "Add `score`, or remove `higher_means`."
+            raise ValueError("`higher_means` needs a score that falls as a case gets riskier", fix, "higher_means")
+        if self.threshold.top and self.prevalence:
+            fix = "Give the threshold a `value`, or set the base rate with a `weight` column."
+            raise ValueError("at another base rate, the top share would be cut elsewhere", fix, "prevalence")
+        if (thresholds or self.threshold.target or self.threshold.top) and not self.score:
             raise ValueError("a threshold needs scores", "Add `score`, or remove the threshold.", "threshold")
         if self.score_type == "probability" and not all(0 <= threshold <= 1 for threshold in thresholds):
             fix = "Write 30% as 0.3. If the scores are not probabilities, set `score_type` to logit or ranking."
@@ -107,6 +150,12 @@ class BinaryCard(Card):
                 fix = "Write 30% as 0.3. If those scores are not probabilities, give them their own `score_type`."
                 raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, key)
         return self
+
+    @property
+    def top_shares(self) -> list[float]:
+        """Those that the threshold and the gates name."""
+        named = [self.threshold.top, *(gate.at.get("top") for gate in self.gates)]
+        return sorted({share for share in named if isinstance(share, float) and 0 < share < 1})
 
     @classmethod
     def explain(cls, fault: ErrorDetails) -> tuple[str, str] | None:

@@ -37,9 +37,11 @@ def threshold_check(study: BinaryStudy) -> Iterator[Record]:
         yield check(
             status="declared", holds=False, detail="The card says that the threshold was chosen on the test rows."
         )
-    elif declared.value is not None and _is_a_test_rows_score(study, declared.value):
+    elif declared.value is not None and _is_a_test_rows_score(study, study.model.turned(declared.value)):
         detail = f"The threshold, {setting(declared.value)}, is to its last digit the score of a test row."
         yield check(status="checked", holds=False, detail=detail)
+    elif declared.top:
+        yield check(status="checked", holds=True, detail="It follows from the share to flag, and from no outcome.")
     elif declared.chosen_on:
         source = "by policy" if declared.chosen_on == "policy" else f"on the {declared.chosen_on} rows"
         yield check(status="declared", holds=True, detail=f"The card says that it was chosen {source}.")

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalsheet.analysis.cuts import Cuts, too_few_rows
-from evalsheet.analysis.score_cuts import cut_scores
 from evalsheet.analysis.sweep import Sweep, ranked
-from evalsheet.arrays import Ints, ratio
+from evalsheet.arrays import ratio
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.decisions import FPR, PRECISION, RECALL
-from evalsheet.results import Record, Series, Skipped
+from evalsheet.results import Record, Skipped
 from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.plan import histogram_edges
 from evalsheet.tasks.binary.series import PrecisionBand, RankingCurves, RocBand, ScoreHistogram
@@ -39,20 +38,9 @@ def curves(study: BinaryStudy) -> Iterator[Record]:
     for shape in (RocBand, PrecisionBand):
         band = bands[shape.name]
         yield shape(x=band.x, low=band.low, high=band.high, approximate=band.approximate).stored()
-    yield from _of_rivals(study, steps[estimator.cells])
-
-
-def _of_rivals(study: BinaryStudy, step_of_row: Ints) -> Iterator[Series]:
-    """Each is cut so as to show no few rows beside the curves that are already drawn."""
-    cuts, drawn = study.plan.cuts, [step_of_row]
-    for name, scorecard in study.rivals.items():
-        if theirs := ranked(scorecard):
-            # A rival may put the rows in the model's own order, and then only the model's cuts fit.
-            rival, alike = study.models.rivals[name], np.sort(theirs.of_rows)[cuts.ranks[1:-1]]
-            own = cut_scores(study, rival, theirs, alike, beside=drawn, others=study.models)
-            if _can_be_drawn(theirs, own):
-                drawn.append(own.bands(theirs.of_rows))
-                yield _at_cuts(Sweep(rival, theirs.scores, theirs.weights), own).stored(name)
+    for name, (theirs, own, _) in study.rival_plans.items():
+        if _can_be_drawn(theirs, own):
+            yield _at_cuts(Sweep(study.models.rivals[name], theirs.scores, theirs.weights), own).stored(name)
 
 
 def _can_be_drawn(estimator: Scores, cuts: Cuts) -> bool:
@@ -68,6 +56,8 @@ def _histogram(sweep: Sweep, cuts: Cuts) -> ScoreHistogram:
     even = histogram_edges(sweep.model, sweep.scores)
     edges = np.union1d(cuts.snap(even[:-1]), even[-1])
     negatives, positives = (ratio(np.histogram(sweep.scores, edges, weights=w)[0], w.sum()) for w in sweep.weights)
+    rising = slice(None, None, -1 if sweep.model.is_turned else 1)
+    edges, negatives, positives = sweep.model.turned(edges)[rising], negatives[rising], positives[rising]
     return ScoreHistogram(
         left=edges[:-1], right=edges[1:], negatives=negatives, positives=positives, width=even[1] - even[0]
     )

@@ -18,19 +18,32 @@ from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics import calibration as calibration_metrics
 from evalsheet.metrics import decisions, probabilities, ranking
-from evalsheet.metrics.decisions import ACCURACY, BASE_RATE, COST, FLAG_RATE, FPR, MCC, NET_BENEFIT, PRECISION, RECALL
+from evalsheet.metrics.decisions import (
+    ACCURACY,
+    BASE_RATE,
+    COST,
+    FLAG_RATE,
+    FPR,
+    LIFT,
+    MCC,
+    NET_BENEFIT,
+    PRECISION,
+    RECALL,
+)
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.probabilities import BRIER
-from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
+from evalsheet.metrics.ranking import AVERAGE_PRECISION, GINI, KS, ROC_AUC
 from evalsheet.predictions.protocol import Models
 from evalsheet.predictions.two_class import EVEN_ODDS, TwoClassPredictions
 from evalsheet.results import Tuning
 from evalsheet.tasks.binary.baselines import guessing_baselines, majority_rule
 from evalsheet.tasks.binary.calibration import calibration
+from evalsheet.tasks.binary.capacity import AtCapacity, at_capacity, queues
 from evalsheet.tasks.binary.card import BinaryCard, OwnScale
 from evalsheet.tasks.binary.checks import threshold_check
 from evalsheet.tasks.binary.curves import curves
 from evalsheet.tasks.binary.findings import RARE, rare_positives
+from evalsheet.tasks.binary.gains import gains
 from evalsheet.tasks.binary.prevalence import prevalence
 from evalsheet.tasks.binary.read import read_binary
 from evalsheet.tasks.binary.recalibration import recalibration
@@ -47,6 +60,9 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
     target, tuning = _target(card, dataset, rows, models.model), None
     if target:
         models, tuning = _tune(card, columns, target, models, dataset, rows)
+    every_queue = queues(dataset, rows)
+    if card.threshold.top:
+        models = _at_capacity(card, card.threshold.top, models, every_queue)
     model = models.model
     scorecard = model.on(rows)
     training_rate = card.baseline.value
@@ -56,7 +72,11 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
     usual = _usual_headline(card, scorecard)
     headline, judge = choose_headline(columns, scorecard, usual), _judge_of_decisions(model, tuning)
     is_default = model.threshold is not None and card.threshold.value is None and not tuning
-    shown = (*ranking.METRICS, BRIER) if is_default else (RECALL, PRECISION, judge, *ranking.METRICS)
+    # Gini says what the ROC AUC does.
+    area = GINI if headline is GINI else ROC_AUC
+    shown: tuple[Metric[Any], ...] = (RECALL, PRECISION, judge, area, AVERAGE_PRECISION)
+    if is_default or not model.decides:
+        shown = (area, KS, AVERAGE_PRECISION, BRIER)
     judged_on = (headline, usual, judge) if is_default else (headline, judge)
     return BinaryStudy(
         card,
@@ -68,21 +88,45 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
         headline,
         judged_on=supported(scorecard, *judged_on),
         key_metrics=supported(scorecard, headline, *shown)[:4],
-        group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, ROC_AUC)[:5],
+        group_metrics=supported(scorecard, headline, FLAG_RATE, RECALL, FPR, PRECISION, area)[:5],
         setup={
             "cases": card.unit or "cases",
             "event": card.event,
             "positive": classes.positive,
-            "threshold": model.threshold,
+            "threshold": _as_given(model),
+            "top": card.threshold.top,
+            "flags_low_scores": model.is_turned,
             "default_threshold": is_default,
-            "thresholds": {name: each.threshold for name, each in models.rivals.items() if each.threshold is not None},
+            "thresholds": {name: cut for name, each in models.rivals.items() if (cut := _as_given(each)) is not None},
             "logit_threshold": card.score_type == "logit",
             "tuning": tuning,
             "trained_baseline": training_rate is not None,
         },
         tuning=tuning,
         training_rate=training_rate,
+        queues=every_queue,
     )
+
+
+def _as_given(model: TwoClassPredictions) -> float | None:
+    return None if model.threshold is None else model.turned(model.threshold)
+
+
+def _at_capacity(
+    card: BinaryCard, share: float, models: Models[TwoClassPredictions], every_queue: list[Rows]
+) -> Models[TwoClassPredictions]:
+    """Every model with scores flags as many, unless it has a threshold of its own."""
+
+    def alike(other: TwoClassPredictions, scale: OwnScale) -> TwoClassPredictions:
+        is_open = other.scores is not None and scale.threshold is None
+        return at_capacity(other, share, every_queue) if is_open else other
+
+    rivals = {name: alike(rival, card.compare[name]) for name, rival in models.rivals.items()}
+    baseline = models.baseline
+    # A rule's flags stand in for its scores, and stay as they are.
+    if baseline and baseline.labels is None:
+        baseline = alike(baseline, card.baseline)
+    return Models(at_capacity(models.model, share, every_queue), baseline, rivals)
 
 
 def _usual_headline(card: BinaryCard, scorecard: Scorecard) -> Metric[Any]:
@@ -94,7 +138,7 @@ def _usual_headline(card: BinaryCard, scorecard: Scorecard) -> Metric[Any]:
 def _target(card: BinaryCard, dataset: Dataset, rows: Rows, model: TwoClassPredictions) -> Target | None:
     """Prices and validation rows, with nothing else to make the decisions, ask for the cheapest threshold."""
     setting = card.threshold
-    is_open = setting.costs and setting.value is None and not card.prediction
+    is_open = setting.costs and setting.value is None and not (setting.top or setting.none or card.prediction)
     return setting.target or (LEAST_COST if is_open and validation_rows(dataset, rows, model) else None)
 
 
@@ -134,6 +178,8 @@ def _judge_of_decisions(model: TwoClassPredictions, tuning: Tuning | None) -> Me
         return COST
     if tuning:
         return MCC
+    if isinstance(model, AtCapacity):
+        return LIFT
     moved = model.has_probabilities and model.threshold not in (None, EVEN_ODDS[model.score_type])
     return NET_BENEFIT if moved else ACCURACY
 
@@ -141,7 +187,7 @@ def _judge_of_decisions(model: TwoClassPredictions, tuning: Tuning | None) -> Me
 EVALUATION = Evaluation(
     metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS, *calibration_metrics.METRICS),
     prepare=_prepare,
-    analyses=(thresholds, curves, calibration, recalibration, prevalence, majority_rule, threshold_check),
+    analyses=(thresholds, gains, curves, calibration, recalibration, prevalence, majority_rule, threshold_check),
     findings=(rare_positives,),
     summarise=binary_summary,
 )

@@ -1,4 +1,4 @@
-"""Where the model's scores are cut. The table, the curves, the histogram and the reliability bins all agree on it."""
+"""Where the model's scores are cut. The tables, the curves, the histogram and the reliability bins all agree on it."""
 
 from typing import NamedTuple
 
@@ -10,17 +10,21 @@ from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import ranked
 from evalsheet.analysis.tuning import LEAST_COST, tuned
-from evalsheet.arrays import Floats, padded_range, positions
+from evalsheet.arrays import Floats, Ints, padded_range, positions
 from evalsheet.estimators.reliability import Reliability
+from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.calibration import ECE
 from evalsheet.metrics.decisions import COST, FLAG_RATE
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Tuning
+from evalsheet.tasks.binary.capacity import at_capacity
 from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.tasks.binary.top_share import TopCut, cut_tops
 
 FEW_SCORES = 12
 HISTOGRAM_BINS = 25
+USUAL_SHARES = (*(tenths / 10 for tenths in range(1, 10)), 0.05, 0.01)
 _ROUND_PROBABILITIES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(np.arange(1, 10) / 10), 0.95, 0.99])
 _GRID_MISS_RATES = [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]
 
@@ -31,21 +35,76 @@ class Plan(NamedTuple):
     table: list[float]
     """The card's thresholds, or else those of the default grid that the cuts allow."""
     cuts: Cuts
+    tops: dict[float, TopCut]
+    """The rows of the gains table, by share."""
+    deciders: list[TwoClassPredictions]
+    """Every model, and each again at the top shares that the card names. All their decisions are published."""
 
 
-def plan_cuts(study: Study[BinaryCard, TwoClassPredictions], tuning: Tuning | None) -> Plan:
+class RivalPlan(NamedTuple):
+    scores: Scores
+    cuts: Cuts
+    tops: dict[float, TopCut]
+
+
+def plan_cuts(study: Study[BinaryCard, TwoClassPredictions], tuning: Tuning | None, queues: list[Rows]) -> Plan:
     card, estimator, cheapest = study.card, ranked(study.scorecard), _cheapest(study, tuning)
     assert estimator
-    table = card.threshold.table or _grid(study.model, estimator, study.dataset.fewest)
-    asked = asked_for(card.threshold.table, table, card.gates)
+    turned, tops = study.model.turned, _tops(study, estimator)
+    table = [turned(each) for each in card.threshold.table] or _grid(study.model, estimator, study.dataset.fewest)
+    asked = [turned(each) for each in asked_for(card.threshold.table, [turned(each) for each in table], card.gates)]
     published = list(asked)
     if cheapest and cheapest.threshold is not None:
         published.append(cheapest.threshold)
     bins = study.scorecard.get(ECE)
     edges = bin_edges(estimator, bins) if isinstance(bins, Reliability) else np.empty(0)
-    wanted = [*table, *edges, *histogram_edges(study.model, estimator.scores)]
-    cuts = cut_scores(study, study.model, estimator, wanted, published, others=study.models)
-    return Plan(cheapest, [each for each in table if each in asked or cuts.allows(each)], cuts)
+    wanted = [*_edges(tops), *table, *edges, *histogram_edges(study.model, estimator.scores)]
+    scoring = [each for each in (study.model, *study.models.rivals.values()) if each.scores is not None]
+    deciders = [*study.models, *(at_capacity(each, share, queues) for each in scoring for share in card.top_shares)]
+    cuts = cut_scores(study, study.model, estimator, wanted, published, others=deciders)
+    tops = _allowed(card, tops, cuts)
+    listed = [each for each in table if each in asked or cuts.allows(each)]
+    # A round threshold that lies too near a top share's moves there.
+    moved = cuts.snap(np.array([each for each in table if each not in listed]))
+    listed += [cut.threshold for cut in tops.values() if cut.threshold in moved]
+    return Plan(cheapest, listed, cuts, tops, deciders)
+
+
+def plan_rivals(study: Study[BinaryCard, TwoClassPredictions], plan: Plan) -> dict[str, RivalPlan]:
+    """Each is cut so as to show no few rows beside those that are cut already."""
+    plans, ours = {}, ranked(study.scorecard)
+    assert ours
+    drawn: list[Ints] = []
+    for name, scorecard in study.rivals.items():
+        if theirs := ranked(scorecard):
+            drawn = drawn or [plan.cuts.bands(ours.scores)[ours.cells]]
+            # A rival may put the rows in the model's own order, and then only the model's cuts fit.
+            tops, alike = _tops(study, theirs), np.sort(theirs.of_rows)[plan.cuts.ranks[1:-1]]
+            wanted = [*_edges({share: tops[share] for share in plan.tops}), *alike]
+            cuts = cut_scores(study, study.models.rivals[name], theirs, wanted, beside=drawn, others=plan.deciders)
+            drawn.append(cuts.bands(theirs.of_rows))
+            plans[name] = RivalPlan(theirs, cuts, _allowed(study.card, tops, cuts))
+    return plans
+
+
+def _tops(study: Study[BinaryCard, TwoClassPredictions], estimator: Scores) -> dict[float, TopCut]:
+    """The most wanted first. A share of a few tied rows would give away their outcomes, unless the card asks for it."""
+    named = study.card.top_shares
+    usual = [share for share in USUAL_SHARES if share not in named]
+    cuts = [*cut_tops(estimator, named), *cut_tops(estimator, usual, study.dataset.fewest)]
+    return dict(zip([*named, *usual], cuts, strict=True))
+
+
+def _edges(tops: dict[float, TopCut]) -> list[float]:
+    return [edge for cut in tops.values() for edge in (cut.some, cut.every)]
+
+
+def _allowed(card: BinaryCard, tops: dict[float, TopCut], cuts: Cuts) -> dict[float, TopCut]:
+    return {
+        share: cut
+        for share, cut in sorted(tops.items())
+        if share in card.top_shares or (cut.some < np.inf and cuts.allows([cut.some, cut.every]).all())
+    }
 
 
 def histogram_edges(model: TwoClassPredictions, scores: Floats) -> Floats:

@@ -10,7 +10,8 @@ from evalsheet.arrays import Bools
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.ignored import ignore_truths
 from evalsheet.dataset.join import find_rival
-from evalsheet.metrics.decisions import Stakes
+from evalsheet.metrics.decisions import LIFT, Stakes
+from evalsheet.metrics.ranking import GINI, KS
 from evalsheet.predictions.protocol import Models
 from evalsheet.predictions.two_class import EVEN_ODDS, TwoClassPredictions
 from evalsheet.reading.labels import Labels
@@ -50,14 +51,14 @@ def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Two
     model = _read_model(card, columns, {name: classes.read(columns, name, found) for name, found in labels.items()})
     if card.score:
         model = _of_positive(model, columns, card.score, card.score_of, _SAY_PREDICTED)
-    _note_disagreement(model, columns)
+    _note_disagreement(card, model, columns)
     read = {}
     for key, other in others.items():
         if key in as_labels:
             flags = classes.read(other.columns, other.name, as_labels[key])
             # A rule's flags are all the ranking that it has. A rival's labels are judged as labels alone.
             scores = flags.astype(float) if key == "baseline" else None
-            theirs = replace(model, scores=scores, score_type="ranking", threshold=None, labels=flags)
+            theirs = replace(model, scores=scores, score_type="ranking", is_turned=False, threshold=None, labels=flags)
         else:
             theirs = _read_other(card, other, model, own_file=other.columns is not columns)
         if other.is_like_the_model and card.score and card.prediction:
@@ -77,7 +78,8 @@ def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Two
 
 def _as_labels(other: _Other, classes: Classes) -> Labels | None:
     """The column as labels, unless it holds scores or the card says that it does."""
-    if other.scale.score_type or other.scale.threshold is not None or other.columns.distinct(other.name) > 20:
+    is_scaled = other.scale.score_type or other.scale.higher_means or other.scale.threshold is not None
+    if is_scaled or other.columns.distinct(other.name) > 20:
         return None
     labels = other.columns.labels(other.name, NOT_LABELS)
     return labels if classes.could_label(labels) else None
@@ -85,18 +87,34 @@ def _as_labels(other: _Other, classes: Classes) -> Labels | None:
 
 def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> TwoClassPredictions:
     threshold, costs = card.threshold.value, card.threshold.costs
-    if threshold is None and not card.prediction:
+    if threshold is None and not (card.prediction or card.threshold.none or card.threshold.top):
         threshold = EVEN_ODDS.get(card.score_type)
     model = TwoClassPredictions(
         truth=flags[card.truth],
-        scores=columns.scores(card.score, card.score_type) if card.score else None,
+        scores=None,
         score_type=card.score_type,
         threshold=None,
         labels=flags[card.prediction] if card.prediction else None,
         stakes=Stakes(card.beta or nan, costs.miss if costs else nan, costs.false_alarm if costs else nan),
         calibration=card.calibration,
+        is_turned=card.higher_means == "negative",
+        on_request=_on_request(card),
     )
-    return model if threshold is None else model.at(threshold)
+    if card.score:
+        model = replace(model, scores=model.turned(columns.scores(card.score, card.score_type)))
+    return model if threshold is None else model.at(model.turned(threshold))
+
+
+def _on_request(card: BinaryCard) -> frozenset[str]:
+    """The measures of a scorecard and of a capacity lengthen every table, so they wait until the card speaks of one."""
+    named = {gate.metric for gate in card.gates if not gate.at}
+    if card.headline:
+        named.add(card.headline.metric.lower())
+    if card.threshold.top:
+        named.add(LIFT.key)
+    if card.threshold.top or card.higher_means == "negative" or named & {GINI.key, KS.key}:
+        named |= {GINI.key, KS.key}
+    return frozenset(named)
 
 
 def _of_positive(
@@ -106,7 +124,7 @@ def _of_positive(
     assert model.scores is not None
     if score_of == "predicted" and model.labels is not None:
         return replace(model, scores=chance_of_positive(model.scores, model.labels))
-    if score_of is None and model.score_type == "probability":
+    if score_of is None and model.score_type == "probability" and not model.is_turned:
         refuse_chosen_scores(columns, name, model.scores, model.labels, model.truth, fix)
     return model
 
@@ -114,21 +132,27 @@ def _of_positive(
 def _read_other(card: BinaryCard, other: _Other, model: TwoClassPredictions, *, own_file: bool) -> TwoClassPredictions:
     """Scores that are like the model's, unless the card says otherwise."""
     score_type, threshold = other.scale.score_type or card.score_type, other.scale.threshold
-    if threshold is None:
+    is_alike = score_type == card.score_type and not other.scale.score_of
+    higher_means = other.scale.higher_means or (card.higher_means if is_alike else "positive")
+    theirs = replace(model, score_type=score_type, is_turned=higher_means == "negative", labels=None)
+    if threshold is not None:
+        threshold = theirs.turned(threshold)
+    elif model.decides or not card.threshold.none:
         threshold = model.threshold_for(score_type)
     if own_file:
         other.columns.settle_decimal([other.name])
-    scores = other.columns.scores(other.name, score_type)
-    return replace(model, scores=scores, score_type=score_type, threshold=threshold, labels=None)
+    return replace(theirs, scores=theirs.turned(other.columns.scores(other.name, score_type)), threshold=threshold)
 
 
-def _note_disagreement(model: TwoClassPredictions, columns: Columns) -> None:
+def _note_disagreement(card: BinaryCard, model: TwoClassPredictions, columns: Columns) -> None:
     if model.labels is None or model.scores is None:
         return
-    driver = "given labels" if model.threshold is None else "scores"
+    driver = "given labels" if model.threshold is None and not card.threshold.top else "scores"
     note = f"The file has both labels and scores, and the {driver} make the decisions."
     threshold = EVEN_ODDS.get(model.score_type) if model.threshold is None else model.threshold
-    if threshold is not None:
+    if threshold is not None and not card.threshold.top:
         differing = np.count_nonzero((model.labels != (model.scores >= threshold)) & columns.scored & ~columns.dropped)
-        note += f" At a threshold of {setting(threshold)} the two differ on {count(int(differing), 'row')}."
+        note += (
+            f" At a threshold of {setting(model.turned(threshold))} the two differ on {count(int(differing), 'row')}."
+        )
     columns.notes.append(note)

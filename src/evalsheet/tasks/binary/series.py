@@ -18,6 +18,17 @@ class ThresholdTable(Shape):
     cheapest_unlisted_cost: float | None = None
 
 
+class GainsTable(Shape):
+    """The top shares that have estimates."""
+
+    name = "gains_table"
+    top: Column
+    threshold: Column
+    """The score at which each is cut."""
+    shared: Column
+    """How much of a flag each case gets that is tied at the cut, or 0 if the cut divides no tie."""
+
+
 class ThresholdCurves(Shape):
     name = "threshold_curves"
     threshold: Column

@@ -6,8 +6,8 @@ from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.series import MajorityRule
 from evalsheet.wording.breakdown import Style, out_of_every
-from evalsheet.wording.numbers import setting, show
-from evalsheet.wording.phrases import capital, frequency, likely, quantity
+from evalsheet.wording.numbers import percent, setting, show
+from evalsheet.wording.phrases import capital, frequency, likely, quantity, top_share
 from evalsheet.wording.summary import summarise
 
 
@@ -27,6 +27,11 @@ def so_many_false_alarms(number: str) -> str:
     return "1 false alarm" if number == "1" else f"{number} false alarms"
 
 
+def or_beyond(results: Results[BinaryCard], threshold: float) -> str:
+    """The scores that a threshold flags."""
+    return f"{setting(threshold)} or {'less' if results.setup.flags_low_scores else 'more'}"
+
+
 def _positive_cases(results: Results[BinaryCard]) -> str:
     return f"{results.setup.event or 'positive'} cases"
 
@@ -42,6 +47,12 @@ def _opening(results: Results[BinaryCard]) -> list[str]:
         return [f"There are no {positives} in these rows, so what the model catches is unknown.", f"It raises {price}."]
     if not results.value("flag_rate"):
         return [f"The model flags nothing, so it catches none of the {positives}."]
+    if top := results.setup.top:
+        return [
+            f"Flagging {top_share(results, top)} of {cases}, the model catches {show(results, recall).value} of "
+            f"{positives}{likely(results, recall)}.",
+            f"Picking as many at random would catch {percent(results.value('flag_rate') or 0)}.",
+        ]
     caught, link = show(results, recall), "at the price of" if false_alarms else "with"
     return [f"The model catches {caught.value} of {positives}{likely(results, recall)}, {link} {price}."]
 
@@ -79,8 +90,10 @@ def _outcomes(results: Results[BinaryCard]) -> Breakdown:
     styles: dict[str, Style] = {"tp": "good", "fn": "bad", "fp": "poor", "tn": "fair"}
     parts = {results.measures[key].label.lower(): (results.value(key) or 0, style) for key, style in styles.items()}
     threshold, costs = results.setup.threshold, results.settings.threshold.costs
-    scoring = "" if threshold is None else f", with a score of {setting(threshold)} or more"
+    scoring = "" if threshold is None else f", with a score of {or_beyond(results, threshold)}"
     note = f"A case is flagged when the model predicts “{results.setup.positive}”{scoring}."
+    if top := results.setup.top:
+        note = f"A case is flagged when it is among {top_share(results, top)}."
     if (fpr := results.estimate("fpr")) and fpr.value:
         note += f" The false alarms fall on {show(results, fpr).value} of the cases that should be cleared."
     if costs:

@@ -29,21 +29,22 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
         return
     if not model.decides:
         reason = "A ranking score has no natural cut-off. `threshold` would set the one in use."
+        if study.card.threshold.none:
+            reason = "The card says `threshold: none`."
         yield Skipped(topic="Decisions at an operating threshold", reason=reason)
 
-    cheapest, _, cuts = study.plan
+    cheapest, cuts = study.plan.cheapest, study.plan.cuts
     chosen = {each.threshold: each for each in (cheapest, model) if each and each.threshold is not None}
     table = _table(study, sweep)
     for threshold in table.threshold:
         scorecard = (chosen.get(threshold) or model.at(threshold)).decisions(study.rows)
         del scorecard[BASE_RATE]
-        yield from estimates(scorecard, at={"threshold": threshold})
+        yield from estimates(scorecard, at={"threshold": model.turned(threshold)})
     yield from _cross_fitted(model, study.rows, at={})
     if cheapest and cheapest.threshold is not None:
-        yield from _cross_fitted(
-            cheapest, study.rows, at={} if cheapest is model else {"threshold": cheapest.threshold}
-        )
-    yield table.stored()
+        at: Setting = {} if cheapest is model else {"threshold": model.turned(cheapest.threshold)}
+        yield from _cross_fitted(cheapest, study.rows, at)
+    yield _as_given(table, model).stored()
 
     if not len(cuts.thresholds) and len(sweep.scores) > 1:
         yield too_few_rows("Curves against the threshold", study.dataset.fewest)
@@ -55,7 +56,7 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
 
 def _table(study: BinaryStudy, sweep: Sweep) -> ThresholdTable:
     """The planned thresholds, the one in use and the cheapest, unless that would add to the card's own table."""
-    setting, in_use, (model_at_cheapest, planned, _) = study.card.threshold, study.model.threshold, study.plan
+    setting, in_use, (model_at_cheapest, planned, *_) = study.card.threshold, study.model.threshold, study.plan
     cheapest = model_at_cheapest.threshold if model_at_cheapest else None
     on_validation = model_at_cheapest is not None and model_at_cheapest.held_out is None
     added = [in_use, cheapest] if on_validation or not setting.table else [in_use]
@@ -74,6 +75,13 @@ def _table(study: BinaryStudy, sweep: Sweep) -> ThresholdTable:
         if least < costs.min() * 0.999:
             return table.model_copy(update={"cheapest_unlisted": cheapest, "cheapest_unlisted_cost": least})
     return table
+
+
+def _as_given(table: ThresholdTable, model: TwoClassPredictions) -> ThresholdTable:
+    """On the user's scale."""
+    marks = table.model_dump(include={"picked", "cheapest", "cheapest_unlisted"}, exclude_none=True)
+    turned = {name: model.turned(mark) for name, mark in marks.items()}
+    return table.model_copy(update=turned | {"threshold": sorted(model.turned(each) for each in table.threshold)})
 
 
 def _cross_fitted(model: TwoClassPredictions, rows: Rows, at: Setting) -> Iterator[Estimate]:
@@ -95,10 +103,11 @@ def _rates(sweep: Sweep, cuts: Cuts, table: list[float]) -> ThresholdCurves:
     # Of several thresholds that flag the same rows, one is enough, and the table's is preferred.
     grid = np.append([each for each in table if cuts.allows(each)], cuts.snap(grid)[::-1])
     grid = grid[np.unique(np.searchsorted(scores, grid), return_index=True)[1]]
+    grid = grid[np.argsort(sweep.model.turned(grid))]
     tally = sweep.at(grid)
     has_costs = not np.isnan(sweep.model.stakes.miss)
     return ThresholdCurves(
-        threshold=grid,
+        threshold=sweep.model.turned(grid),
         recall=RECALL.formula(tally),
         precision=PRECISION.formula(tally),
         fpr=FPR.formula(tally),

@@ -3,11 +3,13 @@
 from evalsheet.report.sections import Sections
 from evalsheet.tasks.binary.sections.base_rates import base_rates
 from evalsheet.tasks.binary.sections.calibration import calibration
+from evalsheet.tasks.binary.sections.gains import gains
 from evalsheet.tasks.binary.sections.ranking import ranking
 from evalsheet.tasks.binary.sections.thresholds import thresholds
 
 SECTIONS: Sections = {
     "thresholds": thresholds,
+    "gains": gains,
     "ranking": ranking,
     "calibration": calibration,
     "base-rates": base_rates,

@@ -12,14 +12,25 @@ from evalsheet.wording.numbers import setting
 
 def _outcome(results: Results[BinaryCard]) -> Iterator[tuple[str, str]]:
     card = results.settings
-    score = f" The score is a {card.score_type}, and higher means more likely positive." if card.score else ""
-    yield "Positive class", f"“{results.setup.positive}”.{score}"
+    score = (
+        f" The score is a {card.score_type}, and higher means more likely {card.higher_means}." if card.score else ""
+    )
+    if card.higher_means == "negative" and card.score_type != "ranking":
+        score += " Calibration and net benefit use the chance of a positive case that it implies."
+    yield "Positive class", f"“{results.setup.positive}”.{score if card.score else ''}"
 
 
 def _methods(results: Results[BinaryCard]) -> Iterator[tuple[str, str]]:
     yield from average_precision_method(results)
     if _decides(results):
         yield "Random flags", "To beat them, the model must also pass Fisher’s exact test."
+    if results.setup.top:
+        yield (
+            "Capacity",
+            "Each model flags its own top share of each test set and run, and cases tied at the cut share the flags "
+            "that are left. Intervals and paired tests allow for the cut moving with the rows. Groups, folds and "
+            "periods take the cut as it is.",
+        )
 
 
 def _glossary(results: Results[BinaryCard]) -> Iterator[tuple[str, str]]:
@@ -52,5 +63,5 @@ ADDITIONS = Additions(
     group_notes=_group_notes,
     measure_detail=_measure_detail,
     names_threshold=_decides,
-    settings_apart={"prevalence": "At other base rates"},
+    settings_apart={"prevalence": "At other base rates", "top": "In the gains table"},
 )

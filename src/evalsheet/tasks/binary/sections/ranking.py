@@ -19,9 +19,10 @@ def ranking(results: Results[BinaryCard]) -> Section | None:
         return Section("ranking", "Ranking", [lead(stated(results, "roc_auc")), *distributions])
 
     in_order = show(results, auc, as_share=True).value
+    ahead = "scores lower than" if results.setup.flags_low_scores else "outscores"
     parts: list[tuple[str, Figure]] = [
         (
-            f"{stated(results, 'roc_auc')} That is, a positive case outscores a negative one {in_order} of the time, "
+            f"{stated(results, 'roc_auc')} That is, a positive case {ahead} a negative one {in_order} of the time, "
             "where guessing would manage 50%.",
             roc_curve(results),
         ),

@@ -24,7 +24,7 @@ from evalsheet.report.figures.histograms import joined_bins_note, steps
 from evalsheet.report.theme import MUTED, RULE
 from evalsheet.results import Results
 from evalsheet.tasks.binary.card import BinaryCard
-from evalsheet.tasks.binary.series import CurveBand, PrecisionBand, RankingCurves, RocBand, ScoreHistogram
+from evalsheet.tasks.binary.series import CurveBand, GainsTable, PrecisionBand, RankingCurves, RocBand, ScoreHistogram
 from evalsheet.wording.phrases import stated
 
 SCORE_LABELS = {"probability": "Predicted probability", "logit": "Score (logit)", "ranking": "Score"}
@@ -33,23 +33,23 @@ _BAND = " The band is the likely range at each point."
 
 def roc_curve(results: Results[BinaryCard]) -> Figure:
     curves = RankingCurves.of(results)
-    axes = _square("False alarm rate", "Recall")
+    axes = square("False alarm rate", "Recall")
     _band(axes, RocBand.of(results))
     axes.plot(curves.fpr, curves.recall, label="Model", clip_on=False, **MODEL)
     axes.plot([0, 1], [0, 1], label="Guessing", **BASELINE)
-    _mark_operating_point(axes, results, "fpr", "recall")
+    mark_operating_point(axes, results, "fpr", "recall")
     caption = "Each point is one threshold. The nearer the curve comes to the top left corner, the better."
     return Figure("ROC curve", finish(axes), caption + _BAND, f"The ROC curve. {stated(results, 'roc_auc')}")
 
 
 def precision_recall_curve(results: Results[BinaryCard]) -> Figure:
     curves = RankingCurves.of(results)
-    axes = _square("Recall", "Precision")
+    axes = square("Recall", "Precision")
     _band(axes, PrecisionBand.of(results))
     axes.plot(*_precision_recall(results, curves), label="Model", clip_on=False, **MODEL)
     axes.axhline(results.value("base_rate") or 0, label="Guessing: the base rate", **BASELINE)
-    _mark_operating_point(axes, results, "recall", "precision")
-    caption = "How many flags are right as the threshold falls to catch more. The nearer the top right, the better."
+    mark_operating_point(axes, results, "recall", "precision")
+    caption = "How many flags are right as the threshold moves to catch more. The nearer the top right, the better."
     alt = f"The precision-recall curve. {stated(results, 'average_precision')}"
     return Figure("Precision against recall", finish(axes), caption + _BAND, alt)
 
@@ -59,7 +59,7 @@ def overlaid_curves(results: Results[BinaryCard], rivals: list[str]) -> list[Fig
     theirs = {name: curves for name in rivals if (curves := RankingCurves.find(results, name))}
     if not theirs:
         return []
-    roc, precision_recall = _square("False alarm rate", "Recall"), _square("Recall", "Precision")
+    roc, precision_recall = square("False alarm rate", "Recall"), square("Recall", "Precision")
     lines: list[tuple[str, RankingCurves, dict[str, Any]]] = [
         ("Model", RankingCurves.of(results), MODEL | {"clip_on": False})
     ]
@@ -89,11 +89,18 @@ def score_distributions(results: Results[BinaryCard]) -> Figure:
     axes.stairs(positives, edges, fill=True, color=ACCENT, alpha=0.15)
     ticks(axes.yaxis, percent=True, most=4)
     ticks(axes.xaxis, most=10)
-    mark_threshold(axes, results.setup.threshold)
+    mark_threshold(axes, threshold_in_use(results))
     caption = "The less the two shapes overlap, the better any threshold can do. Each outcome sums to 100%."
     caption += joined_bins_note(histogram)
     alt = f"The scores of positive and of negative cases. {stated(results, 'roc_auc')}"
     return Figure("Scores by outcome", finish(axes), caption, alt, wide=True)
+
+
+def threshold_in_use(results: Results[BinaryCard]) -> float | None:
+    """With a capacity, that is where these rows put the cut."""
+    if (top := results.setup.top) and (table := GainsTable.find(results)):
+        return table.threshold[table.top.index(top)]
+    return results.setup.threshold
 
 
 def _precision_recall(results: Results[BinaryCard], curves: RankingCurves) -> tuple[Floats, Floats]:
@@ -110,7 +117,7 @@ def _band(axes: Axes, band: CurveBand) -> None:
     axes.fill_between(band.x, band.low, band.high, color=TINT, linewidth=0)
 
 
-def _square(x_label: str, y_label: str) -> Axes:
+def square(x_label: str, y_label: str) -> Axes:
     axes = chart(x_label, y_label)
     axes.set(xlim=(0, 1), ylim=(0, 1))
     for axis in (axes.xaxis, axes.yaxis):
@@ -118,7 +125,7 @@ def _square(x_label: str, y_label: str) -> Axes:
     return axes
 
 
-def _mark_operating_point(axes: Axes, results: Results[BinaryCard], x_metric: str, y_metric: str) -> None:
+def mark_operating_point(axes: Axes, results: Results[BinaryCard], x_metric: str, y_metric: str) -> None:
     x, y = results.value(x_metric), results.value(y_metric)
     if x is not None and y is not None:
         axes.plot(x, y, label=IN_USE, **OPERATING)

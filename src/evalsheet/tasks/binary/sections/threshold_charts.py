@@ -22,7 +22,7 @@ from evalsheet.report.theme import ALERT, ALERT_TINT, MUTED, POINTS
 from evalsheet.results import Results
 from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.card import BinaryCard
-from evalsheet.tasks.binary.sections.ranking_charts import SCORE_LABELS
+from evalsheet.tasks.binary.sections.ranking_charts import SCORE_LABELS, threshold_in_use
 from evalsheet.tasks.binary.series import ThresholdCurves, ThresholdTable
 from evalsheet.wording.numbers import number, setting, show
 from evalsheet.wording.phrases import stated
@@ -77,10 +77,11 @@ def rates_by_threshold(results: Results[BinaryCard]) -> Figure:
         )
     axes.set_ylim(0, 1)
     ticks(axes.yaxis, percent=True)
-    mark_threshold(axes, results.setup.threshold)
-    caption = "Moving the threshold to the right raises fewer false alarms, and catches fewer positive cases."
+    mark_threshold(axes, threshold_in_use(results))
+    side, moves = ("left", "falls") if results.setup.flags_low_scores else ("right", "rises")
+    caption = f"Moving the threshold to the {side} raises fewer false alarms, and catches fewer positive cases."
     in_use = [stated(results, key) for key in ("recall", "precision") if results.estimate(key)]
-    alt = " ".join(["Recall and false alarms both fall as the threshold rises.", *in_use])
+    alt = " ".join([f"Recall and false alarms both fall as the threshold {moves}.", *in_use])
     return Figure("Rates against the threshold", finish(axes), caption, alt)
 
 
@@ -103,7 +104,7 @@ def cost_by_threshold(results: Results[BinaryCard]) -> Figure | None:
     if baseline:
         top = min(top, 2.5 * baseline)
     axes.set_ylim(0, 1.08 * top or 1)
-    mark_threshold(axes, results.setup.threshold)
+    mark_threshold(axes, threshold_in_use(results))
     caption = "Lower is better. The model costs less than the baseline wherever it is below the dashed line."
     alt = f"Cost at each threshold. At {setting(cheapest)} it is {number(least)} per 1,000 cases."
     return Figure("Cost against the threshold", finish(axes), caption, alt)

@@ -7,6 +7,7 @@ from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cel
 from evalsheet.results import CROSS_FITTED, Results, Setting, Tuning
 from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.tasks.binary.sections.ranking_charts import threshold_in_use
 from evalsheet.tasks.binary.sections.threshold_charts import (
     confusion_matrix,
     cost_by_threshold,
@@ -14,7 +15,7 @@ from evalsheet.tasks.binary.sections.threshold_charts import (
     rates_by_threshold,
 )
 from evalsheet.tasks.binary.series import ThresholdCurves, ThresholdTable
-from evalsheet.tasks.binary.summary import so_many_false_alarms
+from evalsheet.tasks.binary.summary import or_beyond, so_many_false_alarms
 from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
 from evalsheet.wording.phrases import aim, lower, quantity
@@ -59,11 +60,14 @@ def _outcome(results: Results[BinaryCard]) -> str:
 def _choice(results: Results[BinaryCard], table: ThresholdTable) -> Iterator[str]:
     card, in_use, tuning = results.settings.threshold, results.setup.threshold, results.setup.tuning
     if in_use is not None:
-        yield f"A case is flagged when its score is {setting(in_use)} or more."
+        yield f"A case is flagged when its score is {or_beyond(results, in_use)}."
         source = card.chosen_on or ("default" if card.value is None else "unknown")
         yield from _tuning(results, tuning) if tuning else [f"That threshold {_CHOSEN_ON[source]}."]
     else:
-        yield "At each threshold below, a case is flagged when its score is at least that high."
+        if results.setup.top and (cut := threshold_in_use(results)) is not None:
+            yield f"On these rows, that is a score of {or_beyond(results, cut)}."
+        beyond = "that low or lower" if results.setup.flags_low_scores else "at least that high"
+        yield f"At each threshold below, a case is flagged when its score is {beyond}."
     if not card.costs:
         yield "Which threshold is best depends on what a miss and a false alarm cost, and the card does not say."
         return

@@ -1,0 +1,157 @@
+"""Flagging the top share of the scores. Other rows would put the cut elsewhere, and the intervals allow for that."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evalsheet.analysis.rounding import roundest
+from evalsheet.arrays import Floats, Ints, subtract
+from evalsheet.estimators.decisions import Decisions
+from evalsheet.estimators.estimator import BY_CONSTRUCTION, Estimator
+from evalsheet.estimators.rows import NOT_KEPT, Rows
+from evalsheet.estimators.scores import Scores
+from evalsheet.metrics.decisions import CLEAR_RATE, FLAG_RATE, FN, FP, TP, Confusion, Rate, Stakes
+from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.tally import Units, count_cells, count_squares
+from evalsheet.stats.bootstrap import draw_cells, draw_prior
+from evalsheet.stats.interval import Interval
+
+
+class TopCut(NamedTuple):
+    """Where a top share ends. Both edges are scores, and they are the same one unless tied cases share the cut."""
+
+    some: float
+    """The least score that is flagged at all."""
+    every: float
+    """The least score that is flagged in full."""
+    shared: float
+    """How much of a flag each case between those gets."""
+    threshold: float
+    """A round number that stands for `some`."""
+    margin: float
+    """The share of positives near the cut, which is what moving it a little would take in or leave out."""
+
+    def flags(self, scores: Floats) -> Floats:
+        return np.where(scores >= self.every, 1, np.where(scores >= self.some, self.shared, 0))
+
+
+def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> list[TopCut]:
+    """Whole cases are flagged: as many as lie above NumPy's quantile. Ties of under `fewest_tied` rows are left out."""
+    scores, case = estimator.scores, estimator.rows.size.lightest
+    negatives, positives = np.pad(estimator.weights, ((0, 0), (1, 0))).cumsum(1)
+    under, cuts = negatives + positives, []
+    for share in shares:
+        flagged = case * ceil((under[-1] / case - 1) * share * (1 - 1e-12))
+        cleared = under[-1] - flagged
+        place = int(np.searchsorted(under, cleared * (1 + 1e-12), "right")) - 1
+        shared = 0.0
+        if subtract(cleared, under[place]) > 0:
+            if np.count_nonzero(estimator.cells == place) >= fewest_tied:
+                shared = float((under[place + 1] - cleared) / (under[place + 1] - under[place]))
+            else:
+                place += 1
+        some, every = (float(scores[at]) if at < len(scores) else np.inf for at in (place, place + bool(shared)))
+        threshold = roundest(float(scores[place - 1]), some) if 0 < place < len(scores) else some
+        # The window narrows more slowly than the cut settles, as it does for the density at a quantile.
+        reach = max(case, case * (min(flagged, cleared) / case) ** (2 / 3))
+        below, above = np.interp([cleared - reach, cleared + reach], under, positives)
+        cuts.append(TopCut(some, every, shared, threshold, float(above - below) / (2 * reach)))
+    return cuts
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """Some rows by outcome, in a few levels of which each is flagged alike. Several cuts can share one."""
+
+    rows: Rows
+    cells: Ints
+    """For each of the rows: twice its level, plus its outcome."""
+    count: int
+
+    @cached_property
+    def weights(self) -> Floats:
+        return count_cells(self.cells, 2 * self.count, self.rows.given_weights).reshape(-1, 2)
+
+    @cached_property
+    def squares(self) -> Floats | None:
+        squares = count_squares(self.cells, 2 * self.count, self.rows.given_weights)
+        return None if squares is None else squares.reshape(-1, 2)
+
+    @cached_property
+    def draws(self) -> Floats:
+        return draw_cells(self.weights, self.weights if self.squares is None else self.squares, self.rows.options.seed)
+
+    def without(self, units: Units) -> Floats:
+        if units not in self._without:
+            size = 2 * self.count
+            by_unit = self.rows.sum_by(units.codes * size + self.cells, units.count * size).reshape(units.count, -1, 2)
+            self._without[units] = by_unit.sum(0) - by_unit
+        return self._without[units]
+
+    @cached_property
+    def _without(self) -> dict[Units, Floats]:
+        return {}
+
+
+class TopShare(Decisions):
+    def __init__(self, levels: Levels, flags: Floats, stakes: Stakes, margin: float | None) -> None:
+        """`flags` is how much of a flag each level gets.
+
+        Give the `margin` where these rows set the cut. A group of them takes the cut as it finds it.
+        """
+        super().__init__(levels.rows, NOT_KEPT, stakes)
+        self._levels, self._flags, self._margin = levels, flags, margin
+
+    @cached_property
+    def tally(self) -> Confusion:
+        weights, squares = self._levels.weights, self._levels.squares
+        squares = None if squares is None else self._confusion(squares)
+        return Confusion(self._confusion(weights), self._stakes, squares=squares)
+
+    @cached_property
+    def draws(self) -> Confusion:
+        prior = draw_prior(self.tally.cells, self.tally.squared_weights, self.rows.options.seed)
+        return self._cut_again(prior + self._confusion(self._levels.draws))
+
+    def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "TopShare":
+        return self
+
+    def is_paired(self, rate: Rate) -> bool:
+        """McNemar's test needs whole flags, which do not move with the other rows."""
+        return False
+
+    @property
+    def _rarer_outcome(self) -> int:
+        positives = int(np.count_nonzero(self._levels.cells & 1))
+        return min(positives, len(self._levels.cells) - positives)
+
+    def _leave_out(self, units: Units) -> Confusion:
+        return self._cut_again(self._confusion(self._levels.without(units)))
+
+    def _confusion(self, by_level: Floats) -> Floats:
+        cells = np.stack([(1 - self._flags) @ by_level, self._flags @ by_level], -1)
+        return cells.reshape(*cells.shape[:-2], 4)
+
+    def _cut_again(self, cells: Floats) -> Confusion:
+        """Redrawn rows flag too many or too few, and the cut moves through the margin until the share is right.
+
+        That is Bahadur's linear form of a quantile. The jackknife of the exact cut would not settle on any variance.
+        """
+        drawn = self._rescaled(cells)
+        if self._margin is None:
+            return drawn
+        total, flagged, positives = self.tally.total(), self.tally.total(FP, TP), drawn.total(FN, TP)
+        caught = drawn.total(TP) - self._margin * (drawn.total(FP, TP) - flagged)
+        caught = np.clip(caught, np.maximum(0, flagged + positives - total), np.minimum(flagged, positives))
+        moved = [total - positives - flagged + caught, flagged - caught, positives - caught, caught]
+        return Confusion(np.maximum(np.stack(moved, -1), 0), self._stakes)
+
+    def _interval(self, metric: Metric[Confusion]) -> Interval:
+        if self._margin is None or not metric.needs_threshold:
+            return super()._interval(metric)
+        if metric in (FLAG_RATE, CLEAR_RATE):
+            return Interval(self.value(metric), self.value(metric), BY_CONSTRUCTION)
+        return Estimator._interval(self, metric)
