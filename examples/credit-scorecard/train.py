@@ -1,0 +1,61 @@
+"""Make up a bank's applications, fit two scorecards to them, and save both cards' points for held-out applications.
+
+No real person or lender is behind any row. Young applicants have short histories on purpose, so that the scorecard
+declines them far more often, and the report has an adverse impact to find.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+TRAINING, TEST = 30_000, 6_000
+POINTS_AT_EVEN_ODDS, POINTS_TO_DOUBLE = 500, 30
+OLD_FEATURES = ["utilisation", "late_payments"]
+FEATURES = [*OLD_FEATURES, "history", "enquiries"]
+AGE_BANDS = ["18 to 24", "25 to 39", "40 to 61", "62 and over"]
+GRADES = {"C": 0, "CC": 540, "CCC": 570, "B": 595, "BB": 620, "BBB": 645, "A": 670, "AA": 695, "AAA": 720}
+"""The fewest points that earn each."""
+
+
+def make_applications(count, rng):
+    age, strain = np.clip(18 + rng.gamma(2.6, 9, count), 18, 85), rng.normal(size=count)
+    applications = pd.DataFrame(
+        {
+            "application": [f"A{number:05}" for number in range(count)],
+            "sex": rng.choice(["female", "male"], count),
+            "age_band": pd.cut(age, [0, 25, 40, 62, 99], right=False, labels=AGE_BANDS),
+            "region": rng.choice(["North", "East", "South", "West"], count, p=[0.2, 0.25, 0.35, 0.2]),
+            "utilisation": expit(0.9 * strain + rng.normal(-0.5, 0.8, count)),
+            "late_payments": rng.poisson(np.exp(-1.2 + 0.6 * strain)),
+            "history": np.log1p((age - 18) * rng.beta(4, 2, count)),
+            "enquiries": rng.poisson(np.exp(0.2 + 0.4 * strain)),
+        }
+    )
+    log_odds = -1.7 + 0.7 * strain + 1.6 * applications.utilisation - 0.8 * applications.history
+    return applications.assign(bad=(rng.logistic(size=count) < log_odds + 0.1 * applications.enquiries).astype(int))
+
+
+def points(training, test, features):
+    log_odds = LogisticRegression().fit(training[features], training.bad).decision_function(test[features])
+    return np.round(POINTS_AT_EVEN_ODDS - POINTS_TO_DOUBLE * log_odds / np.log(2)).astype(int)
+
+
+def main():
+    applications = make_applications(TRAINING + TEST, np.random.default_rng(11))
+    training, test = applications[:TRAINING], applications[TRAINING:]
+    new = points(training, test, FEATURES)
+    test = test.assign(
+        points=new,
+        pd=expit((POINTS_AT_EVEN_ODDS - new) * np.log(2) / POINTS_TO_DOUBLE).round(4),
+        grade=pd.cut(new, [*GRADES.values(), 999], right=False, labels=list(GRADES)),
+        previous_points=points(training, test, OLD_FEATURES),
+    )
+    columns = ["application", "sex", "age_band", "region", "bad", "points", "pd", "grade", "previous_points"]
+    test[columns].to_csv(Path(__file__).with_name("predictions.csv"), index=False)
+
+
+if __name__ == "__main__":
+    main()
