@@ -35,11 +35,11 @@ def find_logs(source: PredictionsSource, find_runs: FindRuns) -> Logs | None:
     by_model = defaultdict(list)
     for run in find_runs(list(find_parts(paths).values())) if paths else ():
         by_model[run.model].append(run)
-    names = _public_names(by_model)
+    names = public_names(by_model)
     return Logs(paths, {names[model]: runs for model, runs in by_model.items()}) if by_model else None
 
 
-def _public_names(models: Iterable[str]) -> dict[str, str]:
+def public_names(models: Iterable[str]) -> dict[str, str]:
     """A model on disk is named by its path, of which a report may show only the end that tells it from the others."""
     # A Windows path splits on either kind of slash. Inspect puts the provider first, as in hf//home/me/model.
     paths = {model: PureWindowsPath(model) for model in models}

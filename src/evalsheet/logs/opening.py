@@ -8,7 +8,7 @@ import pyarrow as pa
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.opening import assign_roles, select_rows, selected
+from evalsheet.dataset.opening import assign_roles, open_predictions, select_rows, selected
 from evalsheet.errors import InputError, Problem, quote, suggest
 from evalsheet.logs.checks import log_notes, log_records
 from evalsheet.logs.choosing import Chosen, Graded, Wishes, choose
@@ -18,6 +18,7 @@ from evalsheet.logs.models import Model, find_models
 from evalsheet.logs.runs import BENCHMARK, CLUSTER, FILTER, ITEM, LOG, MODEL, TASK, WEIGHT
 from evalsheet.logs.tables import as_table, task_weights
 from evalsheet.reading.parts import sha256_of
+from evalsheet.reading.read import PredictionsSource
 from evalsheet.reading.table import Request, Table
 from evalsheet.text import fold
 
@@ -58,6 +59,14 @@ def open_logs(logs: Logs, card: Card, source: CardSource, find_runs: FindRuns, w
     if weights is not None:
         ours = replace(ours, columns=ours.columns | {WEIGHT: pa.chunked_array([weights])})
     return Opened(model, chosen, ours, rivals, theirs, dict(zip(rivals, others, strict=True)))
+
+
+def open_table(predictions: PredictionsSource, card: Card, source: CardSource) -> Columns:
+    """For predictions that turn out to be no logs, and so cannot do without an `id`."""
+    if not card.id and (card.systems or any(rival.file for rival in card.compare.values())):
+        cause, fix = "the models' rows cannot be matched without an id.", "Add `id`, the column that names each case."
+        raise InputError(source.problem(("systems" if card.systems else "compare",), cause, fix))
+    return open_predictions(predictions, card, source)
 
 
 def as_columns(opened: Opened, card: Card, source: CardSource, keys: dict[str, Any]) -> Columns:

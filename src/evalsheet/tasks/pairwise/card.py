@@ -22,14 +22,17 @@ class PairwiseRival(Rival):
 class PairwiseCard(Card):
     is_benchmark = True
 
-    sides: tuple[Text, Text]
+    sides: tuple[Text, Text] | None = None
     """How the verdicts name the model's answer, and then the other side's. They name the answer, never its position."""
-    winner: Text
-    """The column of verdicts with the model's answer shown first, unless the `order` is random."""
+    winner: Text | None = None
+    """The column of verdicts with the model's answer shown first, unless the `order` is random. It and `sides` are
+    required, except for [AlpacaEval's annotations](../logs.md#alpacaeval)."""
     winner_swapped: Text | None = None
     """The verdicts with it shown second."""
     order: Annotated[Literal["random"], AnyCase] | None = None
     """`random` says that each pair was judged once, in an order that was drawn at random."""
+    fractional: bool = False
+    """Each of the judge's verdicts is a number from 0 to 1: its chance that the model's answer is the better."""
     human: Text | None = None
     """A person's verdicts. They may be blank on some rows."""
     lengths: tuple[Text, Text] | None = None
@@ -40,9 +43,11 @@ class PairwiseCard(Card):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if len({fold(name) for name in (*self.sides, *self.tie)}) < 2 + len(self.tie):
+        if self.winner and not self.sides:
+            raise ValueError("`sides` is missing", "List two: the model's first, then the other side's.", "sides")
+        if self.sides and len({fold(name) for name in (*self.sides, *self.tie)}) < 2 + len(self.tie):
             raise ValueError("two verdicts have one name", "Give the model's value, then the other side's.", "sides")
-        if self.winner_swapped and fold(self.winner) == fold(self.winner_swapped):
+        if self.winner_swapped and fold(self.winner or "") == fold(self.winner_swapped):
             raise ValueError("both orders have one column", "Name the second order's own.", "winner_swapped")
         if self.order and self.winner_swapped:
             fix = "Give `winner` the verdicts with the model's answer shown first, and remove `order`."
@@ -69,6 +74,11 @@ class PairwiseCard(Card):
             f"`{'.'.join(names)}` is missing, or is not a pair.",
             "List two: the model's first, then the other side's.",
         )
+
+    @property
+    def joins_rivals(self) -> bool:
+        """Annotations name their own items."""
+        return super().joins_rivals or not self.winner
 
     @property
     def one_order(self) -> bool:

@@ -20,6 +20,7 @@ from evalsheet.tasks.pairwise.analyses import (
 from evalsheet.tasks.pairwise.baselines import pairwise_baselines
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.findings import length_bias, position_bias
+from evalsheet.tasks.pairwise.logs import open_pairs
 from evalsheet.tasks.pairwise.metrics import (
     CONSISTENCY,
     HUMAN_AGREEMENT,
@@ -65,6 +66,7 @@ def _doubt_about_order(card: PairwiseCard, gate: Gate) -> Doubt | None:
 
 EVALUATION = Evaluation(
     metrics=OF_PAIRS,
+    open=open_pairs,
     prepare=_prepare,
     analyses=(
         verdicts,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalsheet.guessing import names
 from evalsheet.guessing.guess import Choice, Guess, Guesser, named
 from evalsheet.guessing.survey import Column, Survey
+from evalsheet.tasks.pairwise.logs import recognise
 from evalsheet.tasks.pairwise.read import TIES
 
 OURS = {"new", "ours", "mine", "model", "candidate", "challenger"}
@@ -39,4 +40,4 @@ def _ours_first(sides: list[str]) -> list[str] | Choice:
     return known[0] if len(known) == 1 else Choice(orders, "The file does not show which side is your model")
 
 
-GUESSER = Guesser(guess, meanings={"sides": "the model's name first, then the other side's"})
+GUESSER = Guesser(guess, meanings={"sides": "the model's name first, then the other side's"}, recognise=recognise)

@@ -37,7 +37,7 @@ class InOneOrder(Means):
 
 @dataclass(frozen=True)
 class PairwisePredictions(PerRow):
-    """A verdict is 1 for the model, 0 for the other side and a half for a tie."""
+    """A verdict is 1 for the model, 0 for the other side and a half for a tie. A judge may give any fraction."""
 
     first: Floats
     """With the model's answer shown first."""
@@ -53,13 +53,18 @@ class PairwisePredictions(PerRow):
         return Skill(metrics.WIN_RATE, 0)
 
     @cached_property
-    def verdicts(self) -> Floats:
+    def chances(self) -> Floats:
         """By order, and then by row."""
         return np.stack([self.first] if self.second is None else [self.first, self.second])
 
     @cached_property
+    def verdicts(self) -> Floats:
+        """Likewise, with a fraction given to the side that it leans to."""
+        return np.asarray((np.sign(self.chances - 0.5) + 1) / 2)
+
+    @cached_property
     def wins(self) -> Floats:
-        return np.asarray(self.verdicts.mean(0))
+        return np.asarray(self.chances.mean(0))
 
     def on(self, rows: Rows) -> Scorecard:
         not_given = np.broadcast_to(np.nan, len(rows.index))
@@ -85,7 +90,7 @@ class PairwisePredictions(PerRow):
         return [rows.of(self.wins)]
 
     def distributions(self) -> list[Distribution]:
-        verdicts = Distribution("The mix of verdicts", 2 * self.first, ("loss", "tie", "win"))
+        verdicts = Distribution("The mix of verdicts", 2 * self.verdicts[0], ("loss", "tie", "win"))
         return [verdicts, *([] if self.longer is None else [Distribution("The answers’ relative length", self.longer)])]
 
 

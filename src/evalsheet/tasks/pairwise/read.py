@@ -29,11 +29,18 @@ def read_pairwise(card: PairwiseCard, columns: Columns) -> Models[PairwisePredic
 
 
 def _read(card: PairwiseCard, columns: Columns, outputs: PairwiseRival, human: Floats | None) -> PairwisePredictions:
-    second = _verdicts(card, columns, outputs.winner_swapped) if outputs.winner_swapped else None
+    def judged(name: str) -> Floats:
+        return _chances(columns, name) if card.fractional else _verdicts(card, columns, name)
+
+    assert outputs.column
+    second = judged(outputs.winner_swapped) if outputs.winner_swapped else None
     longer = _relative_length(columns, outputs.lengths) if outputs.lengths else None
-    return PairwisePredictions(
-        _verdicts(card, columns, outputs.column or card.winner), second, human, longer, card.one_order
-    )
+    return PairwisePredictions(judged(outputs.column), second, human, longer, card.one_order)
+
+
+def _chances(columns: Columns, name: str) -> Floats:
+    columns.settle_decimal([name])
+    return columns.probabilities(name, "Give the chance that the model's answer is the better, or remove `fractional`.")
 
 
 def _relative_length(columns: Columns, names: tuple[str, str]) -> Floats:
@@ -45,6 +52,7 @@ def _relative_length(columns: Columns, names: tuple[str, str]) -> Floats:
 
 
 def _verdicts(card: PairwiseCard, columns: Columns, name: str, *, required: bool = True) -> Floats:
+    assert card.sides
     fix = "A verdict names the winning answer, as `sides` spells it. List other words for a tie under `tie`."
     named = {**dict.fromkeys((*TIES, *card.tie), 0.5), card.sides[0]: 1, card.sides[1]: 0}
     meanings, labels = {spell(word).casefold(): value for word, value in named.items()}, columns.labels(name, fix)

@@ -1,9 +1,13 @@
 """What the judge found, in plain words."""
 
 from collections.abc import Iterator
+from math import isclose
+
+import numpy as np
 
 from evalsheet.results import Results, Summary
 from evalsheet.tasks.pairwise.card import PairwiseCard
+from evalsheet.tasks.pairwise.series import Verdicts
 from evalsheet.wording.baseline import standing
 from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.breakdown import Style, out_of_every
@@ -13,15 +17,21 @@ from evalsheet.wording.summary import summarise
 
 
 def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
-    wins, (ours, theirs) = results.estimate("win_rate"), results.settings.sides
+    wins, card = results.estimate("win_rate"), results.settings
     assert wins
-    tied = results.value("tie_rate") or 0
-    won = max(0, round((wins.value or 0) - tied / 2, 12))
-    lost = max(0, round(1 - won - tied, 12))
+    assert card.sides
+    ours, theirs = card.sides
+    joint = np.reshape(Verdicts.of(results).share, (3, 3))
+    lost, tied, won = ((joint.sum(0) + joint.sum(1)) / 2).round(12).tolist()
+    has_fractions = card.fractional and not isclose(wins.value or 0, won + tied / 2, abs_tol=1e-9)
+    counting = "each verdict counts by how sure the judge was" if has_fractions else "a tie counts as half a win"
     rate, qualified = quantity(results, wins, bare=True), likely(results, wins) + _allowing_for_length(results)
     then = list(_against_the_judge(results))
     if tied == 1:
         opening = "The judge calls every pair a tie, so the model neither wins nor loses any."
+    elif has_fractions:
+        opening = f"The model’s win rate is {rate}{qualified}."
+        then.insert(0, f"The judge leans its way on {percent(won)} of verdicts, and each counts by how sure it was.")
     elif tied:
         opening = (
             f"The model wins {percent(won)} of the judge’s verdicts, ties {percent(tied)} and loses {percent(lost)}."
@@ -33,8 +43,8 @@ def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
     return summarise(
         results,
         opening,
-        f"The model’s answer, “{ours}”, is set against “{theirs}”, {_order(results.settings)}.",
-        out_of_every("verdicts", parts, "In the win rate, a tie counts as half a win."),
+        f"The model’s answer, “{ours}”, is set against “{theirs}”, {_order(card)}.",
+        out_of_every("verdicts", parts, f"In the win rate, {counting}."),
         CAVEAT,
         then=then,
         rule_has_score=results.settings.baseline.value is not None and results.setup.headline == "win_rate",

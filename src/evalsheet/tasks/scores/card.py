@@ -70,6 +70,11 @@ class ScoresCard(Card):
         return self
 
     @property
+    def joins_rivals(self) -> bool:
+        """Logs name their own items, and only opening the predictions shows whether they are logs."""
+        return True
+
+    @property
     def possible_tries(self) -> Tries:
         return Tries(
             are_declared=bool(self.k or self.tries), how_to_declare="If the rows are separate tries, give `k`."

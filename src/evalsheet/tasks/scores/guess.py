@@ -6,6 +6,7 @@ from evalsheet.guessing import names
 from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys
 from evalsheet.guessing.survey import Column, Survey
 from evalsheet.reading.labels import YES_OR_NO
+from evalsheet.tasks.scores.logs import recognise
 
 LETTER_GRADES = {"c": 1, "p": 0.5, "i": 0, "n": 0}
 """Inspect's correct, partial, incorrect and no answer."""
@@ -115,4 +116,5 @@ GUESSER = Guesser(
     guess,
     meanings={"better": "which way a grade is better", "values": "the score for each grade"},
     examples=("baseline: {value: 0.25}",),
+    recognise=recognise,
 )
