@@ -37,7 +37,10 @@ def find_models(logs: Logs, card: Card, source: CardSource, find_runs: FindRuns)
     systems = {
         f"{name} system" if is_reserved(name) else name: Model(name, logs) for name in names if name != ours.name
     }
-    in_files = {name: rival.file for name, rival in card.compare.items() if rival.file and name not in systems}
+    in_files = {name: rival.file for name, rival in card.compare.items() if rival.file}
+    for name in (name for name, rival in card.compare.items() if rival.has_a_source and name in systems):
+        cause = f"{quote(name)} is a rival under `compare`, and a model in the logs too."
+        raise InputError(source.problem(("compare", name), cause, "Rename the one under `compare`."))
     return ours, {name: _rival(name, file, source, find_runs) for name, file in in_files.items()} | systems
 
 
