@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from evalsheet.card.fields import as_list
 from evalsheet.logs.runs import Run
-from evalsheet.reading.parts import _find_parts as find_parts
+from evalsheet.reading.parts import find_parts
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.text import tidy
 
