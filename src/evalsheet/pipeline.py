@@ -27,6 +27,7 @@ from evalsheet.results import (
 )
 from evalsheet.tasks import find_task, tasks_of
 from evalsheet.tasks.loading import load_card, read_stored_card
+from evalsheet.tasks.stored import open_previous
 
 if TYPE_CHECKING:
     from evalsheet.analysis.study import Study
@@ -43,12 +44,17 @@ _log = logging.getLogger(__name__)
 def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results:
     checked, source = load_card(card)
     logo = read_logo(source.folder / checked.report.logo) if checked.report.logo else None
+    previous = open_previous(checked, source)
     study, columns = prepare(checked, source, predictions)
+    # Opening may have settled keys that the card left out. The rivals that it found are found again each time.
+    checked = columns.card.model_copy(update={"compare": checked.compare})
 
     from evalsheet.analysis.findings import find
     from evalsheet.analysis.gates import judge_gates
+    from evalsheet.analysis.previous import with_changes
     from evalsheet.analysis.setup import describe_setup
     from evalsheet.dataset.digests import digest_rows
+    from evalsheet.metrics.stability import PSI
     from evalsheet.predictions.protocol import HasTruth
     from evalsheet.provenance import describe_origin, stored_card
     from evalsheet.reading.read import release_memory
@@ -58,7 +64,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     analyses = evaluation.every_analysis
     suite = _attached(checked.attachment, source, columns) if checked.attachment else []
     digests = digest_rows(columns, study.dataset, study.model.truth if isinstance(study.model, HasTruth) else None)
-    origin = describe_origin(checked, source, columns.inputs, digests, logo)
+    origin = describe_origin(checked, source, columns.inputs, digests, logo, previous and previous.input)
     stored, notes = stored_card(checked, columns.table), columns.notes
     from_opening = columns.records
     # The file's text is as large as everything that the analyses need.
@@ -72,7 +78,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     # One column can be both a group and a fold or a period, and its slices are then measured twice.
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
     declared = [metric for each in evaluations for metric in each.metrics]
-    metrics = {metric.key: metric for metric in (*declared, *study.scorecard)}
+    metrics = {metric.key: metric for metric in (*declared, PSI, *study.scorecard)}
     used = {estimate.metric for estimate in estimates}
     results: Results = Results(
         provenance=origin,
@@ -93,6 +99,8 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         skipped=_only(Skipped, records),
         logo=logo.address if logo else None,
     )
+    if previous:
+        results = with_changes(study, results, previous.results, evaluation, source)
     gates = judge_gates(study, results, source, evaluation)
     findings = find(results, [rule for each in evaluations for rule in each.findings])
     results = results.model_copy(update={"findings": findings, "gates": gates})

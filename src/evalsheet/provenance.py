@@ -34,16 +34,23 @@ def stored_card(card: Card, table: "Table") -> dict[str, Any]:
         if rival.file:
             stored["compare"][name]["file"] = _file_name(rival.file)
     stored["report"]["logo"] = _file_name(card.report.logo) if card.report.logo else card.report.logo
-    return stored
+    return stored | {"previous": card.previous and (_file_name(card.previous) or ".")}
 
 
 def describe_origin(
-    card: Card, source: CardSource, tables: dict[str, "Table"], rows: dict[str, str], logo: Logo | None
+    card: Card,
+    source: CardSource,
+    tables: dict[str, "Table"],
+    rows: dict[str, str],
+    logo: Logo | None,
+    previous: Input | None,
 ) -> Provenance:
     inputs = [
         Input(role=role, name=_file_name(each.name), sha256=each.sha256, rows=len(each), form=each.form)
         for role, each in tables.items()
     ]
+    if previous:
+        inputs.append(previous)
     if logo and card.report.logo:
         inputs.append(Input(role="logo", name=_file_name(card.report.logo), sha256=logo.sha256))
     if source.path and source.sha256:

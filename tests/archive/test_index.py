@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from support import Page, binary, measured, regression, scored
 
-from evalsheet.report.index import are_same_rows
+from evalsheet.results.provenance import are_same_rows
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from evalsheet.analysis.periods import periods
 from evalsheet.analysis.repeats import folds, runs
 from evalsheet.analysis.shift import shift
 from evalsheet.analysis.splits import splits
+from evalsheet.analysis.stability import score_bands
 from evalsheet.analysis.study import Analysis, Study
 from evalsheet.analysis.subgroups import subgroups
 from evalsheet.card.source import CardSource
@@ -20,6 +21,7 @@ from evalsheet.dataset.opening import open_predictions
 from evalsheet.metrics.metric import Metric
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.results import Results, Summary
+from evalsheet.results.stability import ScoreBands
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,10 @@ class Evaluation:
     open: Callable[[PredictionsSource, Any, CardSource], Columns] = open_predictions
     """From the predictions to the columns that `prepare` takes, with a row for each case. A task replaces it to read a
     kind of file of its own, or to gather a file's lines into cases."""
+    recover_bands: Callable[[Results[Any]], ScoreBands | None] = lambda _: None
+    """How the scores were spread, for a report that is too old to have stored that."""
 
     @property
     def every_analysis(self) -> tuple[Analysis, ...]:
-        return overall, checklist, *self.analyses, subgroups, comparison, splits, folds, runs, periods, shift
+        shared = subgroups, comparison, splits, folds, runs, periods, shift, score_bands
+        return overall, checklist, *self.analyses, *shared

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Ints, ratio
+from evalsheet.arrays import Floats, Ints, ratio
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
@@ -43,12 +43,26 @@ def _is_base_rate(
     mixes = [side.rows.sum_by(side.rows.of(strata), size) / side.rows.weights.sum() for side in (ours, theirs)]
     sides = [ours, theirs]
     moved = 0 if (mixes[0] > 0)[mixes[1] > 0].all() else 1
-    rows, weights = sides[moved].rows, np.zeros(len(strata))
-    weights[rows.index] = rows.weigh(ratio(mixes[1 - moved], mixes[moved])[rows.of(strata).astype(int)])
-    if not weights.any():
+    if not (rows := _reweighted(sides[moved].rows, strata, mixes[1 - moved])):
         return False
-    sides[moved] = study.model.on(Rows(rows.index, weights, rows.options, rows.dependence))[metric]
+    sides[moved] = study.model.on(rows)[metric]
     return _has_gone(ours.minus(metric, theirs), *(_measure(metric, side) for side in sides))
+
+
+def is_down_to_base_rate(
+    study: Study[Any, Any], metric: Metric[Any], rows: Rows, gap: float, theirs: tuple[float, Interval], rate: float
+) -> bool:
+    """The same, where all that is known of the other side is its figure and its base rate."""
+    if metric.key in _WITHIN_AN_OUTCOME or metric in study.measures:
+        return False
+    alike = _reweighted(rows, study.model.truth, np.array([1 - rate, rate]))
+    return bool(alike and _has_gone(gap, _measure(metric, study.model.on(alike)[metric]), theirs))
+
+
+def _reweighted(rows: Rows, strata: Ints, mix: Floats) -> Rows | None:
+    own, weights = rows.of(strata).astype(int), np.zeros(len(strata))
+    weights[rows.index] = rows.weigh(ratio(mix, rows.sum_by(own, len(mix)) / rows.weights.sum())[own])
+    return Rows(rows.index, weights, rows.options, rows.dependence) if weights.any() else None
 
 
 def _is_scale(study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]) -> bool:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.questions import Question, answer, mean_over_runs
-from evalsheet.analysis.shift import shifted_sets
+from evalsheet.analysis.shift import as_subset, shifted_sets
 from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.dataset.dataset import Groupings
@@ -42,10 +42,10 @@ def gather(study: Study[Any, Any], results: Results, gate: Condition, evaluation
 
     by_set = bool(card.shift and gate.in_each == [card.shift.column])
     every_set = gate.rows == "all" or by_set
-    sets = list(_test_sets(study, every_set=every_set))
+    sets = list(_test_sets(study, "all" if every_set else gate.rows))
     exhibits = []
     for set_slice, set_rows, groupings in sets:
-        for slice, rows in _groups(set_rows, groupings, [] if by_set else gate.in_each):
+        for slice, rows in groups_by(set_rows, groupings, [] if by_set else gate.in_each):
             # The reference's records do not name their set.
             known = question.recorded(results, slice if set_rows is study.rows else set_slice | slice)
             part = study if rows is study.rows else study.on(rows)
@@ -60,12 +60,13 @@ def gather(study: Study[Any, Any], results: Results, gate: Condition, evaluation
     unseen = ""
     if any(POOL in exhibit.record.slice.values() for exhibit in exhibits) or (every_set and study.dataset.withheld):
         unseen = f"Groups or sets of under {card.min_group:,} rows are not shown, so they cannot each be shown to pass."
-    scope = Scope(sum(len(rows.index) for _, rows, _ in sets), len(sets), bool(card.shift) and not every_set)
+    is_reference_alone = bool(card.shift) and not every_set and (gate.rows == "reference" or not results.setup.subject)
+    scope = Scope(sum(len(rows.index) for _, rows, _ in sets), len(sets), is_reference_alone)
     return Evidence(exhibits, scope, unseen)
 
 
 def _question(results: Results, gate: Condition) -> Question:
-    at = _setting(results, gate)
+    at = setting_of(results, gate)
     if gate.against and gate.against != "baseline" and gate.against not in results.setup.rivals:
         raise UnusableGateError(
             f"there is no model {quote(gate.against)}.", suggest(gate.against, ["baseline", *results.setup.rivals])
@@ -75,7 +76,7 @@ def _question(results: Results, gate: Condition) -> Question:
     return Question(gate.metric, gate.against, at)
 
 
-def _setting(results: Results, gate: Condition) -> Setting:
+def setting_of(results: Results, gate: Condition) -> Setting:
     """A metric that has only one setting needs no `at`."""
     own = [e for e in results.estimates if e.model == "model" and not e.slice]
     if not (settings := [e.at for e in own if e.metric == gate.metric]):
@@ -94,7 +95,7 @@ def _setting(results: Results, gate: Condition) -> Setting:
 
 def _averages_runs(results: Results, gate: Condition, question: Question) -> bool:
     """A count is of all the runs together, and a mean over folds or runs allows for their spread already."""
-    return gate.rows == "all" and "over" not in question.at and results.measures[gate.metric].unit != "count"
+    return gate.rows != "reference" and "over" not in question.at and results.measures[gate.metric].unit != "count"
 
 
 def _is_sliceable(study: Study[Any, Any], columns: list[str]) -> bool:
@@ -102,14 +103,18 @@ def _is_sliceable(study: Study[Any, Any], columns: list[str]) -> bool:
     return not columns or set(columns) in map(set, study.dataset.groupings) or bool(shift and columns == [shift.column])
 
 
-def _test_sets(study: Study[Any, Any], *, every_set: bool) -> Iterator[tuple[Slice, Rows, Groupings]]:
-    if every_set and len(sets := study.dataset.sets) > 1:
+def _test_sets(study: Study[Any, Any], which: str) -> Iterator[tuple[Slice, Rows, Groupings]]:
+    sets, reference = study.dataset.sets, study.dataset.reference
+    if which == "all" and len(sets) > 1:
         yield from ((own.slice, own.rows, each.groupings) for own, each in zip(shifted_sets(study), sets, strict=True))
+    elif which == "reference" and reference and reference is not sets[0]:
+        own = as_subset(study, reference)
+        yield own.slice, own.rows, reference.groupings
     else:
         yield {}, study.rows, study.dataset.groupings
 
 
-def _groups(rows: Rows, groupings: Groupings, columns: list[str]) -> list[tuple[Slice, Rows]]:
+def groups_by(rows: Rows, groupings: Groupings, columns: list[str]) -> list[tuple[Slice, Rows]]:
     if not columns:
         return [({}, rows)]
     groups = next(groups for names, groups in groupings.items() if set(names) == set(columns))
@@ -133,7 +138,7 @@ def _from_the_results(results: Results, gate: Condition, question: Question, *, 
         unseen = "Tests are not sliced within each test set or run. With `rows: reference`, the gate does without that."
     elif any(POOL in slice.values() for slice in slices):
         unseen = "Some tests have too few cases to be shown, so they cannot each be shown to pass."
-    scope = Scope(whole.n, 1, is_partial and bool(results.setup.shifted), is_of_suite)
+    scope = Scope(whole.n, 1, is_partial and bool(results.setup.shifted) and not results.setup.subject, is_of_suite)
     return Evidence([Exhibit(record, None) for record in records if record], scope, unseen)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.gate_changes import against_previous, on_stability
 from evalsheet.analysis.gate_doubts import doubt_about
 from evalsheet.analysis.gate_evidence import Evidence, Exhibit, UnusableGateError, gather
 from evalsheet.analysis.study import Study
@@ -14,7 +15,8 @@ from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, quote
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import UNBOUNDED
-from evalsheet.results import POOL, Gate, Measure, Measured, Results, Status
+from evalsheet.metrics.stability import PSI
+from evalsheet.results import POOL, PREVIOUS, Gate, Measure, Measured, Results, Status
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.power import round_up, rows_to_settle
 from evalsheet.stats.scales import Bounds
@@ -56,7 +58,7 @@ def judge_gates(study: Study[Any, Any], results: Results, source: CardSource, ev
     ranges |= {metric.key: metric.bounds for metric in study.scorecard}
     for position, condition in enumerate(study.card.gates):
         try:
-            evidence = gather(study, results, condition, evaluation)
+            evidence = _evidence(study, results, condition, evaluation)
             passing = _passing(condition, results.measures[condition.metric], ranges[condition.metric])
         except UnusableGateError as error:
             problems.append(source.problem(("gates", position), *error.args))
@@ -65,6 +67,14 @@ def judge_gates(study: Study[Any, Any], results: Results, source: CardSource, ev
     if problems:
         raise InputError(*problems)
     return gates
+
+
+def _evidence(study: Study[Any, Any], results: Results, condition: Condition, evaluation: Evaluation) -> Evidence:
+    if condition.metric == PSI.key and PSI.key not in study.card.measures:
+        return on_stability(study, results, condition)
+    if condition.against == PREVIOUS and results.previous:
+        return against_previous(study, results, condition)
+    return gather(study, results, condition, evaluation)
 
 
 def _passing(condition: Condition, measure: Measure, possible: Bounds) -> Range:
@@ -141,6 +151,8 @@ def _outcome(study: Study[Any, Any], condition: Condition, exhibit: Exhibit, pas
         return _Outcome(status, record, reason)
     if record.at.get("over") == "runs":
         return _Outcome(status, record, "The range allows for chance in training, so more runs would narrow it.")
+    if study.card.previous and condition.against == PREVIOUS:
+        return _Outcome(status, record, "The range allows for chance in both reports’ rows, and it spans the line.")
     more = _more_rows(record, passing, study.card.intervals.level)
     return _Outcome(status, record, more_rows(record, more, would_pass=passing.room(record.value) > 0), more)
 

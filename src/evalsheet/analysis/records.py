@@ -11,7 +11,7 @@ from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.protocol import Baseline
-from evalsheet.results import Difference, Estimate, Series, Verdict
+from evalsheet.results import Difference, Estimate, Measure, Series, Verdict
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.power import rows_to_settle
 from evalsheet.stats.unpaired import holm
@@ -73,7 +73,7 @@ def adjusted(differences: list[Difference], level: float) -> Iterator[Difference
         yield record.model_copy(update=update)
 
 
-def verdict(metric: Metric[Any], difference: Interval) -> Verdict | None:
+def verdict(metric: Metric[Any] | Measure, difference: Interval) -> Verdict | None:
     """The one source of "better" and "worse", so that no sentence can contradict the interval beside it."""
     if metric.better not in ("higher", "lower"):
         return None

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from evalsheet.analysis.study import Study
 from evalsheet.results import Setup
 
 
 def describe_setup(study: Study[Any, Any], notes: list[str]) -> Setup:
+    dataset = study.dataset
     parts = {"training": study.dataset.training, "validation": study.dataset.validation}
     named: dict[str, list[str]] = {}
     for column, key in study.card.task_columns().items():
@@ -27,7 +30,18 @@ def describe_setup(study: Study[Any, Any], notes: list[str]) -> Setup:
         parts={role: len(part.index) for role, part in parts.items() if part},
         rivals={name: study.judges(name)[0].key for name in study.rivals},
         shifted=sum(len(each.index) for each in study.dataset.sets[1:]) + study.dataset.withheld,
+        subject=dataset.sets[0].name if dataset.sets and dataset.sets[0] is not dataset.reference else None,
+        reference_was_learned=dataset.reference_was_learned,
+        last_date=_last_date(study),
         inverted=study.inverted,
         notes=notes,
         **study.setup,
     )
+
+
+def _last_date(study: Study[Any, Any]) -> str | None:
+    """From the card's `time`, or else from the only column that could be it."""
+    timelines = [timeline for timeline in study.dataset.timelines if timeline.is_date]
+    if len(timelines) != 1 or not np.isfinite(days := study.rows.of(timelines[0].local)).any():
+        return None
+    return str(np.datetime64(int(np.nanmax(days) // 1), "D"))

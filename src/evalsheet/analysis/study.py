@@ -117,7 +117,7 @@ class Study(Generic[TaskCard, TaskPredictions]):
         runs = {card.run: dataset.runs} if card.run and dataset.runs else {}
         folds = runs | {card.fold: dataset.folds} if card.fold and dataset.folds else {}
         repetitions = {over: parts_of(rows, by) for over, by in (("runs", runs), ("folds", folds)) if by}
-        dataset = replace(dataset, groupings={}, sets=[], divisions=[], repetitions=repetitions)
+        dataset = replace(dataset, groupings={}, sets=[], reference=None, divisions=[], repetitions=repetitions)
         return replace(self, dataset=dataset, rows=rows, scorecard=self.scorecard_on(rows))
 
     @cached_property

@@ -14,7 +14,7 @@ from evalsheet.pipeline import evaluate
 from evalsheet.provenance import fingerprint
 from evalsheet.reading.parts import sha256_of
 from evalsheet.tasks.loading import load_card
-from evalsheet.tasks.stored import NOT_OURS, PDF, RESULTS, attached, load, parse_results
+from evalsheet.tasks.stored import NOT_OURS, PDF, PREVIOUS_ROLE, RESULTS, attached, load, locate, parse_results
 from evalsheet.text import read_bytes
 
 
@@ -88,6 +88,8 @@ def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | N
     paths = {"predictions": predictions, "card": card_path} | {
         role: source.folder / file for role, file in card.files().items()
     }
+    if card.previous:
+        paths[PREVIOUS_ROLE] = locate(source.folder / card.previous)
     faults = []
     for role, item in recorded.items():
         if role not in paths or not (digest := _digest(paths[role])):

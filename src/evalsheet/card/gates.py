@@ -48,7 +48,7 @@ class Gate(Part):
     margin: Annotated[float, Field(ge=0)] = 0
     in_each: Annotated[list[Text], BeforeValidator(as_list), Field(max_length=4)] = []
     at: Annotated[dict[Text, float | str], BeforeValidator(_read_setting)] = {}
-    rows: Annotated[Literal["all", "reference"], AnyCase] = "all"
+    rows: Annotated[Literal["all", "reference", "subject"], AnyCase] = "all"
     approximate: Annotated[Literal["refuse", "accept"], AnyCase] = "refuse"
     severity: Annotated[Literal["block", "warn"], AnyCase] = "block"
 

@@ -1,11 +1,12 @@
 """The keys that say how the rows were made: their order in time, their split, and the other models beside them."""
 
 from types import GenericAlias
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
+from evalsheet.text import fold
 
 Names = Annotated[list[Text], BeforeValidator(as_list)]
 DateOrder = Literal["day_first", "month_first", "year_first"]
@@ -54,6 +55,14 @@ class Split(Part):
 class Shift(Part):
     column: Text
     reference: Text
+    subject: Text | None = None
+    """The set that the report is about, if that is not the reference."""
+
+    @model_validator(mode="after")
+    def _two_sets(self) -> Self:
+        if self.subject and fold(self.subject) == fold(self.reference):
+            raise ValueError("the subject is the reference itself", "Name the newer set, or leave `subject` out.")
+        return self
 
 
 class Systems(Part):

@@ -179,7 +179,9 @@ class Card(Part):
     `settings_chosen_on` (`training`, `validation` or `test`), and the number of `runs`."""
     shift: Shift | None = None
     """`{column: site, reference: home}` sets [other test sets](protocol.md#distribution-shift) against the
-    reference."""
+    reference. With `subject: abroad`, the report is about that set."""
+    previous: Text | None = None
+    """[An earlier report](changes.md) on other rows: its PDF, its `results.json` or its folder."""
     behaviour: AttachedSuite | None = None
     """A [suite of behavioural tests](tasks/behaviour.md) in a second file."""
     where: dict[Text, Names] = {}
@@ -266,6 +268,12 @@ class Card(Part):
             if not rival.file and fold(rival.column or "") == fold(self.truth_column or "") != "":
                 fix = "Name the column that the rival wrote."
                 raise ValueError(f"{self.truth_column!r} is both the truth and a rival", fix, "compare", name)
+        return self
+
+    @model_validator(mode="after")
+    def _previous_is_no_rival(self) -> Self:
+        if self.previous and "previous" in map(fold, self.compare):
+            raise ValueError("the earlier report and a rival are both named 'previous'", "Rename the rival.", "compare")
         return self
 
     @model_validator(mode="after")

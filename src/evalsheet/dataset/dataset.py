@@ -17,7 +17,8 @@ from evalsheet.dataset.join import matched_on_id_alone
 from evalsheet.dataset.measures import ByModel, read_measures
 from evalsheet.dataset.order import canonical_order
 from evalsheet.dataset.repetitions import copies_of_a_case, divide_repetitions, to_average
-from evalsheet.dataset.sets import divide_sets
+from evalsheet.dataset.sets import divide_sets, earlier_reference
+from evalsheet.dataset.splits import is_set
 from evalsheet.dataset.timeline import Timeline, read_timelines
 from evalsheet.dataset.undeclared import undeclared_people
 from evalsheet.errors import InputError, Problem, quote
@@ -63,7 +64,9 @@ class Dataset:
     """The user's own."""
     groupings: Groupings
     sets: list[TestSet]
-    """With `shift`: the reference, and then the others."""
+    """With `shift`: the scored set, and then the others."""
+    reference: TestSet | None
+    """What they are set against: one of them, or else some of the validation or training rows."""
     dropped: int
     ignored: int
     """Rows whose truth the card says to ignore. They are not among the `dropped`."""
@@ -90,6 +93,11 @@ class Dataset:
     """The rows that it takes to hold `min_group` cases. A case is no better hidden for being scored in several runs."""
     withheld: int = 0
     """Rows of shifted sets that are too few to show, even pooled."""
+
+    @property
+    def reference_was_learned(self) -> bool:
+        return bool(self.reference and self.training and self.reference.index[0] in self.training.index)
+
     benchmarks: Labels | None = None
 
 
@@ -142,21 +150,29 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     if benchmarks:
         settled.append(divide_benchmarks(columns, benchmarks, order[:scored], counted[:scored], fewest))
     groupings = _group(card, labels, order, counted, fewest, np.arange(scored), settled)
+    training, validation = (_part(columns, role, order, counted, fewest) for role in (TRAINING, VALIDATION))
+
+    def test_set(name: str, index: Ints) -> TestSet:
+        """The one that starts at the first row is the scored rows, and so has their groups."""
+        return TestSet(name, index, _group(card, labels, order, counted, fewest, index, []) if index[0] else groupings)
+
+    test_sets = [test_set(*each) for each in sets.items()]
+    reference = next((each for each in test_sets if card.shift and is_set(card.shift.reference, each.name)), None)
+    if card.shift and not reference:
+        scorable = [part.index for part in (validation, training) if part and part.has_predictions]
+        reference = test_set(*earlier_reference(columns, order, counted, fewest, scorable))
     return Dataset(
         order=order,
         scored=scored,
         weights=None if weights is None else weights[order],
         measures={name: {model: each[order] for model, each in found.items()} for name, found in measures.items()},
         groupings=groupings,
-        # The reference, which starts at the first row, is the scored rows, and so has their groups.
-        sets=[
-            TestSet(name, index, _group(card, labels, order, counted, fewest, index, []) if index[0] else groupings)
-            for name, index in sets.items()
-        ],
+        sets=test_sets,
+        reference=reference,
         dropped=int(counts[columns.dropped & ~columns.ignored].sum()),
         ignored=int(counts[columns.ignored].sum()),
-        training=_part(columns, TRAINING, order, counted, fewest),
-        validation=_part(columns, VALIDATION, order, counted, fewest),
+        training=training,
+        validation=validation,
         ids=None if case_of_row is None else np.delete(case_of_row, withheld),
         dropped_ids=np.arange(0) if ids is None else ids[columns.dropped & ~columns.scored],
         clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,

@@ -22,6 +22,9 @@ def read_split(columns: Columns, split: Split) -> None:
     usual = {role: names for role, names in USUAL_NAMES.items() if not own[role]}
     role_of = {spell(name).casefold(): role for named in (usual, own) for role in named for name in named[role]}
     roles = [role_of.get(name.casefold()) for name in labels.names]
+    if columns.card.shift and columns.card.shift.column == split.column:
+        # The column's other values name the test sets, as `oot` does.
+        roles = [TEST if name and role is None else role for name, role in zip(labels.names, roles, strict=True)]
     unknown = [bool(name) and role is None for name, role in zip(labels.names, roles, strict=True)]
     columns.reject(
         split.column,
@@ -43,18 +46,27 @@ def read_split(columns: Columns, split: Split) -> None:
 
 
 def read_shift(columns: Columns, shift: Shift) -> None:
-    """The reference rows are the test. The other sets are scored only beside them."""
+    """One set is the test: the subject, or else the reference. The others are scored only beside it."""
     labels = columns.labels(shift.column, "This column names the test sets.")
     columns.require(shift.column, labels.where([not name for name in labels.names]) & columns.scored)
-    names = [labels.names[code] for code in np.unique(labels.codes[columns.scored]) if labels.names[code]]
-    reference = spell(shift.reference).casefold()
-    if reference not in [name.casefold() for name in names]:
-        cause = f"no test row has {quote(shift.reference)} in column {quote(shift.column)}."
-        sizes = np.bincount(labels.codes[columns.scored], minlength=len(labels.names))
-        large = [
-            name for name, size in zip(labels.names, sizes, strict=True) if name and size >= columns.card.min_group
-        ]
-        fix = suggest(shift.reference, large) if large else "Name one of that column's values."
-        problem = columns.source.problem(("shift", "reference"), cause, fix)
-        raise InputError(*columns.problems, problem)
-    columns.roles[columns.scored & ~labels.where([name.casefold() == reference for name in labels.names])] = SHIFTED
+    sizes = np.bincount(labels.codes[columns.scored], minlength=len(labels.names))
+    tested = [name for name, size in zip(labels.names, sizes, strict=True) if name and size]
+    large = [name for name, size in zip(labels.names, sizes, strict=True) if name and size >= columns.card.min_group]
+
+    def fault(key: str, cause: str, fix: str) -> InputError:
+        return InputError(*columns.problems, columns.source.problem(("shift", key), cause, fix))
+
+    for key, name, among in (("reference", shift.reference, labels.names), ("subject", shift.subject, tested)):
+        if name and not any(is_set(name, other) for other in among):
+            fix = suggest(name, large) if large else "Name one of that column's values."
+            raise fault(key, f"no test row has {quote(name)} in column {quote(shift.column)}.", fix)
+    subject = shift.subject or next((name for name in tested if is_set(shift.reference, name)), None)
+    if not subject and len(tested) != 1:
+        cause = f"{quote(shift.reference)} has no test rows, so the report has to be about one of the other sets."
+        raise fault("reference", cause, f"Add `subject`, with one of {quote_all(large)}.")
+    is_subject = labels.where([is_set(subject or tested[0], name) for name in labels.names])
+    columns.roles[columns.scored & ~is_subject] = SHIFTED
+
+
+def is_set(in_the_card: str, in_the_file: str) -> bool:
+    return spell(in_the_card).casefold() == in_the_file.casefold()

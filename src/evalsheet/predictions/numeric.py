@@ -58,7 +58,8 @@ class NumericPredictions:
         return NumericPredictions(self.truth, means), spreads
 
     def distributions(self) -> list[Distribution]:
-        return [Distribution("The true values", self.truth), Distribution("The predictions", self.prediction)]
+        predictions = Distribution("The predictions", self.prediction, is_score=True)
+        return [Distribution("The true values", self.truth), predictions]
 
     def covered(self, rows: Rows, level: float) -> Estimator[Any]:
         low, high = self.ranges[level]

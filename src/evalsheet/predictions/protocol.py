@@ -70,6 +70,8 @@ class Distribution(NamedTuple):
     values: NDArray[Any]
     """For the whole dataset: numbers, or else codes into `labels`."""
     labels: Sequence[str] = ()
+    is_score: bool = False
+    """Whether it is the number that the model gives each row. Its stability is then measured."""
 
 
 class Skill(NamedTuple):

@@ -117,7 +117,7 @@ class TwoClassPredictions(PerRow):
         outcomes = Distribution("The mix of outcomes", self.truth, ("negative", "positive"))
         if self.scores is None:
             return [outcomes, Distribution("The mix of predictions", self.flags, ("cleared", "flagged"))]
-        return [outcomes, Distribution("The scores", self.turned(self.scores))]
+        return [outcomes, Distribution("The scores", self.turned(self.scores), is_score=True)]
 
     def threshold_for(self, score_type: ScoreType) -> float | None:
         """For another model with no threshold of its own: the same probability as this one's, if it has one."""

@@ -31,6 +31,7 @@ from evalsheet.results.measurements import (
     Unit,
     Verdict,
 )
+from evalsheet.results.previous import PREVIOUS, Previous
 from evalsheet.results.provenance import Input, Provenance
 from evalsheet.results.series import Agreement, Histogram
 from evalsheet.results.setup import STEADY_CLUSTERS, Dependent, Setup, Tuning
@@ -42,6 +43,7 @@ __all__ = [
     "FORMATS",
     "FORMAT_VERSION",
     "POOL",
+    "PREVIOUS",
     "RECALIBRATIONS",
     "STEADY_CLUSTERS",
     "Agreement",
@@ -65,6 +67,7 @@ __all__ = [
     "Measured",
     "Miscalibration",
     "Portion",
+    "Previous",
     "Provenance",
     "Record",
     "Results",

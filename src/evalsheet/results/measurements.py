@@ -79,6 +79,8 @@ class Difference(Measured):
     verdict: Verdict | None = None
     rows_needed: int | None = None
     """When the verdict is "cannot tell": about how many rows in all would settle a gap of this size."""
+    explained_by: Explanation | None = None
+    """For a change since the previous report that goes once the two are made alike in this."""
 
 
 class Contrast(Measured):

@@ -33,3 +33,10 @@ class Provenance(Record):
     versions: dict[str, str]
     upgraded_from: int | None = None
     """The earlier format version in which these results were computed, if they have been migrated since."""
+
+
+def are_same_rows(first: dict[str, str], second: dict[str, str]) -> bool:
+    """By two reports' digests."""
+    if "ids" in first and "ids" in second:
+        return first["ids"] == second["ids"]
+    return bool(first.items() & second.items())

@@ -68,6 +68,12 @@ class Setup(Record):
     """The rows that are not scored, under "training" and "validation"."""
     shifted: int = 0
     """The rows of the other test sets."""
+    subject: str | None = None
+    """The test set that is scored, where that is not the reference."""
+    reference_was_learned: bool = False
+    """The reference is among the training rows, so a fall from it need not be the new rows' doing."""
+    last_date: str | None = None
+    """Of the scored rows, as 2026-03-31."""
     inverted: list[str] = []
     """The models whose predictions point the wrong way: "model", or a rival's name."""
     trained_baseline: bool = False

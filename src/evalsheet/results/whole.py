@@ -22,6 +22,7 @@ from evalsheet.results.measurements import (
     identity_of,
     series_key,
 )
+from evalsheet.results.previous import Previous
 from evalsheet.results.provenance import Provenance
 from evalsheet.results.setup import Setup
 
@@ -41,6 +42,7 @@ class Results(Record, Generic[TaskCard]):
     settings: Annotated[SkipValidation[TaskCard], Field(exclude=True)]
     """The same card, typed by its task."""
     setup: Setup
+    previous: Previous | None = None
     summary: Summary = Summary()
     gates: list[Gate] = []
     findings: list[Finding] = []

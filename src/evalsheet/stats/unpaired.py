@@ -1,9 +1,10 @@
 """Tests between two separate sets of rows, and the correction for making many."""
 
 import numpy as np
-from scipy.special import chdtrc, gammaln, logsumexp, stdtr
+from scipy.special import chdtrc, gammaln, logsumexp, ndtr, stdtr
 
 from evalsheet.arrays import Floats, sum_by
+from evalsheet.stats.interval import Interval, normal_quantile
 
 
 def fisher(hits_a: int, trials_a: int, hits_b: int, trials_b: int) -> float:
@@ -35,6 +36,12 @@ def chi_squared(first: Floats, second: Floats, first_rows: float, second_rows: f
 
 def t_test(gap: float, error: float, freedom: float) -> float:
     return 2 * float(stdtr(max(freedom, 1), -abs(gap) / error)) if error else 1.0
+
+
+def p_value_from(change: float, interval: Interval, level: float) -> float:
+    """Two-sided, taking the interval's reach towards zero as that of a normal one. So the two always agree."""
+    reach = change - interval.low if change > 0 else interval.high - change
+    return 2 * float(ndtr(-abs(change) / reach * normal_quantile(level))) if reach > 0 else float(change == 0)
 
 
 def holm(p_values: Floats) -> Floats:

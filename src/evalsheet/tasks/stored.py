@@ -1,22 +1,43 @@
 """Results that were stored: in results.json, in a report's folder, or attached to its PDF."""
 
+import hashlib
 import io
 import json
 import logging
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, Problem
-from evalsheet.results import FORMAT_VERSION, Results
+from evalsheet.results import FORMAT_VERSION, Input, Results
 from evalsheet.results.migration import migrated
 from evalsheet.tasks.loading import read_stored_card
-from evalsheet.text import read_bytes
+from evalsheet.text import printable, read_bytes
 
 RESULTS, PDF = "results.json", "report.pdf"
 NOT_OURS = "Give a results.json or a report.pdf as evalsheet wrote it, or the folder that holds one."
+PREVIOUS_ROLE = "previous report"
+
+
+class Earlier(NamedTuple):
+    results: Results
+    input: Input
+
+
+def open_previous(card: Card, source: CardSource) -> Earlier | None:
+    if not card.previous:
+        return None
+    path = locate(source.folder / card.previous)
+    results = load(path)
+    if results.settings.task != card.task:
+        cause = f"the previous report is of a {results.settings.task} task, and this one is of a {card.task} task."
+        raise InputError(source.problem(("previous",), cause, "Name an earlier report on this model."))
+    digest = hashlib.sha256(read_bytes(path)).hexdigest()
+    return Earlier(results, Input(role=PREVIOUS_ROLE, name=printable(path.name), sha256=digest))
 
 
 def locate(path: Path) -> Path:

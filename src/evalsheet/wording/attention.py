@@ -7,7 +7,7 @@ from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.groups import flagged_unevenly, how_often_flagged
 from evalsheet.wording.phrases import capital, in_words, listing
 
-_SAID_ELSEWHERE = ("subgroup_gap", "no_better_than_baseline", "worse_than_rival")
+_SAID_ELSEWHERE = ("subgroup_gap", "no_better_than_baseline", "worse_than_rival", "worse_than_previous")
 
 
 def what_needs_attention(results: Results) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evalsheet.card.gates import Gate as Condition
-from evalsheet.results import Difference, Gate, Measured, Results, Status
+from evalsheet.results import PREVIOUS, Difference, Gate, Measured, Results, Status
 from evalsheet.wording.numbers import count, setting
 from evalsheet.wording.phrases import (
     group_name,
@@ -27,6 +27,7 @@ class Scope(NamedTuple):
     sets: int
     is_reference_alone: bool
     is_of_suite: bool = False
+    is_of_stability: bool = False
 
 
 def gate_rule(gate: Condition) -> str:
@@ -46,7 +47,8 @@ def gate_title(results: Results, gate: Condition) -> str:
         return setting(value) + unit.get(measure.unit, "")
 
     bounds = [f"{words} {amount(bound)}" for _, words, bound in _bounds(gate)]
-    other = "the baseline" if gate.against == "baseline" else f"“{gate.against}”"
+    named = {"baseline": "the baseline"} | ({PREVIOUS: "the previous report"} if results.previous else {})
+    other = named.get(gate.against or "", f"“{gate.against}”")
     condition = " and ".join(bounds) or _comparison(gate, other, amount(gate.margin, "\u00a0pts"))
     name = plain(results, measure.key)
     if not set(measure.label.casefold().split()) <= set(name.casefold().split()):
@@ -93,10 +95,15 @@ def _judged(results: Results, record: Measured, scope: Scope) -> Iterator[str]:
     card = results.settings
     if scope.is_of_suite and card.attachment:
         yield f"On {count(scope.rows, card.attachment.case)}"
+    elif scope.is_of_stability:
+        sets = results.slicings.get("sets")
+        yield f"Against “{group_name(sets[0])}”" if record.slice and sets else "Against the previous report"
     elif scope.sets > 1:
         yield "On both test sets" if scope.sets == 2 else f"On all {in_words(scope.sets)} test sets"
     elif scope.is_reference_alone and card.shift:
         yield f"On the reference set, “{card.shift.reference}”, alone"
+    elif results.setup.subject:
+        yield f"On “{results.setup.subject}” alone"
     else:
         rows = count(scope.rows, "test row" if card.split else "row")
         yield f"On all {rows}" if scope.rows > 2 else f"On {rows}"

@@ -30,7 +30,11 @@ def title_of(results: Results) -> str:
 
 
 def date_of(results: Results) -> str:
-    created = datetime.fromisoformat(results.provenance.created)
+    return day_of(results.provenance.created)
+
+
+def day_of(moment: str) -> str:
+    created = datetime.fromisoformat(moment)
     return f"{created.day} {_MONTHS[created.month - 1]} {created.year}"
 
 

@@ -23,7 +23,9 @@ def which_rows(results: Results, detail: str, *, dependence_is_said: bool) -> It
         yield f"They are weighted, and carry the information of about {number(setup.effective_n, 1)} equal rows."
     if setup.dependence and not dependence_is_said:
         yield f"They {listing(dict.fromkeys(map(dependence_phrase, setup.dependence)))}."
-    if card.shift:
+    if card.shift and setup.subject:
+        yield f"This is the set “{setup.subject}”, and the reference is “{card.shift.reference}”."
+    elif card.shift:
         yield f"This is the reference set, “{card.shift.reference}”."
 
 

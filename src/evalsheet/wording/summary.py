@@ -7,6 +7,7 @@ from itertools import groupby
 from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.wording.attention import what_needs_attention
 from evalsheet.wording.baseline import at_its_threshold, is_the_main_measure, shortfall, standing
+from evalsheet.wording.changes import since_previous, since_reference
 from evalsheet.wording.counterparts import opposite
 from evalsheet.wording.gates import gates_outcome
 from evalsheet.wording.phrases import capital, listing, lower, quantity, rests_on_default, stated, threshold_phrase
@@ -37,7 +38,7 @@ def summarise(
     if (headline := results.setup.headline) in results.settings.measures:
         opening, then = stated(results, headline), [opening, *then]
     verdict = [opening, *then, gates_outcome(results.gates), *_against_baseline(results), *_against_rivals(results)]
-    verdict += _disagreements(results)
+    verdict += [*_disagreements(results), *since_previous(results), *since_reference(results)]
     if results.setup.one_origin:
         verdict.append("That holds for this one period, and another could turn out differently.")
     verdict += what_needs_attention(results)
@@ -69,7 +70,7 @@ def _against_baseline(results: Results) -> Iterator[str]:
         where = f"It {overall}, but {threshold_phrase(results)}" if overall else at_its_threshold(results)
         yield f"{where} it {standing(results, short)}."
     elif not difference:
-        if not results.setup.rivals:
+        if not results.setup.rivals and not results.previous:
             yield "No baseline is declared to judge that against."
     elif not overall or (difference.low is None and not short):
         yield "These rows cannot show whether it beats the baseline."

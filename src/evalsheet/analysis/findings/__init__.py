@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, get_args
 
-from evalsheet.analysis.findings import groups, performance, protocol
+from evalsheet.analysis.findings import changes, groups, performance, protocol
 from evalsheet.results import Finding, Results, Severity
 
 Rule = Callable[[Results[Any]], Iterator[Finding]]
@@ -18,7 +18,9 @@ _BEFORE_A_TASKS_OWN: tuple[Rule, ...] = (
     groups.group_shortcut,
     performance.worse_than_rival,
     performance.worse_on_own_measures,
+    changes.worse_than_previous,
     performance.shift_drop,
+    changes.population_shift,
     protocol.overfit,
     performance.miscalibrated,
     performance.narrow_intervals,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.results import Estimate, Finding, Results, Severity, Slice, cite
 from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
+from evalsheet.wording.changes import subject_slice
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
 from evalsheet.wording.numbers import percent
@@ -194,7 +195,7 @@ def shift_drop(results: Results) -> Iterator[Finding]:
         key=lambda c: (c.flagged and not rests_on_default(results, c.metric), c.metric == results.setup.headline)
     )
     for fall in sorted({str(c.slice): c for c in falls}.values(), key=lambda c: -abs(c.value or 0)):
-        there, here = results.estimate(fall.metric, slice=fall.slice), results.estimate(fall.metric)
+        there, here = (results.estimate(fall.metric, slice=slice) for slice in (fall.slice, fall.reference))
         assert there
         assert here
         sets = f"on “{group_name(fall.slice)}” than on “{group_name(fall.reference)}”"
@@ -210,7 +211,7 @@ def shift_drop(results: Results) -> Iterator[Finding]:
             advice="If the model will meet data like this, plan on the worse figure, or train on such data.",
             evidence="shift",
             records=cite(fall, there, here),
-            brief="It does worse on other data.",
+            brief=f"It {claim}." if fall.slice == subject_slice(results) else "It does worse on other data.",
         )
 
 

@@ -48,6 +48,15 @@ _METHODS = {
     ),
     "mcnemar": ("McNemar", "The exact test and interval from the rows on which the two disagree."),
     "delong": ("DeLong", "The paired test and interval for two ROC curves on the same rows."),
+    "noncentral_chi_squared": (
+        "Noncentral chi-squared",
+        "Noise only adds to the index, so its interval inverts the distribution that it has on this many rows.",
+    ),
+    "random_effects": (
+        "Random effects",
+        "The mean over sites, with Paule and Mandel’s spread between them and Hartung and Knapp’s t interval. The "
+        "range for a new site adds that spread.",
+    ),
     "square_and_add": ("Square and add", "Newcombe’s way to join two intervals into one for their difference."),
 }
 _GAP_TESTS = {

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from evalsheet.report.blocks import Dot, Gauge, Scoreboard
-from evalsheet.results import Difference, Estimate, Results
+from evalsheet.results import PREVIOUS, Difference, Estimate, Results
+from evalsheet.wording.changes import main_change
 from evalsheet.wording.numbers import show
 from evalsheet.wording.phrases import capital, label_with_unit, lower, plain
 from evalsheet.wording.rivals import decisive, sides
@@ -18,7 +19,9 @@ def scoreboard(results: Results, subjects: Mapping[str, str]) -> Scoreboard:
     if results.estimate(results.setup.headline, model="baseline"):
         title = "The model against the baseline"
         caption += " Both faced the same cases, so one can be better though their bars overlap."
-    return Scoreboard(title, [*_against_baseline(results, subjects), *_against_rivals(results, subjects)], caption)
+    first, *others = _against_baseline(results, subjects)
+    # The later gauges are the first to give way on a full page, and a change matters more than they do.
+    return Scoreboard(title, [first, *_since(results, subjects), *others, *_against_rivals(results, subjects)], caption)
 
 
 def _against_baseline(results: Results, subjects: Mapping[str, str]) -> Iterator[Gauge]:
@@ -34,6 +37,13 @@ def _against_rivals(results: Results, subjects: Mapping[str, str]) -> Iterator[G
             over = f", averaged over the {difference.at['over']}" if difference.at else ""
             gauge = _gauge(results, subjects, list(sides(results, difference)), difference, f"Rival: “{name}”{over}.")
             yield replace(gauge, name=f"Against a rival: {lower(gauge.name)}")
+
+
+def _since(results: Results, subjects: Mapping[str, str]) -> Iterator[Gauge]:
+    if results.previous and (change := main_change(results)) and change.value is not None:
+        rule = ", ".join(filter(None, ["Before: the previous report", results.previous.period]))
+        gauge = _gauge(results, subjects, list(sides(results, change)), change, f"{rule}.")
+        yield replace(gauge, name=f"Since last time: {lower(gauge.name)}")
 
 
 def _gauge(
@@ -57,5 +67,7 @@ def _dot(results: Results, subjects: Mapping[str, str], estimate: Estimate, left
     low, value, high = (None if x is None else (x - left) / span for x in (estimate.low, estimate.value, estimate.high))
     role = estimate.model if estimate.model in ("model", "baseline") else "rival"
     subject = subjects.get(estimate.metric, "Model") if role == "model" else capital(role)
+    if results.previous and estimate.model == PREVIOUS:
+        subject = "Before"
     text = f"{subject} {show(results, estimate).value or 'undefined'}"
     return Dot(role, text, low, value, high)

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Heading, Row, Section, Table, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
 from evalsheet.report.figures.groups import Line, dots
+from evalsheet.report.figures.stability import band_shares
 from evalsheet.report.sections.slice_calibration import calibration_by_set
 from evalsheet.results import Contrast, Estimate, Results, Slice
+from evalsheet.results.stability import BandShares
+from evalsheet.wording.changes import subject_slice
 from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import group_name, group_phrase, in_words, lower, quantity
 
@@ -23,10 +26,8 @@ def shift(results: Results) -> Section | None:
     changes.sort(key=lambda change: (change.value is None, sign * (change.value or 0)))
     shown, keys = changes[:MOST_SETS], results.setup.key_metrics[:3]
     conclusion = _conclusion(results, changes)
-    blocks: list[Block] = [
-        lead(conclusion),
-        Text(f"Other sections, but for the release checks, are about the reference, “{group_name(reference)}”, alone."),
-    ]
+    blocks: list[Block] = [lead(conclusion), Text(_scope(results, reference))]
+    before = [results.estimate(key, slice=reference) for key in keys]
     if left_out := len(changes) - len(shown):
         blocks.append(Text(f"These are the worst sets. Another {left_out:,} are in results.json."))
 
@@ -38,7 +39,7 @@ def shift(results: Results) -> Section | None:
             [results.estimate(key, slice=slice) for key in keys],
             ["worse" if (str(slice), key) in falls else "" for key in keys],
         )
-        for slice, n in ((reference, results.setup.n), *((change.slice, change.n) for change in shown))
+        for slice, n in ((reference, before[0].n if before[0] else 0), *((change.slice, change.n) for change in shown))
     ]
     caption = (
         "Bars are likely ranges, and the dashed line is the reference. A cross marks a fall that is beyond chance."
@@ -48,7 +49,7 @@ def shift(results: Results) -> Section | None:
             [
                 Figure(
                     "Results by test set",
-                    dots(results, lines, keys, [results.value(key) for key in keys]),
+                    dots(results, lines, keys, [each and each.value for each in before]),
                     caption,
                     conclusion,
                     wide=True,
@@ -57,6 +58,7 @@ def shift(results: Results) -> Section | None:
         )
     )
     rivals = [name for name in results.setup.rivals if results.estimate(measure.key, model=name, slice=reference)][:2]
+    has_psi = any(results.estimate("psi", slice=change.slice) for change in shown)
 
     def row(slice: Slice, change: Contrast | None) -> list[str | Cell | Estimate | Contrast | None]:
         others = (results.estimate(measure.key, model=name, slice=slice) for name in rivals)
@@ -66,9 +68,11 @@ def shift(results: Results) -> Section | None:
             change,
             verdict_cell(change) if change else Cell("Reference", style="word"),
             *others,
+            *([results.estimate("psi", slice=slice)] if has_psi else []),
         ]
 
     head: Head = ["Test set", measure_cell(results, measure.key), "Change", Cell("The model is", style="word"), *rivals]
+    head += [Cell("Move in the scores", "PSI")] if has_psi else []
     rows = [row(reference, None), *(row(change.slice, change) for change in shown)]
     blocks.append(
         table_of(
@@ -77,13 +81,35 @@ def shift(results: Results) -> Section | None:
             head,
             rows,
             "The intervals are not adjusted for the number of sets.",
+            "By custom, a PSI under 0.1 is small and over 0.25 is large." if has_psi else "",
         )
     )
     return Section(
         "shift",
         "On other data",
-        [*blocks, *_worst_groups(results, sign), *calibration_by_set(results), *_drifts(results)],
+        [
+            *blocks,
+            *_subjects_scores(results, reference),
+            *_worst_groups(results, sign),
+            *calibration_by_set(results),
+            *_drifts(results),
+        ],
     )
+
+
+def _scope(results: Results, reference: Slice) -> str:
+    subject = results.setup.subject
+    scored = f"“{subject}”" if subject else f"the reference, “{group_name(reference)}”,"
+    text = f"Other sections, but for the release checks, are about {scored} alone."
+    if results.setup.reference_was_learned:
+        text += " The model learned from the reference, so some fall is to be expected, and none is marked."
+    return text
+
+
+def _subjects_scores(results: Results, reference: Slice) -> Iterator[Block]:
+    subject, shares = subject_slice(results), BandShares.find(results)
+    if subject and shares and (psi := results.estimate("psi", slice=subject)) and psi.value is not None:
+        yield Figures([band_shares(results, shares, psi, group_name(reference), group_name(subject))])
 
 
 def _conclusion(results: Results, changes: list[Contrast]) -> str:
@@ -96,6 +122,8 @@ def _conclusion(results: Results, changes: list[Contrast]) -> str:
     )
     if len(changes) == 1:
         opening = "The model does worse on the other set." if falls else "The other set is not shown to be worse."
+    if results.setup.reference_was_learned:
+        opening = "The reference is rows that the model learned from."
     if not (there := results.estimate(worst.metric, slice=worst.slice)) or worst.value is None:
         return opening
     change, name = show(results, worst), f"“{group_name(worst.slice)}”"
@@ -125,7 +153,7 @@ def _worst_groups(results: Results, sign: int) -> Iterator[Block]:
             Cell(group_phrase(group), style="word wrap"),
             f"{e.n:,}",
             e,
-            results.estimate(key, slice=group),
+            results.estimate(key, slice=results.slicings["sets"][0] | group),
         ]
         for e, group in zip(found, groups, strict=True)
     )

@@ -42,6 +42,7 @@ from evalsheet.tasks.binary.capacity import AtCapacity, at_capacity, queues
 from evalsheet.tasks.binary.card import BinaryCard, OwnScale
 from evalsheet.tasks.binary.checks import threshold_check
 from evalsheet.tasks.binary.curves import curves
+from evalsheet.tasks.binary.earlier import recover_bands
 from evalsheet.tasks.binary.findings import RARE, rare_positives
 from evalsheet.tasks.binary.gains import gains
 from evalsheet.tasks.binary.prevalence import prevalence
@@ -190,4 +191,5 @@ EVALUATION = Evaluation(
     analyses=(thresholds, gains, curves, calibration, recalibration, prevalence, majority_rule, threshold_check),
     findings=(rare_positives,),
     summarise=binary_summary,
+    recover_bands=recover_bands,
 )

@@ -70,7 +70,8 @@ class ForecastPredictions(PerRow):
         return [errors, np.abs(errors)]
 
     def distributions(self) -> list[Distribution]:
-        return [Distribution("The true values", self.truth), Distribution("The forecasts", self.prediction)]
+        forecasts = Distribution("The forecasts", self.prediction, is_score=True)
+        return [Distribution("The true values", self.truth), forecasts]
 
     @property
     def _caveats(self) -> Caveats:

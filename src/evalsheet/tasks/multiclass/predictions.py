@@ -99,7 +99,7 @@ class MulticlassPredictions(PerRow):
 
     def distributions(self) -> list[Distribution]:
         mixes = [("The mix of true classes", self.truth), ("The mix of predicted classes", self.predicted)]
-        sure = [] if self.confidence is None else [Distribution("The confidence", self.confidence)]
+        sure = [] if self.confidence is None else [Distribution("The confidence", self.confidence, is_score=True)]
         return [*(Distribution(name, codes, self.names) for name, codes in mixes), *sure]
 
     @property

@@ -128,7 +128,7 @@ class MultilabelPredictions:
         return [
             Distribution("The number of true labels", self.truth.sum(0)),
             *map(self._distribution, sorted(commonest)),
-            Distribution("The mean score", np.mean(scores, 0))
+            Distribution("The mean score", np.mean(scores, 0), is_score=True)
             if scores
             else Distribution("The number of labels given", self.flags.sum(0)),
         ]

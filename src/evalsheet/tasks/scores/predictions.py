@@ -54,4 +54,4 @@ class ScoresPredictions(PerRow):
         return [rows.of(self.scores)]
 
     def distributions(self) -> list[Distribution]:
-        return [] if self.is_pass_or_fail else [Distribution("The scores", self.scores)]
+        return [] if self.is_pass_or_fail else [Distribution("The scores", self.scores, is_score=True)]
