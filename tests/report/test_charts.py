@@ -104,7 +104,8 @@ def test_the_index_joins_only_reports_on_the_same_rows(digits):
         results = digits.model_copy(update={"estimates": [estimate]})
         return Entry.of(results, "", [], [], is_superseded=False)
 
-    (history,) = plotted(over_time, [entry(0.25), entry(0.5), entry(0.75)], ["A", "A", "B"]).values()
+    entries, measure = [entry(0.25), entry(0.5), entry(0.75)], digits.measures[digits.setup.headline]
+    (history,) = plotted(over_time, entries, ["A", "A", "B"], measure).values()
     assert history.line("Model") == ([0, 1, 2], [0.25, 0.5, 0.75])
     assert history.lines[:4] == [([0, 0], [0, 1]), ([1, 1], [0.25, 1]), ([0, 1], [0.25, 0.5]), ([2, 2], [0.5, 1])]
 

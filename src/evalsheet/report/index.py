@@ -13,8 +13,10 @@ from evalsheet.report.fonts import fonts_for
 from evalsheet.report.measure import fitted
 from evalsheet.report.templates import fill
 from evalsheet.report.theme import INK, palette
-from evalsheet.results import Results
+from evalsheet.results import Measure, Results
+from evalsheet.results.provenance import are_same_rows
 from evalsheet.wording.gates import STATUS_WORDS
+from evalsheet.wording.periods import period_end, period_of
 from evalsheet.wording.phrases import date_of, label_with_unit, stated
 
 MARK = '<meta name="generator" content="evalsheet index">'
@@ -42,6 +44,10 @@ class Entry:
         return self.results.settings.model.version or ""
 
     @property
+    def period(self) -> str:
+        return period_of(self.results) or ""
+
+    @property
     def status(self) -> str:
         if not (gates := self.results.gates):
             return "No checks"
@@ -54,20 +60,36 @@ def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
     by_name = defaultdict(list)
     for entry in sorted(entries, key=_standing):
         by_name[entry.results.settings.name].append(entry)
-    with house_style(fonts_for("".join(f"{entry.version}{entry.results.setup.unit}" for entry in entries)), palette()):
+    drawn = "".join(f"{entry.version}{entry.period}{entry.results.setup.unit}" for entry in entries)
+    with house_style(fonts_for(drawn), palette()):
         models = [_model(name, by_name[name]) for name in sorted(by_name, key=str.casefold)]
     return fill("index.html.j2", colours=palette(), mark=MARK, models=models, unread=unread, count=len(entries))
 
 
-def _standing(entry: Entry) -> tuple[bool, datetime, list[str]]:
-    """Superseded reports sort before current ones, and then the older first."""
+def _standing(entry: Entry) -> tuple[bool, str, datetime, list[str]]:
+    """Superseded reports sort before current ones, and then those on older data first.
+
+    A report that does not say when its data are from is placed by the day on which it was made.
+    """
+    created = entry.results.provenance.created
     version = [part.zfill(12) for part in entry.version.split(".")]
-    return not entry.is_superseded, datetime.fromisoformat(entry.results.provenance.created), version
+    return not entry.is_superseded, period_end(entry.results) or created[:10], datetime.fromisoformat(created), version
+
+
+def _one_measure(entries: list[Entry]) -> Measure:
+    """A default headline can change with the base rate, so the first stays unless a card has chosen another.
+
+    One that more of the reports give comes before either.
+    """
+    reports = [entry.results for entry in entries if not entry.is_superseded] or [entries[-1].results]
+    chosen = [each for each in reversed(reports) if each.settings.headline]
+    headlines = [each.measures[each.setup.headline] for each in (*chosen, *reports)]
+    return max(headlines, key=lambda measure: sum(each.estimate(measure.key) is not None for each in reports))
 
 
 def _model(name: str, entries: list[Entry]) -> dict[str, object]:
     latest, sets = entries[-1].results, _row_sets(entries)
-    measure = latest.measures[latest.setup.headline]
+    measure = _one_measure(entries)
     rows = [
         {
             "entry": entry,
@@ -78,11 +100,12 @@ def _model(name: str, entries: list[Entry]) -> dict[str, object]:
         for entry, letters in zip(entries, sets, strict=True)
     ]
     shown = min(sum(not entry.is_superseded for entry in entries), MOST_POINTS)
-    figure = over_time(entries[-shown:], sets[-shown:]) if shown > 1 else None
+    figure = over_time(entries[-shown:], sets[-shown:], measure) if shown > 1 else None
     return {
         "name": name,
         "label": label_with_unit(latest, measure),
         "better": measure.better,
+        "has_periods": any(entry.period for entry in entries),
         "rows": rows[::-1],
         "figure": figure,
     }
@@ -100,16 +123,9 @@ def _row_sets(entries: list[Entry]) -> list[str]:
     return letters
 
 
-def are_same_rows(first: dict[str, str], second: dict[str, str]) -> bool:
-    if "ids" in first and "ids" in second:
-        return first["ids"] == second["ids"]
-    return bool(first.items() & second.items())
-
-
-def over_time(entries: list[Entry], sets: list[str]) -> Figures:
-    latest = entries[-1].results
-    measure = latest.measures[latest.setup.headline]
-    axes = chart("Reports, the oldest first", label_with_unit(latest, measure), wide=True, height=2.2)
+def over_time(entries: list[Entry], sets: list[str], measure: Measure) -> Figures:
+    latest = next((each.results for each in entries[::-1] if each.results.estimate(measure.key)), entries[-1].results)
+    axes = chart("Reports, the oldest data first", label_with_unit(latest, measure), wide=True, height=2.2)
     points = [ends(entry.results.estimate(measure.key)) for entry in entries]
     for place, ((low, value, high), letters) in enumerate(zip(points, sets, strict=True)):
         axes.plot([place, place], [low, high], color=ACCENT, linewidth=0.9)
@@ -122,12 +138,21 @@ def over_time(entries: list[Entry], sets: list[str]) -> Figures:
         label="Baseline",
         **BASELINE,
     )
-    names = [fitted(entry.version, 48) or entry.results.provenance.created[:10] for entry in entries]
+    names = _names(entries)
     every = 1 + len(names) // 9
     axes.set_xticks(range(0, len(names), every), names[::every])
     axes.set_xlim(-0.5, len(names) - 0.5)
     axes.grid(False, axis="x")
     ticks(axes.yaxis, percent=measure.unit == "share")
     caption = "Bars are likely ranges. A line joins neighbours that were scored on the same rows, which share a letter."
-    alt = f"The latest of {len(entries)} reports: {stated(latest, measure.key)} The table below gives them all."
+    figure = stated(latest, measure.key) if latest.estimate(measure.key) else ""
+    alt = f"The latest of {len(entries)} reports: {figure} The table below gives them all."
     return Figures([Figure(f"{measure.label} over time", finish(axes), caption, alt, wide=True)])
+
+
+def _names(entries: list[Entry]) -> list[str]:
+    """By period where that tells more of the reports apart than their versions do."""
+    versions, periods = [entry.version for entry in entries], [entry.period for entry in entries]
+    names = max(versions, periods, key=lambda names: len(set(names) - {""}))
+    days, room = (entry.results.provenance.created[:10] for entry in entries), max(48, 400 // len(entries))
+    return [fitted(name, room) or day for name, day in zip(names, days, strict=True)]
