@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from evalsheet.report.blocks import Cell
 from evalsheet.results import Measured, Results
+from evalsheet.tasks.outline import additions_of
 from evalsheet.wording.gates import status_word
 from evalsheet.wording.markup import as_markdown
 from evalsheet.wording.phrases import capital, date_of, quantity, title_of
@@ -24,9 +26,12 @@ def summary_blocks(results: Results) -> Iterator[str]:
     if results.gates:
         rows = ([status_word(gate), gate.title, f"{gate.observed}. {gate.reason}"] for gate in results.gates)
         yield _table(["Release check", "Condition", "Result"], rows)
-    yield _table(
-        ["Measure", "Model", "Baseline", "Model is"], (_measure(results, key) for key in results.setup.key_metrics)
-    )
+    if tables := additions_of(results.settings).front_tables(results):
+        yield _table(list(map(_in_full, tables[0].head)), (list(map(_in_full, row.cells)) for row in tables[0].rows))
+        yield as_markdown(" ".join(tables[0].notes))
+    else:
+        rows = (_measure(results, key) for key in results.setup.key_metrics)
+        yield _table(["Measure", "Model", "Baseline", "Model is"], rows)
     answers = {"Which rows": summary.rows, "Which measure": summary.measure, "Compared with what": summary.baseline}
     rivals = [("Rival", against(results, name)) for name in list(results.setup.rivals)[:MOST_RIVALS]]
     yield "\n".join(f"- **{label}.** {as_markdown(text)}" for label, text in (*answers.items(), *rivals))
@@ -60,6 +65,10 @@ def _measure(results: Results, key: str) -> list[str]:
         shown(baseline, bare=True),
         capital(difference.verdict or "–") if difference else "–",
     ]
+
+
+def _in_full(cell: Cell) -> str:
+    return f"{cell.text} ({cell.detail})" if cell.detail else cell.text
 
 
 def _table(head: list[str], rows: Iterable[list[str]]) -> str:

@@ -1,6 +1,7 @@
 """The model beside its rivals."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 
 from evalsheet.report.blocks import Figure
@@ -23,6 +24,15 @@ from evalsheet.wording.phrases import label_with_unit, lower
 _MARKS = {"better": (ACCENT, "o"), "worse": (ALERT, "X")}
 
 
+def draw_difference(axes: Axes, row: int, difference: Difference, scale: float) -> str:
+    """Gives the colour of its verdict."""
+    low, value, high = ends(difference) * scale
+    colour, marker = _MARKS.get(difference.verdict or "", (MUTED, "s"))
+    axes.hlines(row, low, high, color=colour, linewidth=1.2)
+    axes.plot(value, row, marker, color=colour, markersize=5, mew=0)
+    return colour
+
+
 def differences_from_rivals(results: Results, differences: list[Difference], alt: str) -> Figure:
     """All of one metric."""
     measure, names = results.measures[differences[0].metric], [fitted(d.against, 130) for d in differences]
@@ -30,10 +40,7 @@ def differences_from_rivals(results: Results, differences: list[Difference], alt
     axes = place(sheet, 0.2 + inches(*names), 0.42, 0.9, 0.08)
     scale = 100 if measure.unit == "share" else 1
     for row, difference in enumerate(differences):
-        low, value, high = ends(difference) * scale
-        colour, marker = _MARKS.get(difference.verdict or "", (MUTED, "s"))
-        axes.hlines(row, low, high, color=colour, linewidth=1.2)
-        axes.plot(value, row, marker, color=colour, markersize=5, mew=0)
+        colour = draw_difference(axes, row, difference, scale)
         verdict = (difference.verdict or "").capitalize()
         axes.text(1.02, row, verdict, transform=axes.get_yaxis_transform(), va="center", color=colour)
     axes.axvline(0, zorder=1, **BASELINE)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from evalsheet.report.blocks import Figure
+from evalsheet.report.blocks import Figure, Table
 from evalsheet.results import Results, Setting
 
 Rows = Callable[[Results[Any]], Iterable[tuple[str, str]]]
@@ -29,5 +29,7 @@ class Additions:
     """Whether, in the table of all measures, a family of rates that need a threshold is headed with that threshold."""
     settings_apart: Mapping[str, str] = field(default_factory=dict)
     """Keys of `at` whose intervals Methods lists apart, each with the words that open its sentence."""
+    front_tables: Callable[[Results[Any]], list[Table]] = lambda results: []
+    """For page one, in place of its chart: one table in full, then in ever fewer rows. The longest that fits is set."""
     subjects: Mapping[str, str] = field(default_factory=dict)
     """For each metric that measures something other than the model: what page one calls that thing."""

@@ -127,7 +127,7 @@ def tagged(results: Results, difference: Difference | None) -> Cell:
 
 
 def _in_groups(results: Results) -> Iterator[Block]:
-    tested = [d for d in results.differences if d.slice and d.against in results.setup.rivals]
+    tested = [d for d in results.differences if d.slice_kind == "group" and d.against in results.setup.rivals]
     if not tested:
         return
     yield Heading("Where the model is behind", "behind")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from math import ceil
 
-from evalsheet.report.blocks import Callout, Gauge, Scoreboard
+from evalsheet.report.blocks import Callout, Gauge, Row, Scoreboard, Table
 from evalsheet.report.measure import line_count
 from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.findings import callouts
@@ -17,6 +17,8 @@ from evalsheet.wording.phrases import title_of
 MOST_FINDINGS = 5
 MOST_GATES = 6
 MOST_SUMMARY_LETTERS = 240
+ROWS_KEPT = 9
+"""Of a task's own table. Findings give way before it has fewer."""
 LONG_TITLE = 45
 SLACK = 14
 """Points that are left spare, because the height of the page is an estimate."""
@@ -37,6 +39,8 @@ class Front:
     findings: list[Callout]
     silences: str
     """What no finding or check says: whom the model serves worse, and whether it passed."""
+    tables: list[Table]
+    """The first is set in place of the scoreboard. The others are its shorter forms."""
     holds_contents: bool = False
 
 
@@ -56,6 +60,7 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
         results.summary.breakdown,
         callouts(results, findings, with_advice=False),
         " ".join(silences),
+        additions.front_tables(results),
     )
     width, height = PAPER[results.settings.report.paper]
     width, room = width - 2 * MARGINS["side"], height - MARGINS["top"] - MARGINS["bottom"] - SLACK
@@ -66,7 +71,9 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
 
 def _shortened(front: Front) -> Front | None:
     """What gives way, in turn: the later findings, the later measures, the breakdown, and the checks that passed."""
-    gauges = front.scoreboard.gauges
+    gauges, shorter = [] if front.tables else front.scoreboard.gauges, front.tables[1:]
+    if shorter and len(shorter[0].rows) >= ROWS_KEPT:
+        return replace(front, tables=shorter)
     for least in (3, 2):
         if len(gauges) > least + 1:
             return replace(front, scoreboard=replace(front.scoreboard, gauges=gauges[:-1]))
@@ -76,6 +83,8 @@ def _shortened(front: Front) -> Front | None:
         return replace(front, scoreboard=replace(front.scoreboard, gauges=gauges[:-1]))
     if len(front.findings) > 1:
         return replace(front, findings=front.findings[:-1])
+    if shorter:
+        return replace(front, tables=shorter)
     if front.breakdown:
         return replace(front, breakdown=None)
     return replace(front, gates=most_pressing(front.gates, len(front.gates) - 1)) if len(front.gates) > 2 else None
@@ -96,6 +105,18 @@ def _height(results: Results, front: Front, width: float) -> float:
         parts = (gauge.name, "body"), (gauge.detail, "fine"), (gauge.rule, "fine")
         return max(36, 6 + sum(tall(text, step, 0.42 * width, 1.25, step == "body") for text, step in parts))
 
+    def row(row: Row, style: str) -> float:
+        name, is_abreast = row.cells[0], "abreast" in style
+        lines = tall(f"{name.text} {name.detail}" if is_abreast else name.text, "table", 0.3 * width, 1.25)
+        return 4 + lines + (0 if is_abreast else POINTS["fine"] * 1.25)
+
+    def table(table: Table) -> float:
+        head = max(tall(cell.text, "table", 0.65 * width / len(table.head), 1.25, bold=True) for cell in table.head)
+        return 44 + head + sum(row(each, table.style) for each in table.rows) + tall(" ".join(table.notes), "small")
+
+    def board(board: Scoreboard) -> float:
+        return 29 + sum(map(gauge, board.gauges)) + tall(board.caption, "small")
+
     summary, beside_logo = results.summary, width - 125 if results.logo else width
     answers = {summary.rows: 0.36 * width, summary.measure: 0.32 * width - 25, summary.baseline: 0.32 * width - 25}
     heights = [
@@ -105,7 +126,7 @@ def _height(results: Results, front: Front, width: float) -> float:
         35 + sum(map(gate, front.gates)) if front.gates else 0,
         14 if len(front.gates) < len(results.gates) else 0,
         30 + max(tall(answer, "table", room) for answer, room in answers.items()),
-        29 + sum(map(gauge, front.scoreboard.gauges)) + tall(front.scoreboard.caption, "small"),
+        table(front.tables[0]) if front.tables else board(front.scoreboard),
         58 + tall(front.breakdown.note, "small") if front.breakdown else 0,
         10 + tall(summary.caveat, "table", width - 9) if summary.caveat else 0,
         26 + sum(7 + tall(f"{each.text} Evidence,\u00a0page\u00a010", room=width - 45) for each in front.findings),
