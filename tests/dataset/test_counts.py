@@ -13,6 +13,7 @@ TASKS = {
     "scores": {"score": "p", "compare": {"old": "old"}},
     "pairwise": {"winner": "winner", "sides": ["model", "other"]},
     "perplexity": {"logprob": "ll", "tokens": "w"},
+    "text": {"kind": "transcript", "truth": "g", "prediction": "guess"},
     "behaviour": {"capability": "g", "test": "guess", "passed": "y"},
 }
 DESIGNS = [

@@ -2,9 +2,11 @@
 
 from math import comb
 
+import jiwer
 import numpy as np
 import pandas as pd
 import pytest
+import sacrebleu
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import expit, log_softmax, logit, softmax
 from scipy.stats import ks_2samp, somersd
@@ -253,6 +255,31 @@ def behaviour_references(rng):
     return task("behaviour", frame, capability="capability", test="test", passed="passed"), {"failure_rate": 6 / 40}
 
 
+def text_references(rng):
+    """No one kind of text has every metric, so the three kinds' estimates are put together."""
+    said = ["the cat sat on the mat", "it is late now", "yes", "No", "well"]
+    wrote = ["the cat sat on a", "it is so late now", "yes", "no", ""]
+    frame = {"said": said, "wrote": wrote}
+    kinds = [
+        task("text", frame, kind=k, truth="said", prediction="wrote") for k in ("transcript", "translation", "answer")
+    ]
+    words, bleu = jiwer.process_words(said, wrote), sacrebleu.corpus_bleu(wrote, [said])
+    return kinds[0].model_copy(update={"estimates": [each for kind in kinds for each in kind.estimates]}), {
+        "wer": words.wer,
+        "cer": jiwer.cer(said, wrote),
+        "lenient_error_rate": jiwer.wer(said, wrote, jiwer.wer_standardize, jiwer.wer_standardize),
+        "substitution_rate": words.substitutions / 13,
+        "deletion_rate": words.deletions / 13,
+        "insertion_rate": words.insertions / 13,
+        "bleu": bleu.score,
+        "chrf": sacrebleu.corpus_chrf(wrote, [said]).score,
+        "length_ratio": bleu.ratio,
+        "exact_match": 1 / 5,
+        "lenient_match": 2 / 5,
+        "empty_rate": 1 / 5,
+    }
+
+
 REFERENCES = {
     "binary": binary_references,
     "multiclass": multiclass_references,
@@ -263,6 +290,7 @@ REFERENCES = {
     "perplexity": perplexity_references,
     "pairwise": pairwise_references,
     "behaviour": behaviour_references,
+    "text": text_references,
 }
 
 

@@ -15,6 +15,7 @@ TASKS = {
     "perplexity": "evalsheet.tasks.perplexity",
     "pairwise": "evalsheet.tasks.pairwise",
     "behaviour": "evalsheet.tasks.behaviour",
+    "text": "evalsheet.tasks.text",
 }
 OTHER_SPELLINGS = {"behavior": "behaviour"}
 
