@@ -16,7 +16,7 @@ from evalsheet.stats.interval import normal_quantile
 from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.calibration import calibration
 from evalsheet.tasks.multiclass.confidence import confidence
-from simulations import tasks
+from simulations import tasks, texts
 from simulations.rows import (
     World,
     classes,
@@ -96,6 +96,7 @@ WORLDS = {
         World("Pairwise, 80 rows", independent(80), tasks.verdicts),
         World("Pairwise, 1,000 rows", independent(1000), tasks.verdicts),
         World("Behaviour, 1,000 rows", independent(1000), tasks.behaviours),
+        *texts.WORLDS,
     )
 }
 LARGE_AND_INDEPENDENT = [name for name in WORLDS if ",000 rows" in name]
@@ -159,7 +160,9 @@ def measure(name, datasets, bootstrapped=0, population=POPULATION):
         study = study_of(world, world.draw(seed))
         for key, ends in intervals(study).items():
             found[key].append(ends)
-        for key, (low, high) in row_bootstrap(study, seed).items() if seed <= bootstrapped else ():
+        for key, (low, high) in (
+            row_bootstrap(study, seed).items() if seed <= bootstrapped * world.is_bootstrapped else ()
+        ):
             usual[key, ""].append(low <= true[key, ""] <= high)
     table = []
     for key, ends in found.items():

@@ -112,6 +112,16 @@ def _verdicts(rng, frame, merit, noise):
     return {name: np.digitize(seen, [-0.2, 0.2]) - 1 for name, seen in orders.items()}
 
 
+def _question_cases(rng, scale):
+    return {"y": rng.zipf(1.3, ROWS * scale) % 5000}, rng.normal(size=ROWS * scale)
+
+
+def _answers(rng, frame, ease, noise):
+    """A useless model gives the answers to other questions."""
+    is_known = False if ease is None else rng.random(len(frame)) < expit(1.5 + ease - 0.5 * noise)
+    return {"p": np.where(is_known, frame.y, rng.zipf(1.3, len(frame)) % 5000)}
+
+
 _FORECAST = {"truth": "y", "prediction": "p", "series": "unit", "horizon": "h", "split": "part"}
 _JUDGED = {"sides": [1, -1], "tie": 0, "winner": "p", "winner_swapped": "q"}
 _SUITE = {
@@ -139,5 +149,6 @@ SUBJECTS = {
             {"task": "pairwise", **_JUDGED}, _item_cases, _verdicts, {"column": "old_p", "winner_swapped": "old_q"}
         ),
         Subject({"task": "behaviour", **_SUITE}, _item_cases, _passes),
+        Subject({"task": "text", "kind": "answer", "truth": "y", "prediction": "p"}, _question_cases, _answers),
     )
 }

@@ -113,6 +113,8 @@ class World:
     """For the card."""
     extra: Callable[[pd.DataFrame, Generator], dict] = lambda frame, rng: {}
     """Further columns, or replacements."""
+    is_bootstrapped: bool = True
+    """Whether the usual row bootstrap is run beside it, which takes longer than all the rest."""
 
     def draw(self, seed: int, scale: int = 1) -> pd.DataFrame:
         rng = np.random.default_rng([seed, scale, *self.name.encode()])
