@@ -38,7 +38,7 @@ def test_fractions_count_as_they_do_in_the_leaderboard(command, tmp_path):
     assert "for a pairwise task" in command("init", "out").output
     assert command("report", "card.yaml", "--out", "r", "--format", "json").exit_code == 0
     results = load("r")
-    assert (results.value("win_rate"), results.value("win_rate", slice={"dataset": "a"})) == pytest.approx(
+    assert (results.value("win_rate"), results.estimate("win_rate", slice={"dataset": "a"}).value) == pytest.approx(
         (0.425, 0.55)
     )
     assert (results.settings.sides, results.settings.order) == (("mine", "base"), "random")

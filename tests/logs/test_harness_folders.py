@@ -109,7 +109,7 @@ def test_a_group_is_one_benchmark_with_the_logs_own_figure(tmp_path, figure):
     results = report(tmp_path, groups=["task"])
     assert score(results, "mmlu").value == pytest.approx(figure)
     assert results.value("mean_score") == pytest.approx((figure + 0.1) / 2)
-    assert results.value("mean_score", slice={"task": "mmlu_art"}) == pytest.approx(0.9)
+    assert results.estimate("mean_score", slice={"task": "mmlu_art"}).value == pytest.approx(0.9)
     assert report(tmp_path, benchmark="task").value("mean_score") == pytest.approx((0.9 + 0.25 + 0.1) / 3)
 
 
@@ -158,7 +158,7 @@ def test_a_rival_is_paired_on_the_models_items_even_if_shuffled(tmp_path):
     with editing(harness(tmp_path / "old", {"arc": right(15, 30)[::-1]}, sample=reversed_order)) as results:
         results["n-shot"]["arc"] = 0
     results = report(tmp_path / "new", compare={"old": {"file": tmp_path / "old"}})
-    assert (results.value("mean_score", model="old"), results.difference("mean_score", against="old").value) == (
+    assert (results.estimate("mean_score", model="old").value, results.difference("mean_score", against="old").value) == (
         0.75,
         0,
     )
@@ -182,7 +182,7 @@ def test_a_rival_on_other_tasks_items_or_questions_stops_the_run(tmp_path):
 
 def test_a_documents_labels_make_groups_and_its_text_never_does(tmp_path):
     harness(tmp_path, {"arc": [1.0, 0.0] * 20})
-    assert report(tmp_path, groups=["doc.subject"]).value("mean_score", slice={"doc.subject": "a"}) == 1
+    assert report(tmp_path, groups=["doc.subject"]).estimate("mean_score", slice={"doc.subject": "a"}).value == 1
     assert "passages of text" in refused(tmp_path, where={"doc.question": "x"})
     assert "there is no column 'arguments.gen_args_0.arg_0'" in refused(tmp_path, groups=["arguments.gen_args_0.arg_0"])
 

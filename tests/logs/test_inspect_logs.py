@@ -15,7 +15,7 @@ GRADES = "CCCCCCPPINCCCCCCPPIN"
 def test_each_form_gives_the_logs_own_figure(tmp_path, name, method):
     results = report(save(tmp_path / name, inspect_log([GRADES]), method), groups=["metadata.level"])
     assert (score(results, "quiz").value, results.check("log_agrees").holds) == (pytest.approx(0.7), True)
-    assert results.value("mean_score", slice={"metadata.level": "a"}) == pytest.approx(0.7)
+    assert results.estimate("mean_score", slice={"metadata.level": "a"}).value == pytest.approx(0.7)
 
 
 def test_init_reads_a_folder_in_which_a_failed_run_was_tried_again(command, tmp_path):
@@ -33,7 +33,7 @@ def test_init_reads_a_folder_in_which_a_failed_run_was_tried_again(command, tmp_
 def test_epochs_are_tries_at_one_item(tmp_path):
     once, thrice = (report(save(tmp_path / "a.eval", inspect_log(["CI" * 15] * epochs))) for epochs in (1, 3))
     assert width(thrice.estimate("mean_score")) == pytest.approx(width(once.estimate("mean_score")), rel=0.15)
-    assert thrice.value("pass_at_k", at={"k": 3}) == pytest.approx(0.5)
+    assert thrice.estimate("pass_at_k", at={"k": 3}).value == pytest.approx(0.5)
 
 
 def test_a_rival_with_other_epochs_is_paired_on_each_items_mean(tmp_path):

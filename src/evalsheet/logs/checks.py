@@ -93,12 +93,12 @@ def _agreement(models: dict[str, list[Graded]], fewest: int) -> Check:
     if faults:
         detail = f"The mean of the samples is not the log’s own figure in {_listed(faults, MOST_NAMED)}."
         return check(status="checked", holds=False, detail=detail)
-    said = [f"The samples give {'the' if compared == 1 else 'all'} {count(compared, 'figure')} that could be checked."]
-    said = said if compared > 1 else ["The mean of the samples is the log’s own figure."] * compared
+    which = "figure" if compared == 1 else f"figure, in each of {compared:,} comparisons"
+    agreed = f"The mean of the samples is the log’s own {which}."
     if unchecked:
-        detail = " ".join([*said, f"There is no figure to check against in {_some(unchecked)}."])
-        return check(status="unknown", detail=detail)
-    return check(status="checked", holds=True, detail=said[0])
+        detail = f"There is no figure to check against in {_some(unchecked)}."
+        return check(status="unknown", detail=f"{agreed} {detail}" if compared else detail)
+    return check(status="checked", holds=True, detail=agreed)
 
 
 def _same_setup(ours: list[Graded], rivals: Rivals) -> Check:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ class Graded:
     def run(self) -> Run:
         return self.shards[0][0]
 
-    @property
+    @cached_property
     def samples(self) -> Samples:
         parts = [samples for _, samples in self.shards]
         shared = [name for name in parts[0].columns if all(name in part.columns for part in parts)]

@@ -60,7 +60,7 @@ def _settled(opened: Opened, card: ScoresCard) -> dict[str, Any]:
     sizes = Counter[str]()
     for each in opened.chosen.graded:
         sizes[each.benchmark] += each.samples.scored(each.score).item_count
-    if "min_group" not in card.model_fields_set and not card.groups and min(sizes.values()) < card.min_group:
+    if "min_group" not in card.model_fields_set and not card.groupings and min(sizes.values()) < card.min_group:
         keys["min_group"] = 1
     return keys
 
