@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
+from evalsheet.card.fields import as_list
 from evalsheet.logs.archive import read_member
 from evalsheet.logs.inspect_scores import with_scores
 from evalsheet.logs.runs import (
@@ -58,7 +59,7 @@ def find_runs(paths: list[Path]) -> Iterator[Run]:
                 items=spec.get("dataset", {}).get("samples"),
                 epochs=config.get("epochs") or 1,
                 fault="has invalidated samples" if log.get("invalidated") else _FAULTS.get(log["status"], ""),
-                setup={"task arguments": spec.get("task_args") or {}, "version of the task": spec.get("task_version")},
+                setup=_setup(spec),
                 settings={
                     "model arguments": spec.get("model_args") or {},
                     "generation settings": {
@@ -67,6 +68,15 @@ def find_runs(paths: list[Path]) -> Iterator[Run]:
                     "solver": (spec.get("solver"), spec.get("solver_args") or {}),
                 },
             )
+
+
+def _setup(spec: Record) -> Record:
+    roles = spec.get("model_roles") or {}
+    return {
+        "task arguments": spec.get("task_args") or {},
+        "version of the task": spec.get("task_version") or 0,
+        "models that assist or grade": {role: [each["model"] for each in as_list(roles[role])] for role in roles},
+    }
 
 
 def _header(path: Path) -> Record:

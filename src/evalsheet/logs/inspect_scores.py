@@ -13,7 +13,7 @@ GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 """Correct, partial, incorrect and no answer."""
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _MEANS = ("accuracy", "mean")
-_SPREADS = ("stderr", "bootstrap_stderr", "bootstrap_std", "std", "var")
+_SPREADS = ("stderr", "bootstrap_stderr", "bootstrap_std", "std", "var", "ci", "ci_wilson")
 Record = dict[str, Any]
 
 
@@ -67,11 +67,17 @@ def _entries(log: Record, grades: list[Record]) -> Iterator[_Entry]:
     for score in (score for score in listed if score["metrics"]):
         has_keys = isinstance(example := examples.get(score["scorer"]), dict) and score["name"] in example
         reducer = score.get("reducer") if has_epochs and score.get("reducer") != "mean" else None
-        metrics = {name.rpartition("/")[2]: figure(each.get("value")) for name, each in score["metrics"].items()}
+        metrics = {_metric_name(name, each): figure(each.get("value")) for name, each in score["metrics"].items()}
         metrics = {name: value for name, value in metrics.items() if name not in _SPREADS}
         yield _Entry(score["scorer"], score["name"] if has_keys else None, reducer, metrics)
     for scorer, example in examples.items() if not listed else ():
         yield from (_Entry(scorer, key, None, {}) for key in (example if isinstance(example, dict) else [None]))
+
+
+def _metric_name(key: str, metric: Record) -> str:
+    """A metric with many figures goes by its own name. Their keys may be a model's answers."""
+    name = key.rpartition("/")[2]
+    return name if name in _MEANS else metric.get("group") or name
 
 
 def _name(entry: _Entry, entries: list[_Entry]) -> str:
