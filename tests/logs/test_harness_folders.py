@@ -158,7 +158,10 @@ def test_a_rival_is_paired_on_the_models_items_even_if_shuffled(tmp_path):
     with editing(harness(tmp_path / "old", {"arc": right(15, 30)[::-1]}, sample=reversed_order)) as results:
         results["n-shot"]["arc"] = 0
     results = report(tmp_path / "new", compare={"old": {"file": tmp_path / "old"}})
-    assert (results.estimate("mean_score", model="old").value, results.difference("mean_score", against="old").value) == (
+    assert (
+        results.estimate("mean_score", model="old").value,
+        results.difference("mean_score", against="old").value,
+    ) == (
         0.75,
         0,
     )

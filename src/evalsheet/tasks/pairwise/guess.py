@@ -40,4 +40,8 @@ def _ours_first(sides: list[str]) -> list[str] | Choice:
     return known[0] if len(known) == 1 else Choice(orders, "The file does not show which side is your model")
 
 
-GUESSER = Guesser(guess, meanings={"sides": "the model's name first, then the other side's"}, recognise=recognise)
+GUESSER = Guesser(
+    guess,
+    meanings={"sides": "the model's name first, then the other side's", "order": "the judge's tool shuffled each pair"},
+    recognise=recognise,
+)

@@ -12,7 +12,7 @@ from evalsheet.logs.alpaca import FIXED_ORDER, JUDGE, LENGTHS, REFERENCE, WIN, f
 from evalsheet.logs.choosing import Wishes
 from evalsheet.logs.finding import find_logs, public_names
 from evalsheet.logs.opening import as_columns, open_logs
-from evalsheet.logs.runs import ONLY_FILTER
+from evalsheet.logs.runs import ONLY_FILTER, Run
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.text import fold
@@ -25,7 +25,8 @@ def open_pairs(predictions: PredictionsSource, card: PairwiseCard, source: CardS
             raise InputError(source.problem(("winner",), "the key `winner` is missing or blank.", fix))
         return open_predictions(predictions, card, source)
     opened = open_logs(logs, card, source, find_runs, Wishes(card.where, card.columns()))
-    setup = opened.chosen.graded[0].run.setup
+    run = opened.chosen.graded[0].run
+    setup = run.setup
     for [rival] in opened.rivals_graded.values():
         if (theirs := rival.run.setup[REFERENCE]) != setup[REFERENCE]:
             cause = f"the rival was judged against {quote(theirs)}, and the model against {quote(setup[REFERENCE])}."
@@ -36,15 +37,20 @@ def open_pairs(predictions: PredictionsSource, card: PairwiseCard, source: CardS
         "winner": WIN,
         "fractional": True,
         "lengths": LENGTHS,
-        "order": card.order or (None if setup[JUDGE] in FIXED_ORDER else "random"),
+        "order": card.order or _order([run]),
     }
     return as_columns(opened, card, source, keys)
+
+
+def _order(runs: list[Run]) -> str | None:
+    """The annotations do not record it, so it is that of AlpacaEval's own judge of this name."""
+    return None if any(run.setup[JUDGE] in FIXED_ORDER for run in runs) else "random"
 
 
 def recognise(paths: list[Path]) -> Guess | None:
     if not (logs := find_logs(paths, find_runs)):
         return None
-    keys: Keys = {"task": "pairwise"} | model_keys(logs)
+    keys: Keys = {"task": "pairwise", "order": _order(logs.runs)} | model_keys(logs)
     datasets = logs.runs[0].read(["dataset"])[ONLY_FILTER].columns.get("dataset", ())
     keys |= {"groups": ["dataset"]} if len(set(datasets)) > 1 else {}
     return Guess(10, keys, suggestions={"compare": {"old": {"file": "another/annotations.json"}}})
