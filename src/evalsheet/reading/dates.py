@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -44,13 +45,10 @@ def read_dates(values: pa.ChunkedArray, order: DateOrder | None) -> list[tuple[F
     texts, rows = _distinct(as_text(values).combine_chunks())
     if pc.mean(pc.match_substring_regex(texts[:100], _ISO)).as_py() < 0.5:
         return [(days := reading[rows] / _DAY, days) for reading in _spelt_out(pc.utf8_lower(texts), order)]
-    # An offset is within the last six characters, and a column has few of them.
-    tails = pc.utf8_slice_codeunits(texts, -6)
-    has_offset = pc.and_(pc.match_substring(texts, ":"), pc.match_substring_regex(tails, "[-+]"))
-    zones, zone_of = _distinct(pc.if_else(has_offset, tails, ""))
-    offsets = -_parse(pc.replace_substring_regex(zones, "^[^-+]*", "1970-01-01 00:00", max_replacements=1), "ISO8601")
-    utc = _parse(texts, "ISO8601")
-    return [(days := utc[rows] / _DAY, (utc + offsets[zone_of])[rows] / _DAY if offsets.any() else days)]
+    has_offset = pc.match_substring_regex(pc.utf8_slice_codeunits(texts, len("2024-03-25T")), "[-+]")
+    local = pc.if_else(has_offset, pc.utf8_rtrim(pc.utf8_rtrim(texts, "0123456789:"), "+- "), texts)
+    days = _parse(texts, "ISO8601")[rows] / _DAY
+    return [(days, _parse(local, "ISO8601")[rows] / _DAY if pc.any(has_offset).as_py() else days)]
 
 
 def _spelt_out(texts: pa.Array, order: DateOrder | None) -> list[Floats]:
@@ -85,7 +83,5 @@ def _unread(moments: Floats) -> int:
 
 def _parse(texts: pa.Array, form: str) -> Floats:
     """In microseconds, so that a date and its clock add up exactly."""
-    import pandas as pd
-
     moments = pd.to_datetime(texts.to_pandas(), format=form, utc=True, errors="coerce").dt.tz_localize(None)
     return np.asarray((moments.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "us"))

@@ -70,8 +70,7 @@ def as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
         # Whole numbers that were saved as floats would otherwise be written as 1e+10.
         with suppress(pa.ArrowInvalid):
             values = values.cast(pa.int64())
-    text = values.cast(pa.string())
-    return text.fill_null("") if text.null_count else text
+    return values.cast(pa.string()).fill_null("") if values.null_count else values.cast(pa.string())
 
 
 def is_blank(values: pa.ChunkedArray) -> Bools:

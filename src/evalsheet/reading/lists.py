@@ -37,9 +37,8 @@ def _by_place(table: Table, name: str, values: pa.ChunkedArray) -> dict[str, pa.
         fix = "Give a list with a score for every class. For a column to each class, write a pattern such as prob_*."
         raise InputError(Problem(f"{table.name}, {table.locate(row)}, column {quote(name)}", cause, fix))
     flat = pc.list_flatten(values)
-    if flat.type == pa.string():
-        with suppress(pa.ArrowInvalid):
-            flat = flat.cast(pa.float64())
+    with suppress(pa.ArrowInvalid):
+        flat = flat.cast(pa.float64())
     flat, starts, is_empty = flat.combine_chunks(), lengths.cumsum() - size, lengths == 0
     return {str(place): pa.chunked_array([flat.take(pa.array(starts + place, mask=is_empty))]) for place in range(size)}
 

@@ -74,8 +74,7 @@ def _matches(values: pa.ChunkedArray, pattern: str) -> Bools:
 def parse_numbers(values: pa.ChunkedArray, decimal: Decimal) -> tuple[Floats, Bools]:
     """The numbers, with NaN for the rest, and which of the rest were not blank."""
     could_be_plain = not _has(values[:1000], ",") and (decimal == "point" or not _has(values, "."))
-    plain = _as_plain_numbers(values) if could_be_plain else None
-    if plain is not None:
+    if could_be_plain and (plain := _as_plain_numbers(values)) is not None:
         return plain, np.zeros(len(plain), bool)
     mark, thousands = _MARKS[decimal]
     text = _cleaned(values).fill_null("")

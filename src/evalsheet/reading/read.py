@@ -65,9 +65,7 @@ def _read_file(path: Path, request: Request) -> Table:
         fix = "Save it as CSV, xlsx, Parquet or JSON."
         raise InputError(Problem(source.name, f"{source.suffix} files cannot be read.", fix))
     suffix = next((suffix for mark, suffix in MARKS.items() if source.data.startswith(mark)), source.suffix)
-    table = READERS.get(suffix, read_delimited)(source._replace(suffix=suffix), request)
-    form = f"{table.form}, packed with {source.packing}" if source.packing else table.form
-    return replace(table, form=form, sha256=source.sha256)
+    return replace(READERS.get(suffix, read_delimited)(source._replace(suffix=suffix), request), sha256=source.sha256)
 
 
 def _refuse_repeated_header(table: Table, names: list[str]) -> None:

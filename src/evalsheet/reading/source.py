@@ -24,7 +24,6 @@ class Source(NamedTuple):
     suffix: str
     sha256: str
     """Of the file as it lies on the disk."""
-    packing: str | None = None
 
 
 def suffix_of(name: str) -> str:
@@ -37,7 +36,7 @@ def open_source(path: Path) -> Source:
     source = Source(str(path), data, suffix_of(path.name), hashlib.sha256(data).hexdigest())
     with refusing_damage(source, "compressed"):
         if codec := next((codec for mark, codec in _CODECS.items() if data.startswith(mark)), None):
-            return _unpacked(source, pa.CompressedInputStream(io.BytesIO(data), codec), codec)
+            return _unpacked(source, pa.CompressedInputStream(io.BytesIO(data), codec))
         return _unzipped(source) if data.startswith(ZIP_MARK) and source.suffix not in (".xlsx", ".ods") else source
 
 
@@ -65,14 +64,14 @@ def _unzipped(source: Source) -> Source:
     if len(names) != 1:
         cause = f"this zip file holds {quote_all(names) or 'nothing'}, and not one table."
         raise InputError(Problem(source.name, cause, "Unpack it, and name the file or the folder to read."))
-    return _unpacked(source, archive.open(names[0]), "zip")._replace(suffix=suffix_of(names[0]))
+    return _unpacked(source, archive.open(names[0]))._replace(suffix=suffix_of(names[0]))
 
 
-def _unpacked(source: Source, file: IO[bytes], packing: str) -> Source:
+def _unpacked(source: Source, file: IO[bytes]) -> Source:
     unpacked = io.BytesIO()
     while unpacked.write(file.read(2**24)):
         limit_expansion(source, unpacked.tell())
-    return source._replace(data=unpacked.getvalue(), packing=packing)
+    return source._replace(data=unpacked.getvalue())
 
 
 def limit_expansion(source: Source, unpacked: int) -> None:

@@ -50,14 +50,12 @@ class Request:
 
     def _find(self, header: Sequence[str], place: str) -> dict[str, int]:
         """Each wanted column's position. An exact spelling wins; otherwise case and spacing are ignored."""
-        spelt, alike = defaultdict(list), defaultdict(list)
+        alike, positions, problems = defaultdict(list), {}, []
         for position, name in enumerate(header):
-            spelt[name].append(position)
             alike[fold(name)].append(position)
-        positions, problems = {}, []
         for asked, key in self.wanted.items():
             for column in _names_for(asked, header, self.wanted):
-                if len(matches := spelt.get(column) or alike[fold(column)]) == 1:
+                if len(matches := [i for i in alike[fold(column)] if header[i] == column] or alike[fold(column)]) == 1:
                     positions[column] = matches[0]
                 elif matches:
                     cause = f"columns {' and '.join(str(i + 1) for i in matches)} are each named {quote(column)}."

@@ -5,6 +5,7 @@ import io
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,38 +23,34 @@ TYPED_FORMATS |= {".dta": "Stata", ".sav": "SPSS", ".zsav": "SPSS", ".sas7bdat":
 
 
 def read_typed(source: Source, request: Request) -> Table:
-    kind = TYPED_FORMATS[source.suffix]
+    kind, file = TYPED_FORMATS[source.suffix], io.BytesIO(source.data)
     with refusing_damage(source, kind):
-        return replace(_from_frame(_load(kind, source, request), source.name, request), form=f"{kind} data")
+        if kind == "Parquet":
+            frame = _read_parquet(source, request)
+        elif kind == "Feather":
+            frame = pd.read_feather(for_arrow(source.data), dtype_backend="pyarrow")
+        elif kind == "Stata":  # Unlike pyreadstat, pandas does not widen a float32, which is Stata's usual number.
+            frame = pd.read_stata(file)
+        else:
+            from pyreadstat import read_sas7bdat, read_sav, read_xport
+
+            read = {"SPSS": partial(read_sav, apply_value_formats=True), "SAS": read_sas7bdat}.get(kind, read_xport)
+            frame = read(file, encoding=request.encoding)[0]
+        return replace(_from_frame(frame, source.name, request), form=f"{kind} data")
 
 
-def _load(kind: str, source: Source, request: Request) -> Any:
-    if kind == "Feather":
-        return pd.read_feather(for_arrow(source.data), dtype_backend="pyarrow")
-    if kind == "Parquet":
-        used = _parquet_columns(file := for_arrow(source.data), source, request)
-        return pd.read_parquet(file, columns=used, dtype_backend="pyarrow", page_checksum_verification=True)
-    if kind == "Stata":  # Unlike pyreadstat, pandas does not widen a float32, which is Stata's usual number.
-        return pd.read_stata(io.BytesIO(source.data))
-    import pyreadstat
-
-    if kind == "SPSS":
-        return pyreadstat.read_sav(io.BytesIO(source.data), apply_value_formats=True, encoding=request.encoding)[0]
-    read = pyreadstat.read_sas7bdat if kind == "SAS" else pyreadstat.read_xport
-    return read(io.BytesIO(source.data), encoding=request.encoding)[0]
-
-
-def _parquet_columns(file: pa.BufferReader, source: Source, request: Request) -> list[str]:
-    """Those worth fetching. An index of consecutive numbers is in pandas' metadata alone, and comes by itself."""
+def _read_parquet(source: Source, request: Request) -> pd.DataFrame:
+    """Only the columns that are used. An index of consecutive numbers is in pandas' metadata, and comes by itself."""
     import pyarrow.parquet as pq
 
-    parquet = pq.ParquetFile(file)
+    parquet = pq.ParquetFile(file := for_arrow(source.data))
     limit_expansion(source, 8 * parquet.metadata.num_rows)
     stored, indexes = parquet.schema_arrow.names, (parquet.schema_arrow.pandas_metadata or {}).get("index_columns", [])
     header = stored + [str(each["name"] or "") for each in indexes if type(each) is dict and each["name"] not in stored]
     top = next(parquet.iter_batches(GLIMPSE_ROWS), pa.table({})).to_pydict()
     chosen = request.choose(header, lambda i: top.get(header[i], []), source.name).values()
-    return [name for position, name in enumerate(stored) if position in chosen]
+    used = [name for position, name in enumerate(stored) if position in chosen]
+    return pd.read_parquet(file, columns=used, dtype_backend="pyarrow", page_checksum_verification=True)
 
 
 def read_memory(data: Any, request: Request) -> Table:
@@ -124,7 +121,5 @@ def _as_printed(series: "pd.Series[Any]") -> pa.ChunkedArray:
 
 def _hash(columns: dict[str, pa.ChunkedArray]) -> str:
     """Of the values alone: `take` lays them out afresh, however they lay in memory."""
-    table = pa.table(columns).take(np.arange(len(pa.table(columns))))
-    return hashlib.sha256(
-        b"".join([str(table.schema).encode(), *(b.serialize() for b in table.to_batches())])
-    ).hexdigest()
+    batches = pa.table(columns).take(np.arange(len(pa.table(columns)))).to_batches()
+    return hashlib.sha256(b"".join([repr([*columns]).encode(), *(batch.serialize() for batch in batches)])).hexdigest()

@@ -2,7 +2,6 @@
 
 import io
 import re
-from itertools import dropwhile
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -35,8 +34,7 @@ def read_workbook(source: Source, request: Request) -> Table:
         sheet = _choose(workbook, source.name, request)
         uncalculated = _uncalculated(archive, workbook.sheet_names.index(sheet.name) + 1)
     place = f"{source.name}, sheet {quote(sheet.name)}"
-    # A header may be merged over several rows.
-    below = dropwhile(lambda i: sheet.rows[i] == sheet.rows[sheet.header], range(sheet.header + 1, len(sheet.rows)))
+    below = range(sheet.header + 1, len(sheet.rows))
     kept = [i for i in below if any(cell != "" and str(cell).strip() for cell in sheet.rows[i])]
     rows, header = [sheet.rows[i] for i in kept], [cell_text(cell) for cell in sheet.rows[sheet.header]]
     positions = request.choose_under(header, rows[:GLIMPSE_ROWS], f"{place}, row {sheet.header + 1}")
@@ -88,9 +86,10 @@ def _read_sheet(workbook: CalamineWorkbook, name: str, wanted: Wanted) -> Sheet 
     """Cells that are merged down a column, as a group's name often is, each have its value."""
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
-        for row in rows[top + 1 : bottom + 1]:
-            row[left : left + 1] = rows[top][left : left + 1]
-    texts = [[cell_text(cell) for cell in row] for row in rows[:HEADER_SEARCH_ROWS]]
+    texts = [[cell_text(cell) for cell in row] for row in rows[:HEADER_SEARCH_ROWS]] or [[]]
     scores = [header_score(row, texts[i + 1 :], wanted) for i, row in enumerate(texts)]
-    return Sheet(name, rows, scores.index(max(scores)), max(scores)) if rows else None
+    header = scores.index(max(scores))
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+        for row in rows[top + 1 : bottom + 1] if top > header else []:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return Sheet(name, rows, header, max(scores)) if rows else None
