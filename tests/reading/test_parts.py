@@ -6,6 +6,7 @@ import pytest
 from support import BINARY, REGRESSION, numbers, refusal, regression, scored
 
 from evalsheet import evaluate
+from evalsheet.reading.parts import find_parts
 
 FRAME = scored(120)
 
@@ -69,3 +70,17 @@ def test_folders_that_name_a_value_supply_its_column_and_can_be_verified(command
     assert command("verify", "out", "--inputs", "card.yaml").exit_code == 0
     next((tmp_path / "parts").rglob("*.parquet")).unlink()
     assert command("verify", "out", "--inputs", "card.yaml").exit_code == 1
+
+
+def test_a_report_written_among_the_parts_is_not_one_of_them(tmp_path):
+    scored().to_csv(tmp_path / "part-0.csv")
+    first = evaluate(BINARY, tmp_path)
+    first.write(tmp_path / "report", formats=["json"])
+    assert evaluate(BINARY, tmp_path).provenance.inputs == first.provenance.inputs
+
+
+def test_a_folder_named_for_a_checkpoints_path_is_not_hidden(tmp_path):
+    for name in ("__models__v2/samples_a.jsonl", ".__v1/results_b.json", "__MACOSX/c.csv", "_temporary/0/d.csv"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text("x")
+    assert set(find_parts([tmp_path])) == {"__models__v2/samples_a.jsonl", ".__v1/results_b.json"}

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,8 @@ from evalsheet.text import fold, printable, read_bytes
 
 _NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL")
 _VERSIONED = {"a Delta": "_delta_log", "an Iceberg": "metadata/*.metadata.json*", "a Hudi": ".hoodie"}
+_HIDDEN = re.compile(r"(^|/)(?!\.*__[^/]+/(results|samples)_[^/]*$)[._][^/=]*(/|$)")
+"""But for the folders that lm-evaluation-harness names after a model's path, with `__` for each slash."""
 _NOTES = {".md", ".yaml", ".yml", ".log", ".html", ".pdf", ".png", ".py", ".ipynb"}
 Reader = Callable[[Path, Request], Table]
 
@@ -37,7 +40,7 @@ def _expand(source: Path) -> tuple[Path, list[Path]]:
         matches = sorted(root.glob(source.relative_to(root).as_posix()))
     else:
         return source, [source]
-    matches = [match for match in matches if not _is_hidden(match.relative_to(root))]
+    matches = [match for match in matches if match == root or not _HIDDEN.search(match.relative_to(root).as_posix())]
     paths = [path for match in matches for path in (_tables_under(match) if match.is_dir() else [match])]
     for folder in {root, *(parent for path in paths for parent in path.absolute().parents)}:
         if kind := next((kind for kind, mark in _VERSIONED.items() if any(folder.glob(mark))), None):
@@ -50,14 +53,11 @@ def _expand(source: Path) -> tuple[Path, list[Path]]:
 
 def _tables_under(folder: Path) -> list[Path]:
     """Beside Parquet parts, any other file is a note. `pyarrow.dataset` would silently skip a folder named `_g=1`."""
-    walked = (Path(root, name) for root, _, names in os.walk(folder, followlinks=True) for name in names)
-    paths = sorted((path for path in walked if not _is_hidden(path.relative_to(folder))), key=Path.as_posix)
+    walked = (each for each in os.walk(folder, followlinks=True) if not {"manifest.json", "results.json"} <= {*each[2]})
+    names = sorted(Path(root, name).relative_to(folder).as_posix() for root, _, names in walked for name in names)
+    paths = [folder / name for name in names if not _HIDDEN.search(name)]
     parquet = [path for path in paths if suffix_of(path.name) in (".parquet", ".pq") or read_bytes(path, 4) == b"PAR1"]
     return parquet or [path for path in paths if suffix_of(path.name) not in _NOTES and path.stat().st_size]
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(name.startswith((".", "_")) and "=" not in name for name in path.parts)
 
 
 def read_files(sources: list[Path], request: Request, read: Reader) -> Table:
