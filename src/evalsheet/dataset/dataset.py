@@ -12,6 +12,7 @@ from evalsheet.card.schema import Card
 from evalsheet.dataset.benchmarks import divide_benchmarks, read_benchmarks
 from evalsheet.dataset.columns import MOST_LEVELS, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.dataset.counts import case_ids, read_counts
+from evalsheet.dataset.grades import in_the_cards_order
 from evalsheet.dataset.groups import Group, bin_numbers, divide, name_blanks
 from evalsheet.dataset.join import matched_on_id_alone
 from evalsheet.dataset.measures import ByModel, read_measures
@@ -246,7 +247,7 @@ def _read_weights(columns: Columns, name: str) -> Floats:
 
 def _read_group(columns: Columns, name: str, cases: int) -> Labels:
     if edges := columns.card.bins.get(name):
-        return name_blanks(bin_numbers(columns.numbers(name, required=False), edges))
+        return in_the_cards_order(columns, name, name_blanks(bin_numbers(columns.numbers(name, required=False), edges)))
     fix = f"If it is an id, it belongs under `id`. If it is a number, group it with {{column: {name}, bins: [...]}}."
     labels = parse_labels(columns.encoded(name, fix, MOST_LEVELS), are_codes=True)
     if len(labels.names) >= max(20, 0.95 * cases):
@@ -254,7 +255,7 @@ def _read_group(columns: Columns, name: str, cases: int) -> Labels:
         columns.problems.append(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))
     if labels.merged:
         columns.notes.append(f"In “{name}”, names that differ only by letter case or spacing were merged.")
-    return name_blanks(labels)
+    return in_the_cards_order(columns, name, name_blanks(labels))
 
 
 def _read_clusters(columns: Columns, name: str) -> Ints:
