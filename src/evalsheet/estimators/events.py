@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Floats
+from evalsheet.estimators.estimator import BY_CONSTRUCTION
 from evalsheet.estimators.scores import Scores
 from evalsheet.estimators.sums import Sums
-from evalsheet.metrics.calibration import Events
+from evalsheet.metrics.calibration import MEAN_PREDICTION, Events
 from evalsheet.metrics.metric import Metric
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.rates import clopper_pearson
@@ -24,11 +25,11 @@ class ExpectedEvents(Sums[Events]):
 
     @property
     def observed_rate(self) -> float:
-        return float(np.clip(self.tally.observed / self.rows.size.weight, 0, 1))
+        return float(np.clip(self.tally.observed / self.tally.weight, 0, 1))
 
     @property
     def expected_rate(self) -> float:
-        return float(np.clip(self.tally.expected / self.rows.size.weight, 0, 1))
+        return self.value(MEAN_PREDICTION)
 
     @cached_property
     def trials(self) -> float:
@@ -40,6 +41,10 @@ class ExpectedEvents(Sums[Events]):
         return float(rate * (1 - rate) / variance) if rate < 1 else self.rows.effective_n
 
     def _interval(self, metric: Metric[Events]) -> Interval:
+        if metric is MEAN_PREDICTION:
+            is_constant = len(self._probabilities) == 1
+            rate = self.expected_rate
+            return Interval(rate, rate, BY_CONSTRUCTION) if is_constant else super()._interval(metric)
         events = self.observed_rate * self.trials
         if min(events, self.trials - events) >= STEADY_EVENTS:
             return super()._interval(metric)
@@ -47,4 +52,5 @@ class ExpectedEvents(Sums[Events]):
         return Interval(rates.low / self.expected_rate, rates.high / self.expected_rate, rates.method)
 
     def _of_rows(self) -> Events:
-        return Events(self._scores.truth.astype(float), self._probabilities[self._scores.cells])
+        truth = self._scores.truth.astype(float)
+        return Events(np.broadcast_to(1.0, len(truth)), truth, self._probabilities[self._scores.cells])

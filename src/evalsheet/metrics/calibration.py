@@ -45,6 +45,7 @@ class Squares(Additive):
 class Events(Additive):
     """Weighted sums over rows: of the outcomes, and of their probabilities."""
 
+    weight: Floats
     observed: Floats
     expected: Floats
 
@@ -94,6 +95,11 @@ MCE = _calibration(
     "mce", lambda tally: (tally.gaps / tally.weight).max(-1), "Largest calibration error", "Gap in the worst bin",
     "Maximum calibration error (MCE): the gap between the predicted and the observed rate in the worst bin.",
     tally=Bins,
+)  # fmt: skip
+MEAN_PREDICTION = _calibration(
+    "mean_prediction", lambda tally: ratio(tally.expected, tally.weight), "Mean prediction", "Events predicted",
+    "The mean of the probabilities, which is the share of cases that the model expects to be positive.",
+    better=None, unit="share", tally=Events,
 )  # fmt: skip
 OBSERVED_EXPECTED = _calibration(
     "observed_expected", lambda tally: ratio(tally.observed, tally.expected), "Observed / expected",

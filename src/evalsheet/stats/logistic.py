@@ -40,12 +40,20 @@ def fit_line(x: Floats, weights: Floats, *, intercept: bool = True, slope: bool 
     margins = np.concatenate([-negatives, positives])
     if slope and not intercept and not margins.min() < 0 < margins.max():
         return None
-    shares = weights / weights.sum()
     if not slope:
-        return Line(_intercept(x, shares), 1.0)
+        return Line(_intercept(x, weights / weights.sum()), 1.0)
     # One trust region serves both parameters only if their inputs are of one size.
-    unit, both = float(np.abs(x).max()), shares.sum(0)
-    inputs = np.stack([np.ones_like(x), x / unit] if intercept else [x / unit])
+    unit = float(np.abs(x).max())
+    parameters = fit_logistic(np.stack([np.ones_like(x), x / unit] if intercept else [x / unit]), weights)
+    if parameters is None:
+        return None
+    return Line(float(parameters[0]) if intercept else 0.0, float(parameters[-1]) / unit)
+
+
+def fit_logistic(inputs: Floats, weights: Floats) -> Floats | None:
+    """A parameter for each row of the inputs. None if the fit does not converge."""
+    shares = weights / weights.sum()
+    both = shares.sum(0)
 
     def likelihood(parameters: Floats) -> Likelihood:
         log_odds = parameters @ inputs
@@ -54,9 +62,8 @@ def fit_line(x: Floats, weights: Floats, *, intercept: bool = True, slope: bool 
         information = (inputs * (both * chance * (1 - chance))) @ inputs.T
         return Likelihood(float(log), inputs @ (shares[1] - both * chance), information)
 
-    if not (peak := maximise(likelihood, np.zeros(len(inputs)))):
-        return None
-    return Line(float(peak.parameters[0]) if intercept else 0.0, float(peak.parameters[-1]) / unit)
+    peak = maximise(likelihood, np.zeros(len(inputs)))
+    return peak.parameters if peak else None
 
 
 def _intercept(x: Floats, shares: Floats) -> float:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from evalsheet.analysis.slice_calibration import material_error
-from evalsheet.results import Estimate, Finding, Results, Severity, Slice, cite
+from evalsheet.results import Estimate, Finding, Results, Severity, cite
 from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
+from evalsheet.wording.calibration import materially_understated
 from evalsheet.wording.changes import subject_slice
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
@@ -155,7 +156,7 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
     if "model" in results.setup.inverted:
         return
     shared = results.value("ece") or 0
-    named: list[Slice] = []
+    named = materially_understated(results)
     for found in sorted(
         results.miscalibrations, key=lambda each: (len(each.slice), -abs(each.predicted - each.observed))
     ):
