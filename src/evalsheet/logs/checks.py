@@ -103,7 +103,8 @@ def _agreement(models: dict[str, list[Graded]], fewest: int) -> Check:
 
 def _same_setup(ours: list[Graded], rivals: Rivals) -> Check:
     check = partial(Check, key="same_setup", item="Every model was tested in the same way")
-    faults, compared = [], {}
+    faults = []
+    compared: dict[str, None] = {}
     for name, graded in rivals.items():
         differing = []
         for each, other in zip(ours, graded, strict=True):

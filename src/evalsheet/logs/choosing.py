@@ -105,7 +105,7 @@ def read_task(
     runs: list[Run], benchmark: str, task: str, filters: list[str], wishes: Wishes, like: Run | None = None
 ) -> Graded | None:
     """None if no run of it has samples."""
-    reads = [Read(run, found) for run in runs if run.task == task and (found := run.read(wishes.labels))]
+    reads = [Read(run, samples) for run in runs if run.task == task and (samples := run.read(wishes.labels))]
     if not (kept := choose_runs(reads, wishes.of(benchmark).where.get(LOG, []), like)):
         return None
     names = list(kept[0].by_filter)
@@ -150,7 +150,8 @@ def _refuse_unmet(graded: list[Graded], wishes: Wishes, place: str) -> None:
         fix = f"To average a score anyway, name it, as in `score: {next(iter(scores))}`." if scores else ""
         raise InputError(Problem(place, cause, fix or "Save the outputs as a table, for a task that has that metric."))
     used = dict.fromkeys(each.filter for each in graded)
-    for name in (name for asked in (wishes, *wishes.own.values()) for name in asked.where.get(FILTER, [])):
+    wheres = [wishes.where, *(own.where for own in wishes.own.values())]
+    for name in (name for where in wheres for name in where.get(FILTER, [])):
         if not any(each.had_filters for each in graded) and not _among([name], used):
             raise InputError(Problem(place, f"no task has the filter {quote(name)}.", suggest(name, used)))
 
