@@ -145,9 +145,11 @@ def test_a_limit_missing_samples_and_another_figure_are_each_said(tmp_path):
         results["results"]["arc"]["acc,none"] = 0.7503
     samples_of(path, "boolq").unlink()
     said = {finding.code: finding.message for finding in report(tmp_path).findings}
-    assert "only 20 of the 1,172 items in “arc” were run; the samples of “boolq” were not" in said["log_incomplete"]
+    assert (
+        "only 20 of the 1,172 items in “arc” were run; there are no scored samples of “boolq”" in said["log_incomplete"]
+    )
     assert "“arc” (0.75 here, and 0.7503 in the log)" in said["log_disagrees"]
-    assert "there are no samples of 'arc', 'boolq', 'piqa'" in refused(path)
+    assert "there are no scored samples of 'arc', 'boolq', 'piqa'" in refused(path)
 
 
 def test_a_rival_is_paired_on_the_models_items_even_if_shuffled(tmp_path):

@@ -81,6 +81,14 @@ def test_errors_and_an_early_end_are_said(tmp_path):
     assert "had not finished" in results.check("log_complete").detail
 
 
+def test_a_task_that_failed_at_once_is_missed(tmp_path):
+    save(tmp_path / "a.eval", inspect_log([GRADES]))
+    failed = inspect_log(["C"], "lab/maths", status="error", results=None)
+    failed["samples"][0]["scores"] = None
+    save(tmp_path / "b.eval", failed)
+    assert "there are no scored samples of “maths”" in report(tmp_path).check("log_complete").detail
+
+
 def test_the_tasks_own_clusters_widen_the_interval(tmp_path):
     log = inspect_log(["CCII" * 15])
     plain = report(save(tmp_path / "a.eval", log))
@@ -109,7 +117,7 @@ def test_damaged_empty_and_swollen_logs_are_refused(tmp_path, monkeypatch):
     for damaged in (data[:-50], data[:at] + b"???" + data[at + 3 :], SECRET.encode()):
         path.write_bytes(damaged)
         assert "not a whole log as Inspect writes one" in refused(path)
-    assert "there are no samples of 'quiz'" in refused(save(path, inspect_log([GRADES], samples=[])))
+    assert "there are no scored samples of 'quiz'" in refused(save(path, inspect_log([GRADES], samples=[])))
     monkeypatch.setattr("evalsheet.logs.archive.FREELY_UNPACKED", 1000)
     assert "unpacks to over" in refused(save(path, inspect_log([GRADES], plan={"name": "a" * 10**7})))
 

@@ -50,7 +50,7 @@ def _completeness(chosen: Chosen, models: dict[str, list[Graded]]) -> Check:
     check = partial(Check, key="log_complete", item="Every item of each benchmark was run and scored")
     faults = [*_not_run(chosen.graded), *(fault for each in models.items() for fault in _not_scored(*each))]
     if chosen.without_samples:
-        faults.append(f"the samples of {_some(chosen.without_samples)} were not logged")
+        faults.append(f"there are no scored samples of {_some(chosen.without_samples)}")
     if faults:
         return check(status="checked", holds=False, detail=f"The logs are incomplete: {'; '.join(faults)}.")
     if unknown := [each.benchmark for each in chosen.graded if each.run.items is None]:

@@ -120,9 +120,7 @@ def read_task(
 
 
 def no_samples(place: str, tasks: list[str]) -> Problem:
-    cause = (
-        f"there are no samples of {quote_all(tasks) or 'the tasks asked for'}, and intervals need each item's score."
-    )
+    cause = f"there are no scored samples of {quote_all(tasks) or 'the tasks asked for'}."
     return Problem(place, cause, "Name the whole folder, and run the tool with its logging of samples on.")
 
 

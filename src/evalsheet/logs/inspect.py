@@ -121,7 +121,7 @@ def _read(path: Path, log: Record, wanted: Collection[str]) -> dict[str, Samples
             log = log | _archived(path, log, bool(cluster) or any(name.startswith("metadata.") for name in wanted))
         # A sample that was tried again is logged again.
         rows = list({(sample["id"], sample["epoch"]): sample for sample in log["samples"]}.values())
-        if not rows:
+        if not any(row["scores"] for row in rows):
             return {}
         columns = labels_in(rows, wanted, "metadata") | {
             ITEM: labels([row["id"] for row in rows]),

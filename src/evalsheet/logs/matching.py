@@ -1,15 +1,28 @@
 """A rival's samples, row for row with the model's."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Ints
+from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.errors import InputError, Problem, quote, quote_all
 from evalsheet.logs.choosing import Graded, Wishes, read_task
 from evalsheet.logs.runs import EPOCH, ITEM, QUESTION, Run, Samples
 from evalsheet.reading.keys import NONE
 from evalsheet.wording.numbers import count
+
+
+class Paired(NamedTuple):
+    """One task."""
+
+    ours: Samples
+    """Those that have a score."""
+    rivals: list[dict[str, Floats]]
+    """Each one's scores for the same rows, with NaN for an item that it lacks."""
+    is_shared: Bools
+    """The rows that every model has."""
 
 
 def read_rival(runs: list[Run], ours: list[Graded], wishes: Wishes, score: str | None, place: str) -> list[Graded]:
@@ -28,33 +41,32 @@ def read_rival(runs: list[Run], ours: list[Graded], wishes: Wishes, score: str |
     return theirs
 
 
-def side_by_side(models: list[Graded], may_lack: bool) -> list[Samples]:
-    """Of one task, the model's scored samples and then each rival's. An item that a rival lacks is NaN there."""
+def side_by_side(models: list[Graded], may_lack: bool) -> Paired:
+    """From the model and then each rival, on one task."""
     ours, *rivals = (each.samples.scored(each.score) for each in models)
-    if not rivals and not ours.scores[models[0].score].is_reduced:
-        return [ours]
     rivals = [_renumbered(ours, theirs) for theirs in rivals]
-    matches = [_rows_in(ours, theirs) for theirs in rivals]
-    is_epoch_for_epoch = all(
-        np.array_equal(rows != NONE, _shares_items(ours, theirs))
-        and np.count_nonzero(rows != NONE) == np.count_nonzero(_shares_items(theirs, ours))
-        for theirs, rows in zip(rivals, matches, strict=True)
-    )
     # With other numbers of epochs, or epochs lost to errors, only the items' means can be paired.
-    if ours.scores[models[0].score].is_reduced or not is_epoch_for_epoch:
-        ours, *rivals = (_one_row_each(samples) for samples in (ours, *rivals))
-        matches = [_rows_in(ours, theirs) for theirs in rivals]
-    return [ours, *(_matched(ours, *each, may_lack) for each in zip(rivals, matches, models[1:], strict=True))]
+    if ours.scores[models[0].score].is_reduced or not all(_have_same_epochs(ours, theirs) for theirs in rivals):
+        ours, *rivals = (samples.by_item() for samples in (ours, *rivals))
+    scores, is_shared = [], np.ones(len(ours), bool)
+    for theirs, rival in zip(rivals, models[1:], strict=True):
+        rows = _rows_in(ours, theirs)
+        _require_same_items(ours, theirs, rows, rival, may_lack)
+        scores.append({name: np.where(rows == NONE, np.nan, theirs.columns[name][rows]) for name in theirs.scores})
+        is_shared &= rows != NONE
+    return Paired(ours, scores, is_shared)
 
 
-def _one_row_each(samples: Samples) -> Samples:
-    items = samples.by_item()
-    return replace(items, columns=items.columns | {EPOCH: np.ones(len(items), np.int64)})
+def _have_same_epochs(ours: Samples, theirs: Samples) -> bool:
+    """On the items that both have."""
+    if np.ptp(np.concatenate([ours.columns[EPOCH], theirs.columns[EPOCH]])) == 0:
+        return True
+    shared = set(ours.columns[ITEM]) & set(theirs.columns[ITEM])
+    return not any(item in shared for item, _ in set(_keys(ours)) ^ set(_keys(theirs)))
 
 
-def _shares_items(one: Samples, other: Samples) -> list[bool]:
-    items = set(other.columns[ITEM])
-    return [item in items for item in one.columns[ITEM]]
+def _keys(samples: Samples) -> Iterator[tuple[str, int]]:
+    return zip(samples.columns[ITEM], samples.columns[EPOCH].tolist(), strict=True)
 
 
 def _renumbered(ours: Samples, theirs: Samples) -> Samples:
@@ -72,12 +84,11 @@ def _renumbered(ours: Samples, theirs: Samples) -> Samples:
 
 
 def _rows_in(ours: Samples, theirs: Samples) -> Ints:
-    our_keys, their_keys = (zip(s.columns[ITEM], s.columns[EPOCH].tolist(), strict=True) for s in (ours, theirs))
-    row_of = {key: row for row, key in enumerate(their_keys)}
-    return np.array([row_of.get(key, NONE) for key in our_keys], np.int64)
+    row_of = {key: row for row, key in enumerate(_keys(theirs))}
+    return np.array([row_of.get(key, NONE) for key in _keys(ours)], np.int64)
 
 
-def _matched(ours: Samples, theirs: Samples, rows: Ints, rival: Graded, may_lack: bool) -> Samples:
+def _require_same_items(ours: Samples, theirs: Samples, rows: Ints, rival: Graded, may_lack: bool) -> None:
     place, is_matched = str(rival.run.path), rows != NONE
     among = f"of the model's {count(ours.item_count, 'item')} in {quote(rival.task)}"
     if not is_matched.any() or not (may_lack or is_matched.all()):
@@ -88,6 +99,3 @@ def _matched(ours: Samples, theirs: Samples, rows: Ints, rival: Graded, may_lack
         cause = f"for {len(set(ours.columns[ITEM][differs])):,} {among}, the rival was set another question."
         fix = "Run both models on the same version and split of the task, or leave it out with `where`."
         raise InputError(Problem(place, cause, fix))
-    scores = {name: np.where(is_matched, theirs.columns[name][rows], np.nan) for name in theirs.scores}
-    labels = {name: values for name, values in ours.columns.items() if name not in ours.scores}
-    return replace(theirs, columns=labels | scores)

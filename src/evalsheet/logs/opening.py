@@ -1,9 +1,8 @@
 """From logs to the columns that a task reads, under a card that the logs have completed."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
-
-import pyarrow as pa
 
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
@@ -16,7 +15,7 @@ from evalsheet.logs.finding import FindRuns, Logs
 from evalsheet.logs.matching import read_rival, side_by_side
 from evalsheet.logs.models import Model, find_models
 from evalsheet.logs.runs import BENCHMARK, CLUSTER, FILTER, ITEM, LOG, MODEL, TASK, WEIGHT
-from evalsheet.logs.tables import as_table, task_weights
+from evalsheet.logs.tables import as_table, rival_table
 from evalsheet.reading.parts import sha256_of
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.reading.table import Request, Table
@@ -42,23 +41,25 @@ def open_logs(logs: Logs, card: Card, source: CardSource, find_runs: FindRuns, w
     labels = {run.label: None for each in (model, *rivals.values()) for run in each.runs}
     for label in (label for label in card.where.get(LOG, []) if label not in labels):
         raise InputError(source.problem(("where", LOG), f"there is no log {quote(label)}.", suggest(label, labels)))
-    chosen = choose(model.runs, wishes, logs.name)
-    theirs = {}
-    for name, rival in rivals.items():
-        score = card.compare[name].column if name in card.compare else None
-        place = f"{logs.name}, the logs of {quote(name)}" if rival.logs is logs else rival.logs.name
-        theirs[name] = read_rival(rival.runs, chosen.graded, wishes, score, place)
-    graded = [chosen.graded, *theirs.values()]
-    by_task = [side_by_side(list(models), card.missing == "drop") for models in zip(*graded, strict=True)]
-    samples = [list(parts) for parts in zip(*by_task, strict=True)]
-    ours, *others = (
-        as_table(each.logs.name, each.name, tasks, parts)
-        for each, tasks, parts in zip((model, *rivals.values()), graded, samples, strict=True)
-    )
-    weights = task_weights(chosen.graded, samples, [[each.score for each in tasks] for tasks in graded])
-    if weights is not None:
-        ours = replace(ours, columns=ours.columns | {WEIGHT: pa.chunked_array([weights])})
-    return Opened(model, chosen, ours, rivals, theirs, dict(zip(rivals, others, strict=True)))
+    # Hashing takes a quarter as long as reading, and leaves the interpreter free.
+    with ThreadPoolExecutor(1) as pool:
+        sources = {each.logs.name: each.logs.paths for each in (model, *rivals.values())}
+        hashing = pool.map(sha256_of, sources.values())
+        chosen = choose(model.runs, wishes, logs.name)
+        theirs = {}
+        for name, rival in rivals.items():
+            score = card.compare[name].column if name in card.compare else None
+            place = f"{logs.name}, the logs of {quote(name)}" if rival.logs is logs else rival.logs.name
+            theirs[name] = read_rival(rival.runs, chosen.graded, replace(wishes, labels=()), score, place)
+        hashes = dict(zip(sources, hashing, strict=True))
+    by_task = zip(chosen.graded, *theirs.values(), strict=True)
+    paired = [side_by_side(list(models), card.missing == "drop") for models in by_task]
+    table = replace(as_table(logs.name, model.name, chosen.graded, paired), sha256=hashes[logs.name])
+    rival_tables = {
+        name: replace(rival_table(table, paired, place), name=rival.logs.name, sha256=hashes[rival.logs.name])
+        for place, (name, rival) in enumerate(rivals.items())
+    }
+    return Opened(model, chosen, table, rivals, theirs, rival_tables)
 
 
 def open_table(predictions: PredictionsSource, card: Card, source: CardSource) -> Columns:
@@ -72,10 +73,9 @@ def open_table(predictions: PredictionsSource, card: Card, source: CardSource) -
 def as_columns(opened: Opened, card: Card, source: CardSource, keys: dict[str, Any]) -> Columns:
     """`keys` are those of the task's own that the logs have settled."""
     card = _completed(opened, card, source, keys)
-    by_label = card.model_copy(
-        update={"systems": None, "where": {k: v for k, v in card.where.items() if k not in _SETTLED}}
-    )
-    whole = _hashed(_named_columns(opened.table, card), opened.model.logs)
+    unmet = {key: values for key, values in card.where.items() if key not in _SETTLED}
+    by_label = card.model_copy(update={"systems": None, "where": unmet})
+    whole = _named_columns(opened.table, card)
     rows = select_rows(whole, by_label, source)
     columns = Columns(rows.table, card, source)
     columns.inputs = rows.inputs
@@ -86,8 +86,8 @@ def as_columns(opened: Opened, card: Card, source: CardSource, keys: dict[str, A
         wanted = dict.fromkeys([*card.rival_columns(rival), *rival.measures.values()], "compare")
         table = _with(table, Request(wanted, lambda column, _: column in whole.columns))
         columns.systems[name] = selected(table, by_label, every_value=False)
-        if (logs := opened.rivals[name].logs) is not opened.model.logs:
-            columns.inputs[f"rival {name}"] = _hashed(table, logs)
+        if opened.rivals[name].logs is not opened.model.logs:
+            columns.inputs[f"rival {name}"] = table
     columns.records += log_records(opened.chosen, opened.rivals_graded, set(whole.columns), card.min_group)
     assign_roles(columns)
     return columns
@@ -127,7 +127,3 @@ def _with(table: Table, request: Request) -> Table:
     columns = list(table.columns.values())
     positions = request.choose(list(table.columns), lambda _: [], table.name)
     return replace(table, columns={name: columns[position] for name, position in positions.items()})
-
-
-def _hashed(table: Table, logs: Logs) -> Table:
-    return replace(table, sha256=sha256_of(logs.paths))

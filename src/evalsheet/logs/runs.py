@@ -53,10 +53,6 @@ class Samples:
         return len(self.columns[ITEM])
 
     @property
-    def has_epochs(self) -> bool:
-        return len(self) > 0 and bool(np.ptp(self.columns[EPOCH]))
-
-    @property
     def item_count(self) -> int:
         return len(set(self.columns[ITEM]))
 
@@ -68,7 +64,7 @@ class Samples:
 
     def by_item(self) -> "Samples":
         """One row for each item, at the mean of its epochs."""
-        if not self.has_epochs:
+        if (self.columns[EPOCH] == 1).all():
             return self
         _, first, items = np.unique(self.columns[ITEM], return_index=True, return_inverse=True)
         columns = self.take(first).columns | {EPOCH: np.ones(len(first), np.int64)}
@@ -101,7 +97,7 @@ class Run:
     model: str
     task: str
     read: Callable[[Collection[str]], dict[str, Samples]]
-    """From the names of the labels that are wanted, to the samples under each filter. Empty if none were logged."""
+    """From the names of the labels that are wanted, to the samples under each filter. Empty if none has a score."""
     items: int | None = None
     """How many the whole task has."""
     epochs: int = 1

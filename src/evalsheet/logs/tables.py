@@ -1,6 +1,8 @@
 """From samples to the table that a task reads."""
 
-from collections import Counter
+from collections import defaultdict
+from dataclasses import replace
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,8 @@ import pyarrow as pa
 from evalsheet.arrays import Floats
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.logs.choosing import Graded
-from evalsheet.logs.runs import BENCHMARK, CLUSTER, EPOCH, FILTER, ITEM, LOG, MODEL, QUESTION, TASK, Samples
+from evalsheet.logs.matching import Paired
+from evalsheet.logs.runs import BENCHMARK, CLUSTER, EPOCH, FILTER, ITEM, LOG, MODEL, QUESTION, TASK, WEIGHT
 from evalsheet.reading.cells import cell_text
 from evalsheet.reading.table import Table
 from evalsheet.text import printable, tidy
@@ -17,8 +20,8 @@ from evalsheet.text import printable, tidy
 LONGEST_LABEL = 100
 
 
-def as_table(name: str, model: str, graded: list[Graded], parts: list[Samples]) -> Table:
-    """A score is blank in the tasks that lack it."""
+def as_table(name: str, model: str, graded: list[Graded], paired: list[Paired]) -> Table:
+    parts = [task.ours for task in paired]
     sizes = [len(part) for part in parts]
     task_of_row = np.repeat(np.arange(len(parts)), sizes)
     of_tasks = {
@@ -34,11 +37,12 @@ def as_table(name: str, model: str, graded: list[Graded], parts: list[Samples]) 
     for key in (ITEM, CLUSTER) if any(CLUSTER in part.columns for part in parts) else (ITEM,):
         ids = [part.columns.get(key, part.columns[ITEM]) for part in parts]
         columns[key] = pa.array([f"{g.task}/{id}" for g, own in zip(graded, ids, strict=True) for id in own])
-    scores = {key for part in parts for key in part.scores}
+    if set(weights := _weights(graded, paired)) != {1}:
+        columns[WEIGHT] = pa.array(np.repeat(weights, sizes))
+    columns |= _scores([{key: part.columns[key] for key in part.scores} for part in parts], sizes)
     for key in dict.fromkeys(key for part in parts for key in part.columns if key not in (*columns, QUESTION)):
-        blank = np.nan if key in scores else None
-        values = np.concatenate([part.columns.get(key, np.full(len(part), blank)) for part in parts])
-        columns[key] = pa.array(values, from_pandas=True) if key in scores else _labels(values, f"{name}, {quote(key)}")
+        values = np.concatenate([part.columns.get(key, np.full(len(part), None)) for part in parts])
+        columns[key] = _labels(values, f"{name}, {quote(key)}")
     starts = np.cumsum([0, *sizes])
 
     def locate(row: int) -> str:
@@ -46,6 +50,23 @@ def as_table(name: str, model: str, graded: list[Graded], parts: list[Samples]) 
 
     form = f"logs of {' and '.join(dict.fromkeys(each.run.tool for each in graded))}"
     return Table(name, {key: pa.chunked_array([values]) for key, values in columns.items()}, form, locate)
+
+
+def rival_table(table: Table, paired: list[Paired], place: int) -> Table:
+    """The model's table, with the scores of the rival at this place instead."""
+    ours = {key for task in paired for key in task.ours.scores}
+    theirs = _scores([task.rivals[place] for task in paired], [len(task.ours) for task in paired])
+    labels = {key: values for key, values in table.columns.items() if key not in ours}
+    return replace(table, columns=labels | {key: pa.chunked_array([values]) for key, values in theirs.items()})
+
+
+def _scores(tasks: list[dict[str, Floats]], sizes: list[int]) -> dict[str, pa.Array]:
+    """A score is blank in the tasks that lack it."""
+    columns = {}
+    for key in dict.fromkeys(key for task in tasks for key in task):
+        values = np.concatenate([task.get(key, np.full(size, np.nan)) for task, size in zip(tasks, sizes, strict=True)])
+        columns[key] = pa.array(values, mask=np.isnan(values))
+    return columns
 
 
 def _labels(values: Any, place: str) -> pa.Array:
@@ -59,19 +80,13 @@ def _labels(values: Any, place: str) -> pa.Array:
     return pa.array(texts, pa.string())
 
 
-def task_weights(graded: list[Graded], models: list[list[Samples]], scores: list[list[str]]) -> Floats | None:
-    """For a group whose figure is the mean of its tasks' figures. `models` and `scores` are by model, then by task."""
-    counts = []
-    for task, ours in enumerate(models[0]):
-        is_kept = ~np.isnan(
-            [parts[task].columns[names[task]] for parts, names in zip(models, scores, strict=True)]
-        ).any(0)
-        counts.append(max(len(set(ours.columns[ITEM][is_kept])), 1))
-    tasks, items = Counter(each.benchmark for each in graded), Counter[str]()
-    for each, size in zip(graded, counts, strict=True):
-        items[each.benchmark] += size
-    weights = [
-        items[each.benchmark] / tasks[each.benchmark] / size if each.group and each.group.weighs_tasks_equally else 1
-        for each, size in zip(graded, counts, strict=True)
+def _weights(graded: list[Graded], paired: list[Paired]) -> list[float]:
+    """For each task. They differ only in a group whose figure is the mean of its tasks' figures."""
+    sizes = [max(len(set(task.ours.columns[ITEM][task.is_shared])), 1) for task in paired]
+    by_benchmark = defaultdict(list)
+    for each, size in zip(graded, sizes, strict=True):
+        by_benchmark[each.benchmark].append(size)
+    return [
+        fmean(by_benchmark[each.benchmark]) / size if each.group and each.group.weighs_tasks_equally else 1.0
+        for each, size in zip(graded, sizes, strict=True)
     ]
-    return None if set(weights) == {1} else np.repeat(weights, [len(part) for part in models[0]]).astype(float)
