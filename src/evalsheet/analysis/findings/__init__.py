@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, get_args
 
-from evalsheet.analysis.findings import changes, groups, performance, protocol
+from evalsheet.analysis.findings import calibration, changes, groups, performance, protocol
 from evalsheet.results import Finding, Results, Severity
 
 Rule = Callable[[Results[Any]], Iterator[Finding]]
@@ -27,6 +27,8 @@ _BEFORE_A_TASKS_OWN: tuple[Rule, ...] = (
 )
 _AFTER_THEM: tuple[Rule, ...] = (
     groups.subgroup_gap,
+    calibration.understated_grade,
+    calibration.sites_differ,
     performance.miscalibrated_slices,
     groups.worse_than_rival,
     protocol.dependent_rows,

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 from evalsheet.card.decisions import BaseRate, Calibration, Cut, ScoreType, Target, explain_target
 from evalsheet.card.fields import AnyCase, Part, Text, as_list
 from evalsheet.card.protocol import Names, Rival, rivals
-from evalsheet.card.schema import Baseline, Card, refuse_truth_as_prediction
+from evalsheet.card.schema import Baseline, Card, GroupColumn, Grouping, refuse_truth_as_prediction
 from evalsheet.text import fold
 
 Cost = Annotated[float, Field(ge=0, le=1e15)]
@@ -75,6 +75,17 @@ class Threshold(Part):
         return self
 
 
+class BinaryCalibration(Calibration):
+    by: Annotated[Names, Field(max_length=8)] = []
+    """Columns whose groups each get [a table and a curve](calibration.md#by-group). One with an `order` always does."""
+    sites: Text | None = None
+    """As `by`, for a column of sites, which are also [pooled](calibration.md#sites)."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.by, self.sites] if self.sites else self.by
+
+
 class OwnScale(Part):
     """For a column of scores that are not like the model's."""
 
@@ -120,8 +131,8 @@ class BinaryCard(Card):
     """Base rates expected in use, such as `[0.001, 0.01]`. Precision is given at each."""
     beta: Annotated[float, Field(gt=0, le=100)] | None = None
     """Adds `f_beta`. 2 favours recall, and 0.5 precision."""
-    calibration: Calibration = Calibration()
-    """The bins of the reliability diagram."""
+    calibration: BinaryCalibration = BinaryCalibration()
+    """The bins of the reliability diagram, and the groups to show calibration in."""
     baseline: BinaryBaseline = BinaryBaseline()
     compare: Annotated[Mapping[Text, BinaryRival], rivals(BinaryRival)] = {}
 
@@ -156,6 +167,22 @@ class BinaryCard(Card):
         """Those that the threshold and the gates name."""
         named = [self.threshold.top, *(gate.at.get("top") for gate in self.gates)]
         return sorted({share for share in named if isinstance(share, float) and 0 < share < 1})
+
+    @model_validator(mode="after")
+    def _has_probabilities_to_check(self) -> Self:
+        if self.calibration.columns and (not self.score or self.score_type == "ranking"):
+            fix = "Give a `score` that is a probability or a logit."
+            raise ValueError("calibration by group needs probabilities", fix, "calibration")
+        return self
+
+    @property
+    def calibrated_columns(self) -> set[str]:
+        """Those whose groups' calibration is shown."""
+        return {*self.calibration.columns, *self.orders}
+
+    @property
+    def groupings(self) -> list[Grouping]:
+        return [*super().groupings, *([GroupColumn(column=column)] for column in self.calibration.columns)]
 
     @classmethod
     def explain(cls, fault: ErrorDetails) -> tuple[str, str] | None:

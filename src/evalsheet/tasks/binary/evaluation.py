@@ -45,6 +45,7 @@ from evalsheet.tasks.binary.curves import curves
 from evalsheet.tasks.binary.earlier import recover_bands
 from evalsheet.tasks.binary.findings import RARE, rare_positives
 from evalsheet.tasks.binary.gains import gains
+from evalsheet.tasks.binary.group_calibration import group_calibration
 from evalsheet.tasks.binary.prevalence import prevalence
 from evalsheet.tasks.binary.read import read_binary
 from evalsheet.tasks.binary.recalibration import recalibration
@@ -188,7 +189,17 @@ def _judge_of_decisions(model: TwoClassPredictions, tuning: Tuning | None) -> Me
 EVALUATION = Evaluation(
     metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS, *calibration_metrics.METRICS),
     prepare=_prepare,
-    analyses=(thresholds, gains, curves, calibration, recalibration, prevalence, majority_rule, threshold_check),
+    analyses=(
+        thresholds,
+        gains,
+        curves,
+        calibration,
+        group_calibration,
+        recalibration,
+        prevalence,
+        majority_rule,
+        threshold_check,
+    ),
     findings=(rare_positives,),
     summarise=binary_summary,
     recover_bands=recover_bands,

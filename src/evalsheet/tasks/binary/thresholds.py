@@ -7,7 +7,7 @@ from scipy.special import logit
 
 from evalsheet.analysis.cuts import Cuts, too_few_rows
 from evalsheet.analysis.records import estimates
-from evalsheet.analysis.sweep import Sweep
+from evalsheet.analysis.sweep import Sweep, ranked
 from evalsheet.arrays import Floats, positions
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.decisions import BASE_RATE, COST, F1, FPR, NET_BENEFIT, PRECISION, RECALL
@@ -51,7 +51,11 @@ def thresholds(study: BinaryStudy) -> Iterator[Record]:
         return
     yield _rates(sweep, cuts, [*table.threshold, *chosen]).stored()
     if model.has_probabilities:
-        yield _decision_curve(sweep, cuts).stored()
+        yield _decision_curve(sweep, cuts, _highest_risk(sweep)).stored()
+        for name, plan in study.rival_plans.items():
+            if (rival := study.models.rivals[name]).has_probabilities and (theirs := ranked(study.rivals[name])):
+                curve = _decision_curve(Sweep(rival, theirs.scores, theirs.weights), plan.cuts, _highest_risk(sweep))
+                yield curve.stored(name)
 
 
 def _table(study: BinaryStudy, sweep: Sweep) -> ThresholdTable:
@@ -117,13 +121,16 @@ def _rates(sweep: Sweep, cuts: Cuts, table: list[float]) -> ThresholdCurves:
     )
 
 
-def _decision_curve(sweep: Sweep, cuts: Cuts) -> DecisionCurve:
-    model, scores = sweep.model, sweep.scores
-    highest = model.to_probability(scores[positions(sweep.weights.sum(0), [0.999])])[0]
-    in_use = model.stakes.risk
-    risks: Floats = np.linspace(0, 1, 100)[1:] * np.clip(np.fmax(highest, in_use * 1.2), 0.01, 0.99)
+def _highest_risk(sweep: Sweep) -> float:
+    highest = sweep.model.to_probability(sweep.scores[positions(sweep.weights.sum(0), [0.999])])[0]
+    return float(np.clip(np.fmax(highest, sweep.model.stakes.risk * 1.2), 0.01, 0.99))
+
+
+def _decision_curve(sweep: Sweep, cuts: Cuts, highest_risk: float) -> DecisionCurve:
+    model = sweep.model
+    risks: Floats = np.linspace(0, 1, 100)[1:] * highest_risk
     cut_at = cuts.snap(logit(risks) if model.score_type == "logit" else risks)
     cut_at = cut_at[model.to_probability(cut_at) < 1]
     risks, tally = model.to_probability(cut_at), sweep.at(cut_at)
     benefit, of_flagging_all = NET_BENEFIT.formula(tally), NET_BENEFIT.formula(tally.flagging(1))
-    return DecisionCurve(risk=risks, model=benefit, always=of_flagging_all, operating=float(in_use))
+    return DecisionCurve(risk=risks, model=benefit, always=of_flagging_all, operating=float(model.stakes.risk))

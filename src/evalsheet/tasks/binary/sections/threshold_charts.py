@@ -112,7 +112,8 @@ def cost_by_threshold(results: Results[BinaryCard]) -> Figure | None:
 
 def decision_curve(results: Results[BinaryCard]) -> Figure:
     alt = "Net benefit at each risk. " + (stated(results, "net_benefit") if results.estimate("net_benefit") else "")
-    return net_benefit_chart(DecisionCurve.of(results), results.value("base_rate") or 0, {}, alt)
+    theirs = {name: curve for name in results.setup.rivals if (curve := DecisionCurve.find(results, name))}
+    return net_benefit_chart(DecisionCurve.of(results), results.value("base_rate") or 0, theirs, alt)
 
 
 def _threshold_label(results: Results[BinaryCard]) -> str:
