@@ -10,6 +10,7 @@ from evalsheet.card.schema import Attachment, Card
 from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, quote
 from evalsheet.results import (
+    Benchmark,
     Check,
     Contrast,
     Difference,
@@ -94,6 +95,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         miscalibrations=_only(Miscalibration, records),
         shortcuts=_only(Shortcut, records),
         checks=_only(Check, records),
+        suite=_only(Benchmark, records),
         slicings={slicing.name: slicing.slices for slicing in _only(Slicing, records)},
         series={series.key: series for series in _only(Series, records)},
         skipped=_only(Skipped, records),

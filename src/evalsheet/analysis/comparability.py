@@ -64,12 +64,20 @@ def _reasons(now: Results, then: Results, measure: Measure) -> Iterator[str]:
             yield f"the two cards differ in “{key}”"
     if (earlier := then.measures.get(measure.key)) and earlier.better != measure.better:
         yield "the two reports disagree on whether higher is better"
+    if _averaged(now, measure) != _averaged(then, measure):
+        yield "the two reports average different benchmarks"
     units = [fold(each.setup.unit) for each in (now, then) if each.setup.unit]
     is_in_units = measure.unit.startswith("target") or (measure.key == PSI.key and "mae" in now.measures)
     if is_in_units and len(set(units)) > 1:
         yield f"the unit is “{now.setup.unit}”, and was “{then.setup.unit}”"
     if measure.key.startswith(_OVER_THE_CLASSES) and set(now.setup.classes) != set(then.setup.classes):
         yield "the two reports have different classes"
+
+
+def _averaged(results: Results, measure: Measure) -> set[str]:
+    """The benchmarks that a suite's figure is the mean of."""
+    is_own = measure.key in results.settings.measures
+    return {each.name for each in results.suite if (measure.key in each.measures if is_own else each.is_averaged)}
 
 
 def _differs(now: Results, then: Results, key: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.gate_benchmarks import Alone, benchmarks_gated, of_the_suite
 from evalsheet.analysis.gate_changes import against_previous, on_stability
 from evalsheet.analysis.gate_doubts import doubt_about
 from evalsheet.analysis.gate_evidence import Evidence, Exhibit, UnusableGateError, gather
@@ -54,19 +55,28 @@ class Range(NamedTuple):
 
 def judge_gates(study: Study[Any, Any], results: Results, source: CardSource, evaluation: Evaluation) -> list[Gate]:
     gates, problems = [], []
-    ranges = {key: (0.0, 1.0) if measure.unit == "share" else UNBOUNDED for key, measure in results.measures.items()}
-    ranges |= {metric.key: metric.bounds for metric in study.scorecard}
-    for position, condition in enumerate(study.card.gates):
+    for keys, condition in study.card.all_gates.items():
         try:
-            evidence = _evidence(study, results, condition, evaluation)
-            passing = _passing(condition, results.measures[condition.metric], ranges[condition.metric])
+            if benchmarks := benchmarks_gated(study, results, condition):
+                gates.append(_judge_each(benchmarks, results, condition, evaluation))
+            else:
+                gates.append(_judge(study, results, condition, evaluation)[0])
         except UnusableGateError as error:
-            problems.append(source.problem(("gates", position), *error.args))
-        else:
-            gates.append(_judge(study, condition, evidence, passing, ranges[condition.metric], results))
+            problems.append(source.problem(keys, *error.args))
     if problems:
         raise InputError(*problems)
     return gates
+
+
+def _judge_each(benchmarks: dict[str, Alone], results: Results, condition: Condition, evaluation: Evaluation) -> Gate:
+    gates, badness = {}, {}
+    for name, alone in benchmarks.items():
+        try:
+            gates[name], badness[name] = _judge(*alone, evaluation)
+        except UnusableGateError as error:
+            cause, fix = error.args
+            raise UnusableGateError(f"for the benchmark {quote(name)}, {cause}", fix) from None
+    return of_the_suite(results, condition, gates, max(badness, key=badness.__getitem__))
 
 
 def _evidence(study: Study[Any, Any], results: Results, condition: Condition, evaluation: Evaluation) -> Evidence:
@@ -107,17 +117,26 @@ class _Outcome(NamedTuple):
 
 
 def _judge(
-    study: Study[Any, Any], condition: Condition, evidence: Evidence, passing: Range, possible: Bounds, results: Results
-) -> Gate:
+    study: Study[Any, Any], results: Results, condition: Condition, evaluation: Evaluation
+) -> tuple[Gate, tuple[int, float]]:
+    """The gate, and how badly it came out."""
+    evidence, measure = _evidence(study, results, condition, evaluation), results.measures[condition.metric]
+    usual = (0.0, 1.0) if measure.unit == "share" else UNBOUNDED
+    possible = next((metric.bounds for metric in study.scorecard if metric.key == measure.key), usual)
+    passing = _passing(condition, measure, possible)
+
+    def badness(outcome: _Outcome) -> tuple[int, float]:
+        return get_args(Status).index(outcome.status), -passing.room(outcome.record.value)
+
     outcomes = [_outcome(study, condition, exhibit, passing) for exhibit in evidence.exhibits]
-    worst = max(outcomes, key=lambda each: (get_args(Status).index(each.status), -passing.room(each.record.value)))
+    worst = max(outcomes, key=badness)
     if worst.status == "pass" and evidence.unseen:
         pool = next((each.record for each in outcomes if POOL in each.record.slice.values()), worst.record)
         worst = _Outcome("inconclusive", pool, evidence.unseen)
     record = worst.record
     if record.low is not None and record.high is not None and not condition.against:
         record = record.model_copy(update={"low": max(record.low, possible[0]), "high": min(record.high, possible[1])})
-    return Gate(
+    gate = Gate(
         rule=gate_rule(condition),
         status=worst.status,
         severity=condition.severity,
@@ -127,6 +146,7 @@ def _judge(
         more_rows=worst.more_rows,
         **record.model_dump(include={"metric", "slice", "value", "low", "high"}),
     )
+    return gate, badness(worst)
 
 
 def _outcome(study: Study[Any, Any], condition: Condition, exhibit: Exhibit, passing: Range) -> _Outcome:

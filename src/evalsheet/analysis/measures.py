@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.study import Study
+from evalsheet.arrays import Floats
 from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, quote
+from evalsheet.estimators.strata import Strata
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.measures import Column, is_yes_or_no, own_metric
 
@@ -24,8 +26,12 @@ def with_measures(study: Study[Any, Any], taken: Collection[str], source: CardSo
             raise InputError(source.problem(("measures", name), f"this task has a metric {quote(name)} already.", fix))
         keys, filled = card.measures[name], np.concatenate([each[~np.isnan(each)] for each in by_model.values()])
         _refuse_percent_gates(study, name, filled, source)
-        columns = {m: Column(each, is_yes_or_no(keys, filled), study.dataset.fewest) for m, each in by_model.items()}
-        measures[own_metric(name, keys, filled)] = columns
+        metric, is_flag = own_metric(name, keys, filled), is_yes_or_no(keys, filled)
+        if strata := _benchmarks_with(study, by_model["model"], is_flag):
+            metric = replace(metric, meaning=f"{metric.meaning} Each benchmark that has it counts the same.")
+        if study.benchmarks and is_flag:
+            metric = replace(metric, decimals=1)
+        measures[metric] = {m: Column(each, is_flag, study.dataset.fewest, strata) for m, each in by_model.items()}
     chosen: list[Metric[Any]] = [m for m in measures if card.headline and m.key == card.headline.metric]
     on_page_one = list(dict.fromkeys([*chosen, *study.key_metrics, *measures]))
     return replace(
@@ -39,9 +45,18 @@ def with_measures(study: Study[Any, Any], taken: Collection[str], source: CardSo
     )
 
 
+def _benchmarks_with(study: Study[Any, Any], values: Floats, is_flag: bool) -> Strata | None:
+    """One with too few values to show stays out of the mean, which would give them away."""
+    if len(study.benchmarks) < 2 or not (labels := study.dataset.benchmarks):
+        return None
+    rows, size = study.rows, len(labels.names)
+    filled = np.bincount(rows.of(labels.codes)[~np.isnan(rows.of(values))], minlength=size)
+    return Strata(labels.codes, filled >= study.dataset.fewest, np.full(size, is_flag))
+
+
 def _refuse_percent_gates(study: Study[Any, Any], name: str, filled: Any, source: CardSource) -> None:
     """A gate reads 80% as 0.8, which a column of percentages would always be above."""
-    for place, gate in enumerate(study.card.gates):
+    for keys, gate in study.card.all_gates.items():
         if gate.metric == name and (gate.rule or "").rstrip().endswith("%") and np.abs(filled).max(initial=0) > 1:
             cause = f"a percentage is a share of 1, but {quote(name)} has values beyond 1."
-            raise InputError(source.problem(("gates", place), cause, "Write the bound as the column writes it."))
+            raise InputError(source.problem(keys, cause, "Write the bound as the column writes it."))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -37,19 +38,28 @@ def render_hub_card(results: Results) -> str:
 
 
 def _metadata(results: Results) -> dict[str, Any]:
-    card, measures = results.settings, results.measures
+    card = results.settings
     file = next(item.name for item in results.provenance.inputs if item.role == "predictions")
     name = card.data.evaluation.name or file
-    keys = dict.fromkeys([results.setup.headline, *results.setup.metrics])
-    values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
-    result = {
-        "task": {"type": card.hub_task or find_task(card.task).hub_type},
-        "dataset": {"name": name, "type": _dataset_id(card.hub.dataset, name)},
-        "metrics": [{"type": key, "name": measures[key].label, "value": value} for key, value in values.items()],
-    }
+    whole = _result(results, results.setup.metrics, name, card.hub.dataset)
+    parts = [_result(results.benchmarks[each.name], each.measures, each.name, None) for each in results.suite]
+    if len(parts) == 1:
+        found = [whole if card.data.evaluation.name or card.hub.dataset else parts[0]]
+    else:
+        found = [whole, *parts] if whole["metrics"] or not parts else parts
     licence = (card.model.license or "").strip().lower().replace(" ", "-")
     return ({"license": licence} if licence in _LICENCES else {}) | {
-        "model-index": [{"name": card.name, "results": [result]}]
+        "model-index": [{"name": card.name, "results": found}]
+    }
+
+
+def _result(results: Results, metrics: Iterable[str], dataset: str, dataset_id: str | None) -> dict[str, Any]:
+    card, measures, keys = results.settings, results.measures, dict.fromkeys([results.setup.headline, *metrics])
+    values = {key: value for key in keys if (value := results.value(key)) is not None and measures[key].unit != "count"}
+    return {
+        "task": {"type": card.hub_task or find_task(card.task).hub_type},
+        "dataset": {"name": dataset, "type": _dataset_id(dataset_id, dataset)},
+        "metrics": [{"type": key, "name": measures[key].label, "value": value} for key, value in values.items()],
     }
 
 

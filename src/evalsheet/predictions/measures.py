@@ -11,6 +11,7 @@ from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.means import Means
 from evalsheet.estimators.rows import Rows
+from evalsheet.estimators.strata import Strata, Stratified
 from evalsheet.metrics.means import Totals, mean
 from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Metric
 from evalsheet.wording.phrases import lower
@@ -24,12 +25,17 @@ class Column(NamedTuple):
     is_yes_or_no: bool
     fewest: int
     """A mean over fewer filled rows would give them away."""
+    strata: Strata | None = None
+    """The benchmarks of a suite, which count equally."""
 
     def on(self, rows: Rows) -> Estimator[Any]:
         is_filled = ~np.isnan(rows.of(self.values))
+        is_shown = is_filled.all() or is_filled.sum() >= self.fewest
+        if self.strata:
+            shown = rows if is_filled.all() else rows.other(rows.index[is_filled & is_shown])
+            return Stratified(shown, lambda within: within.of(self.values), self.strata)
         if is_filled.all() and self.is_yes_or_no:
             return proportion(rows, self.values == 1)
-        is_shown = is_filled.all() or is_filled.sum() >= self.fewest
         return Means(rows, lambda: rows.of(self.values), (is_filled & is_shown).astype(float))
 
 

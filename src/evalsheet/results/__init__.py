@@ -1,6 +1,7 @@
 """What an evaluation found: frozen records, which are also results.json."""
 
 from evalsheet.results.base import CROSS_FITTED, POOL, RECALIBRATIONS, Record, Setting, Slice
+from evalsheet.results.benchmarks import Benchmark
 from evalsheet.results.citations import cite, cite_setup, cited
 from evalsheet.results.conclusions import (
     Breakdown,
@@ -47,6 +48,7 @@ __all__ = [
     "RECALIBRATIONS",
     "STEADY_CLUSTERS",
     "Agreement",
+    "Benchmark",
     "Better",
     "Breakdown",
     "Check",

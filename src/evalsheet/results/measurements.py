@@ -24,6 +24,8 @@ class Measure(Record):
     family: str
     better: Better | None
     unit: Unit
+    decimals: int | None = None
+    """The fewest that it is printed with."""
     symbol: str | None = None
     """Its own unit, such as ms."""
     needs_threshold: bool = False

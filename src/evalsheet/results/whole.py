@@ -6,8 +6,10 @@ from typing import Annotated, Any, Generic, Self, cast
 from pydantic import Field, SkipValidation
 from typing_extensions import TypeVar
 
+from evalsheet.card.gates import BENCHMARK
 from evalsheet.card.schema import Card
 from evalsheet.results.base import Record, Setting, Slice
+from evalsheet.results.benchmarks import Benchmark
 from evalsheet.results.conclusions import Check, Finding, Gate, Skipped, Summary
 from evalsheet.results.measurements import (
     Contrast,
@@ -55,6 +57,7 @@ class Results(Record, Generic[TaskCard]):
     miscalibrations: list[Miscalibration] = []
     shortcuts: list[Shortcut] = []
     checks: list[Check] = []
+    suite: list[Benchmark] = []
     slicings: dict[str, list[Slice]] = {}
     series: dict[str, Series]
     skipped: list[Skipped]
@@ -100,6 +103,20 @@ class Results(Record, Generic[TaskCard]):
 
     def check(self, key: str) -> Check | None:
         return next((check for check in self.checks if check.key == key), None)
+
+    @cached_property
+    def benchmarks(self) -> dict[str, Self]:
+        """For a suite: each benchmark's figures as if they were the whole report, in its own unit and direction."""
+        tables: dict[str, dict[str, Any]] = {
+            each.name: {"measures": self.measures | each.measures, "suite": [], "estimates": [], "differences": []}
+            for each in self.suite
+        }
+        for table in ("estimates", "differences"):
+            for record in getattr(self, table):
+                if record.slice_kind == BENCHMARK:
+                    whole = record.model_copy(update={"slice": {}, "slice_kind": None})
+                    tables[record.slice[BENCHMARK]][table].append(whole)
+        return {name: self.model_copy(update=own) for name, own in tables.items()}
 
     def __copy__(self) -> Self:
         """Without the look-up tables, which would go stale in a copy that is given other records."""

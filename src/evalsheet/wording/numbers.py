@@ -87,6 +87,7 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
             two_digits = 1 - _magnitude(scale * record.value)
             decimals = min(decimals, max(wanted if record.model == "baseline" else wanted + 1, two_digits))
 
+    decimals = max(decimals, results.measures[record.metric].decimals or decimals)
     # Rounding must not turn "nearly" into "all" or "none", nor hide which side of a line an interval lies on.
     bounds = (0, scale) if unit in ("share", "index") and not is_change else (0,)
     ends = scale * record.low, scale * record.high

@@ -24,6 +24,7 @@ def summarise(
     *,
     then: Iterable[str] = (),
     about_baseline: Iterable[str] = (),
+    about_rivals: Iterable[str] = (),
     held_out: str = "",
     dependence_is_said: bool = False,
     rule_has_score: bool = False,
@@ -38,7 +39,7 @@ def summarise(
     if (headline := results.setup.headline) in results.settings.measures:
         opening, then = stated(results, headline), [opening, *then]
     verdict = [opening, *then, gates_outcome(results.gates), *_against_baseline(results), *_against_rivals(results)]
-    verdict += [*_disagreements(results), *since_previous(results), *since_reference(results)]
+    verdict += [*about_rivals, *_disagreements(results), *since_previous(results), *since_reference(results)]
     if results.setup.one_origin:
         verdict.append("That holds for this one period, and another could turn out differently.")
     verdict += what_needs_attention(results)
@@ -70,7 +71,7 @@ def _against_baseline(results: Results) -> Iterator[str]:
         where = f"It {overall}, but {threshold_phrase(results)}" if overall else at_its_threshold(results)
         yield f"{where} it {standing(results, short)}."
     elif not difference:
-        if not results.setup.rivals and not results.previous:
+        if not (results.setup.rivals or results.previous or (results.suite and results.setup.trained_baseline)):
             yield "No baseline is declared to judge that against."
     elif not overall or (difference.low is None and not short):
         yield "These rows cannot show whether it beats the baseline."
@@ -88,7 +89,7 @@ def _against_rivals(results: Results) -> Iterator[str]:
             opening = f"On {lower(results.measures[min(keys)].label)}, it"
         if any(rests_on_default(results, key) for key in keys):
             phrases[-1] += f" {threshold_phrase(results)}"
-        in_groups = any(f.code == "worse_than_rival" and f.slice for f in results.findings)
+        in_groups = any(f.code == "worse_than_rival" and f.evidence == "behind" for f in results.findings)
         yield f"{opening} {listing(phrases)}{', but falls behind in some groups' if in_groups else ''}."
 
 

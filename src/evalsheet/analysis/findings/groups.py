@@ -88,7 +88,7 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
         if not d.slice and d.verdict == "worse" and d.metric == results.setup.rivals.get(d.against)
     }
     others = results.setup.rivals.keys() - behind
-    worse = [d for d in results.differences if d.slice and d.verdict == "worse" and d.against in others]
+    worse = [d for d in results.differences if d.slice_kind == "group" and d.verdict == "worse" and d.against in others]
     worse = [difference for difference in worse if not rests_on_default(results, difference.metric)]
     strongest = {(d.against, str(d.slice)): d for d in sorted(worse, key=_strength)}
     for difference in sorted(strongest.values(), key=lambda d: (len(d.slice), -_strength(d))):

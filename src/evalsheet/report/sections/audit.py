@@ -46,6 +46,11 @@ _METHODS = {
         "Noise only adds to a binned gap, so the low end shrinks each bin’s gap until, in 1,000 simulations, chance "
         "could just make up the rest. The high end adds the bins’ sampling error. A difference spans the far ends.",
     ),
+    "stratified": (
+        "Stratified",
+        "Each benchmark’s variance comes from its own items, and the t interval adds them up. Pass rates are given a "
+        "few made-up items in all, as Agresti and Coull’s are, so that a flawless benchmark does not look certain.",
+    ),
     "mcnemar": ("McNemar", "The exact test and interval from the rows on which the two disagree."),
     "delong": ("DeLong", "The paired test and interval for two ROC curves on the same rows."),
     "noncentral_chi_squared": (

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from evalsheet.analysis.evaluation import Evaluation
     from evalsheet.guessing.guess import Guesser
     from evalsheet.report.sections import Sections
+    from evalsheet.report.sections.additions import Additions
 
 
 def _evaluation() -> "Evaluation":
@@ -23,10 +24,16 @@ def _sections() -> "Sections":
     return SECTIONS
 
 
+def _additions() -> "Additions":
+    from evalsheet.tasks.scores.suite.sections import ADDITIONS
+
+    return ADDITIONS
+
+
 def _guesser() -> "Guesser":
     from evalsheet.tasks.scores.guess import GUESSER
 
     return GUESSER
 
 
-TASK = Task(ScoresCard, "text-generation", _evaluation, _sections, _guesser)
+TASK = Task(ScoresCard, "text-generation", _evaluation, _sections, _guesser, additions=_additions)

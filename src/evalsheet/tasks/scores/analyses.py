@@ -1,41 +1,27 @@
 """How the items' scores are spread, and what more tries would solve."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from evalsheet.analysis.cuts import joined_edges
 from evalsheet.analysis.records import adjusted, against_baseline, difference, estimate
-from evalsheet.analysis.study import Study
 from evalsheet.arrays import padded_range, renumber, sum_by
 from evalsheet.estimators.estimator import Fixed
 from evalsheet.predictions.protocol import Baseline
 from evalsheet.results import Record, Skipped
-from evalsheet.tasks.scores.card import ScoresCard
-from evalsheet.tasks.scores.direction import Direction
 from evalsheet.tasks.scores.metrics import pass_at
-from evalsheet.tasks.scores.predictions import ScoresPredictions
 from evalsheet.tasks.scores.series import ItemScores, PassAtK
+from evalsheet.tasks.scores.study import ScoresStudy, pass_by_chance
+from evalsheet.tasks.scores.suite.predictions import SuitePredictions
 
 MOST_BARS = 21
 
 
-@dataclass(frozen=True, kw_only=True)
-class ScoresStudy(Study[ScoresCard, ScoresPredictions]):
-    direction: Direction
-    ks: list[int]
-    """The numbers of tries at which pass@k is given. Empty where it does not apply."""
-    has_several_prompts: bool
-
-
-def pass_by_chance(chance: float, k: int) -> float:
-    """The pass@k of independent guesses that are each right with this chance."""
-    return 1 - (1 - chance) ** k
-
-
 def score_spread(study: ScoresStudy) -> Iterator[Record]:
     model, rows = study.model, study.rows
+    if isinstance(model, SuitePredictions):
+        return
     items = np.arange(len(rows.index)) if model.items is None else renumber(rows.of(model.items))
     sizes = np.bincount(items)
     weights = sum_by(items, rows.weights, 0)
@@ -57,6 +43,7 @@ def score_spread(study: ScoresStudy) -> Iterator[Record]:
         most_samples=int(sizes.max()),
         passes=study.direction.mark == "pass",
         faults=study.direction.mark == "fault",
+        in_between=not model.is_pass_or_fail,
         several_prompts=study.has_several_prompts,
     ).stored()
 
@@ -66,9 +53,13 @@ def pass_at_k(study: ScoresStudy) -> Iterator[Record]:
         for k in study.ks:
             yield from _at_one_k(study, k)
         yield PassAtK(k=study.ks).stored()
-    elif study.model.is_pass_or_fail and study.direction.mark != "fault":
+    elif study.model.is_pass_or_fail and study.direction.mark != "fault" and not _some_have_tries(study):
         reason = "It needs several samples of each item under one prompt, with an `id` that they share."
         yield Skipped(topic="pass@k", reason=reason)
+
+
+def _some_have_tries(study: ScoresStudy) -> bool:
+    return any(alone.model.tries for alone in study.benchmarks.values())
 
 
 def _at_one_k(study: ScoresStudy, k: int) -> Iterator[Record]:
@@ -86,5 +77,5 @@ def _at_one_k(study: ScoresStudy, k: int) -> Iterator[Record]:
 def _baseline_at(study: ScoresStudy, k: int) -> Baseline | None:
     if column := study.models.baseline:
         return Baseline(study.baselines[study.task_headline].rule, column.pass_at(study.rows, k))
-    chance = study.card.baseline.value
-    return None if chance is None else Baseline("chance", Fixed(study.rows, pass_by_chance(chance, k)))
+    chances = study.chances(study.scorecard[study.model.metric].rows)
+    return Baseline("chance", Fixed(study.rows, pass_by_chance(chances, k))) if chances else None

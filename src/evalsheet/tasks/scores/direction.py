@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from evalsheet.arrays import Ints
 from evalsheet.dataset.columns import Columns
 from evalsheet.errors import InputError, quote
 from evalsheet.reading.labels import as_text
@@ -28,14 +29,16 @@ class Direction(NamedTuple):
     """What a score of 1 is, where the scores are 0 and 1."""
 
 
-def read_direction(card: ScoresCard, columns: Columns) -> Direction:
+def read_direction(card: ScoresCard, columns: Columns, rows: Ints | None = None) -> Direction:
+    """From all the rows, or from these."""
     assert card.score
     words = re.findall(r"[a-z\d]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", card.score).lower())
 
     def says(kind: re.Pattern[str]) -> bool:
         return any(map(kind.fullmatch, words))
 
-    grades = as_text(columns.table.columns[card.score])[:50].to_pylist()
+    cells = columns.table.columns[card.score]
+    grades = as_text(cells[:50] if rows is None else cells.take(rows[:50])).to_pylist()
     is_a_pass = says(_PASS) or (not card.values and any(grade.strip().casefold() in _VERDICTS for grade in grades))
     if is_a_pass or says(_REVERSING) or not (says(_FAULT) or says(_EITHER_WAY)):
         if card.better == "lower":

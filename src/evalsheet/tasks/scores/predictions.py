@@ -1,11 +1,12 @@
 """Items that have each been graded, once or over several samples."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from evalsheet.arrays import Floats, Ints, sum_by
+from evalsheet.arrays import Floats, Ints, renumber, sum_by
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.means import Means, equal_shares, mean_of
 from evalsheet.estimators.rows import Rows
@@ -29,26 +30,30 @@ class ScoresPredictions(PerRow):
         return Skill(self.metric, 0)
 
     def on(self, rows: Rows) -> Scorecard:
-        scorecard = {self.metric: mean_of(rows, self.scores == 1 if self.is_pass_or_fail else self.scores, self.items)}
+        scorecard = {self.metric: self.mean(rows)}
         return scorecard | ({self.tries[1]: self.pass_at(rows, self.tries[0])} if self.tries else {})
 
     def arrays(self) -> list[Any]:
         return [self.scores]
 
+    def mean(self, rows: Rows) -> Estimator[Any]:
+        return mean_of(rows, self.scores == 1 if self.is_pass_or_fail else self.scores, self.items)
+
     def pass_at(self, rows: Rows, k: int) -> Estimator[Any]:
+        return Means(rows, partial(self.pass_chances, rows, k), self.shares(rows), steady_rows=50)
+
+    def pass_chances(self, rows: Rows, k: int) -> Floats:
+        """For each row, the pass@k of its item."""
         assert self.items is not None
-        items = rows.of(self.items)
+        items, failed = renumber(rows.of(self.items)), (rows.of(self.scores) != 1).astype(float)
+        return Tries(np.bincount(items).astype(float), sum_by(items, failed, 0)).pass_chance(k)[items]
 
-        def chances() -> Floats:
-            failed = (rows.of(self.scores) != 1).astype(float)
-            tries = Tries(np.bincount(items).astype(float), sum_by(items, failed, 0))
-            return tries.pass_chance(k)[items]
-
-        return Means(rows, chances, equal_shares(items), steady_rows=50)
+    def shares(self, rows: Rows) -> Floats | float:
+        return 1 if self.items is None else equal_shares(rows.of(self.items))
 
     def losses(self, rows: Rows) -> Grades:
         loss = rows.of(self.scores) * (1 if self.metric.better == "lower" else -1)
-        return Grades(loss, 1 if self.items is None else equal_shares(rows.of(self.items)))
+        return Grades(loss, self.shares(rows))
 
     def errors(self, rows: Rows) -> list[Floats]:
         return [rows.of(self.scores)]

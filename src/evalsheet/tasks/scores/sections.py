@@ -10,6 +10,7 @@ from evalsheet.results import Results
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.charts import pass_at_k_curve, score_histogram
 from evalsheet.tasks.scores.series import ItemScores, PassAtK
+from evalsheet.tasks.scores.suite.sections import benchmarks
 from evalsheet.wording.numbers import count, setting
 from evalsheet.wording.phrases import quantity, stated
 
@@ -17,8 +18,9 @@ MOST_RIVALS = 3
 
 
 def items(results: Results[ScoresCard]) -> Section | None:
-    spread = ItemScores.of(results)
-    if not spread.has_tries and results.measures["mean_score"].unit == "share":
+    if not (spread := ItemScores.find(results)):
+        return _tries_of_a_suite(results)
+    if not spread.has_tries and results.measures["mean_score"].unit == "share" and not spread.in_between:
         # One pass or fail to an item has no spread but what the mean says.
         return None
     mean = stated(results, "mean_score")
@@ -35,8 +37,15 @@ def items(results: Results[ScoresCard]) -> Section | None:
         blocks.append(Text(text))
     blocks.append(Figures([Figure("The spread of scores", finish(score_histogram(spread)), caption, mean, wide=True)]))
     if tries := PassAtK.find(results):
-        blocks += _pass_at_k(results, tries.k, of_faults=spread.faults)
+        blocks += [Heading("With several tries"), *_pass_at_k(results, tries.k, of_faults=spread.faults)]
     return Section("items", "Item by item", blocks)
+
+
+def _tries_of_a_suite(results: Results[ScoresCard]) -> Section | None:
+    if not (tries := PassAtK.find(results)):
+        return None
+    of_faults = results.measures["mean_score"].better == "lower"
+    return Section("items", "With several tries", list(_pass_at_k(results, tries.k, of_faults=of_faults)))
 
 
 def _pass_at_k(results: Results[ScoresCard], ks: list[float], *, of_faults: bool) -> Iterator[Block]:
@@ -48,7 +57,6 @@ def _pass_at_k(results: Results[ScoresCard], ks: list[float], *, of_faults: bool
     if defined := [(k, each) for k, each in zip(ks, found["model"], strict=True) if each and each.value is not None]:
         k, best = defined[-1]
         text = f"Given {setting(k)} {'try' if k == 1 else 'tries'}, it {does} {quantity(results, best)} of the items."
-    yield Heading("With several tries")
     yield Text(text if of_faults else f"{text} That helps only where a right answer can be recognised, as by a test.")
     head: Head = ["Tries", *({"model": "Model", "baseline": "Baseline"}.get(model, model) for model in found)]
     rows = ([setting(k), *line] for k, *line in zip(ks, *found.values(), strict=True))
@@ -58,4 +66,4 @@ def _pass_at_k(results: Results[ScoresCard], ks: list[float], *, of_faults: bool
         yield Figures([Figure(f"{name} against k", svg, "The band is the likely range.", alt, wide=True)])
 
 
-SECTIONS: Sections = {"items": items}
+SECTIONS: Sections = {"benchmarks": benchmarks, "items": items}

@@ -19,6 +19,8 @@ class ItemScores(Shape):
     """A score of 1 is a pass."""
     faults: bool = False
     """A score of 1 is a fault."""
+    in_between: bool = False
+    """Some scores are neither 0 nor 1."""
     several_prompts: bool = False
 
     @property

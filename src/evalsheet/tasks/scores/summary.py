@@ -3,6 +3,8 @@
 from evalsheet.results import Results, Summary
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.series import ItemScores
+from evalsheet.tasks.scores.suite.lines import is_suite
+from evalsheet.tasks.scores.suite.summary import suite_summary
 from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.breakdown import Style, out_of_every
 from evalsheet.wording.numbers import number
@@ -11,21 +13,24 @@ from evalsheet.wording.summary import summarise
 
 
 def scores_summary(results: Results[ScoresCard]) -> Summary:
+    if is_suite(results):
+        return suite_summary(results)
     mean, spread = results.estimate("mean_score"), ItemScores.of(results)
     assert mean
-    column, measure = f"“{results.settings.score}”", results.measures["mean_score"]
+    card = next(map(results.settings.of_benchmark, results.benchmarks), results.settings)
+    column, measure = f"“{card.score}”", results.measures["mean_score"]
     value, breakdown = quantity(results, mean, bare=True), None
     opening = f"The model’s average score in {column} is {value}{likely(results, mean)}."
-    if measure.unit == "share":
+    if measure.unit == "share" and not spread.in_between:
         verb, ones, zeros = _words_for_ones(spread, column)
         cases, whose = ("tries", "its ") if spread.has_tries else (results.setup.cases, "")
         opening = f"The model {verb} {value} of {whose}{cases}{likely(results, mean)}."
         styles: tuple[Style, Style] = ("good", "bad") if measure.better == "higher" else ("bad", "good")
         share = mean.value or 0
         breakdown = out_of_every(cases, {ones: (share, styles[0]), zeros: (1 - share, styles[1])})
-    direction = f"A {measure.better} score is {'better' if results.settings.better else 'taken as better'}."
+    direction = f"A {measure.better} score is {'better' if card.better else 'taken as better'}."
     cases_repeat = any(each.source in ("ids", "runs", "copies") for each in results.setup.dependence)
-    detail = _items_and_tries(spread, column)
+    detail = " ".join([*(f"They are of “{name}”." for name in results.benchmarks), _items_and_tries(spread, column)])
     return summarise(results, opening, detail, breakdown, CAVEAT, then=[direction], dependence_is_said=cases_repeat)
 
 

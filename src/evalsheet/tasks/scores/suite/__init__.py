@@ -1,0 +1,1 @@
+"""Several benchmarks in one report. Each is measured alone, and counts the same in the overall score."""
