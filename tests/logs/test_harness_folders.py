@@ -211,6 +211,7 @@ def test_text_that_looks_like_a_lines_end_is_not_taken_for_it(tmp_path):
         lambda path, text: path.write_text(
             "\n".join(json.dumps(json.loads(x), sort_keys=True) for x in text.splitlines())
         ),
+        lambda path, text: path.write_text(text.replace("\n", "\r")),
         lambda path, text: path.rename(f"{path}.gz").write_bytes(gzip.compress(text.encode())),
     ],
 )
@@ -225,6 +226,8 @@ def test_damaged_files_are_refused_without_their_text(tmp_path):
     text = path.read_text()
     path.write_text(text[:-400])
     assert "line 20: this sample is cut short" in refused(tmp_path)
+    path.write_text(text.replace("\n", "", 1))
+    assert "line 1: this sample is cut short" in refused(tmp_path)
     path.write_text(text * 2)
     assert "an item is on several lines" in refused(tmp_path)
     results.write_text(results.read_text()[:-9])

@@ -151,7 +151,8 @@ def _without_text(data: bytes) -> list[Record] | None:
     kept, start = [], 0
     while start < len(data):
         end = data.find(b"\n", start) + 1 or len(data)
-        if (tail := data.rfind(mark, start, end)) < 0 or not data.startswith(b'{"doc_id": ', start):
+        # Searching backwards also finds a second sample that a lost line break has joined to the first.
+        if (tail := data.rfind(mark, start, end)) < 0 or data.rfind(b'{"doc_id": ', start, tail) != start:
             return None
         kept.append(data[start : data.find(b",", start)] + data[tail + 1 : end])
         start = end
