@@ -27,17 +27,23 @@ def period_metrics(study: Study[Any, Any]) -> list[Metric[Any]]:
 
 
 def periods(study: Study[Any, Any]) -> Iterator[Record]:
+    if len(parts := period_subsets(study)) == 1:
+        yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
+    elif parts:
+        metrics = period_metrics(study)
+        yield from slice_estimates(study, parts, metrics, beside=metrics)
+        yield Slicing(name="periods", slices=[part.slice for part in parts])
+
+
+def period_subsets(study: Study[Any, Any]) -> list[Subset]:
     timeline = timeline_in_force(study)
     if not timeline or not study.by_period:
-        return
+        return []
     is_dated = np.isfinite(study.rows.of(timeline.values))
     dated = study.rows.index[is_dated]
     distinct, steps = np.unique(timeline.local[dated], return_inverse=True)
     codes, names = _by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
     blocks = join_neighbours(study, join_small(codes[steps], max(FEWEST_ROWS, study.dataset.fewest)), is_dated)
-    if len(blocks) < 2:
-        yield Skipped(topic="Results by period", reason="The scored rows are too few, or too close in time.")
-        return
 
     def name(code: int) -> str:
         return names[code] if names else f"{distinct[code]:.15g}"
@@ -47,9 +53,7 @@ def periods(study: Study[Any, Any]) -> Iterator[Record]:
         slice = {timeline.column: span_name(name(span.min()), name(span.max()))}
         return Subset("period", slice, study.rows.other(dated[index]))
 
-    parts, metrics = [period(index) for index in blocks], period_metrics(study)
-    yield from slice_estimates(study, parts, metrics, beside=metrics)
-    yield Slicing(name="periods", slices=[part.slice for part in parts])
+    return [period(index) for index in blocks]
 
 
 def _by_calendar(days: Floats) -> tuple[Ints, list[str]]:

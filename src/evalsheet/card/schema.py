@@ -150,6 +150,8 @@ class Card(Part):
     """Smaller groups are [pooled and not named](methods.md#what-a-report-reveals)."""
     measures: OwnMeasures = {}
     """[Columns of your own](card.md#your-own-measures) to average, as in `{latency_ms: {better: lower, unit: ms}}`."""
+    explore: Annotated[list[Text], BeforeValidator(as_list), Field(max_length=200)] = []
+    """Columns to [search for weak spots](weak-spots.md), or `all`."""
     headline: Headline | None = None
     """The metric that the verdict rests on, in place of the task's usual one: `recall`, or `{metric: recall, why:
     ...}`."""
@@ -344,6 +346,14 @@ class Card(Part):
         """A suite is divided by benchmark already, and its benchmarks are no groups to be treated fairly."""
         naming = {BENCHMARK, fold(self.benchmark_column)} if self.benchmark_column else set()
         return [column for column in columns if fold(column) not in naming]
+
+    @property
+    def explores_all(self) -> bool:
+        return [fold(name) for name in self.explore] == ["all"]
+
+    def explores(self, column: str) -> bool:
+        """Such a column is not among `columns`, so that it can still turn out to hold dates or people."""
+        return self.explores_all or fold(column) in map(fold, self.explore)
 
     def predictions_in(self, folder: Path) -> Path | list[Path] | None:
         if isinstance(self.predictions, list):

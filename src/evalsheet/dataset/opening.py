@@ -42,6 +42,7 @@ def request_for(card: Card) -> Request:
         is_time = not card.time and could_be_time(name, values)
         return (
             is_time
+            or card.explores(name)
             or card.may_have_overlooked(name)
             or could_matter(card, name, values)
             or tells_items_apart(card, name, values)

@@ -10,7 +10,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, Ints, ratio, sum_by
+from evalsheet.arrays import Bools, Floats, Ints, sum_by
 from evalsheet.estimators.rows import Rows
 
 
@@ -28,6 +28,8 @@ class Grades:
     """Even the best possible model has a loss, so a higher one in some rows is no fault."""
     bars: Mapping[str, Floats | float] = field(default_factory=dict)
     """Losses that the best possible model stays under in every slice. Each name completes "It does worse than …"."""
+    sides: Bools | None = None
+    """If given, it only stays under a bar on one or the other: the slice's rows that are marked here, or the rest."""
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,14 @@ class HasLosses(Protocol):
         """Each array is for these rows alone, as `rows.of` gives them. A sentence says why the rows have no loss."""
 
 
-def grade_labels(truth: Ints | Bools, said: Ints | Bools, weights: Floats) -> Grades:
-    """Whatever the prices of its mistakes, the best model names a class where it is likelier than where it does not."""
-    truth, said = truth.astype(np.intp), said.astype(np.intp)
-    size, wrong = int(max(truth.max(), said.max())) + 1, (truth != said).astype(float)
-    elsewhere = ratio(sum_by(truth, weights * wrong, size), weights.sum() - sum_by(said, weights, size))
-    return Grades(wrong, is_noisy=True, bars={"guessing": 1 - np.nan_to_num(elsewhere)[said]})
+def grade_labels(truth: Ints | Bools, said: Ints | Bools, weights: Floats, prices: Floats | float = 1) -> Grades:
+    """`prices` are of a mistake on each row.
+
+    Where its threshold is not known, the best model of two classes can be wrong on most of a slice. But the rows that
+    it flags there are always likelier than those that it clears, so it cannot be worse than guessing on both.
+    """
+    wrong, shares = (truth != said).astype(float), sum_by(truth.astype(np.intp), weights * prices, int(said.max()) + 1)
+    by_chance = (shares / shares.sum())[said.astype(np.intp)]
+    if np.count_nonzero(shares) <= 2:
+        return Grades(wrong, prices, is_noisy=True, bars={"guessing": 1 - by_chance}, sides=said == said.max())
+    return Grades(wrong, prices, is_noisy=True, bars={"guessing": 1 - np.minimum(by_chance, 1 / len(shares))})

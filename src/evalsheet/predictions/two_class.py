@@ -83,7 +83,9 @@ class TwoClassPredictions(PerRow):
 
     def losses(self, rows: Rows) -> Outcomes | Grades:
         if self.scores is None:
-            return grade_labels(rows.of(self.truth), rows.of(self.flags), rows.weights)
+            truth, stakes = rows.of(self.truth), self.stakes
+            prices = np.where(truth, stakes.miss, stakes.false_alarm) if stakes.miss * stakes.false_alarm > 0 else 1
+            return grade_labels(truth, rows.of(self.flags), rows.weights, prices)
         return Outcomes(
             rows.of(self.truth).astype(float), self.to_probability(rows.of(self.scores)), self.has_probabilities
         )

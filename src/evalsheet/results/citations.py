@@ -4,6 +4,7 @@ from evalsheet.results.base import Record
 from evalsheet.results.conclusions import Check, Citation
 from evalsheet.results.measurements import Contrast, Difference, Estimate, Gap, Miscalibration, Series, Shortcut
 from evalsheet.results.shapes import Shape
+from evalsheet.results.weak_spots import WeakSpot
 from evalsheet.results.whole import Results
 
 _MEASURED = {"metric", "model", "slice", "at"}
@@ -15,6 +16,7 @@ _TABLES: dict[type[Record], tuple[str, set[str]]] = {
     Shortcut: ("shortcuts", {"columns"}),
     Check: ("checks", {"key"}),
     Miscalibration: ("miscalibrations", {"slice"}),
+    WeakSpot: ("weak_spots", {"slice"}),
     Series: ("series", {"name", "model"}),
 }
 

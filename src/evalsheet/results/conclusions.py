@@ -22,7 +22,16 @@ class Citation(Record):
     """Points to one record of the results, by its table and by the fields that tell it from the others there."""
 
     table: Literal[
-        "estimates", "differences", "gaps", "contrasts", "shortcuts", "checks", "miscalibrations", "series", "setup"
+        "estimates",
+        "differences",
+        "gaps",
+        "contrasts",
+        "shortcuts",
+        "checks",
+        "miscalibrations",
+        "weak_spots",
+        "series",
+        "setup",
     ]
     key: dict[str, str | list[str] | Slice | Setting]
 

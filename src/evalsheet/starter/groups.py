@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from evalsheet.arrays import Ints
 from evalsheet.guessing import names
 from evalsheet.guessing.guess import Guess
+from evalsheet.guessing.restating import RESTATED, goodman_kruskal, has_few_runs
 from evalsheet.guessing.survey import Column, Survey
 
 MOST_GROUPINGS = 6
 MOST_LEVELS, MOST_NUMBERED_LEVELS = 60, 12
 LONGEST_NAME = 60
-RESTATED = 0.8
-"""The share of wrong guesses at the outcome that knowing the group may save."""
 
 
 def guess_groups(guesses: list[Guess], file: Survey) -> tuple[list[str | dict[str, Any]], list[str]]:
@@ -48,7 +47,7 @@ def _restates(group: Column, guess: Guess) -> bool:
     outcomes = [column.codes for column in guess.outcomes if len(column.levels) <= MOST_LEVELS]
     if guess.truth and guess.output:
         outcomes.append((guess.truth.labels == guess.output.labels).astype(np.int64))
-    return len(group.levels) <= MOST_LEVELS and any(_goodman_kruskal(group.codes, each) > RESTATED for each in outcomes)
+    return len(group.levels) <= MOST_LEVELS and any(goodman_kruskal(group.codes, each) > RESTATED for each in outcomes)
 
 
 def _orders(guess: Guess) -> Iterator[list[NDArray[Any]]]:
@@ -63,14 +62,4 @@ def _orders(guess: Guess) -> Iterator[list[NDArray[Any]]]:
 def _follows_from(group: Ints, keys: list[NDArray[Any]]) -> bool:
     """In that order the group falls into a few runs, as bands of a score do, or TP, FP, TN and FN."""
     shuffle = np.random.default_rng(0).random(len(group))
-    changes = np.count_nonzero(np.diff(group[np.lexsort([shuffle, *keys])]))
-    by_chance = np.count_nonzero(np.diff(group[np.argsort(shuffle)]))
-    return bool(changes < 0.15 * by_chance)
-
-
-def _goodman_kruskal(group: Ints, outcome: Ints) -> float:
-    """Goodman and Kruskal's lambda: the share of wrong guesses at the outcome that knowing the group saves."""
-    table = np.zeros((group.max() + 1, outcome.max() + 1))
-    np.add.at(table, (group, outcome), 1)
-    blind, knowing = len(group) - table.sum(0).max(), len(group) - table.max(1).sum()
-    return float(1 - knowing / blind) if blind else 0
+    return has_few_runs(group[np.lexsort([shuffle, *keys])], group[np.argsort(shuffle)])
