@@ -5,6 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 MOST_PROBLEMS = 20
+DETECTIONS = (
+    "object detections are not supported: boxes must first be matched to true ones, and the missed objects counted.",
+    "Score them with a tool for that, such as pycocotools. Each image's own score can then go under `task: scores`.",
+)
+"""A cause and a fix."""
 
 
 class Problem(NamedTuple):

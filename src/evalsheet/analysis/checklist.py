@@ -22,7 +22,7 @@ SAME_MEASURE = partial(Check, key="same_measure", item="The same measure, in the
 
 def checklist(study: Study[Any, Any]) -> Iterator[Record]:
     own = {check.key: check for check in study.checks}
-    yield _same_rows(study)
+    yield own.get("same_rows") or _same_rows(study)
     yield own.get("same_measure") or _same_measure(study)
     yield from (own.get(check.key, check) for check in leaks(study))
     yield _preprocessing(study)

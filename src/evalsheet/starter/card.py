@@ -2,13 +2,16 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from evalsheet.card.fields import as_list
 from evalsheet.card.protocol import Encoding
-from evalsheet.errors import InputError, OutputError, Problem, quote, quote_all, suggest
+from evalsheet.dataset.detections import boxes_problem, have_boxes
+from evalsheet.errors import InputError, OutputError, Problem, quote, quote_all
 from evalsheet.guessing.guess import Choice, Guess, Keys, candidates, merged, plausible
 from evalsheet.guessing.names import as_truth
 from evalsheet.guessing.survey import Survey, survey
@@ -19,7 +22,7 @@ from evalsheet.starter.questions import answered, settle
 from evalsheet.starter.roles import Roles, guess_roles
 from evalsheet.starter.text import card_text, left_out, not_grouped
 from evalsheet.tasks import TASKS, find_task
-from evalsheet.tasks.loading import load_card
+from evalsheet.tasks.loading import load_card, unknown_task
 from evalsheet.wording.phrases import capital
 
 
@@ -28,7 +31,7 @@ def write_card(
 ) -> tuple[str, InputError | None]:
     """Gives the task, and whatever would still stop a report: a key to choose, or a fault in the file."""
     if task and task not in TASKS:
-        raise InputError(Problem("--task", f"there is no task {quote(task)}.", suggest(task, TASKS)))
+        raise InputError(Problem("--task", *unknown_task(task)))
     if os.path.lexists(out):
         raise _exists(out)
     paths = as_list(predictions)
@@ -54,8 +57,9 @@ def write_card(
     elif rivals:
         further = {"compare": rivals} | further
 
-    set_aside, fault = _tried(keys, further, source)
+    set_aside, fault = _tried(keys, further, guesses[0].keys.get("predictions", source))
     keys |= {key: value for key, value in further.items() if key not in set_aside}
+    keys, further = _from_the_card(keys, out.parent), _from_the_card(further, out.parent)
     notes = [left_out(key, further[key], problem) for key, problem in set_aside.items()]
     if roles.restating:
         notes.append(not_grouped(roles.restating))
@@ -78,7 +82,11 @@ def _known(encoding: str) -> str:
 def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
     rest = file.without(guess_parts(file)[1])
     tasks = [task] if task else TASKS
-    if guesses := plausible(guess for name in tasks for guess in find_task(name).guesser().guess(rest)):
+    guesses = plausible(guess for name in tasks for guess in find_task(name).guesser().guess(rest))
+    # A box's class and score would pass for a classifier's.
+    if not (task and guesses) and have_boxes([*(column.name for column in file.columns), *file.lists]):
+        raise InputError(boxes_problem(str(predictions)))
+    if guesses:
         return guesses
     if constant := next((c for c in file.columns if as_truth(c) > 1 and len(c.levels) < 2), None):
         cause = f"the truth, {quote(constant.name)}, has fewer than two different values, so no task shows in it."
@@ -137,6 +145,17 @@ def _title(path: str) -> str:
     words = re.sub(r"[\W_]+", " ", Path(path).name.split(".")[0]).strip()
     is_generic = re.fullmatch(r"(predictions|preds|test|data|out|part)?[\d ]*", words, re.IGNORECASE)
     return "My model" if is_generic else capital(words)
+
+
+def _from_the_card(value: Any, folder: Path) -> Any:
+    """With each file that a guess names as the card has to name it."""
+    if isinstance(value, dict):
+        return {key: _from_the_card(each, folder) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_from_the_card(each, folder) for each in value]
+    if isinstance(value, Choice):
+        return replace(value, candidates=_from_the_card(value.candidates, folder))
+    return _relative(value, folder) if isinstance(value, Path) else value
 
 
 def _relative(path: Path, folder: Path) -> str:

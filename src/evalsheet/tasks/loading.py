@@ -1,6 +1,7 @@
 """From a path or a mapping to a checked card."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -13,7 +14,7 @@ from evalsheet.card.choices import unchosen
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.card.yaml import KeyPath, parse
-from evalsheet.errors import InputError, Problem, quote, quote_all, suggest
+from evalsheet.errors import DETECTIONS, InputError, Problem, quote, quote_all, suggest
 from evalsheet.tasks import OTHER_SPELLINGS, TASKS, find_task
 from evalsheet.text import decode, read_bytes
 
@@ -41,8 +42,7 @@ def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, Card
     task = str(values.get("task") or "").lower()
     task = OTHER_SPELLINGS.get(task, task)
     if task not in TASKS:
-        cause = f"there is no task {quote(task)}." if task else "the key `task` is missing."
-        raise InputError(source.problem(("task",), cause, suggest(task, TASKS)))
+        raise InputError(source.problem(("task",), *unknown_task(task)))
     try:
         checked = find_task(task).card.model_validate(values | {"task": task})
     except ValidationError as error:
@@ -50,6 +50,13 @@ def load_card(card: str | PathLike[str] | Mapping[str, Any]) -> tuple[Card, Card
     if checked.report.sections or checked.report.omit:
         _refuse_unknown_sections(checked, source)
     return checked, source
+
+
+def unknown_task(name: str) -> tuple[str, str]:
+    """The cause and the fix."""
+    if re.fullmatch(r"(object|box|bbox)?[\W_]?detect(ion|ions|or)?", name):
+        return DETECTIONS
+    return f"there is no task {quote(name)}." if name else "the key `task` is missing.", suggest(name, TASKS)
 
 
 def read_stored_card(values: Mapping[str, Any]) -> Card:

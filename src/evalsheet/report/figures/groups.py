@@ -29,10 +29,16 @@ class Line(NamedTuple):
     marks: Sequence[Literal["worse", "differs", ""]] = ()
 
 
-def dots(results: Results, lines: list[Line], metrics: Sequence[str], references: Sequence[float | None]) -> str:
+def dots(
+    results: Results,
+    lines: list[Line],
+    metrics: Sequence[str],
+    references: Sequence[float | None],
+    counted: str = "Rows",
+) -> str:
     """One panel for each metric, each with a dashed line at its reference."""
     sheet = Sheet((WIDE, TOP + BOTTOM + ROW_HEIGHT * len(lines)))
-    left = _names_and_counts(sheet, lines)
+    left = _names_and_counts(sheet, lines, counted)
     width = (WIDE - left) / len(metrics)
     for position, (key, reference) in enumerate(zip(metrics, references, strict=True)):
         start = left + position * width
@@ -64,13 +70,13 @@ def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
     return Figure(f"Results by {grouping.title}", svg, caption, alt, wide=True)
 
 
-def _names_and_counts(sheet: Sheet, lines: list[Line]) -> float:
+def _names_and_counts(sheet: Sheet, lines: list[Line], counted: str) -> float:
     """Draw the left margin, and give its width."""
     names = [fitted(line.name, 130) for line in lines]
     counts = [f"{line.n:,}" for line in lines]
     width = max(0.5, inches(*names)) + 0.2 + inches(*counts)
     top, at = sheet.get_figheight() - TOP, sheet.dpi_scale_trans
-    sheet.text(width, top + 0.1 * ROW_HEIGHT, "Rows", transform=at, ha="right", va="bottom", fontweight="bold")
+    sheet.text(width, top + 0.1 * ROW_HEIGHT, counted, transform=at, ha="right", va="bottom", fontweight="bold")
     for row, (name, count) in enumerate(zip(names, counts, strict=True)):
         middle = top - (row + 0.5) * ROW_HEIGHT
         sheet.text(0, middle, name, transform=at, va="center")

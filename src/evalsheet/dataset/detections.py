@@ -1,0 +1,38 @@
+"""Object detections, which no task can score."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from evalsheet.errors import DETECTIONS, InputError, Problem
+from evalsheet.reading.read import PredictionsSource, read_table
+from evalsheet.reading.table import Request
+
+_BOX = re.compile(r"(.*[._ ])?(bbox(es)?|boxes|bounding_?box)([._ ].*)?")
+_CORNERS = ("xmin ymin xmax ymax", "x1 y1 x2 y2", "xcenter ycenter width height", "left top right bottom", "x y w h")
+
+
+def have_boxes(names: Iterable[str]) -> bool:
+    lowered = [name.lower() for name in names]
+    bare = {re.sub(r"^(pred|gt|true|box)[._ ]|[_ ]", "", name) for name in lowered}
+    return any(map(_BOX.fullmatch, lowered)) or any(set(corners.split()) <= bare for corners in _CORNERS)
+
+
+def boxes_problem(place: str) -> Problem:
+    cause, fix = DETECTIONS
+    return Problem(place, f"its rows have boxes, and {cause}", f"{fix} To classify given boxes, name the task.")
+
+
+def detections_in(predictions: PredictionsSource, request: Request) -> list[Problem]:
+    """For a file that could not be scored: the problem, if boxes may be why."""
+    names: list[str] = []
+
+    def note(name: str, _: list[str]) -> bool:
+        names.append(name)
+        return False
+
+    with suppress(InputError):
+        table = read_table(predictions, Request({}, note, request.sheet, request.encoding))
+        if have_boxes(names):
+            return [boxes_problem(table.name)]
+    return []
