@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, renumber, sum_by
+from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.estimator import Estimator, Fixed
 from evalsheet.estimators.means import STEADY_ROWS, equal_shares
 from evalsheet.estimators.rows import Rows
@@ -113,6 +114,19 @@ class Stratified(Estimator[StratifiedTotals]):
         size = int(self.present.sum())
         by_unit = self._summed(units.codes * size + self._codes, units.count * size)
         return by_unit.map(lambda sums: leave_each_out(sums.reshape(-1, size)))
+
+    def _widen(self, metric: Metric[Any], own: Interval, clustering: Clustering, null: float | None = None) -> Interval:
+        return own if self._are_items(clustering) else super()._widen(metric, own, clustering, null)
+
+    def _widen_difference(
+        self, metric: Metric[Any], other: Estimator[Any], own: Interval, clustering: Clustering
+    ) -> Interval:
+        return own if self._are_items(clustering) else super()._widen_difference(metric, other, own, clustering)
+
+    def _are_items(self, clustering: Clustering) -> bool:
+        """Whether the clusters are only the tries of each item, which is already the interval's unit."""
+        clusters = np.count_nonzero(np.bincount(self.rows.of(clustering.dependence.codes)))
+        return clustering.dependence.record.source == "ids" and clusters == len(self._sample.values)
 
     def _interval(self, metric: Metric[Any]) -> Interval:
         padding = Padding(self._yes_or_no * normal_quantile(self.level) ** 2 / 2, ends=(0, 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from evalsheet.card.gates import BENCHMARK
 from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
 from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Measured, Results
@@ -129,9 +130,7 @@ def _intervals(results: Results, additions: Additions) -> Iterator[tuple[str, st
     for method, (name, description) in _METHODS.items():
         sentences = []
         for opening, records in uses.items():
-            measures = [results.measures[key] for key in dict.fromkeys(r.metric for r in records if r.method == method)]
-            labels = dict.fromkeys("the counts" if m.unit == "count" else lower(m.label) for m in measures)
-            if labels:
+            if labels := dict.fromkeys(_label(results, record) for record in records if record.method == method):
                 sentences.append(f"{opening} {listing(labels) if len(labels) < 15 else 'nearly every measure'}.")
         if sentences:
             yield name, " ".join([description, *sentences])
@@ -144,6 +143,13 @@ def _intervals(results: Results, additions: Additions) -> Iterator[tuple[str, st
             "clusters, or on a measure that rare, large misses dominate. For calibration and log loss it can instead "
             "be wider than it need be.",
         )
+
+
+def _label(results: Results, record: Measured) -> str:
+    if record.slice_kind == BENCHMARK and len(results.suite) > 1:
+        return "single benchmarks"
+    measure = results.measures[record.metric]
+    return "the counts" if measure.unit == "count" else lower(measure.label)
 
 
 def not_assessed(results: Results) -> Section:

@@ -1,6 +1,7 @@
 """Which way a grade is better, and whether a 1 is a pass or a fault."""
 
 import re
+from functools import partial
 from typing import Literal, NamedTuple
 
 from evalsheet.arrays import Ints
@@ -29,18 +30,22 @@ class Direction(NamedTuple):
     """What a score of 1 is, where the scores are 0 and 1."""
 
 
+def _says(name: str, kind: re.Pattern[str]) -> bool:
+    return any(map(kind.fullmatch, re.findall(r"[a-z\d]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())))
+
+
+def names_a_fault(name: str) -> bool:
+    return (_says(name, _FAULT) or _says(name, _EITHER_WAY)) and not (_says(name, _PASS) or _says(name, _REVERSING))
+
+
 def read_direction(card: ScoresCard, columns: Columns, rows: Ints | None = None) -> Direction:
     """From all the rows, or from these."""
     assert card.score
-    words = re.findall(r"[a-z\d]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", card.score).lower())
-
-    def says(kind: re.Pattern[str]) -> bool:
-        return any(map(kind.fullmatch, words))
-
+    says = partial(_says, card.score)
     cells = columns.table.columns[card.score]
     grades = as_text(cells[:50] if rows is None else cells.take(rows[:50])).to_pylist()
     is_a_pass = says(_PASS) or (not card.values and any(grade.strip().casefold() in _VERDICTS for grade in grades))
-    if is_a_pass or says(_REVERSING) or not (says(_FAULT) or says(_EITHER_WAY)):
+    if is_a_pass or not names_a_fault(card.score):
         if card.better == "lower":
             return Direction("lower", "fault")
         return Direction("higher", "pass" if is_a_pass else "unnamed")

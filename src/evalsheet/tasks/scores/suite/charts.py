@@ -8,7 +8,7 @@ from evalsheet.report.figures.canvas import ACCENT, BASELINE, OTHER_MARKS, WIDE,
 from evalsheet.report.figures.comparison import draw_difference
 from evalsheet.report.measure import fitted
 from evalsheet.report.theme import GREY
-from evalsheet.tasks.scores.suite.lines import Line
+from evalsheet.tasks.scores.suite.lines import SCORE, Line
 
 ROW_HEIGHT, TOP, BOTTOM, GUTTER = 0.19, 0.28, 0.42, 0.2
 
@@ -51,7 +51,8 @@ def gaps_chart(lines: list[Line], rivals: list[str]) -> list[Axes]:
 
 def _panels(lines: list[Line], count: int) -> list[Axes]:
     """Side by side, with the benchmarks' names at the left of the first."""
-    names = [fitted(line.name, 130) for line in lines]
+    is_lower = [line.results.measures[SCORE].better == "lower" for line in lines]
+    names = [fitted(line.name, 110) + " (lower is better)" * lower for line, lower in zip(lines, is_lower, strict=True)]
     sheet, left = Sheet((WIDE, TOP + BOTTOM + ROW_HEIGHT * len(lines))), 0.15 + inches(*names)
     step = (WIDE - left) / count
     panels = [place(sheet, left + i * step, BOTTOM, (count - 1 - i) * step + GUTTER, TOP) for i in range(count)]

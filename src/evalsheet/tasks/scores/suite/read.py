@@ -12,7 +12,7 @@ from evalsheet.errors import InputError, Problem, quote, suggest
 from evalsheet.metrics.metric import Metric
 from evalsheet.reading.labels import is_blank
 from evalsheet.tasks.scores.card import ScoresCard
-from evalsheet.tasks.scores.direction import Direction, read_direction
+from evalsheet.tasks.scores.direction import Direction, names_a_fault, read_direction
 from evalsheet.tasks.scores.read import Source, are_words, find_sources, metric_for, read_grades
 from evalsheet.text import fold
 
@@ -51,14 +51,26 @@ def read_suite(card: ScoresCard, columns: Columns) -> tuple[list[Benchmark], dic
     benchmarks = []
     for name, own in cards.items():
         rows, out_of = places[name], card.settings_of(name).out_of or 1
-        direction = read_direction(own, columns, rows)
+        direction = _direction(name, own, columns, rows)
         found = [each[rows] for each in scores.values()]
         metric, is_pass_or_fail = metric_for(found, [value / out_of for value in own.values.values()], direction)
         if metric.bounds == (0, 1):
             metric = replace(metric, unit="share", decimals=1)
+        if len(cards) > 1:
+            metric = replace(metric, plain=metric.label)
         top = float(np.nanmax(np.abs(found), initial=0))
         benchmarks.append(Benchmark(name, labels.names.index(name), own, direction, metric, is_pass_or_fail, top))
     return benchmarks, scores
+
+
+def _direction(name: str, card: ScoresCard, columns: Columns, rows: Ints) -> Direction:
+    """A benchmark of toxicity may score the toxic answers, or the safe ones."""
+    direction = read_direction(card, columns, rows)
+    if direction.mark == "unnamed" and not card.better and names_a_fault(name):
+        cause = f"a high score on the benchmark {quote(name)} could be good or bad."
+        fix = f"Say which, as in `benchmarks: {{{quote(name)}: {{better: lower}}}}`."
+        raise InputError(columns.source.problem(("benchmarks", name), cause, fix))
+    return direction
 
 
 def _refuse_unknown(card: ScoresCard, columns: Columns, names: list[str]) -> None:

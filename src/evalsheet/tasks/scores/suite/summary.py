@@ -6,19 +6,22 @@ from evalsheet.results import Benchmark, Results, Summary
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.suite.lines import SCORE, Line, averaged_in, lines_of, with_verdict
 from evalsheet.tasks.scores.suite.words import left_out_of_overall, named
-from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.numbers import number
 from evalsheet.wording.phrases import in_words, likely, listing, quantity
-from evalsheet.wording.rivals import decisive
+from evalsheet.wording.rivals import MOST_NAMED, decisive
 from evalsheet.wording.summary import summarise
 
-MOST_RIVALS_NAMED = 2
+MOST_TOLD = 2
+_CAVEAT = (
+    "The likely ranges cover chance in which items were drawn. They leave out the choice of benchmarks, the wording of "
+    "the prompt, the judge or grader, and contamination: whether the model met these items in training."
+)
 
 
 def suite_summary(results: Results[ScoresCard]) -> Summary:
     lines, overall, averaged = lines_of(results), results.estimate(SCORE), len(averaged_in(results))
     assert overall
-    then = list(left_out_of_overall(results))
+    then = []
     if overall.value is None:
         opening = f"The model was scored on {in_words(len(lines))} benchmarks, which are not averaged."
         then.append("Too few of them share a scale and direction for an average to mean anything.")
@@ -27,22 +30,29 @@ def suite_summary(results: Results[ScoresCard]) -> Summary:
         score = quantity(results, overall, bare=True) + likely(results, overall)
         opening = f"Over {which}{in_words(len(lines))} benchmarks, the model’s average score is {score}."
         if results.measures[SCORE].better == "lower":
-            then.insert(0, "A lower score is better.")
+            then.append("A lower score is better.")
     summary = summarise(
         results,
         opening,
         _sizes(results.suite),
         None,
-        CAVEAT,
+        _CAVEAT,
         then=then,
         about_rivals=_losses(results, lines),
         dependence_is_said=all(each.source == "ids" for each in results.setup.dependence),
     )
-    own = {} if overall.value is not None or results.setup.headline != SCORE else {"measure": _OWN_SCORES}
-    return summary.model_copy(update=own | _compared_with(results, lines))
+    measure = " ".join(_measure(results, lines)) if results.setup.headline == SCORE else summary.measure
+    return summary.model_copy(update={"measure": measure} | _compared_with(results, lines))
 
 
-_OWN_SCORES = "Each benchmark’s own score, which is the mean over its items."
+def _measure(results: Results[ScoresCard], lines: list[Line]) -> Iterator[str]:
+    yield results.measures[SCORE].meaning if averaged_in(results) else "Each benchmark’s mean score over its items."
+    yield from left_out_of_overall(results)
+    if any(line.results.measures[SCORE].better == "higher" for line in lines):
+        is_mixed = any(line.results.measures[SCORE].better == "lower" for line in lines)
+        yield f"Higher is taken as better{' unless marked' if is_mixed else ''}."
+    if (asked := results.settings.headline) and asked.why:
+        yield asked.why
 
 
 def _sizes(suite: list[Benchmark]) -> str:
@@ -63,12 +73,19 @@ def _losses(results: Results[ScoresCard], lines: list[Line]) -> Iterator[str]:
     verdicts = {rival: gap.verdict for rival in losses if (gap := decisive(results, SCORE, rival))}
     # A loss that the overall verdict hides comes first.
     rivals = sorted(losses, key=lambda rival: verdicts.get(rival) == "worse")
-    phrases = [f"“{rival}” on {named([line.name for line in losses[rival]])}" for rival in rivals[:MOST_RIVALS_NAMED]]
-    if others := rivals[MOST_RIVALS_NAMED:]:
-        who = listing(f"“{rival}”" for rival in others) if len(others) < 3 else f"{in_words(len(others))} other rivals"
-        phrases.append(f"{who} on some too")
+    alike: dict[frozenset[str], list[str]] = {}
+    for rival in rivals:
+        alike.setdefault(frozenset(line.name for line in losses[rival]), []).append(rival)
+    told, untold = list(alike.values())[:MOST_TOLD], list(alike.values())[MOST_TOLD:]
+    phrases = [f"{_who(each)} on {named([line.name for line in losses[each[0]]])}" for each in told]
+    if untold:
+        phrases.append(f"{_who([rival for each in untold for rival in each])} on some too")
     opening = "But it" if verdicts.get(rivals[0]) in ("better", "cannot tell") else "It"
     yield f"{opening} falls behind {'; and behind '.join(phrases)}."
+
+
+def _who(rivals: list[str]) -> str:
+    return listing(f"“{name}”" for name in rivals) if len(rivals) <= MOST_NAMED else f"{in_words(len(rivals))} rivals"
 
 
 def _compared_with(results: Results[ScoresCard], lines: list[Line]) -> dict[str, str]:

@@ -22,7 +22,7 @@ from evalsheet.wording.numbers import count, number, show
 from evalsheet.wording.phrases import in_words, quantity
 
 MOST_LINES = 100
-_ON_PAGE_ONE = (16, 14, 12, 10, 8, 6, 4)
+_ON_PAGE_ONE = range(20, 2, -1)
 _STYLES = {"better": "strong", "worse": "alert"}
 
 
@@ -44,11 +44,11 @@ def _front_table(results: Results[ScoresCard], lines: list[Line], most: int) -> 
     rows = [row(line, ", ".join(_how_to_read(line, left_out_of(results)))) for line in shown]
     if overall := line_of("Overall", results):
         rows.insert(0, row(overall, "", "marked"))
-    notes = ["Grey ranges show where the model’s true score probably lies."]
+    notes = ["Likely ranges are beside the model’s scores."]
     if rivals:
         notes.append(
-            "Better and worse are in points, on the same items, and said only where luck is unlikely after allowing "
-            f"for all {count(sum(len(line.against) for line in lines), 'comparison')}."
+            "Gaps are in points, and are clear only if luck is unlikely among all "
+            f"{count(sum(len(line.against) for line in lines), 'comparison')}."
         )
     notes += _left_off(results, lines, shown, rivals)
     notes += mark_notes(results, (line.score for line in shown))
@@ -82,9 +82,7 @@ def _left_off(results: Results[ScoresCard], lines: list[Line], shown: list[Line]
     if hidden := len(lines) - len(shown):
         losing, seen = (sum("worse" in map(line.verdict, line.against) for line in each) for each in (lines, shown))
         lost = f"{in_words(losing - seen)} with a clear loss" if losing > seen else "none with a clear loss"
-        yield f"Another {count(hidden, 'benchmark')} {'are' if hidden > 1 else 'is'} not shown here" + (
-            f", {lost}." if rivals else "."
-        )
+        yield f"Not shown here: {count(hidden, 'more benchmark')}{f', {lost}' if rivals else ''}."
     if len(rivals) < len(results.setup.rivals):
         yield f"Of the {len(results.setup.rivals)} rivals, these are the {len(rivals)} that it loses to most often."
 
@@ -111,7 +109,7 @@ def scoring_table(results: Results[ScoresCard], lines: list[Line]) -> Table:
     if any(each.most_samples > 1 for each in results.suite):
         notes.append("× gives the most samples that an item has.")
     notes += _left_off(results, lines, shown, list(results.setup.rivals))
-    return Table("Each benchmark, and how it was scored", head, rows, notes, "scoring")
+    return Table("Each benchmark, and how it was scored", head, rows, notes, "inline")
 
 
 def _scoring(card: ScoresCard, line: Line) -> Iterator[str]:
@@ -139,4 +137,4 @@ def gaps_table(results: Results[ScoresCard], lines: list[Line], title: str) -> T
     if rivals:
         notes.append("A gap is the model minus the rival to its left. A word marks one that is clear.")
     notes += [*mark_notes(results, records), *_left_off(results, lines, shown, rivals)]
-    return Table(title, head, rows, notes, "dense" if len(rivals) > 2 else "scoring")
+    return Table(title, head, rows, notes, "dense" if len(rivals) > 2 else "")

@@ -34,4 +34,4 @@ def left_out_of_overall(results: Results[ScoresCard]) -> Iterator[str]:
             cause = "where scores are on another scale"
         causes.setdefault(cause, []).append(name)
     if causes:
-        yield f"That leaves out {'; and '.join(f'{named(names)}, {cause}' for cause, names in causes.items())}."
+        yield f"It leaves out {'; and '.join(f'{named(names)}, {cause}' for cause, names in causes.items())}."
