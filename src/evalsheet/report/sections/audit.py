@@ -93,7 +93,8 @@ def _handling(results: Results, additions: Additions) -> Iterator[tuple[str, str
     causes = {"for a blank": setup.dropped, "for a truth that the card says to ignore": setup.ignored}
     left_out = [f"Left out {cause}: {count(rows, 'row')}." for cause, rows in causes.items() if rows]
     yield "Rows", " ".join([f"Scored: {count(setup.n, 'row')}.", *(left_out or ["None was left out."])])
-    yield "Columns", "; ".join(f"{key}: “{name}”" for key, name in setup.columns.items()) + "."
+    if setup.columns:
+        yield "Columns", "; ".join(f"{key}: “{name}”" for key, name in setup.columns.items()) + "."
     yield from additions.outcome(results)
     if setup.effective_n:
         yield (
