@@ -11,7 +11,7 @@ from evalsheet.reading.labels import meaning
 from evalsheet.results import Measure, Results
 from evalsheet.results.provenance import are_same_rows
 from evalsheet.text import fold
-from evalsheet.wording.periods import period_end
+from evalsheet.wording.periods import written_end
 from evalsheet.wording.phrases import threshold_phrase
 
 _DEFINED_BY = {
@@ -90,10 +90,12 @@ def _differs(now: Results, then: Results, key: str) -> bool:
 def cautions(now: Results, then: Results) -> Iterator[str]:
     if are_same_rows(now.provenance.rows, then.provenance.rows):
         yield (
-            "The previous report scored the same cases, so this shows a change in the predictions and none in the "
-            "world. A rival, scored case by case, would give narrower ranges."
+            "The previous report scored the same cases, so any change is in the predictions and not in the world. "
+            "Comparing them case by case, as rivals, would give narrower ranges."
         )
-    ours, theirs = period_end(now), period_end(then)
+    ours, theirs = now.setup.last_date, then.setup.last_date
+    if not (ours and theirs):
+        ours, theirs = (written_end(each.settings.data.evaluation.period) for each in (now, then))
     if ours and theirs and ours < theirs:
         yield "The previous report’s data are the later of the two, so each change runs backwards in time."
     if bool(now.setup.effective_n) != bool(then.setup.effective_n):

@@ -18,6 +18,7 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import UNBOUNDED
 from evalsheet.metrics.stability import PSI
 from evalsheet.results import POOL, PREVIOUS, Gate, Measure, Measured, Results, Status
+from evalsheet.results.calibration import AT_A_NEW_SITE, OVER_SITES
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.power import round_up, rows_to_settle
 from evalsheet.stats.scales import Bounds
@@ -171,8 +172,10 @@ def _outcome(study: Study[Any, Any], condition: Condition, exhibit: Exhibit, pas
         return _Outcome(status, record, reason)
     if record.at.get("over") == "runs":
         return _Outcome(status, record, "The range allows for chance in training, so more runs would narrow it.")
-    if study.card.previous and condition.against == PREVIOUS:
-        return _Outcome(status, record, "The range allows for chance in both reports’ rows, and it spans the line.")
+    if record.at in (OVER_SITES, AT_A_NEW_SITE):
+        return _Outcome(status, record, "The range allows for real differences between sites, and it spans the line.")
+    if record.metric == PSI.key or (study.card.previous and condition.against == PREVIOUS):
+        return _Outcome(status, record, "The range allows for chance in the earlier rows too, and it spans the line.")
     more = _more_rows(record, passing, study.card.intervals.level)
     return _Outcome(status, record, more_rows(record, more, would_pass=passing.room(record.value) > 0), more)
 

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from evalsheet.arrays import Floats
+from evalsheet.arrays import Bools, Floats
 from evalsheet.estimators.estimator import BY_CONSTRUCTION
-from evalsheet.estimators.scores import Scores
+from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.sums import Sums
 from evalsheet.metrics.calibration import MEAN_PREDICTION, Events
 from evalsheet.metrics.metric import Metric
@@ -18,10 +18,15 @@ STEADY_EVENTS = 50
 
 
 class ExpectedEvents(Sums[Events]):
-    def __init__(self, scores: Scores, probabilities: Floats) -> None:
-        """`probabilities` has one for each of the distinct scores."""
-        self._scores, self._probabilities = scores, probabilities
-        super().__init__(scores.rows, self._of_rows)
+    def __init__(self, rows: Rows, truth: Bools, probabilities: Floats) -> None:
+        """The arrays are for these rows alone."""
+        self._truth, self._probabilities = truth, probabilities
+        super().__init__(rows, self._of_rows)
+
+    @property
+    def count(self) -> int:
+        """How many rows are positive, whatever their weights."""
+        return int(np.count_nonzero(self._truth))
 
     @property
     def observed_rate(self) -> float:
@@ -35,15 +40,14 @@ class ExpectedEvents(Sums[Events]):
     def trials(self) -> float:
         """How many equal rows would give the observed rate as precisely as these do (Korn and Graubard, 1998)."""
         rate = self.observed_rate
-        if not self.rows.weighted or not all(self._scores.counts):
+        if not self.rows.weighted or not 0 < rate < 1 or self._truth.all():
             return self.rows.effective_n
-        variance = self._scores.squares.sum(1) @ np.square([rate, 1 - rate]) / self.rows.size.weight**2
-        return float(rate * (1 - rate) / variance) if rate < 1 else self.rows.effective_n
+        variance = np.square(self.rows.weigh(self._truth - rate) / self.tally.weight).sum()
+        return float(rate * (1 - rate) / variance)
 
     def _interval(self, metric: Metric[Events]) -> Interval:
         if metric is MEAN_PREDICTION:
-            is_constant = len(self._probabilities) == 1
-            rate = self.expected_rate
+            rate, is_constant = self.expected_rate, not np.ptp(self._probabilities)
             return Interval(rate, rate, BY_CONSTRUCTION) if is_constant else super()._interval(metric)
         events = self.observed_rate * self.trials
         if min(events, self.trials - events) >= STEADY_EVENTS:
@@ -52,5 +56,4 @@ class ExpectedEvents(Sums[Events]):
         return Interval(rates.low / self.expected_rate, rates.high / self.expected_rate, rates.method)
 
     def _of_rows(self) -> Events:
-        truth = self._scores.truth.astype(float)
-        return Events(np.broadcast_to(1.0, len(truth)), truth, self._probabilities[self._scores.cells])
+        return Events(np.broadcast_to(1.0, len(self._truth)), self._truth.astype(float), self._probabilities)

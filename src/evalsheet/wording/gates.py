@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.results import PREVIOUS, Difference, Gate, Measured, Results, Status
+from evalsheet.results.calibration import AT_A_NEW_SITE
 from evalsheet.wording.numbers import count, setting
 from evalsheet.wording.phrases import (
     group_name,
@@ -75,7 +76,9 @@ def _comparison(gate: Condition, other: str, margin: str) -> str:
 
 def _scope(gate: Condition) -> Iterator[str]:
     for key, value in gate.setting.items():
-        if key == "over":
+        if {key: value} == AT_A_NEW_SITE:
+            yield ", at a new site"
+        elif key == "over":
             yield f", over the {value}"
         else:
             yield f" for “{value}”" if isinstance(value, str) else f" at {key} {setting(value)}"

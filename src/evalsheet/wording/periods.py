@@ -29,8 +29,12 @@ def period_of(results: Results) -> str | None:
 
 def period_end(results: Results) -> str | None:
     """As 2026-03-31, so that it sorts. A month is taken to end on the 31st."""
-    written = _TIME.findall((results.settings.data.evaluation.period or "").lower())
-    return results.setup.last_date or max(map(_last_day, written), default=None)
+    return results.setup.last_date or written_end(results.settings.data.evaluation.period)
+
+
+def written_end(period: str | None) -> str | None:
+    """The last of the days, months, quarters, halves or years that the text names."""
+    return max(map(_last_day, _TIME.findall((period or "").lower())), default=None)
 
 
 def _last_day(time: str) -> str:

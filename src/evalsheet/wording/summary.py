@@ -38,8 +38,9 @@ def summarise(
     """
     if (headline := results.setup.headline) in results.settings.measures:
         opening, then = stated(results, headline), [opening, *then]
-    verdict = [opening, *then, gates_outcome(results.gates), *_against_baseline(results), *_against_rivals(results)]
-    verdict += [*about_rivals, *_disagreements(results), *since_previous(results), *since_reference(results)]
+    verdict = [opening, *then, gates_outcome(results.gates), *since_previous(results), *since_reference(results)]
+    verdict += [*_against_baseline(results), *_against_rivals(results)]
+    verdict += [*about_rivals, *_disagreements(results)]
     if results.setup.one_origin:
         verdict.append("That holds for this one period, and another could turn out differently.")
     verdict += what_needs_attention(results)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from evalsheet.results import Finding, Results, cite
 from evalsheet.results.calibration import AT_A_NEW_SITE, GroupEvents, SiteSpread
 from evalsheet.wording.calibration import at_a_new_site, materially_understated
-from evalsheet.wording.phrases import group_phrase, quantity
+from evalsheet.wording.numbers import percent
+from evalsheet.wording.phrases import group_phrase
 
 SECTION = "group-calibration"
 TOLERABLE_RATIO = 1.25
@@ -21,7 +22,7 @@ def understated_grade(results: Results) -> Iterator[Finding]:
             severity="warning",
             slice=slice,
             message=f"For {group_phrase(slice)}, the model understates the risk: it predicts "
-            f"{quantity(results, predicted, bare=True)}, where the true rate is {quantity(results, true)}.",
+            f"{percent(predicted.value or 0)}, where the true rate is {percent(true.value or 0)}.",
             advice="Raise this grade’s probability, or find why its cases are riskier than they were.",
             evidence=SECTION,
             records=cite(true, predicted, GroupEvents.of(results)),

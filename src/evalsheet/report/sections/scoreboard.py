@@ -42,7 +42,7 @@ def _against_rivals(results: Results, subjects: Mapping[str, str]) -> Iterator[G
 def _since(results: Results, subjects: Mapping[str, str]) -> Iterator[Gauge]:
     if results.previous and (change := main_change(results)) and change.value is not None:
         rule = ", ".join(filter(None, ["Before: the previous report", results.previous.period]))
-        gauge = _gauge(results, subjects, list(sides(results, change)), change, f"{rule}.")
+        gauge = _gauge(results, subjects, list(sides(results, change)), change, f"{rule}, on other cases.")
         yield replace(gauge, name=f"Since last time: {lower(gauge.name)}")
 
 

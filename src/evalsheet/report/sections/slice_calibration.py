@@ -25,9 +25,15 @@ def _calibration(results: Results, kind: str, slices: list[Slice]) -> Iterator[B
     yield Heading("Where the probabilities are off", f"calibration-by-{kind}")
     left_out = f" Another {len(found) - MOST_GROUPS:,} are in results.json." if len(found) > MOST_GROUPS else ""
     yield Text(f"Each {kind} was checked. In these, the error is more than chance explains.{left_out}")
-    head: Head = [kind.capitalize(), "Mean probability", "True rate", measure_cell(results, "ece")]
+    keys = [key for key in ("observed_expected", "ece") if results.estimate(key, slice=found[0].slice)]
+    head: Head = [kind.capitalize(), "Mean probability", "True rate", *(measure_cell(results, key) for key in keys)]
     rows = (
-        [group_name(e.slice), percent(e.predicted, 3), percent(e.observed, 3), results.estimate("ece", slice=e.slice)]
+        [
+            group_name(e.slice),
+            percent(e.predicted, 3),
+            percent(e.observed, 3),
+            *(results.estimate(key, slice=e.slice) for key in keys),
+        ]
         for e in found[:MOST_GROUPS]
     )
     yield table_of(results, f"Probabilities against outcomes, by {kind}", head, rows)

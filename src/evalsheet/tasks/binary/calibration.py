@@ -47,7 +47,7 @@ class Calibrated:
 
     @cached_property
     def events(self) -> ExpectedEvents:
-        return ExpectedEvents(self.scores, self.model.to_probability(self.scores.scores))
+        return ExpectedEvents(self.scores.rows, self.scores.truth, self.model.to_probability(self.scores.of_rows))
 
     @cached_property
     def scorecard(self) -> Scorecard:

@@ -21,29 +21,37 @@ from evalsheet.tasks.binary.calibration import Calibrated
 from evalsheet.tasks.binary.sites import pooled_over_sites
 from evalsheet.tasks.binary.study import BinaryStudy
 
+MOST_FITTED_UNASKED = 100_000
+"""On more rows, two fits in every slice would slow a report that does not show them."""
+
 
 def group_calibration(study: BinaryStudy) -> Iterator[Record]:
     if not study.model.has_probabilities:
         return
     card, shown = study.card, list[tuple[Subset, Calibrated]]()
+    is_small = len(study.dataset.order) <= MOST_FITTED_UNASKED
     for columns, groups in study.dataset.groupings.items():
         if len(groups) < 2:
             continue
         is_shown = len(columns) == 1 and columns[0] in card.calibrated_columns
         for subset in (_within(study, group) for group in groups):
             own = Calibrated.on(study.model, subset.rows)
-            yield from estimates(own.scorecard, **subset.identity)
+            yield from _measures(own, subset, with_fits=is_shown or is_small)
             if is_shown:
                 shown.append((subset, own))
                 yield estimate(MEAN_PREDICTION, own.events, **subset.identity)
                 yield from _of_rivals(study, subset)
     for subset in shifted_sets(study) if len(study.dataset.sets) > 1 else ():
-        yield from estimates(Calibrated.on(study.model, subset.rows).scorecard, **subset.identity)
+        yield from _measures(Calibrated.on(study.model, subset.rows), subset, with_fits=is_small)
     if shown:
         yield Slicing(name=CALIBRATED, slices=[subset.slice for subset, _ in shown])
         yield from (_events(study, shown).stored(), _curves(study, shown).stored())
     if column := card.calibration.sites:
         yield from pooled_over_sites(study, [(subset, own) for subset, own in shown if column in subset.slice])
+
+
+def _measures(own: Calibrated, subset: Subset, *, with_fits: bool) -> Iterator[Record]:
+    return estimates(own.scorecard if with_fits else {OBSERVED_EXPECTED: own.events}, **subset.identity)
 
 
 def _within(study: BinaryStudy, group: Group) -> Subset:
@@ -65,7 +73,7 @@ def _events(study: BinaryStudy, shown: list[tuple[Subset, Calibrated]]) -> Group
     ).T
     adjusted, is_tested = binomial.copy(), np.isfinite(binomial)
     adjusted[is_tested] = holm(binomial[is_tested])
-    events = [own.scores.counts[1] for _, own in shown]
+    events = [own.events.count for _, own in shown]
     return GroupEvents(events=events, jeffreys=jeffreys, binomial=binomial, adjusted=adjusted)
 
 

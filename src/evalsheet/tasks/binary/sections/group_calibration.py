@@ -7,7 +7,7 @@ from typing import NamedTuple
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Section, Table, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of
 from evalsheet.report.figures.group_calibration import forest, grade_ladder, small_curves
-from evalsheet.results import Measured, Results, Slice
+from evalsheet.results import Estimate, Measured, Results, Slice
 from evalsheet.results.calibration import AT_A_NEW_SITE, CALIBRATED, OVER_SITES, GroupCurves, GroupEvents, SiteSpread
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.wording.calibration import at_a_new_site, understated_grades
@@ -85,7 +85,7 @@ def _tables(results: Results[BinaryCard], column: str, groups: list[_Group], *, 
     rivals = rivals[:MOST_RIVALS]
 
     def counts(group: _Group) -> Cells:
-        rates = (results.estimate(key, slice=group.slice) for key in ("mean_prediction", "base_rate"))
+        rates = (_rate(results.estimate(key, slice=group.slice)) for key in ("mean_prediction", "base_rate"))
         return [f"{group.n:,}", number(events.events[group.place]), *rates]
 
     def fits(group: _Group) -> Cells:
@@ -115,6 +115,14 @@ def _tables(results: Results[BinaryCard], column: str, groups: list[_Group], *, 
     rows = ([group_name(group.slice), *fits(group)] for group in groups)
     note = "A grade spans so little of the scale that its slope says little."
     yield table_of(results, f"Measures of calibration, by {column}", [column, *of_fits], rows, note, style="inline")
+
+
+def _rate(rate: Estimate | None) -> Cell:
+    """To more digits than its interval supports, so that it can be set against a prediction."""
+    if not rate or rate.value is None:
+        return Cell("")
+    has_range = rate.low is not None and rate.high is not None and rate.low < rate.high
+    return Cell(percent(rate.value, 3), f"{percent(rate.low or 0)[:-1]}–{percent(rate.high or 0)}" if has_range else "")
 
 
 def _pooled(results: Results[BinaryCard]) -> Iterator[Table]:
