@@ -18,12 +18,17 @@ class ReliabilityCurve(Shape):
     observed: Column
 
 
-class ReliabilityBins(ReliabilityCurve):
-    """The model's own diagram."""
+class ReliabilityBand(ReliabilityCurve):
+    """With each bin's interval and size."""
 
     low: Column
     high: Column
     rows: Column
+
+
+class ReliabilityBins(ReliabilityBand):
+    """The model's own diagram."""
+
     bins: int | None = None
     """How many the calibration error uses. Fewer may be drawn."""
     moved: bool = False

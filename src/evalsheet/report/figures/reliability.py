@@ -18,7 +18,7 @@ from evalsheet.report.figures.canvas import (
     ticks,
 )
 from evalsheet.results import Results
-from evalsheet.results.classifiers import ReliabilityBins, ReliabilityCurve
+from evalsheet.results.classifiers import ReliabilityBand, ReliabilityBins, ReliabilityCurve
 from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
@@ -40,7 +40,7 @@ def bins_caption(bins: ReliabilityBins) -> str:
     return f"{caption} For privacy, the bins’ edges differ a little from ECE’s." if bins.moved else caption
 
 
-def draw_reliability(bins: ReliabilityBins, titles: AxisTitles) -> str:
+def draw_reliability(bins: ReliabilityBand, titles: AxisTitles) -> str:
     axes = _against_the_diagonal(titles, np.nanmax([*bins.predicted, *bins.observed, *bins.high]))
     axes.fill_between(bins.predicted, bins.low, bins.high, color=TINT, linewidth=0)
     axes.vlines(bins.predicted, bins.low, bins.high, color=ACCENT, linewidth=0.6)

@@ -45,10 +45,16 @@ def _measured(results: Results, groups: list[Group]) -> Iterator[tuple[str, Sett
     """The metrics that every slice is scored on, and any other at each setting that these groups have it at."""
     slices = [group.slice for group in groups]
     at_settings = [e for e in results.estimates if e.at and e.model == "model" and e.slice in slices]
+
+    def values(key: str, at: Setting) -> list[float | None]:
+        return [each.value if (each := results.estimate(key, slice=slice, at=at)) else None for slice in slices]
+
     for key in results.measures:
-        if key in results.setup.metrics:
+        settings = list({str(e.at): e.at for e in at_settings if e.metric == key}.values())
+        # A metric's usual setting may be among them, and is then shown once.
+        if key in results.setup.metrics and not any(values(key, at) == values(key, {}) for at in settings):
             yield key, {}
-        yield from {str(e.at): (key, e.at) for e in at_settings if e.metric == key}.values()
+        yield from ((key, at) for at in settings)
 
 
 def _measures_table(results: Results, groups: list[Group], additions: Additions) -> Table:
