@@ -275,7 +275,7 @@ IN_DOUBT = {
     "a column for each of two": ({"obs": words(Y, "M", "R"), "M": 1 - P, "R": P}, "positive", "R"),
     "stars": ({"y_true": STARS, "y_pred": NEAR}, "task", "regression"),
     "a series": ({"date": DAYS, "actual": WALK, "predicted": NEAR_WALK}, "task", "forecast"),
-    "survival": ({"time": PRICE, "event": Y, "risk": P}, "task", "binary"),
+    "censored labels": ({"time": PRICE, "event": Y, "predicted": SAID}, "task", "binary"),
     "codes from 1 and from 0": ({"y_true": CODE + 1, "y_pred": TOP}, "prediction", "y_pred"),
     "codes in another order": ({**by_class("p_{}", scores=CHANCES[:, ::-1]), "target": CODE}, "scores", None),
     "toxicity": ({"id": IDS, "toxicity": P}, "better", "lower"),

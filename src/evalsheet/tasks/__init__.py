@@ -11,6 +11,7 @@ TASKS = {
     "multilabel": "evalsheet.tasks.multilabel",
     "regression": "evalsheet.tasks.regression",
     "forecast": "evalsheet.tasks.forecast",
+    "survival": "evalsheet.tasks.survival",
     "scores": "evalsheet.tasks.scores",
     "perplexity": "evalsheet.tasks.perplexity",
     "pairwise": "evalsheet.tasks.pairwise",

@@ -8,6 +8,7 @@ import numpy as np
 
 from evalsheet.guessing import names
 from evalsheet.guessing.agreement import explained, is_cut_from, kappa, rank_correlation
+from evalsheet.guessing.durations import STATUS, durations_in
 from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys, named
 from evalsheet.guessing.pairs import Pair, pair_up, with_rivals
 from evalsheet.guessing.survey import Column, Survey
@@ -184,9 +185,8 @@ def _is_always_sure(score: Column) -> bool:
 
 def _unless_censored(found: Guess, file: Survey) -> Guess:
     """An event beside a length of follow-up is survival data, where a 0 may only mean that someone left early."""
-    spans = [c for c in file.columns if c.is_named_only("time days months years duration followup futime to event")]
-    spans = [span for span in spans if span.is_numeric and len(span.levels) > 10]
-    if not (spans and found.truth and found.truth.is_named("event status death died dead censored")):
+    spans = durations_in(file)
+    if not (spans and found.truth and found.truth.is_named(STATUS)):
         return found
     why = f"With {spans[0].name} beside it, this may be survival data. It is binary only if all were followed as long"
     return replace(found, keys=found.keys | {"task": Choice(["binary"], why)})

@@ -1,0 +1,108 @@
+"""Harrell's C-index: exactly, in n log n steps, with each row's influence on it.
+
+An event is compared with every case that is known to have gone longer without it, or was censored at that same time.
+A case with a competing event never has it, so it counts as longer than all (Wolbers and others, 2009).
+"""
+
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints, ratio, renumber, sum_by
+from evalsheet.metrics.ranking import weight_below
+from evalsheet.stats.influence import Linearised
+from evalsheet.tasks.survival.status import COMPETING, EVENT
+
+COARSE_CELLS = 128
+"""Of the score and of the time. The influence is read off their table, and the estimate never is."""
+
+
+def pair_order(ranks: Ints, steps: Ints, endings: Ints) -> Ints:
+    """Rows that are sorted by this, as any slice of them then is, need no sorting again."""
+    return _packed(ranks, _turns(steps, endings))
+
+
+def concordance(ranks: Ints, steps: Ints, endings: Ints, weights: Floats) -> Linearised:
+    """From each row's place among the scores and among the times. A pair weighs the product of its rows' weights."""
+    turns = _turns(steps, endings)
+    by_turn = sum_by(turns, weights, 0)
+    pairs = float((by_turn * _from_next(by_turn))[::2].sum())
+    if not pairs:
+        return Linearised(np.nan, np.zeros(len(turns)))
+    packed = _packed(ranks, turns)
+    order = np.argsort(packed) if (packed[1:] < packed[:-1]).any() else slice(None)
+    in_order = _rightly_ordered(turns[order], weights[order])
+    tied = _tied(ranks[order], turns[order], weights[order])
+    return Linearised((in_order + tied / 2) / pairs, _influence(ranks, turns, weights))
+
+
+def _turns(steps: Ints, endings: Ints) -> Ints:
+    """The events at the k-th time that has any get 2k, and the rows censored from then until the next get 2k + 1."""
+    is_event = endings == EVENT
+    times_so_far = (np.bincount(steps, is_event) > 0).cumsum()
+    last = 2 * int(times_so_far[-1]) + 1
+    turns = (2 * times_so_far + 1).astype(np.min_scalar_type(last)).take(steps) - is_event
+    return np.where(endings == COMPETING, last, turns)
+
+
+def _packed(ranks: Ints, turns: Ints) -> Ints:
+    return ranks.astype(np.int64) << 32 | turns
+
+
+def _from_next(by_turn: Floats) -> Floats:
+    return np.asarray(by_turn.sum(-1, keepdims=True) - by_turn.cumsum(-1))
+
+
+def _rightly_ordered(turns: Ints, weights: Floats) -> float:
+    """The pairs in which an event comes after a row of a later turn, counted by a radix sort from the highest bit.
+
+    A pair is counted at the first bit in which its turns differ, when the two still lie in one run of rows.
+    """
+    total = 0.0
+    for bit in reversed(range(int(turns.max()).bit_length())):
+        is_late, higher_bits = (turns & (1 << bit)) > 0, turns >> bit >> 1
+        late_so_far = (weights * is_late).cumsum()
+        early_events = weights * ((turns & (1 << bit | 1)) == 0)
+        starts = np.flatnonzero(higher_bits[1:] != higher_bits[:-1]) + 1
+        total += np.einsum("i,i", early_events, late_so_far)
+        total -= np.einsum("i,i", np.add.reduceat(early_events, starts), late_so_far[starts - 1])
+        order = np.concatenate([np.flatnonzero(~is_late), np.flatnonzero(is_late)])
+        # Equal weights are one number seen many times, and need no moving.
+        turns, weights = turns.take(order), weights.take(order) if weights.strides[0] else weights
+    return float(total)
+
+
+def _tied(ranks: Ints, turns: Ints, weights: Floats) -> float:
+    """The comparable pairs that have one score."""
+    ends_score = np.append(ranks[1:] != ranks[:-1], True)
+    ends = np.flatnonzero(ends_score | np.append(turns[1:] != turns[:-1], True))
+    so_far = weights.cumsum()[ends]
+    to_the_end_of_score = np.minimum.accumulate(np.where(ends_score[ends], so_far, np.inf)[::-1])[::-1]
+    events = np.diff(so_far, prepend=0) * (turns[ends] % 2 == 0)
+    return float((events * (to_the_end_of_score - so_far)).sum())
+
+
+def _influence(ranks: Ints, turns: Ints, weights: Floats) -> Floats:
+    """The projection of a U-statistic: each row's rightly ordered pairs, beyond the share that all rows have."""
+    every_turn = np.arange(int(turns.max()) // 2 * 2 + 2)
+    times = every_turn // 2
+    coarse_turns = 2 * -(-times * min(COARSE_CELLS, times[-1]) // times[-1]) + every_turn % 2
+    size, bands = int(coarse_turns[-1]) + 1, _bands(ranks, turns % 2 == 0)
+    cells = (bands * size).take(ranks) + coarse_turns.take(turns)
+    table = sum_by(cells, weights, (int(bands.max()) + 1) * size).reshape(-1, size)
+
+    is_event = np.arange(size) % 2 == 0
+    later, events = _from_next(table) * is_event, table * is_event
+    earlier = events.cumsum(1) - events
+    pairs = later.sum(0) + earlier.sum(0)
+    right = weight_below(later.T).T + earlier.sum(0) - weight_below(earlier.T).T
+    twice_all = (table * pairs).sum()
+    excess = right - pairs * ratio((table * right).sum(), twice_all)
+    return (excess * ratio(2 * table.sum(), twice_all)).ravel().take(cells)
+
+
+def _bands(ranks: Ints, is_event: Bools) -> Ints:
+    """Each score's band. They are narrow both in rows and in events, which may all be at the top."""
+    rows = np.bincount(ranks)
+    if np.count_nonzero(rows) <= COARSE_CELLS:
+        return np.maximum((rows > 0).cumsum() - 1, 0)
+    shares = rows / len(ranks) + np.bincount(ranks, is_event) / is_event.sum()
+    return renumber(((shares.cumsum() - shares / 2) * COARSE_CELLS / 2).astype(int))

@@ -1,0 +1,79 @@
+"""What happened to each case, and what is known of it at a horizon."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.estimators.rows import Rows
+from evalsheet.predictions.protocol import PerRow
+from evalsheet.tasks.survival.life_table import LifeTable
+from evalsheet.tasks.survival.status import CENSORED, COMPETING, EVENT
+
+CLOSED_AT_THE_HORIZON = 10
+"""With this many censored at the horizon itself for each one that is followed further, the study ended there."""
+
+
+@dataclass(frozen=True)
+class Outcomes(PerRow):
+    durations: Floats
+    endings: Ints
+    steps: Ints
+    """Each duration's place among the distinct ones."""
+    strata: Ints | None
+    """Censoring is estimated within each."""
+
+
+@dataclass(frozen=True, eq=False)
+class FollowUp:
+    """Of some rows, as far as one horizon."""
+
+    outcomes: Outcomes
+    rows: Rows
+    horizon: float
+
+    @cached_property
+    def is_followed(self) -> Bools:
+        """Whether each row is seen to reach the horizon with no event of any kind."""
+        durations = self.rows.of(self.outcomes.durations)
+        beyond = durations > self.horizon
+        on_it = (durations == self.horizon) & (self.rows.of(self.outcomes.endings) == CENSORED)
+        return beyond | on_it if on_it.sum() > CLOSED_AT_THE_HORIZON * beyond.sum() else beyond
+
+    @cached_property
+    def endings(self) -> Ints:
+        return np.where(self.is_followed, np.int8(COMPETING), self.rows.of(self.outcomes.endings))
+
+    @cached_property
+    def had_event(self) -> Bools:
+        return np.asarray(self.endings == EVENT)
+
+    @cached_property
+    def known_share(self) -> float:
+        return float(np.mean(self.endings != CENSORED))
+
+    @cached_property
+    def table(self) -> LifeTable:
+        """A stratum that falls short of the horizon in these rows joins the one with the most who reach it."""
+        if self.outcomes.strata is None:
+            return self._pooled
+        strata = self.rows.of(self.outcomes.strata)
+        if (table := self._tabulate(strata)).reaches.all():
+            return table
+        return self._tabulate(np.where(table.reaches[strata], strata, np.bincount(strata, self.is_followed).argmax()))
+
+    def split(self, flags: Bools) -> LifeTable:
+        """With the flagged rows apart from the others. Strata that this leaves too thin are pooled."""
+        table = self.table.split(flags)
+        return table if self.outcomes.strata is None or table.reaches.all() else self._pooled.split(flags)
+
+    @cached_property
+    def _pooled(self) -> LifeTable:
+        return self._tabulate(None)
+
+    def _tabulate(self, strata: Ints | None) -> LifeTable:
+        steps = self.rows.of(self.outcomes.steps)
+        past_the_horizon = steps.max(where=~self.is_followed, initial=0) + 1
+        steps = np.where(self.is_followed, past_the_horizon, steps)
+        return LifeTable.of(steps, self.endings, self.rows.given_weights, strata)
