@@ -1,4 +1,4 @@
-"""The binary job against Evidently and rapidstats, and then at ten million rows.
+"""The binary job against Evidently and rapidstats, the survival job against lifelines, and ten million rows.
 
 python -m benchmarks.against_peers PYTHON    the interpreter of an environment with peers/requirements.txt
 """
@@ -15,7 +15,9 @@ RACES = [
     ("html,pdf,json", 10_000, "evidently"),
     ("json", 10_000, "rapidstats"),
     ("json", 100_000, "rapidstats"),
+    ("json", 1_000_000, "lifelines"),
 ]
+JOB_OF = {"evidently": "binary", "rapidstats": "binary", "lifelines": "survival"}
 
 
 def report(card, formats):
@@ -25,7 +27,7 @@ def report(card, formats):
 def race(python, folder, rounds, seed):
     print_head("Our run", "Rows", "Peer", "Ours, s", "Theirs, s", "Times as fast")
     for formats, rows, peer in RACES:
-        card = elsewhere(save, "binary", rows, folder / str(rows), "csv", seed)
+        card = elsewhere(save, JOB_OF[peer], rows, folder / f"{JOB_OF[peer]}{rows}", "csv", seed)
         script = Path(__file__).with_name("peers") / f"run_{peer}.py"
         ours, theirs = in_turn([report(card, formats), (python, script, card.with_name("predictions.csv"))], rounds)
         figures = (f"{each:.2f}" for each in (ours.seconds, theirs.seconds, theirs.seconds / ours.seconds))

@@ -127,6 +127,15 @@ def series(count, rng, past=36, ahead=12):
     return frame.assign(p=expected.round(1).ravel())[~is_past], card | {"history": frame[is_past]}
 
 
+def survival(rows, rng):
+    """Follow-up in whole days, for up to five years, with a one-year risk and five groups."""
+    rate = rng.lognormal(-7.4, 0.9, rows)
+    wait, left = np.ceil(rng.exponential(1 / rate)), rng.integers(90, 1827, rows)
+    frame = _groups(rows, rng)[["group_b"]].assign(days=np.minimum(wait, left).astype(int), event=(wait <= left) * 1)
+    card = {"task": "survival", "duration": "days", "status": "event", "horizons": {365: "risk"}, "groups": ["group_b"]}
+    return frame.assign(risk=(-np.expm1(-365 * rate)).round(6)), card
+
+
 def graded_items(rows, rng):
     items = np.arange(rows) // 10
     passed = rng.random(rows) < rng.beta(1, 1, items[-1] + 1)[items]

@@ -31,6 +31,7 @@ JOBS = [
     ("classes_as_labels", "classes", 20_000, "csv"),
     ("labels", "labels", 200, "csv"),
     ("series", "series", 100_000, "csv"),
+    ("survival", "rows", 1_000_000, "csv"),
     *((name, "rows", 1_000_000, "csv") for name in ("graded_items", "perplexity", "pairwise", "behaviour")),
 ]
 """A function in jobs.py, what its size counts, the larger size, and the format of its files."""

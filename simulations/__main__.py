@@ -14,12 +14,16 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pandas as pd
 
-from simulations import alarms, conclusions, coverage, tables, training
+from simulations import alarms, conclusions, coverage, survival, tables, training
 
 FIGURES = Path(__file__).with_name("figures")
 DATASETS, BOOTSTRAPPED, TRIAL_DATASETS = 1000, 200, 300
+SLOW_TO_RESAMPLE = {world.name for world in survival.WORLDS}
 JOBS = {
-    "coverage": {name: (coverage.measure, name, DATASETS, BOOTSTRAPPED) for name in coverage.WORLDS},
+    "coverage": {
+        name: (coverage.measure, name, DATASETS, BOOTSTRAPPED * (name not in SLOW_TO_RESAMPLE))
+        for name in coverage.WORLDS
+    },
     "training": {each.__name__: (training.measure, each, DATASETS) for each in training.EXPERIMENTS},
     "alarms": {
         f"{trial.claim}: {trial.world.name}": (alarms.measure, position, TRIAL_DATASETS)

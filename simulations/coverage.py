@@ -16,7 +16,7 @@ from evalsheet.stats.interval import normal_quantile
 from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.calibration import calibration
 from evalsheet.tasks.multiclass.confidence import confidence
-from simulations import tasks, texts
+from simulations import survival, tasks, texts
 from simulations.rows import (
     World,
     classes,
@@ -38,6 +38,7 @@ OWN_ANALYSES = {
     "regression": interval_coverage,
     "forecast": interval_coverage,
     "multiclass": confidence,
+    "survival": survival.slope,
 }
 
 WORLDS = {
@@ -88,6 +89,7 @@ WORLDS = {
         World("Multilabel, 1,000 rows", independent(1000), tasks.several_labels),
         World("Forecast, 40 series of 8 steps", tasks.series_with_history(40, 8), tasks.forecasts(8)),
         World("Forecast, 400 series of 8 steps", tasks.series_with_history(400, 8), tasks.forecasts(8)),
+        *survival.WORLDS,
         World("Scores, 1,000 rows of grades", independent(1000), tasks.grades),
         World("Scores, 40 items of 10 tries", clustered(40, 10, 0.6), tasks.tries),
         World("Scores, 200 items of 10 tries", clustered(200, 10, 0.6), tasks.tries),

@@ -84,6 +84,16 @@ def _forecasts(rng, frame, signal, noise):
     return {"p": 50 + _blurred(rng, signal, noise, len(frame), 4)}
 
 
+def _followed_cases(rng, scale):
+    signal = rng.normal(size=ROWS * scale)
+    wait, left = rng.exponential(np.exp(3.4 - signal)), rng.uniform(0, 40, len(signal))
+    return {"t": np.minimum(wait, left), "y": (wait <= left).astype(int)}, signal
+
+
+def _risks(rng, frame, signal, noise):
+    return {"p": -np.expm1(-12 * np.exp(_blurred(rng, signal, 0.6 * noise, len(frame), 1) - 3.4))}
+
+
 def _item_cases(rng, scale):
     return {"capability": np.ones(ROWS * scale, int)}, rng.normal(size=ROWS * scale)
 
@@ -139,6 +149,7 @@ SUBJECTS = {
         Subject({"task": "multilabel", "truth": "y_*", "scores": "p_*"}, _label_cases, _labels, "old_p_*"),
         Subject({"task": "regression", "truth": "y", "prediction": "p"}, _number_cases, _numbers),
         Subject({"task": "forecast", **_FORECAST}, _series_cases, _forecasts),
+        Subject({"task": "survival", "duration": "t", "status": "y", "horizons": {12: "p"}}, _followed_cases, _risks),
         Subject({"task": "scores", "score": "p", "baseline": {"value": 0.25}}, _item_cases, _passes),
         Subject(
             {"task": "perplexity", "logprob": "p", "tokens": "tokens", "baseline": {"value": 1000}},
