@@ -181,7 +181,8 @@ class Scores(Estimator[Ranked]):
             return super()._difference(metric, other)
         few = min(self.counts) < STEADY_PAIRED_ROWS
         if self.rows.weighted or metric not in (ROC_AUC, GINI):
-            return super()._difference(metric, other).marked(bool(few))
+            # Each model's KS is at a threshold of its own, and the jackknife counts that accident as noise.
+            return super()._difference(metric, other).marked(bool(few) or metric is KS)
         change = (self._placements() - other._placements()) * (2 if metric is GINI else 1)
         return delong(change[self.truth], change[~self.truth], self.level).marked(bool(few))
 

@@ -1,21 +1,32 @@
 """A model that flags as many cases as there is capacity for: the top share of its own scores."""
 
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import nan
 from typing import Any
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Ints, rows_by_code
+from evalsheet.arrays import Bools, Floats, Ints, ratio, rows_by_code
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scores import Scores
+from evalsheet.metrics.tally import count_cells
 from evalsheet.predictions.two_class import TwoClassPredictions
-from evalsheet.tasks.binary.top_share import Levels, TopShare, cut_tops
+from evalsheet.tasks.binary.top_share import (
+    GroupAtCapacity,
+    Levels,
+    PartOfTopShare,
+    SharedFlags,
+    TopCut,
+    TopShare,
+    cut_tops,
+)
 
 _LEVELS = 3
 """In each queue: under the cut, tied at it, and above it."""
+_MOVES_THE_CUT = 0.1
+"""A group with no more than this share of the rows takes the cut as given."""
 
 
 def queues(dataset: Dataset, rows: Rows) -> list[Rows]:
@@ -32,10 +43,10 @@ class AtCapacity(TwoClassPredictions):
     share: float
     level: Ints
     """Each row's queue and its place in that, as one number."""
-    shared: tuple[float, ...]
-    """For each queue, how much of a flag a case gets that is tied at the cut."""
-    margins: tuple[float, ...]
-    sizes: tuple[int, ...]
+    is_near: Bools
+    """Whether a row is in the margin of its queue's cut."""
+    queues: list[Rows]
+    cuts: list[TopCut]
 
     @property
     def decides(self) -> bool:
@@ -52,16 +63,31 @@ class AtCapacity(TwoClassPredictions):
     def at(self, threshold: float, held_out: Bools | None = None) -> TwoClassPredictions:
         return TwoClassPredictions(**_plain_fields(self)).at(threshold, held_out)
 
-    def _decider(self, rows: Rows) -> TopShare:
+    def _decider(self, rows: Rows) -> SharedFlags:
         level = rows.of(self.level)
-        found = np.bincount(level // _LEVELS, minlength=len(self.sizes))
-        sets_the_cut = found.any() and ((found == 0) | (found == self.sizes)).all()
-        return TopShare(
-            Levels(rows, 2 * level + rows.of(self.truth), _LEVELS * len(self.sizes)),
-            np.array([(0, shared, 1) for shared in self.shared]).ravel(),
-            self.stakes,
-            float(np.average(self.margins, weights=found)) if sets_the_cut else None,
-        )
+        levels = Levels(rows, 2 * level + rows.of(self.truth), len(self._flags))
+        found = np.bincount(level // _LEVELS, minlength=len(self.queues))
+        sizes = np.array([len(queue.index) for queue in self.queues]) * (found > 0)
+        if found.any() and (found == sizes).all():
+            margin = np.average([cut.margin for cut in self.cuts], weights=found)
+            return TopShare(levels, self._flags, self.stakes, float(margin))
+        if found.sum() <= _MOVES_THE_CUT * sizes.sum():
+            return SharedFlags(levels, self._flags, self.stakes)
+        return GroupAtCapacity(levels, self._flags, self.stakes, partial(self._among_all, rows, np.flatnonzero(found)))
+
+    def _among_all(self, group: Rows, its_queues: Ints) -> PartOfTopShare:
+        rows = group.other(np.sort(np.concatenate([self.queues[each].index for each in its_queues])))
+        is_inside = np.zeros(len(self.truth), bool)
+        is_inside[group.index] = True
+        level, truth, inside = rows.of(self.level), rows.of(self.truth), rows.of(is_inside)
+        near = rows.of(self.is_near)
+        margins = count_cells((2 * inside + truth)[near], 4, rows.weights[near])
+        levels = Levels(rows, 2 * (level + len(self._flags) * inside) + truth, 2 * len(self._flags))
+        return PartOfTopShare(levels, self._flags, self.stakes, np.nan_to_num(ratio(margins[2:], margins.sum())))
+
+    @cached_property
+    def _flags(self) -> Floats:
+        return np.array([(0, cut.shared, 1) for cut in self.cuts], float).ravel()
 
 
 def at_capacity(model: TwoClassPredictions, share: float, queues: list[Rows]) -> AtCapacity:
@@ -71,18 +97,13 @@ def at_capacity(model: TwoClassPredictions, share: float, queues: list[Rows]) ->
     # The training rows may have no scores, and are then not measured.
     scored = [rows for rows in queues if np.isfinite(rows.of(model.scores)).all()]
     cuts = [cut_tops(Scores(rows, model.truth, model.scores), [share])[0] for rows in scored]
-    level = np.zeros(len(model.truth), np.int32)
+    level, is_near = np.zeros(len(model.truth), np.int32), np.zeros(len(model.truth), bool)
     for queue, (rows, cut) in enumerate(zip(scored, cuts, strict=True)):
-        level[rows.index] = _LEVELS * queue + np.searchsorted([cut.some, cut.every], rows.of(model.scores), "right")
+        scores = rows.of(model.scores)
+        level[rows.index] = _LEVELS * queue + (scores >= cut.some) + (scores >= cut.every)
+        is_near[rows.index] = (cut.near[0] <= scores) & (scores <= cut.near[1])
     undecided = replace(model, threshold=None, labels=None, held_out=None, stakes=replace(model.stakes, risk=nan))
-    return AtCapacity(
-        **_plain_fields(undecided),
-        share=share,
-        level=level,
-        shared=tuple(cut.shared for cut in cuts),
-        margins=tuple(cut.margin for cut in cuts),
-        sizes=tuple(len(rows.index) for rows in scored),
-    )
+    return AtCapacity(**_plain_fields(undecided), share=share, level=level, is_near=is_near, queues=scored, cuts=cuts)
 
 
 def _plain_fields(model: TwoClassPredictions) -> dict[str, Any]:

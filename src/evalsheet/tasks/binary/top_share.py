@@ -1,9 +1,10 @@
 """Flagging the top share of the scores. Other rows would put the cut elsewhere, and the intervals allow for that."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from evalsheet.estimators.decisions import Decisions
 from evalsheet.estimators.estimator import BY_CONSTRUCTION, Estimator
 from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.estimators.scores import Scores
-from evalsheet.metrics.decisions import CLEAR_RATE, FLAG_RATE, FN, FP, TP, Confusion, Rate, Stakes
+from evalsheet.metrics.decisions import CLEAR_RATE, FLAG_RATE, FN, FP, TN, TP, Confusion, Rate, Stakes
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.tally import Units, count_cells, count_squares
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
@@ -33,6 +34,8 @@ class TopCut(NamedTuple):
     """A round number that stands for `some`."""
     margin: float
     """The share of positives near the cut, which is what moving it a little would take in or leave out."""
+    near: tuple[float, float]
+    """The lowest and the highest score that are near it."""
 
     def flags(self, scores: Floats) -> Floats:
         return np.where(scores >= self.every, 1, np.where(scores >= self.some, self.shared, 0))
@@ -58,7 +61,8 @@ def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> li
         # The window narrows more slowly than the cut settles, as it does for the density at a quantile.
         reach = max(case, case * (min(flagged, cleared) / case) ** (2 / 3))
         below, above = np.interp([cleared - reach, cleared + reach], under, positives)
-        cuts.append(TopCut(some, every, shared, threshold, float(above - below) / (2 * reach)))
+        lowest, highest = scores[np.searchsorted(under[1:-1], [cleared - reach, cleared + reach])].tolist()
+        cuts.append(TopCut(some, every, shared, threshold, float(above - below) / (2 * reach), (lowest, highest)))
     return cuts
 
 
@@ -74,6 +78,11 @@ class Levels:
     @cached_property
     def weights(self) -> Floats:
         return count_cells(self.cells, 2 * self.count, self.rows.given_weights).reshape(-1, 2)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """In rows."""
+        return count_cells(self.cells, 2 * self.count, None).reshape(-1, 2) if self.rows.weighted else self.weights
 
     @cached_property
     def squares(self) -> Floats | None:
@@ -96,14 +105,13 @@ class Levels:
         return {}
 
 
-class TopShare(Decisions):
-    def __init__(self, levels: Levels, flags: Floats, stakes: Stakes, margin: float | None) -> None:
-        """`flags` is how much of a flag each level gets.
+class SharedFlags(Decisions):
+    """Decisions in which a case can get part of a flag, under a cut that is taken as given."""
 
-        Give the `margin` where these rows set the cut. A group of them takes the cut as it finds it.
-        """
+    def __init__(self, levels: Levels, flags: Floats, stakes: Stakes) -> None:
+        """`flags` is how much of a flag each level gets."""
         super().__init__(levels.rows, NOT_KEPT, stakes)
-        self._levels, self._flags, self._margin = levels, flags, margin
+        self._levels, self._flags = levels, flags
 
     @cached_property
     def tally(self) -> Confusion:
@@ -114,9 +122,9 @@ class TopShare(Decisions):
     @cached_property
     def draws(self) -> Confusion:
         prior = draw_prior(self.tally.cells, self.tally.squared_weights, self.rows.options.seed)
-        return self._cut_again(prior + self._confusion(self._levels.draws))
+        return self._redrawn(prior + self._confusion(self._levels.draws), self._levels.draws)
 
-    def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "TopShare":
+    def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> Self:
         return self
 
     def is_paired(self, rate: Rate) -> bool:
@@ -125,24 +133,46 @@ class TopShare(Decisions):
 
     @property
     def _rarer_outcome(self) -> int:
-        positives = int(np.count_nonzero(self._levels.cells & 1))
-        return min(positives, len(self._levels.cells) - positives)
+        """Of the four sides: positive or negative, and flagged or cleared."""
+        cells = self._confusion(self._levels.sizes).reshape(2, 2)
+        return ceil(min(*cells.sum(0), *cells.sum(1)))
 
     def _leave_out(self, units: Units) -> Confusion:
-        return self._cut_again(self._confusion(self._levels.without(units)))
+        by_level = self._levels.without(units)
+        return self._redrawn(self._confusion(by_level), by_level)
 
     def _confusion(self, by_level: Floats) -> Floats:
         cells = np.stack([(1 - self._flags) @ by_level, self._flags @ by_level], -1)
         return cells.reshape(*cells.shape[:-2], 4)
 
-    def _cut_again(self, cells: Floats) -> Confusion:
-        """Redrawn rows flag too many or too few, and the cut moves through the margin until the share is right.
+    def _redrawn(self, cells: Floats, by_level: Floats) -> Confusion:
+        return self._rescaled(cells)
 
-        That is Bahadur's linear form of a quantile. The jackknife of the exact cut would not settle on any variance.
-        """
+    def _interval(self, metric: Metric[Confusion]) -> Interval:
+        is_plain = not metric.needs_threshold or self._has_whole_flags
+        return super()._interval(metric) if is_plain else Estimator._interval(self, metric)
+
+    @property
+    def _has_whole_flags(self) -> bool:
+        """Then a rate is a count of independent rows."""
+        return not self._levels.weights[self._flags % 1 > 0].any()
+
+
+class TopShare(SharedFlags):
+    """For the rows that set the cut. Redrawn, they flag too many or too few, so the cut moves through its margin.
+
+    That is Bahadur's linear form of a quantile. A jackknife of the exact cut would not settle on any variance.
+    """
+
+    _has_whole_flags = False
+
+    def __init__(self, levels: Levels, flags: Floats, stakes: Stakes, margin: float) -> None:
+        """`margin` is the share of positives near the cut."""
+        super().__init__(levels, flags, stakes)
+        self._margin = margin
+
+    def _redrawn(self, cells: Floats, by_level: Floats) -> Confusion:
         drawn = self._rescaled(cells)
-        if self._margin is None:
-            return drawn
         total, flagged, positives = self.tally.total(), self.tally.total(FP, TP), drawn.total(FN, TP)
         caught = drawn.total(TP) - self._margin * (drawn.total(FP, TP) - flagged)
         caught = np.clip(caught, np.maximum(0, flagged + positives - total), np.minimum(flagged, positives))
@@ -150,8 +180,49 @@ class TopShare(Decisions):
         return Confusion(np.maximum(np.stack(moved, -1), 0), self._stakes)
 
     def _interval(self, metric: Metric[Confusion]) -> Interval:
-        if self._margin is None or not metric.needs_threshold:
-            return super()._interval(metric)
         if metric in (FLAG_RATE, CLEAR_RATE):
             return Interval(self.value(metric), self.value(metric), BY_CONSTRUCTION)
-        return Estimator._interval(self, metric)
+        return super()._interval(metric)
+
+
+class PartOfTopShare(SharedFlags):
+    """A group's decisions, while all the rows that set the cut are redrawn. It has the later half of the levels."""
+
+    _has_whole_flags = False
+
+    def __init__(self, levels: Levels, flags: Floats, stakes: Stakes, margins: Floats) -> None:
+        """`flags` is for either half. `margins` is the share of the cases near the cut that it has, by outcome."""
+        super().__init__(levels, flags, stakes)
+        self._margins = margins
+
+    def _confusion(self, by_level: Floats) -> Floats:
+        return super()._confusion(by_level[..., len(self._flags) :, :])
+
+    def _redrawn(self, cells: Floats, by_level: Floats) -> Confusion:
+        flags = np.tile(self._flags, 2)
+        excess = by_level.sum(-1) @ (flags - np.average(flags, weights=self._levels.weights.sum(-1)))
+        negatives, positives = np.clip(excess[:, None] * self._margins, -cells[:, [TN, FN]], cells[:, [FP, TP]]).T
+        return self._rescaled(cells + np.column_stack([negatives, -negatives, positives, -positives]))
+
+
+class GroupAtCapacity(SharedFlags):
+    """Against another group, the cut moves both alike and is taken as given. Alone, or against a rival, it is not."""
+
+    def __init__(self, levels: Levels, flags: Floats, stakes: Stakes, moving: Callable[[], PartOfTopShare]) -> None:
+        super().__init__(levels, flags, stakes)
+        self._moving = cache(moving)
+
+    def interval(self, metric: Metric[Confusion]) -> Interval:
+        given = super().interval(metric)
+        return self._moving().interval(metric) if metric.needs_threshold and _is_firm(given) else given
+
+    def difference(self, metric: Metric[Confusion], other: Estimator[Confusion]) -> Interval:
+        given = super().difference(metric, other)
+        if isinstance(other, GroupAtCapacity) and _is_firm(given):
+            return self._moving().difference(metric, other._moving())
+        return given
+
+
+def _is_firm(interval: Interval) -> bool:
+    """With few rows or clusters of its own, a group's doubts are not those of the whole."""
+    return bool(interval) and not interval.approximate
