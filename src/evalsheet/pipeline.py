@@ -79,7 +79,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     # One column can be both a group and a fold or a period, and its slices are then measured twice.
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
     declared = [metric for each in evaluations for metric in each.metrics]
-    metrics = {metric.key: metric for metric in (*declared, PSI, *study.scorecard)}
+    metrics = {metric.key: metric for metric in (*declared, PSI, *study.scorecard, *study.ratios)}
     used = {estimate.metric for estimate in estimates}
     results: Results = Results(
         provenance=origin,
@@ -116,6 +116,7 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
 
     # Loaded only now, so that --help and a fault in the card do not wait for the numerical libraries.
     from evalsheet.analysis.measures import with_measures
+    from evalsheet.analysis.ratios import check_references
 
     evaluation = find_task(card.task).evaluation()
     columns = evaluation.open(predictions, card, source)
@@ -123,6 +124,7 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
     study = evaluation.prepare(columns.card, columns)
     if card.measures:
         study = with_measures(study, {metric.key for metric in (*evaluation.metrics, *study.scorecard)}, source)
+    check_references(study, source)
     fix = "Give a `threshold` to whichever has ranking scores, so that both make decisions."
     if apart := [name for name in study.rivals if not study.judges(name)]:
         cause = "the model and {} have no measure in common."

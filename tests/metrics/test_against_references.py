@@ -130,11 +130,13 @@ SHARED_AVERAGES = ("macro precision", "macro recall", "macro f1", "weighted prec
 def binary_references(rng):
     frame = scored(400, decimals=9)
     scaling = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-12).fit(logit(frame[["p"]]), frame.y)
-    keys = {"beta": 2, "gates": ["clear_rate >= 0"]}
+    keys = {"beta": 2, "favourable": "cleared", "groups": [{"column": "g", "reference": "a"}]}
+    cleared = (frame.p < THRESHOLD).groupby(frame.g).mean()
     return binary(frame, threshold={"value": THRESHOLD, "costs": COSTS}, **keys), {
         "gini": somersd(frame.y, frame.p).statistic,
         "ks": ks_2samp(frame.p[frame.y == 1], frame.p[frame.y == 0]).statistic,
         "clear_rate": (frame.p < THRESHOLD).mean(),
+        **placed({"impact_ratio": cleared["b"] / cleared["a"]}, slice={"g": "b"}),
         **placed({"lift": frame.nlargest(40, "p").y.mean() / frame.y.mean()}, at={"top": 0.1}),
         **of_two_classes(frame.y, frame.p),
         **calibration_errors(frame.y, frame.p),
@@ -300,7 +302,7 @@ def test_every_metric_matches_a_reference(name):
     assert set(references) == {metric.key for metric in find_task(name).evaluation().metrics}
     for key, reference in references.items():
         expected, where = reference if isinstance(reference, tuple) else (reference, {})
-        assert results.value(key, **where) == pytest.approx(expected, rel=1e-6), key
+        assert results.estimate(key, **where).value == pytest.approx(expected, rel=1e-6), key
 
 
 @pytest.mark.parametrize(("rows", "decimals", "weight"), [(40, 1, "w"), (500, 2, None), (3000, 9, "w")])

@@ -41,8 +41,8 @@ def gather(study: Study[Any, Any], results: Results, gate: Condition, evaluation
         return _from_the_results(results, gate, question, is_of_suite=is_of_suite)
 
     by_set = bool(card.shift and gate.in_each == [card.shift.column])
-    every_set = gate.rows == "all" or by_set
-    sets = list(_test_sets(study, "all" if every_set else gate.rows))
+    which = "all" if by_set else gate.rows
+    sets = list(covered_sets(study, which))
     exhibits = []
     for set_slice, set_rows, groupings in sets:
         for slice, rows in groups_by(set_rows, groupings, [] if by_set else gate.in_each):
@@ -56,12 +56,18 @@ def gather(study: Study[Any, Any], results: Results, gate: Condition, evaluation
             if _averages_runs(results, gate, question):
                 record = mean_over_runs(part, question, record, analyses)
             exhibits.append(Exhibit(record.model_copy(update={"slice": set_slice | slice}), rows))
+    return as_evidence(study, results, which, exhibits, [rows for _, rows, _ in sets])
 
-    unseen = ""
+
+def as_evidence(
+    study: Study[Any, Any], results: Results, which: str, exhibits: list[Exhibit], sets: list[Rows]
+) -> Evidence:
+    """The exhibits are from these `sets`, which the gate's `rows` call `which`."""
+    card, every_set, unseen = study.card, which == "all", ""
     if any(POOL in exhibit.record.slice.values() for exhibit in exhibits) or (every_set and study.dataset.withheld):
         unseen = f"Groups or sets of under {card.min_group:,} rows are not shown, so they cannot each be shown to pass."
-    is_reference_alone = bool(card.shift) and not every_set and (gate.rows == "reference" or not results.setup.subject)
-    scope = Scope(sum(len(rows.index) for _, rows, _ in sets), len(sets), is_reference_alone)
+    is_reference_alone = bool(card.shift) and not every_set and (which == "reference" or not results.setup.subject)
+    scope = Scope(sum(len(rows.index) for rows in sets), len(sets), is_reference_alone)
     return Evidence(exhibits, scope, unseen)
 
 
@@ -103,7 +109,7 @@ def _is_sliceable(study: Study[Any, Any], columns: list[str]) -> bool:
     return not columns or set(columns) in map(set, study.dataset.groupings) or bool(shift and columns == [shift.column])
 
 
-def _test_sets(study: Study[Any, Any], which: str) -> Iterator[tuple[Slice, Rows, Groupings]]:
+def covered_sets(study: Study[Any, Any], which: str) -> Iterator[tuple[Slice, Rows, Groupings]]:
     sets, reference = study.dataset.sets, study.dataset.reference
     if which == "all" and len(sets) > 1:
         yield from ((own.slice, own.rows, each.groupings) for own, each in zip(shifted_sets(study), sets, strict=True))

@@ -10,6 +10,7 @@ from evalsheet.analysis.gate_benchmarks import Alone, benchmarks_gated, of_the_s
 from evalsheet.analysis.gate_changes import against_previous, on_stability
 from evalsheet.analysis.gate_doubts import doubt_about
 from evalsheet.analysis.gate_evidence import Evidence, Exhibit, UnusableGateError, gather
+from evalsheet.analysis.gate_ratios import on_a_ratio
 from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.card.source import CardSource
@@ -83,6 +84,8 @@ def _judge_each(benchmarks: dict[str, Alone], results: Results, condition: Condi
 def _evidence(study: Study[Any, Any], results: Results, condition: Condition, evaluation: Evaluation) -> Evidence:
     if condition.metric == PSI.key and PSI.key not in study.card.measures:
         return on_stability(study, results, condition)
+    if ratio := next((each for each in study.ratios if each.key == condition.metric), None):
+        return on_a_ratio(study, results, condition, ratio)
     if condition.against == PREVIOUS and results.previous:
         return against_previous(study, results, condition)
     return gather(study, results, condition, evaluation)
@@ -123,7 +126,7 @@ def _judge(
     """The gate, and how badly it came out."""
     evidence, measure = _evidence(study, results, condition, evaluation), results.measures[condition.metric]
     usual = (0.0, 1.0) if measure.unit == "share" else UNBOUNDED
-    possible = next((metric.bounds for metric in study.scorecard if metric.key == measure.key), usual)
+    possible = next((metric.bounds for metric in (*study.scorecard, *study.ratios) if metric.key == measure.key), usual)
     passing = _passing(condition, measure, possible)
 
     def badness(outcome: _Outcome) -> tuple[int, float]:

@@ -1,5 +1,6 @@
 """One metric at one setting, alone or against another model, measured on whichever rows a gate covers."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -56,11 +57,15 @@ def mean_over_runs(
     study: Study[Any, Any], question: Question, pooled: Measured, analyses: tuple[Analysis, ...]
 ) -> Measured:
     """The `pooled` record itself unless these rows come from several training runs."""
-    parts = study.dataset.repetitions.get("runs", [])
-    if len(parts) < 2 or pooled.value is None or pooled.low is None or pooled.high is None:
+    runs = (study.on(study.rows.other(part.index)) for part in study.dataset.repetitions.get("runs", []))
+    return averaged(study, pooled, (answer(run, question, analyses) for run in runs))
+
+
+def averaged(study: Study[Any, Any], pooled: Measured, in_each_run: Iterable[Measured | None]) -> Measured:
+    has_runs = len(study.dataset.repetitions.get("runs", [])) > 1
+    if not has_runs or pooled.value is None or pooled.low is None or pooled.high is None:
         return pooled
-    answers = (answer(study.on(study.rows.other(part.index)), question, analyses) for part in parts)
-    values = np.array([each and each.value for each in answers], float)
+    values = np.array([each and each.value for each in in_each_run], float)
     fields: dict[str, Any] = {"value": None, "low": None, "high": None, "reason": "some runs have no value for it"}
     if np.isfinite(values).all():
         mean, rows = float(values.mean()), Interval(pooled.low, pooled.high, pooled.method)

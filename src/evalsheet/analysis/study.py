@@ -12,10 +12,11 @@ from evalsheet.dataset.groups import Group, split_by
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
+from evalsheet.metrics.ratios import Ratios, has_a_true_zero, ratio_of
 from evalsheet.predictions.measures import Column
 from evalsheet.predictions.protocol import Baselines, Models, TaskPredictions, column_baselines
 from evalsheet.reading.labels import Labels
-from evalsheet.results import Check, Record
+from evalsheet.results import Check, Gap, Record
 
 TaskCard = TypeVar("TaskCard", bound=Card)
 
@@ -62,6 +63,10 @@ class Study(Generic[TaskCard, TaskPredictions]):
     """Why the interval that a gate rests on is too narrow, where only the task can know."""
     period_stand_in: Metric[Any] | None = None
     """Measured and drawn in each period, if the headline misleads on a short stretch of time."""
+    own_ratios: Ratios = field(default_factory=dict)
+    """The task's own ratios against a reference group, beside those of the `group_metrics`."""
+    is_stark: Callable[[Gap], bool] = lambda _: False
+    """Whether a gap that is neither better nor worse is large enough for its cause to be looked for."""
     census: str | None = None
     """A column of clusters that are all that the model is for, and no sample of others."""
     measures: dict[Metric[Any], dict[str, Column]] = field(default_factory=dict)
@@ -101,6 +106,16 @@ class Study(Generic[TaskCard, TaskPredictions]):
         if rule and (column := self.card.baseline.column):
             baselines |= column_baselines(column, rule.on(scorecard[self.task_headline].rows))
         return {metric: baselines[metric] for metric in scorecard if metric in baselines}
+
+    @cached_property
+    def ratios(self) -> Ratios:
+        """Of the metrics that groups are tested on, and of any other whose ratio a gate names."""
+        if not self.card.references:
+            return {}
+        gated = {gate.metric for gate in self.card.gates}
+        every = {ratio_of(metric): metric for metric in self.scorecard if has_a_true_zero(metric)}
+        usual = [metric for metric in self.group_metrics if metric not in self.own_ratios.values()]
+        return self.own_ratios | {ratio: of for ratio, of in every.items() if of in usual or ratio.key in gated}
 
     @cached_property
     def rivals(self) -> dict[str, Scorecard]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.explanations import explain
+from evalsheet.analysis.ratios import ratios
 from evalsheet.analysis.records import estimate, measured, undefined, verdict
 from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.slice_calibration import miscalibration
@@ -22,7 +23,6 @@ from evalsheet.predictions.protocol import Learnable
 from evalsheet.results import Explanation, Gap, Record, Shortcut, Skipped
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.unpaired import holm
-from evalsheet.wording.groups import is_flagged_unevenly
 
 
 def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
@@ -52,6 +52,7 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
         if "model" in study.inverted or any(columns <= set(gap.slice) for columns in bands):
             gaps[position] = gap.model_copy(update={"test": None, "p_value": None})
     yield from _flag(study, gaps)
+    yield from ratios(study)
 
 
 def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> Iterator[Record]:
@@ -116,7 +117,7 @@ def _flag(study: Study[Any, Any], gaps: list[Gap]) -> Iterator[Gap]:
         flagged = p_adjusted <= 1 - study.card.intervals.level and (gap.low or 0) * (gap.high or 0) > 0
         worse = flagged and _is_worse(gap, metric)
         gap = gap.model_copy(update={"p_adjusted": p_adjusted, "flagged": flagged})
-        cause = _explain(study, metric, groups[str(gap.slice)]) if worse or is_flagged_unevenly(gap) else None
+        cause = _explain(study, metric, groups[str(gap.slice)]) if worse or study.is_stark(gap) else None
         yield gap.model_copy(update={"worse": worse and not cause, "explained_by": cause})
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import hypot, inf, isfinite, sqrt
+from math import exp, hypot, inf, isfinite, log, sqrt
 from typing import Any, Generic
 
 import numpy as np
@@ -16,7 +16,7 @@ from evalsheet.estimators.widening import shows_its_own_spread, widen, widen_gap
 from evalsheet.metrics.metric import UNBOUNDED, Metric, Tally
 from evalsheet.metrics.tally import Units
 from evalsheet.stats.bootstrap import bootstrap, bootstrap_difference
-from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
+from evalsheet.stats.interval import Interval, hull, mover_ratio, normal_quantile, square_and_add
 from evalsheet.stats.jackknife import NO_VARIATION, jackknife
 from evalsheet.stats.rates import wilson
 from evalsheet.stats.scales import Bounds
@@ -135,6 +135,14 @@ class Estimator(ABC, Generic[Tally]):
         for mine, theirs in zip(self.rows.clusterings, rest.rows.clusterings, strict=True):
             interval = self._widen_gap(metric, rest, interval, mine, theirs)
         return interval.marked(self.is_approximate(metric) or rest.is_approximate(metric))
+
+    def ratio(self, metric: Metric[Tally], other: "Estimator[Tally]") -> Interval:
+        """The interval for this group's value over another group's."""
+        ours, theirs = self.value(metric), other.value(metric)
+        interval = mover_ratio(ours, self._as_if_independent(metric), theirs, other._as_if_independent(metric))
+        for clusterings in zip(self.rows.clusterings, other.rows.clusterings, strict=True):
+            interval = self._widen_ratio(metric, other, interval, *clusterings)
+        return interval.marked(self.is_approximate(metric) or other.is_approximate(metric))
 
     def widening(self, metric: Metric[Tally]) -> float:
         """How many times wider the interval is for the rows being dependent."""
@@ -255,6 +263,22 @@ class Estimator(ABC, Generic[Tally]):
         left_out = subtract(self._without(metric, mine.shared), rest._without(metric, theirs.shared))
         return widen_gap(own, self.minus(metric, rest), left_out, mine, theirs, self.level)
 
+    def _widen_ratio(
+        self, metric: Metric[Tally], other: "Estimator[Tally]", own: Interval, mine: Clustering, theirs: Clustering
+    ) -> Interval:
+        """On a log scale, a ratio is a gap. Where a side is at or near a bound, its clusters cannot show its spread."""
+        sides = self._without(metric, mine.shared), other._without(metric, theirs.shared)
+        if not (own.low > 0 and np.isfinite(sides).all()) or np.isin(sides, metric.bounds).any():
+            return self._ratio_of_widened(metric, other, own)
+        logs = replace(own, low=log(own.low), high=log(own.high))
+        gap = log(self.value(metric) / other.value(metric))
+        wide = widen_gap(logs, gap, np.log(sides[0] / sides[1]), mine, theirs, self.level)
+        return replace(wide, low=exp(wide.low), high=exp(wide.high))
+
+    def _ratio_of_widened(self, metric: Metric[Tally], other: "Estimator[Tally]", own: Interval) -> Interval:
+        sides = self.value(metric), self.interval(metric), other.value(metric), other.interval(metric)
+        return hull(own, mover_ratio(*sides))
+
     def _shows_its_own_spread(self, metric: Metric[Tally]) -> bool:
         return all(
             shows_its_own_spread(self._without(metric, clustering.shared), clustering, metric.bounds)
@@ -293,6 +317,11 @@ class Unresampled(Estimator[Tally]):
     ) -> Interval:
         sides = square_and_add(self.value(metric), self.interval(metric), rest.value(metric), rest.interval(metric))
         return hull(own, sides)
+
+    def _widen_ratio(
+        self, metric: Metric[Tally], other: Estimator[Tally], own: Interval, mine: Clustering, theirs: Clustering
+    ) -> Interval:
+        return self._ratio_of_widened(metric, other, own)
 
 
 class Fixed(Estimator[float]):

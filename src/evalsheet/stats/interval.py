@@ -56,6 +56,19 @@ def bonferroni_stretch(level: float, tests: int) -> float:
     return normal_quantile(1 - (1 - level) / tests) / normal_quantile(level)
 
 
+def mover_ratio(a: float, around_a: Interval, b: float, around_b: Interval) -> Interval:
+    """The MOVER interval for a / b, where the two are independent and not negative (Donner and Zou, 2012)."""
+    if not around_a or not around_b:
+        return Interval.withheld(around_a.reason or around_b.reason or "")
+    if around_b.low <= 0:
+        return Interval.withheld("the reference group’s value could be 0")
+    least, most = (end * (2 * a - end) for end in (max(around_a.low, 0), around_a.high))
+    lower, upper = (end * (2 * b - end) for end in (around_b.low, around_b.high))
+    low = least and least / (a * b + sqrt(max(0, (a * b) ** 2 - least * upper)))
+    high = (a * b + sqrt(max(0, (a * b) ** 2 - most * lower))) / lower
+    return Interval(low, high, "mover_ratio", around_a.approximate or around_b.approximate)
+
+
 def square_and_add(a: float, around_a: Interval, b: float, around_b: Interval, correlation: float = 0) -> Interval:
     """The MOVER interval for a - b, which keeps the skew of each side (Newcombe, 1998; Zou and Donner, 2008)."""
     if not around_a or not around_b:

@@ -1,35 +1,7 @@
-"""The group shortcut, and groups that are flagged far more or less often, in sentences."""
+"""The group shortcut and the causes of gaps, in sentences."""
 
-from evalsheet.results import Explanation, Gap, Results, Shortcut
-from evalsheet.wording.phrases import group_phrase, quantity
-
-FOUR_FIFTHS = 0.8
-
-
-def is_flagged_unevenly(gap: Gap) -> bool:
-    if gap.metric != "flag_rate" or not gap.flagged:
-        return False
-    rest = gap.rest.value or 0
-    lower, higher = sorted((rest, rest + (gap.value or 0)))
-    return lower < FOUR_FIFTHS * higher
-
-
-def flagged_unevenly(results: Results) -> list[Gap]:
-    """The largest gap first. Beside a group that is flagged far more, the others' lower rates say nothing new."""
-    gaps = [gap for gap in results.gaps if is_flagged_unevenly(gap)]
-    with_more = {tuple(gap.slice) for gap in gaps if (gap.value or 0) > 0}
-    gaps = [gap for gap in gaps if (gap.value or 0) > 0 or tuple(gap.slice) not in with_more]
-    return sorted(gaps, key=lambda gap: (len(gap.slice), -abs(gap.value or 0)))
-
-
-def how_often_flagged(results: Results, gap: Gap) -> str:
-    """Completes "The model …"."""
-    own = results.estimate(gap.metric, slice=gap.slice)
-    assert own
-    rates = f"{quantity(results, own, bare=True)} against {quantity(results, gap.rest, bare=True)}"
-    return (
-        f"flags {group_phrase(gap.slice)} far {'more' if (gap.value or 0) > 0 else 'less'} often than the rest, {rates}"
-    )
+from evalsheet.results import Explanation, Results, Shortcut
+from evalsheet.wording.phrases import quantity
 
 
 def explanation(results: Results, metric: str, cause: Explanation) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
 from evalsheet.wording.numbers import number, percent, setting, show
 
-_NAMES = ("Brier", "Cohen")
+_NAMES = ("Brier", "Cohen", "Gini")
 # Not from the locale, which would make one report read differently on another machine.
 _MONTHS = [
     "January",

@@ -25,6 +25,7 @@ def summarise(
     then: Iterable[str] = (),
     about_baseline: Iterable[str] = (),
     about_rivals: Iterable[str] = (),
+    about_groups: Iterable[str] = (),
     held_out: str = "",
     dependence_is_said: bool = False,
     rule_has_score: bool = False,
@@ -43,7 +44,7 @@ def summarise(
     verdict += [*about_rivals, *_disagreements(results)]
     if results.setup.one_origin:
         verdict.append("That holds for this one period, and another could turn out differently.")
-    verdict += what_needs_attention(results)
+    verdict += what_needs_attention(results, about_groups)
     rows = [
         *which_rows(results, rows_detail, dependence_is_said=dependence_is_said),
         whether_held_out(results, held_out),

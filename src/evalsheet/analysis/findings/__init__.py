@@ -26,7 +26,6 @@ _BEFORE_A_TASKS_OWN: tuple[Rule, ...] = (
     performance.narrow_intervals,
 )
 _AFTER_THEM: tuple[Rule, ...] = (
-    groups.subgroup_gap,
     calibration.understated_grade,
     calibration.sites_differ,
     performance.miscalibrated_slices,
@@ -37,5 +36,8 @@ _AFTER_THEM: tuple[Rule, ...] = (
 
 def find(results: Results, own: Iterable[Rule]) -> list[Finding]:
     """Worst first."""
-    findings = [finding for rule in (*_BEFORE_A_TASKS_OWN, *own, *_AFTER_THEM) for finding in rule(results)]
+    first = [finding for rule in (*_BEFORE_A_TASKS_OWN, *own) for finding in rule(results)]
+    findings = [finding for finding in first if finding.code != "subgroup_gap"]
+    findings += groups.subgroup_gap(results, [finding for finding in first if finding.code == "subgroup_gap"])
+    findings += (finding for rule in _AFTER_THEM for finding in rule(results))
     return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))

@@ -1,10 +1,10 @@
 """Findings about groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from evalsheet.results import Difference, Finding, Gap, Results, cite
-from evalsheet.wording.groups import explanation, flagged_unevenly, how_often_flagged, shortcut_figures
+from evalsheet.wording.groups import explanation, shortcut_figures
 from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, the_model
 from evalsheet.wording.rivals import figures
 
@@ -13,11 +13,11 @@ _TRADES = {"recall": "misses more", "fpr": "raises more false alarms"}
 _ADVICE = "For each gap between groups, look for the cause and decide whether it is acceptable for this use."
 
 
-def subgroup_gap(results: Results) -> Iterator[Finding]:
-    """At most one for each group: how it is served worse, or how often it is flagged, or a gap with its cause."""
+def subgroup_gap(results: Results, of_the_task: Iterable[Finding] = ()) -> Iterator[Finding]:
+    """At most one for each group: how it is served worse, or what the task says of it, or a gap with its cause."""
     named = set()
     for finding in sorted(
-        (*_served_worse(results), *_flagged_unevenly(results), *_explained(results)), key=lambda f: f.severity == "note"
+        (*_served_worse(results), *of_the_task, *_explained(results)), key=lambda f: f.severity == "note"
     ):
         if str(finding.slice) not in named:
             named.add(str(finding.slice))
@@ -31,7 +31,7 @@ def _served_worse(results: Results) -> Iterator[Finding]:
     for worse, gaps in sorted(weak, key=lambda pair: (len(pair[0][0].slice), -_strength(pair[0][0]))):
         worse = [gap for gap in worse if not rests_on_default(results, gap.metric)] or worse
         # A rate says more to most readers than a score of ranking does.
-        worse.sort(key=lambda gap: gap.metric in ("roc_auc", "average_precision"))
+        worse.sort(key=lambda gap: gap.metric in ("roc_auc", "average_precision", "gini", "ks"))
         # More misses with fewer false alarms is a trade, and telling half of it would mislead.
         traded = [
             gap for gap in gaps if {gap.metric, worse[0].metric} == set(_TRADES) and gap.flagged and not gap.worse
@@ -39,24 +39,18 @@ def _served_worse(results: Results) -> Iterator[Finding]:
         opening = _TRADES[worse[0].metric] if traded else "does worse"
         shown = [worse[0], *traded, *worse[1:]][:2]
         detail = " ".join(_against_the_rest(results, gap) for gap in shown)
-        yield _about(results, f"{opening} for {group_phrase(worse[0].slice)}. {detail}", *shown)
-
-
-def _flagged_unevenly(results: Results) -> Iterator[Finding]:
-    for gap in flagged_unevenly(results):
-        cause = " The difference in base rates explains that." if gap.explained_by else ""
-        yield _about(results, f"{how_often_flagged(results, gap)}.{cause}", gap)
+        yield about_a_gap(results, f"{opening} for {group_phrase(worse[0].slice)}. {detail}", *shown)
 
 
 def _explained(results: Results) -> Iterator[Finding]:
     for gap in results.gaps:
-        if gap.explained_by and gap.metric != "flag_rate" and not rests_on_default(results, gap.metric):
+        if gap.explained_by and results.measures[gap.metric].better and not rests_on_default(results, gap.metric):
             cause = explanation(results, gap.metric, gap.explained_by)
             claim = f"looks worse for {group_phrase(gap.slice)}, {cause}."
-            yield _about(results, f"{claim} {_against_the_rest(results, gap)}", gap)
+            yield about_a_gap(results, f"{claim} {_against_the_rest(results, gap)}", gap)
 
 
-def _about(results: Results, predicate: str, gap: Gap, *others: Gap) -> Finding:
+def about_a_gap(results: Results, predicate: str, gap: Gap, *others: Gap) -> Finding:
     return Finding(
         code="subgroup_gap",
         severity="note" if gap.explained_by or rests_on_default(results, gap.metric) else "warning",

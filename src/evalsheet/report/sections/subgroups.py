@@ -7,6 +7,7 @@ from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cel
 from evalsheet.report.figures.groups import dots_and_intervals
 from evalsheet.report.groups import MOST_GROUPINGS, Grouping, drawn_groupings, groupings
 from evalsheet.report.sections.additions import Additions
+from evalsheet.report.sections.ratios import ratios_table
 from evalsheet.report.sections.slice_calibration import calibration_by_group
 from evalsheet.results import POOL, Gap, Results
 from evalsheet.wording.numbers import count
@@ -24,6 +25,7 @@ def subgroups(results: Results, additions: Additions) -> Section | None:
                 Text(f"These are the worst served and the largest. Another {left_out:,} are in results.json.")
             )
         blocks += [Figures([dots_and_intervals(results, grouping)]), _gaps(results, grouping)]
+        blocks += ratios_table(results, grouping)
     if left_out := len(groupings(results)[MOST_GROUPINGS:]):
         blocks.append(Text(f"Not shown here, but in results.json: {count(left_out, 'more grouping')}."))
     return Section(

@@ -42,8 +42,8 @@ class Threshold(Part):
     value: Cut | None = None
     """The operating threshold."""
     top: Share | None = None
-    """In place of a value, a [capacity](scorecards.md#capacity): each model flags this share of the cases, such as
-    `0.05`."""
+    """In place of a value, a [capacity](tasks/scorecards.md#capacity): each model flags this share of the cases, such
+    as `0.05`."""
     none: bool = False
     """The model only scores, and no decisions are judged. `threshold: none` is short for it."""
     chosen_on: Annotated[Literal["training", "validation", "test", "policy"], AnyCase] | None = None
@@ -109,8 +109,8 @@ class BinaryCard(Card):
     score: Text | None = None
     """A column in which higher means more likely positive. It is never flipped unasked."""
     higher_means: Direction = "positive"
-    """`negative` for [scorecard points](scorecards.md#points) and other scores in which higher is safer. A case is then
-    flagged at or under the threshold."""
+    """`negative` for [scorecard points](tasks/scorecards.md#points) and other scores in which higher is safer. A
+    case is then flagged at or under the threshold."""
     prediction: Text | None = None
     """A column of predicted labels. They make the decisions unless `threshold` has a value or a top share."""
     positive: Text | None = None
@@ -127,6 +127,9 @@ class BinaryCard(Card):
     threshold: Threshold = Threshold()
     """A number, `none` or a mapping. The default is a probability of 0.5. Ranking scores have no default, only the
     table."""
+    favourable: Annotated[Literal["flagged", "cleared"], AnyCase] | None = None
+    """The decision that a person would want: `flagged` or `cleared`. Adds each group's
+    [impact ratio](fairness.md#the-impact-ratio) against its `reference`."""
     prevalence: Annotated[list[BaseRate], BeforeValidator(as_list), Field(max_length=20)] = []
     """Base rates expected in use, such as `[0.001, 0.01]`. Precision is given at each."""
     beta: Annotated[float, Field(gt=0, le=100)] | None = None
@@ -160,6 +163,23 @@ class BinaryCard(Card):
             if (other.score_type or self.score_type) == "probability" and not 0 <= (other.threshold or 0) <= 1:
                 fix = "Write 30% as 0.3. If those scores are not probabilities, give them their own `score_type`."
                 raise ValueError("a threshold on probabilities lies outside 0 to 1", fix, key)
+        return self
+
+    @model_validator(mode="after")
+    def _impact_can_be_measured(self) -> Self:
+        if not self.favourable:
+            if any(gate.metric == "impact_ratio" for gate in self.gates):
+                fix = "Add `favourable: cleared` if a flag counts against a person, or else `favourable: flagged`."
+                raise ValueError("the impact ratio needs to know which decision is the favourable one", fix, "gates")
+            return self
+        if not self.references:
+            fix = "Name it under `groups`, as in {column: sex, reference: male}. It is usually the best-treated group."
+            raise ValueError("the impact ratio needs a reference group", fix, "favourable")
+        setting = self.threshold
+        is_set = self.prediction or setting.value is not None or setting.top or setting.target
+        if not is_set and (setting.none or self.score_type == "ranking"):
+            fix = "Give the `threshold` in use, as a value or as {top: …}."
+            raise ValueError("the impact ratio needs decisions, and this model makes none", fix, "favourable")
         return self
 
     @property

@@ -46,6 +46,13 @@ from evalsheet.tasks.binary.earlier import recover_bands
 from evalsheet.tasks.binary.findings import RARE, rare_positives
 from evalsheet.tasks.binary.gains import gains
 from evalsheet.tasks.binary.group_calibration import group_calibration
+from evalsheet.tasks.binary.impact import (
+    IMPACT_RATIO,
+    adverse_impact,
+    flagged_unevenly,
+    is_flagged_unevenly,
+    own_ratios,
+)
 from evalsheet.tasks.binary.prevalence import prevalence
 from evalsheet.tasks.binary.read import read_binary
 from evalsheet.tasks.binary.recalibration import recalibration
@@ -104,6 +111,8 @@ def _prepare(card: BinaryCard, columns: Columns) -> BinaryStudy:
             "tuning": tuning,
             "trained_baseline": training_rate is not None,
         },
+        own_ratios=own_ratios(card),
+        is_stark=is_flagged_unevenly,
         tuning=tuning,
         training_rate=training_rate,
         queues=every_queue,
@@ -187,7 +196,7 @@ def _judge_of_decisions(model: TwoClassPredictions, tuning: Tuning | None) -> Me
 
 
 EVALUATION = Evaluation(
-    metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS, *calibration_metrics.METRICS),
+    metrics=(*ranking.METRICS, *decisions.METRICS, *probabilities.METRICS, *calibration_metrics.METRICS, IMPACT_RATIO),
     prepare=_prepare,
     analyses=(
         thresholds,
@@ -200,7 +209,11 @@ EVALUATION = Evaluation(
         majority_rule,
         threshold_check,
     ),
-    findings=(rare_positives,),
+    findings=(
+        adverse_impact,
+        flagged_unevenly,
+        rare_positives,
+    ),
     summarise=binary_summary,
     recover_bands=recover_bands,
 )

@@ -10,7 +10,7 @@ from evalsheet.arrays import Bools
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.ignored import ignore_truths
 from evalsheet.dataset.join import find_rival
-from evalsheet.metrics.decisions import LIFT, Stakes
+from evalsheet.metrics.decisions import CLEAR_RATE, LIFT, Stakes
 from evalsheet.metrics.ranking import GINI, KS
 from evalsheet.predictions.protocol import Models
 from evalsheet.predictions.two_class import EVEN_ODDS, TwoClassPredictions
@@ -106,10 +106,12 @@ def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> 
 
 
 def _on_request(card: BinaryCard) -> frozenset[str]:
-    """The measures of a scorecard and of a capacity lengthen every table, so they wait until the card speaks of one."""
-    named = {gate.metric for gate in card.gates if not gate.at}
+    """Further measures lengthen every table, so they wait until the card names them, or something that they suit."""
+    named = {gate.metric.removesuffix("_ratio") for gate in card.gates if not gate.at}
     if card.headline:
         named.add(card.headline.metric.lower())
+    if card.favourable == "cleared":
+        named.add(CLEAR_RATE.key)
     if card.threshold.top:
         named.add(LIFT.key)
     if card.threshold.top or card.higher_means == "negative" or named & {GINI.key, KS.key}:

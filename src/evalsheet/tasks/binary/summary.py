@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.tasks.binary.impact import about_flags
 from evalsheet.tasks.binary.series import MajorityRule
 from evalsheet.wording.breakdown import Style, out_of_every
 from evalsheet.wording.numbers import percent, setting, show
@@ -18,9 +19,17 @@ def binary_summary(results: Results[BinaryCard]) -> Summary:
     detail = f"{share} are {_positive_cases(results)}, labelled “{setup.positive}” in “{results.settings.truth}”."
     if setup.default_threshold or not results.estimate("tp"):
         opening, *then = _ranking_opening(results)
-        return summarise(results, opening, detail, None, then=then)
+        return summarise(results, opening, detail, None, then=then, about_groups=about_flags(results))
     opening, *then = _opening(results)
-    return summarise(results, opening, detail, _outcomes(results), then=then, about_baseline=_majority_rule(results))
+    return summarise(
+        results,
+        opening,
+        detail,
+        _outcomes(results),
+        then=then,
+        about_baseline=_majority_rule(results),
+        about_groups=about_flags(results),
+    )
 
 
 def so_many_false_alarms(number: str) -> str:
