@@ -8,7 +8,10 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated, Any, Literal
 
 import typer
@@ -162,26 +165,61 @@ def verify(
     predictions: Annotated[
         list[Path] | None, typer.Option(help="With --inputs: the file, in place of the card's. Repeat it for parts.")
     ] = None,
+    templates: Templates = None,
+    trust: Annotated[
+        list[Path] | None,
+        typer.Option(help="A certificate of a signer, or of who issued theirs. Repeat it for several."),
+    ] = None,
 ) -> None:
-    """Check that a report is as it was written. Exits 1 if it is not. This is not a signature.
+    """Check that a report is as it was written and, with --trust, who signed it. Exits 1 if it is not.
 
     \b
     Examples:
       evalsheet verify march
       evalsheet verify report.pdf --inputs card.yaml
+      evalsheet verify march --trust validation.pem
     """
-    from evalsheet.archive.verify import check_files, check_inputs
+    from evalsheet.archive.verify import check_files, check_inputs, is_signed
 
     with _exit_codes():
         checked, faults = check_files(path)
+        said = [f"These match the manifest: {', '.join(checked)}."]
+        if trust and not faults:
+            more, faults = _signatures().check_signatures(path, trust)
+            said += more
+        elif is_signed(path):
+            said.append("The PDF is signed. Give --trust to check its signatures.")
         if inputs and not faults:
-            faults = check_inputs(path, inputs, _file_or_parts(predictions))
+            more, faults = check_inputs(path, inputs, _file_or_parts(predictions), templates)
+            said += more
+    say("\n".join(faults or said), err=bool(faults))
     if faults:
-        say("\n".join(faults), err=True)
         raise typer.Exit(MISMATCH)
-    say(f"These match the manifest: {', '.join(checked)}.")
-    if inputs:
-        say("The inputs have the recorded hashes, and give the same numbers again.")
+
+
+@app.command()
+def sign(
+    folder: Annotated[Path, typer.Argument(help="A report's folder.")],
+    key: Annotated[Path, typer.Option(help="A PKCS #12 file with your key and its certificate.")],
+    reason: Annotated[str | None, typer.Option(help="What you sign for, such as Approved for release.")] = None,
+    timestamp: Annotated[
+        str | None, typer.Option(help="The address of a timestamp service. Without it, no network is used.")
+    ] = None,
+) -> None:
+    """Sign a report's PDF, and with it the folder's other files. Several people can sign in turn.
+
+    The key's password comes from EVALSHEET_KEY_PASSWORD, or is asked for.
+
+    \b
+    Example:
+      evalsheet sign march --key validation.p12 --reason "Approved for release"
+    """
+    with _exit_codes():
+        signatures, password = _signatures(), os.environ.get("EVALSHEET_KEY_PASSWORD")
+        if password is None and sys.stdin.isatty():
+            password = typer.prompt("The key's password", "", hide_input=True, show_default=False, err=True)
+        who = signatures.sign(folder, key, password or "", reason, timestamp)
+    say(f"Signed {folder} as {who}.")
 
 
 @app.command()
@@ -246,6 +284,14 @@ def _exit_codes() -> Iterator[None]:
         cause = f"no file can have this name in this locale, whose encoding is {sys.getfilesystemencoding()}."
         say(str(Problem(error.object, cause, "Set PYTHONUTF8=1, or use a UTF-8 locale.")), err=True)
         raise typer.Exit(BAD_INPUT) from None
+
+
+def _signatures() -> ModuleType:
+    if not find_spec("pyhanko"):
+        raise InputError(
+            Problem("signatures", "they need pyHanko.", 'In evalsheet\'s folder, run: pip install ".[sign]"')
+        )
+    return import_module("evalsheet.archive.signatures")
 
 
 def _file_or_parts(paths: list[Path] | None) -> Path | list[Path] | None:

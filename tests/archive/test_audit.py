@@ -9,11 +9,12 @@ from pypdf import PdfReader, PdfWriter
 from ruamel.yaml import YAML
 from support import EXAMPLES, ROOT, scored
 
-from evalsheet import evaluate, load
+from evalsheet import InputError, evaluate, load
 from evalsheet.documents.formats import FILE_NAMES, attachments
 from evalsheet.documents.manifest import sha256
 from evalsheet.results import FORMAT_VERSION
 from evalsheet.schemas import card_schema, results_schema
+from evalsheet.tasks import stored as storage
 from evalsheet.tasks.loading import load_card
 
 EVERY_FORMAT = ",".join(FILE_NAMES)
@@ -128,12 +129,12 @@ def test_verify_names_any_file_that_changed_or_is_missing(copy, command, name):
         assert (result.exit_code, result.stderr.split()[0], result.stderr.count("\n")) == (1, name, 1)
 
 
-def forge(folder, old, new):
-    """Edit the results, and mend the manifest to match."""
-    results, manifest = folder / "results.json", folder / "manifest.json"
-    before = results.read_bytes()
-    results.write_bytes(before.replace(old, new))
-    manifest.write_text(manifest.read_text().replace(sha256(before), sha256(results.read_bytes())))
+def forge(folder, old, new, name="results.json"):
+    """Edit a file, and mend the manifest to match."""
+    file, manifest = folder / name, folder / "manifest.json"
+    before = file.read_bytes()
+    file.write_bytes(before.replace(old, new))
+    manifest.write_text(manifest.read_text().replace(sha256(before), sha256(file.read_bytes())))
 
 
 def test_a_mended_manifest_is_caught_by_the_pdf_or_else_by_recomputing(copy, command):
@@ -170,3 +171,44 @@ def test_a_lone_pdf_is_checked_by_its_attachments(made, command):
         Path("a.pdf").write_bytes(data)
         result = command("verify", "a.pdf")
         assert (result.exit_code, words in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("report.html", b"Loans", b"Leans", "report.html is not what these results give"),
+        ("report.html", b"base64,", b"base64,AAAA", "report.html has a chart that is not"),
+        ("summary.md", b"Loans", b"Leans", "summary.md is not what these results give"),
+        ("results.json", b'[],\n  "rows"', b'[{"name": "Risk", "role": null, "date": null}], "rows"', "approvals"),
+        ("results.json", b'"label": "Recall"', b'"label": "Precision"', "measures recall label"),
+    ],
+)  # fmt: skip
+def test_recomputing_checks_the_documents_and_the_whole_record(copy, command, name, old, new, words):
+    assert command("render", "out", "--out", "text", "--format", "html,json,md").exit_code == 0
+    forge(copy / "text", old, new, name)
+    result = command("verify", "text", "--inputs", "card.yaml")
+    assert (result.exit_code, words in result.stderr) == (1, True), result.output
+
+
+def test_recomputing_checks_a_lone_pdfs_pages_and_says_what_it_left(copy, command):
+    said = command("verify", "out/report.pdf", "--inputs", "card.yaml").stdout
+    assert "to the byte: report.pdf.\nNot checked: the date of the report." in said
+    forged = PdfWriter(clone_from="out/report.pdf")
+    forged.write("resaved.pdf")
+    assert (
+        "the drawing of report.pdf, though its words"
+        in command("verify", "resaved.pdf", "--inputs", "card.yaml").stdout
+    )
+    forged.remove_page(1)
+    forged.write("cut.pdf")
+    assert "is not what these results give" in command("verify", "cut.pdf", "--inputs", "card.yaml").stderr
+
+
+def test_an_attachment_may_be_larger_than_pypdf_usually_allows(monkeypatch):
+    pdf, saved = PdfWriter(), io.BytesIO()
+    pdf.add_attachment("results.json", b" " * 76_000_000)
+    pdf.write(saved)
+    assert len(storage.attached(saved.getvalue())["results.json"]) == 76_000_000
+    monkeypatch.setattr(storage, "MOST_ATTACHED", 1000)
+    with pytest.raises(InputError, match="past a limit"):
+        storage.attached(saved.getvalue())

@@ -71,9 +71,11 @@ def write_folder(
     return paths
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    with _reporting(path.parent), _drafted(path.parent, {path.name: data}) as draft:
-        (draft / path.name).replace(path)
+def replace_files(folder: Path, files: dict[str, bytes]) -> None:
+    """In this order, once all are on the disk."""
+    with _reporting(folder), _drafted(folder, files) as draft:
+        for name in files:
+            (draft / name).replace(folder / name)
 
 
 def _create(folder: Path, files: dict[str, bytes]) -> bool:
@@ -93,6 +95,10 @@ def _update(folder: Path, files: dict[str, bytes], manifest: Manifest) -> None:
     """All or nothing. The manifest goes last, so that it exposes a run that was killed half way."""
     earlier, replaced, outdated = _survey(folder, files, manifest)
     is_same_report = earlier is not None and earlier.fingerprint == manifest.fingerprint
+    if earlier and is_same_report and earlier.signed:
+        raise OutputError(
+            f"{folder} holds this report, signed, so nothing was written. Choose another folder with --out."
+        )
     if earlier and is_same_report:
         staying = {n: digest for n, digest in earlier.files.items() if n not in outdated and (folder / n).exists()}
         manifest = manifest.model_copy(update={"files": dict(sorted((staying | manifest.files).items()))})
@@ -163,7 +169,7 @@ def _set_aside(folder: Path, names: list[str], manifest: Manifest | None, undo: 
             break
     undo.callback(_remove_if_empty, aside)
     if manifest:
-        replace_file(aside / MANIFEST, (folder / MANIFEST).read_bytes())
+        replace_files(aside, {MANIFEST: (folder / MANIFEST).read_bytes()})
         undo.callback((aside / MANIFEST).unlink)
     for name in names:
         # Another process may have just moved it.

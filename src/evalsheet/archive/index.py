@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from evalsheet.archive.folder import SUPERSEDED, replace_file
+from evalsheet.archive.folder import SUPERSEDED, replace_files
 from evalsheet.archive.verify import check_files
 from evalsheet.documents.formats import FILE_NAMES
 from evalsheet.documents.manifest import MANIFEST
@@ -36,5 +36,5 @@ def write_index(archive: Path) -> Path:
     path = archive / INDEX
     if os.path.lexists(path) and not (path.is_file() and MARK.encode() in path.read_bytes()):
         raise OutputError(f"{path} was not written by evalsheet, so it was left alone. Move it, and run again.")
-    replace_file(path, render_index(entries, unread).encode())
+    replace_files(path.parent, {path.name: render_index(entries, unread).encode()})
     return path

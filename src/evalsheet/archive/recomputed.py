@@ -7,36 +7,33 @@ from typing import Any
 from evalsheet.results import FORMAT_VERSION, Results
 
 MOST_LISTED = 10
-_NUMBERS = (
-    "estimates",
-    "differences",
-    "gaps",
-    "contrasts",
-    "drifts",
-    "miscalibrations",
-    "shortcuts",
-    "gates",
-    "series",
-)
-_WORDS = ("summary", "findings", "checks", "setup")
+_WORDS = {"summary", "findings", "checks", "setup", "measures", "skipped", "slicings"}
+"""The parts that a later evalsheet may write in another way."""
+_LOCAL: Any = {
+    "format_version": True,
+    "card": {"predictions"},
+    "provenance": {"fingerprint", "created", "inputs", "versions", "upgraded_from"},
+}
+"""What follows from the day, the software and the files' names. The inputs' hashes have been checked already."""
 _IDENTITY = ("metric", "model", "against", "slice", "at", "of", "columns")
 _SENTENCES = ("reason", "rule", "title", "observed", "detail", "slice_kind")
 """The fields of those records that a later evalsheet may word in another way."""
 
 
+def is_earlier(stored: Results, fresh: Results) -> bool:
+    then, now = (results.provenance.versions["evalsheet"] for results in (stored, fresh))
+    return stored.provenance.upgraded_from is not None or then != now
+
+
 def disagreements(stored: Results, fresh: Results) -> list[str]:
-    """A later evalsheet may add records and change words. It has only to give the report's own numbers again."""
-    then, now = stored.provenance.versions, fresh.provenance.versions
-    is_earlier = stored.provenance.upgraded_from is not None or then["evalsheet"] != now["evalsheet"]
-    before, after = _numbers(stored), _numbers(fresh)
-    if faults := list(_changes(before, after, "", is_earlier=is_earlier)):
-        if len(faults) > MOST_LISTED:
-            faults[MOST_LISTED:] = [f"And {len(faults) - MOST_LISTED:,} more."]
-        return [*faults, *_causes(stored, fresh)]
-    if is_earlier:
+    """Over the whole record. A later evalsheet may add records and change words, but must give the rest again."""
+    earlier = is_earlier(stored, fresh)
+    before, after = (_record(results, _WORDS if earlier else set()) for results in (stored, fresh))
+    if not (faults := list(_changes(before, after, "", is_earlier=earlier))):
         return []
-    before, after = stored.model_dump(include={*_WORDS}), fresh.model_dump(include={*_WORDS})
-    return [f"The {key} would now be different." for key in _WORDS if any(_changes(before[key], after[key], key))]
+    if len(faults) > MOST_LISTED:
+        faults[MOST_LISTED:] = [f"And {len(faults) - MOST_LISTED:,} more."]
+    return [*faults, *_causes(stored, fresh)]
 
 
 def _causes(stored: Results, fresh: Results) -> Iterator[str]:
@@ -54,17 +51,19 @@ def _causes(stored: Results, fresh: Results) -> Iterator[str]:
         yield f"The report was made with {'; '.join(moved)}. That can move an interval."
 
 
-def _numbers(results: Results) -> dict[str, Any]:
+def _record(results: Results, without: set[str]) -> dict[str, Any]:
     """Each record under its identity, so that one more or one fewer does not put the others out of step."""
-    tables = results.model_dump(include={*_NUMBERS})
-    for name in _NUMBERS:
-        if isinstance(tables[name], list):
+    parts = results.model_dump(exclude=_LOCAL | dict.fromkeys(without, True))
+    parts["inputs"] = {each.role: each.rows for each in results.provenance.inputs if each.role != "card"}
+    for name, records in parts.items():
+        if isinstance(records, list):
             by_identity: dict[str, list[Any]] = {}
-            for record in tables[name]:
+            for record in records:
                 identity = " ".join(str(record[key]) for key in _IDENTITY if record.get(key))
-                by_identity.setdefault(f"({identity})", []).append(record)
-            tables[name] = by_identity
-    return {name: tables[name] for name in _NUMBERS}
+                by_identity.setdefault(f"({identity})" if identity else "", []).append(record)
+            parts[name] = by_identity
+    # The words come last, since they follow from the numbers.
+    return dict(sorted(parts.items(), key=lambda part: part[0] in _WORDS))
 
 
 def _changes(old: Any, new: Any, place: str, *, is_earlier: bool = False) -> Iterator[str]:
@@ -86,7 +85,7 @@ def _changes(old: Any, new: Any, place: str, *, is_earlier: bool = False) -> Ite
             for one, other in zip(old, new, strict=True):
                 yield from _changes(one, other, place, is_earlier=is_earlier)
     elif not _is_same(old, new):
-        yield f"{place} is {old!r} in the report, and {new!r} when recomputed."
+        yield f"{place} is {old!r:.200} in the report, and {new!r:.200} when recomputed."
 
 
 def _is_same(old: object, new: object) -> bool:

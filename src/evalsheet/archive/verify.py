@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from evalsheet.archive.recomputed import disagreements
+from evalsheet.archive.recomputed import disagreements, is_earlier
+from evalsheet.archive.redrawn import compare_documents
 from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, attachments
 from evalsheet.documents.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.errors import InputError, Problem
@@ -16,6 +17,12 @@ from evalsheet.reading.parts import sha256_of
 from evalsheet.tasks.loading import load_card
 from evalsheet.tasks.stored import NOT_OURS, PDF, PREVIOUS_ROLE, RESULTS, attached, load, locate, parse_results
 from evalsheet.text import read_bytes
+
+
+class Outcome(NamedTuple):
+    said: list[str]
+    """What was checked, and what was not."""
+    faults: list[str]
 
 
 def check_files(path: Path, *, open_pdf: bool = True) -> tuple[list[str], list[str]]:
@@ -80,8 +87,8 @@ def _undated(stored: bytes) -> dict[str, Any]:
     return parse_results(stored, RESULTS).model_dump(exclude={"provenance"})
 
 
-def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | None) -> list[str]:
-    """What is wrong, from the inputs' hashes or else from the numbers that they give."""
+def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | None, templates: Path | None) -> Outcome:
+    """The inputs' hashes, then the results that the inputs give, then the documents that the results give."""
     stored, (card, source) = load(path), load_card(card_path)
     recorded = {item.role: item for item in stored.provenance.inputs}
     predictions = predictions or card.predictions_in(source.folder) or source.folder / recorded["predictions"].name
@@ -96,7 +103,28 @@ def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | N
             faults.append(f"The {role} file, {paths.get(role, item.name)}, is missing.")
         elif digest != item.sha256 and digest != sha256(attachments(stored)[CARD]):
             faults.append(f"{paths[role]} is not the {role} file that the report was made from: its SHA-256 differs.")
-    return faults or disagreements(stored, evaluate(card_path, predictions))
+    if faults or (faults := disagreements(stored, fresh := evaluate(card_path, predictions))):
+        return Outcome([], faults)
+    same, unchecked, faults = compare_documents(_documents(path), stored, fresh, templates)
+    again = "numbers" if is_earlier(stored, fresh) else "results"
+    said = [f"The inputs have the recorded hashes, and give the same {again} again."]
+    if same:
+        said.append(f"The results give these again, to the byte: {', '.join(same)}.")
+    if is_earlier(stored, fresh):
+        unchecked.insert(0, "the wording and the labels in the results, as an earlier evalsheet made them")
+    return Outcome([*said, f"Not checked: {'; '.join([*unchecked, 'the date of the report'])}."], faults)
+
+
+def _documents(path: Path) -> dict[str, bytes]:
+    if not path.is_dir():
+        return {PDF: read_bytes(path)}
+    names = Manifest.model_validate_json(read_bytes(path / MANIFEST)).files
+    return {name: read_bytes(path / name) for name in names if name != RESULTS}
+
+
+def is_signed(path: Path) -> bool:
+    pdf = path / PDF if path.is_dir() else path
+    return pdf.is_file() and b"/ByteRange" in read_bytes(pdf)
 
 
 def _digest(source: Path | list[Path]) -> str | None:

@@ -1,7 +1,7 @@
 """Each format's file, from the results alone."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -41,6 +41,11 @@ def parse_formats(formats: Iterable[str] | str) -> list[str]:
         if name not in FILE_NAMES:
             raise InputError(Problem("the formats", f"there is no format {quote(name)}.", suggest(name, FILE_NAMES)))
     return [name for name in FILE_NAMES if name in names]
+
+
+def formats_of(names: Collection[str]) -> list[str]:
+    """Those that give these files."""
+    return [name for name, file in FILE_NAMES.items() if file in names]
 
 
 def attachments(results: Results) -> dict[str, bytes]:

@@ -21,6 +21,8 @@ class Manifest(Record):
     fingerprint: str
     files: dict[FileName, str]
     """The SHA-256 of each."""
+    signed: bool = False
+    """Whether the PDF has signatures, which any further writing would undo."""
     left_over: dict[FileName, str] = {}
     """Only in stored manifests: files of another run that were left in the folder."""
 

@@ -34,8 +34,8 @@ def read_typed(source: Source, request: Request) -> Table:
         else:
             from pyreadstat import read_sas7bdat, read_sav, read_xport
 
-            read = {"SPSS": partial(read_sav, apply_value_formats=True), "SAS": read_sas7bdat}.get(kind, read_xport)
-            frame = read(file, encoding=request.encoding)[0]
+            read: dict[str, Any] = {"SPSS": partial(read_sav, apply_value_formats=True), "SAS": read_sas7bdat}
+            frame = read.get(kind, read_xport)(file, encoding=request.encoding)[0]
         return replace(_from_frame(frame, source.name, request), form=f"{kind} data")
 
 

@@ -20,6 +20,7 @@ from evalsheet.text import printable, read_bytes
 
 RESULTS, PDF = "results.json", "report.pdf"
 NOT_OURS = "Give a results.json or a report.pdf as evalsheet wrote it, or the folder that holds one."
+MOST_ATTACHED = 2_000_000_000
 PREVIOUS_ROLE = "previous report"
 
 
@@ -85,10 +86,17 @@ def upgraded(values: dict[str, Any]) -> dict[str, Any]:
 
 def attached(pdf: bytes) -> dict[str, bytes]:
     """A PDF's attachments by name. A damaged one has none."""
-    from pypdf import PdfReader
+    from pypdf import PdfReader, apply_configuration
+    from pypdf.errors import LimitReachedError
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:
-        return {name: contents[-1] for name, contents in PdfReader(io.BytesIO(pdf)).attachments.items()}
+        with apply_configuration(
+            zlib_maximum_output_length=MOST_ATTACHED, maximum_declared_stream_length=MOST_ATTACHED
+        ):
+            return {name: contents[-1] for name, contents in PdfReader(io.BytesIO(pdf)).attachments.items()}
+    except LimitReachedError as error:
+        cause = f"it goes past a limit, such as {MOST_ATTACHED:,} bytes to an attachment: {error}"
+        raise InputError(Problem("the PDF", cause, f"Give the report's {RESULTS}.")) from None
     except Exception:  # Damage can surface as nearly any error.
         return {}
