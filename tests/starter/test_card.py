@@ -140,8 +140,8 @@ def run_init(**options):
 @pytest.mark.parametrize(
     ("typed", "lines"),
     [
-        ("9\naki\n1\n", ["truth: aki ", "positive: 0 "]),
-        ("\n\n", ["truth: {choose: [aki, dialysis]}", "positive: {choose: [0, 1]}"]),
+        ("9\naki\n1\n", ["truth: aki ", "higher_means: negative "]),
+        ("\n\n", ["truth: {choose: [aki, dialysis]}", "higher_means: {choose: [negative, positive]}"]),
     ],
 )
 def test_on_a_terminal_it_asks_and_enter_leaves_the_choice_in_the_card(command, typed, lines):

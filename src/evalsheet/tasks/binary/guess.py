@@ -144,11 +144,15 @@ def _scale(score: Column) -> Keys:
 
 def _positive_for_score(pair: Pair, positive: str | None) -> Keys:
     """A score that falls as the positive label gets likelier is a scorecard's points, or a fault to be reported."""
-    is_unclear = pair.fit == 0 and _scale(pair.output) == {"score_type": "ranking"}
+    is_points = _scale(pair.output) == {"score_type": "ranking"}
+    is_unclear = pair.fit == 0 and is_points
     if positive is None or not (pair.fit < 0 or is_unclear):
         return _positive_key(pair.truth, positive)
     usual, other = (pair.truth.spellings[label] for label in (positive, *(pair.truth.levels - {positive})))
     seen = "The file does not show which way the score runs" if is_unclear else f"Higher scores go with {other} here"
+    if is_points:
+        why = f"{seen}. Give negative if higher is safer, as on a scorecard"
+        return _positive_key(pair.truth, positive) | {"higher_means": Choice(["negative", "positive"], why)}
     return {"positive": Choice([other, usual], f"{seen}. Give the one that is meant")}
 
 
@@ -195,7 +199,8 @@ def _unless_censored(found: Guess, file: Survey) -> Guess:
 GUESSER = Guesser(
     guess,
     meanings={
-        "positive": "the label that the model looks for, and that a higher score points to",
+        "positive": "the label that the model looks for",
+        "higher_means": "the outcome that a higher score points to",
         "score_of": "the score is the chance of the predicted label",
     },
     examples=("threshold: 0.5", "headline: {metric: recall, why: A miss costs more than a false alarm.}"),
