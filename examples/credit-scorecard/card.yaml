@@ -12,10 +12,14 @@ event: default
 headline: gini
 threshold: {top: 0.2, costs: {miss: 8, false_alarm: 1}}  # the bank declines the riskiest fifth
 compare: {old scorecard: previous_points}
-groups: [sex, age_band]
+groups:
+  - {column: sex, reference: male}
+  - {column: age_band, reference: 40 to 61}
+favourable: cleared
 gates:
   - gini >= 0.5
   - {metric: recall, beats: old scorecard}
+  - {metric: impact_ratio, at_least: 0.8, in_each: sex}
 
 model:
   summary: Gives points to an application for a personal loan. The fifth with the fewest points are declined.
@@ -29,6 +33,9 @@ use:
   intended: An example of an evalsheet report. The setting is a bank's validation of a new scorecard.
   out_of_scope: Any real decision about credit.
 factors: Sex and age are not inputs, but the length of a credit history rises with age.
+risks:
+  - risk: Applicants under 25 are declined far more often, because their credit histories are short.
+    mitigation: Review young applicants by hand, and try a scorecard that does without the length of history.
 data:
   training:
     name: made-up applications
