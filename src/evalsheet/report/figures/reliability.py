@@ -15,13 +15,17 @@ from evalsheet.report.figures.canvas import (
     TINT,
     chart,
     finish,
+    key_label,
     ticks,
 )
 from evalsheet.results import Results
+from evalsheet.results.calibration import SmoothCurve
 from evalsheet.results.classifiers import ReliabilityBand, ReliabilityBins, ReliabilityCurve
 from evalsheet.wording.numbers import count, percent
 from evalsheet.wording.phrases import stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
+
+MOST_RIVALS = 3
 
 
 class AxisTitles(NamedTuple):
@@ -32,11 +36,27 @@ class AxisTitles(NamedTuple):
 def reliability_diagram(results: Results, titles: AxisTitles) -> Figure:
     bins = ReliabilityBins.of(results)
     alt = f"Observed against predicted rates. {stated(results, 'ece')}"
-    return Figure("Reliability", draw_reliability(bins, titles), f"{bins_caption(bins)} {_bin_sizes(bins)}", alt)
+    if not (curve := SmoothCurve.find(results)):
+        return Figure("Reliability", draw_reliability(bins, titles), f"{bins_caption(bins)} {_bin_sizes(bins)}", alt)
+    theirs = {name: found for name in results.setup.rivals if (found := SmoothCurve.find(results, name))}
+    caption = bins_caption(bins, "The curve is a smooth fit, with its likely range, and each dot is a bin.")
+    return Figure("Reliability", _draw_smooth(bins, curve, theirs, titles), f"{caption} {_bin_sizes(bins)}", alt)
 
 
-def bins_caption(bins: ReliabilityBins) -> str:
-    caption = "Each dot is a bin, and the band is its likely range. Below the line, the model overstates the chance."
+def _draw_smooth(bins: ReliabilityBins, curve: SmoothCurve, theirs: dict[str, SmoothCurve], titles: AxisTitles) -> str:
+    highest = np.nanmax([*bins.predicted, *bins.observed, *bins.high, *curve.predicted, *curve.observed])
+    axes = _against_the_diagonal(titles, highest, label="" if theirs else "Perfectly calibrated")
+    axes.fill_between(curve.predicted, curve.low, curve.high, color=TINT, linewidth=0)
+    axes.vlines(bins.predicted, bins.low, bins.high, color=ACCENT, linewidth=0.6)
+    axes.plot(bins.predicted, bins.observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
+    axes.plot(curve.predicted, curve.observed, **MODEL | {"linewidth": 1.1})
+    for (name, other), style in zip(theirs.items(), OTHER_LINES[:MOST_RIVALS], strict=False):
+        axes.plot(other.predicted, other.observed, label=key_label(name), **style)
+    return finish(axes)
+
+
+def bins_caption(bins: ReliabilityBins, marks: str = "Each dot is a bin, and the band is its likely range.") -> str:
+    caption = f"{marks} Below the diagonal, the model overstates the chance."
     return f"{caption} For privacy, the bins’ edges differ a little from ECE’s." if bins.moved else caption
 
 
