@@ -131,12 +131,14 @@ def binary_references(rng):
     frame = scored(400, decimals=9)
     scaling = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-12).fit(logit(frame[["p"]]), frame.y)
     keys = {"beta": 2, "favourable": "cleared", "groups": [{"column": "g", "reference": "a"}]}
+    keys["calibration"] = {"by": "g"}
     cleared = (frame.p < THRESHOLD).groupby(frame.g).mean()
     return binary(frame, threshold={"value": THRESHOLD, "costs": COSTS}, **keys), {
         "gini": somersd(frame.y, frame.p).statistic,
         "ks": ks_2samp(frame.p[frame.y == 1], frame.p[frame.y == 0]).statistic,
         "clear_rate": (frame.p < THRESHOLD).mean(),
         **placed({"impact_ratio": cleared["b"] / cleared["a"]}, slice={"g": "b"}),
+        **placed({"mean_prediction": frame.p[frame.g == "b"].mean()}, slice={"g": "b"}),
         **placed({"lift": frame.nlargest(40, "p").y.mean() / frame.y.mean()}, at={"top": 0.1}),
         **of_two_classes(frame.y, frame.p),
         **calibration_errors(frame.y, frame.p),

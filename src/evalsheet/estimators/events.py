@@ -38,7 +38,7 @@ class ExpectedEvents(Sums[Events]):
 
     @cached_property
     def trials(self) -> float:
-        """How many equal rows would give the observed rate as precisely as these do (Korn and Graubard, 1998)."""
+        """How many equal rows would give the observed rate as precisely as these do."""
         rate = self.observed_rate
         if not self.rows.weighted or not 0 < rate < 1 or self._truth.all():
             return self.rows.effective_n
