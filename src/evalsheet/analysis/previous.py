@@ -10,12 +10,14 @@ from evalsheet.analysis.explanations import is_down_to_base_rate
 from evalsheet.analysis.records import adjusted, measured, verdict
 from evalsheet.analysis.stability import score_of, stability
 from evalsheet.analysis.study import Study
+from evalsheet.card.gates import BENCHMARK
 from evalsheet.card.source import CardSource
 from evalsheet.metrics.stability import PSI
 from evalsheet.results import POOL, PREVIOUS, Difference, Estimate, Measure, Previous, Results, Skipped
 from evalsheet.results.stability import ScoreBands
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
 from evalsheet.stats.unpaired import p_value_from
+from evalsheet.wording.numbers import measure_of
 from evalsheet.wording.periods import period_of
 from evalsheet.wording.phrases import title_of
 
@@ -30,6 +32,7 @@ def with_changes(
         now = now.model_copy(update={"measures": now.measures | {PSI.key: psi}})
     apart = not_compared(now, then)
     pairs = [(ours, theirs) for ours, theirs in _pairs(now, then) if ours.metric not in apart]
+    pairs += _benchmark_pairs(now, then)
     if reason := thresholds_differ(now, then):
         # Those at a threshold or a share that both reports list still mean the same.
         moved = [key for key, measure in now.measures.items() if measure.needs_threshold and now.estimate(key)]
@@ -61,7 +64,7 @@ def with_changes(
 
 def _pairs(now: Results, then: Results) -> Iterator[tuple[Estimate, Estimate]]:
     """On all the rows, every metric. In groups and test sets, those that the model is judged or gated on."""
-    in_slices = {*now.setup.judged_on, *(gate.metric for gate in now.settings.gates if gate.against == PREVIOUS)}
+    in_slices = _compared_in_slices(now)
     for ours in now.estimates:
         if ours.model != "model" or ours.metric == PSI.key or now.measures[ours.metric].unit == "count":
             continue
@@ -71,6 +74,26 @@ def _pairs(now: Results, then: Results) -> Iterator[tuple[Estimate, Estimate]]:
             continue
         if theirs := then.estimate(ours.metric, slice=ours.slice, at=ours.at):
             yield ours, theirs
+
+
+def _compared_in_slices(now: Results) -> set[str]:
+    gates = now.settings.all_gates.values()
+    return {*now.setup.judged_on, *(gate.metric for gate in gates if gate.against == PREVIOUS)}
+
+
+def _benchmark_pairs(now: Results, then: Results) -> Iterator[tuple[Estimate, Estimate]]:
+    """Those that both suites score alike, whatever else has joined or left."""
+    earlier = {each.name: each for each in then.suite}
+    for each in now.suite if len(now.suite) > 1 else ():
+        if (before := earlier.get(each.name)) and before.scored_by == each.scored_by:
+            for key in sorted(_compared_in_slices(now)):
+                ours, theirs = (side.estimate(key, slice={BENCHMARK: each.name}) for side in (now, then))
+                if ours and theirs and _is_alike(each.measures[key], before.measures[key]):
+                    yield ours, theirs
+
+
+def _is_alike(ours: Measure, theirs: Measure) -> bool:
+    return (ours.label, ours.unit, ours.better) == (theirs.label, theirs.unit, theirs.better)
 
 
 def _has_own_threshold(estimate: Estimate) -> bool:
@@ -83,7 +106,7 @@ def _at_this_level(now: Results, then: Results, theirs: Estimate) -> Estimate:
     if not isclose(ours, earlier) and theirs.value is not None and theirs.low is not None and theirs.high is not None:
         stretch = normal_quantile(ours) / normal_quantile(earlier)
         low, high = (theirs.value + (end - theirs.value) * stretch for end in (theirs.low, theirs.high))
-        if now.measures[theirs.metric].unit == "share":
+        if measure_of(now, theirs).unit == "share":
             low, high = max(low, 0), min(high, 1)
         update |= {"low": low, "high": high, "approximate": True}
     return theirs.model_copy(update=update)
@@ -109,7 +132,7 @@ def _change(now: Results, then: Results, ours: Estimate, theirs: Estimate) -> Di
     if interval:
         fields |= {"test": interval.method, "p_value": p_value_from(change, interval, now.settings.intervals.level)}
     if not ("model" in now.setup.inverted and "model" in then.setup.inverted):
-        fields["verdict"] = verdict(now.measures[ours.metric], interval)
+        fields["verdict"] = verdict(measure_of(now, ours), interval)
     return Difference(**fields, **identity)
 
 

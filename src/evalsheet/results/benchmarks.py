@@ -6,6 +6,8 @@ from evalsheet.results.measurements import Measure
 
 class Benchmark(Record):
     name: str
+    scored_by: str
+    """Its column, its scale and its filters, in a few words."""
     items: int
     most_samples: int
     """Of any one item."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from evalsheet.card.gates import BENCHMARK
 from evalsheet.results import PREVIOUS, Contrast, Difference, Estimate, Results, Slice
 from evalsheet.results.stability import LARGE_SHIFT, SOME_SHIFT
 from evalsheet.wording.groups import explanation
@@ -54,7 +55,9 @@ def since_previous(results: Results) -> Iterator[str]:
         yield "Its main measure cannot be compared with the previous report."
     else:
         is_uneven = slipped_slices(results) and not has_slipped(change)
-        but = ", though it has slipped in some groups" if is_uneven else ""
+        kinds = {each.slice_kind for each in slipped_slices(results)}
+        where = "on some benchmarks" if kinds == {BENCHMARK} else "in some groups"
+        but = f", though it has slipped {where}" if is_uneven else ""
         yield f"It {standing(results, change, 'in the previous report')}{but}."
     yield from results.previous.cautions
 

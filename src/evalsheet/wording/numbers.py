@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor, isclose, log10
 
-from evalsheet.results import Contrast, Difference, Gap, Measured, Results, Unit
+from evalsheet.card.gates import BENCHMARK
+from evalsheet.results import Contrast, Difference, Gap, Measure, Measured, Results, Unit
 
 MINUS = "−"
 _LARGE = {6: "m", 9: "bn", 12: "tn"}
@@ -64,10 +65,16 @@ class Shown:
         return f"roughly {self.interval}" if self.approximate else self.interval
 
 
+def measure_of(results: Results, record: Measured) -> Measure:
+    """A benchmark of a suite may have a unit and a direction of its own."""
+    own = results.benchmarks[record.slice[BENCHMARK]] if record.slice_kind == BENCHMARK else results
+    return own.measures[record.metric]
+
+
 def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown:
     if record.value is None:
         return Shown("", "")
-    unit = "share" if as_share else results.measures[record.metric].unit
+    unit = "share" if as_share else measure_of(results, record).unit
     is_change = isinstance(record, Difference | Gap | Contrast)
     suffix = "" if unit not in ("share", "percent") else "\u00a0pts" if is_change else "%"
     scale = 100 if unit == "share" else 1
@@ -87,7 +94,7 @@ def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown
             two_digits = 1 - _magnitude(scale * record.value)
             decimals = min(decimals, max(wanted if record.model == "baseline" else wanted + 1, two_digits))
 
-    decimals = max(decimals, results.measures[record.metric].decimals or decimals)
+    decimals = max(decimals, measure_of(results, record).decimals or decimals)
     # Rounding must not turn "nearly" into "all" or "none", nor hide which side of a line an interval lies on.
     bounds = (0, scale) if unit in ("share", "index") and not is_change else (0,)
     ends = scale * record.low, scale * record.high

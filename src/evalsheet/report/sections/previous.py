@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from evalsheet.card.gates import BENCHMARK
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Section, Table, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
 from evalsheet.report.figures.stability import band_shares
 from evalsheet.results import PREVIOUS, Difference, Previous, Results
 from evalsheet.results.stability import BandShares
 from evalsheet.wording.changes import has_slipped, main_change, since_previous, size_of_shift
-from evalsheet.wording.numbers import count
+from evalsheet.wording.numbers import count, measure_of
 from evalsheet.wording.phrases import capital, day_of, group_phrase, in_words, listing, lower, quantity
 from evalsheet.wording.rivals import figures, sides
 
@@ -82,17 +83,19 @@ def _in_slices(results: Results) -> Iterator[Block]:
     if not tested:
         return
     falls = sum(map(has_slipped, tested))
-    yield Heading("In each group")
+    is_a_suite = all(each.slice_kind == BENCHMARK for each in tested)
+    kind, kinds = ("benchmark", "benchmarks") if is_a_suite else ("group", "groups and test sets")
+    yield Heading(f"In each {kind}")
     yield Text(
-        f"Of {count(len(tested), 'comparison')} within groups and test sets, {in_words(falls) if falls else 'none'} "
+        f"Of {count(len(tested), 'comparison')} within {kinds}, {in_words(falls) if falls else 'none'} "
         f"{'show' if falls > 1 else 'shows'} a fall that holds up after allowing for their number."
     )
-    main = main_change(results)
-    listed = [each for each in tested if has_slipped(each) or (main and each.metric == main.metric)]
+    main = change.metric if (change := main_change(results)) else results.task_headline
+    listed = [each for each in tested if has_slipped(each) or each.metric == main]
     shown = sorted(listed, key=lambda each: (not has_slipped(each), -each.n))[:MOST_SLICES]
     rows = (
         [
-            Cell(group_phrase(each.slice), results.measures[each.metric].label),
+            Cell(group_phrase(each.slice), measure_of(results, each).label),
             *sides(results, each),
             each,
             _verdict(each),
@@ -101,4 +104,4 @@ def _in_slices(results: Results) -> Iterator[Block]:
     )
     more = f"Another {len(tested) - len(shown):,} are in results.json." if len(tested) > len(shown) else ""
     if shown:
-        yield table_of(results, "Each group, now and before", ["Group", *_SIDES], rows, more, style="dense")
+        yield table_of(results, f"Each {kind}, now and before", [kind.capitalize(), *_SIDES], rows, more, style="dense")

@@ -7,6 +7,7 @@ from evalsheet.results import Citation, Difference, Finding, Results, Slice, cit
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.suite.lines import SCORE, Line, is_suite, lines_of, not_above_chance, with_verdict
 from evalsheet.tasks.scores.suite.words import MOST_NAMED, named
+from evalsheet.wording.baseline import shortfall
 from evalsheet.wording.phrases import in_words, listing, lower, quantity
 from evalsheet.wording.rivals import sides
 
@@ -36,7 +37,8 @@ def regressions(results: Results[ScoresCard]) -> Iterator[Finding]:
 
 
 def at_chance(results: Results[ScoresCard]) -> Iterator[Finding]:
-    lines = not_above_chance(lines_of(results)) if is_suite(results) else []
+    """If the overall score is no better, that has a finding which these would only repeat."""
+    lines = not_above_chance(lines_of(results)) if is_suite(results) and not shortfall(results) else []
     if short := [(line, gap) for line in lines if (gap := line.against_chance)]:
         rule = lines[0].chance.rule if lines[0].chance else "the baseline"
         yield Finding(

@@ -70,7 +70,13 @@ def with_verdict(lines: list[Line], rival: str, verdict: Verdict) -> list[Line]:
 
 
 def not_above_chance(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if (gap := line.against_chance) and gap.low is not None and gap.verdict != "better"]
+    """A baseline from a column is another model, and only a clear loss to that is worth telling."""
+    return [
+        line
+        for line in lines
+        if (gap := line.against_chance) and gap.low is not None
+        if gap.verdict == "worse" or (gap.verdict != "better" and not line.results.settings.baseline.column)
+    ]
 
 
 def most_telling(lines: list[Line], most: int) -> list[Line]:

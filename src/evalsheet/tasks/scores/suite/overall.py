@@ -8,8 +8,8 @@ from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.metrics import MEAN_SCORE
 from evalsheet.tasks.scores.suite.read import Benchmark
 
-LIKE_TOPS = 1.2
-"""Within this ratio, two benchmarks' highest scores may be of one scale. 4 and 5, or 7 and 10, are not."""
+LIKE_TOPS = 1.3
+"""Within this ratio, two benchmarks' highest scores are of one scale: a hard one may have no 5 out of 5."""
 
 
 def averaged(card: ScoresCard, benchmarks: list[Benchmark]) -> list[Benchmark]:

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from evalsheet.analysis.preparation import scored_rows
+from evalsheet.card.gates import BENCHMARK
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Dataset
+from evalsheet.errors import InputError
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.strata import Strata
 from evalsheet.predictions.protocol import Models
@@ -32,6 +34,8 @@ def suite_study(card: ScoresCard, columns: Columns) -> ScoresStudy:
     assert dataset.benchmarks
     codes = dataset.benchmarks.codes
     members = averaged(card, benchmarks) if len(benchmarks) > 1 else benchmarks
+    if not members:
+        _refuse_what_needs_an_overall_score(card, columns)
     whole = _as_one(models, benchmarks[0]) if len(benchmarks) == 1 else _as_suite(models, dataset, benchmarks, members)
     rows = scored_rows(card, dataset, whole.model)
     # One that lies only in other parts or test sets counts there, and has no figure of its own.
@@ -47,6 +51,18 @@ def suite_study(card: ScoresCard, columns: Columns) -> ScoresStudy:
     # The overall pass@k goes only as far as every benchmark's does.
     ks = min((alone[each.name].ks for each in members if each.name in alone), key=lambda ks: ks[-1:], default=[])
     return replace(scores_study(card, dataset, rows, whole, direction, chances, ks), benchmarks=dict(alone))
+
+
+def _refuse_what_needs_an_overall_score(card: ScoresCard, columns: Columns) -> None:
+    cause = "this needs an overall score, and too few of the benchmarks share a scale and direction for one."
+    fix = "Give `out_of` to those on another scale, or choose like ones with `where`."
+    problems = [columns.source.problem(("groups",), cause, fix)] if card.groupings else []
+    for keys, gate in card.all_gates.items():
+        is_on_the_whole = BENCHMARK not in gate.at and card.apart_from_benchmarks(gate.in_each) == gate.in_each
+        if is_on_the_whole and gate.metric == MEAN_SCORE.key:
+            problems.append(columns.source.problem(keys, cause, f"Move the gate under `benchmarks`. {fix}"))
+    if problems:
+        raise InputError(*problems)
 
 
 def _own_rows(rows: Rows, dataset: Dataset, benchmark: Benchmark) -> Rows:

@@ -76,10 +76,10 @@ def _losses(results: Results[ScoresCard], lines: list[Line]) -> Iterator[str]:
     alike: dict[frozenset[str], list[str]] = {}
     for rival in rivals:
         alike.setdefault(frozenset(line.name for line in losses[rival]), []).append(rival)
-    told, untold = list(alike.values())[:MOST_TOLD], list(alike.values())[MOST_TOLD:]
-    phrases = [f"{_who(each)} on {named([line.name for line in losses[each[0]]])}" for each in told]
-    if untold:
-        phrases.append(f"{_who([rival for each in untold for rival in each])} on some too")
+    phrases = [f"{_who(each)} on {named([line.name for line in losses[each[0]]])}" for each in alike.values()]
+    if len(phrases) > MOST_TOLD:
+        clearest = sorted((line.against[rival].p_value or 0, line.name) for rival in rivals for line in losses[rival])
+        phrases = [f"one rival or more on {named(list(dict.fromkeys(name for _, name in clearest)))}"]
     opening = "But it" if verdicts.get(rivals[0]) in ("better", "cannot tell") else "It"
     yield f"{opening} falls behind {'; and behind '.join(phrases)}."
 

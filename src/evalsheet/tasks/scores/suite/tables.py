@@ -9,6 +9,7 @@ from evalsheet.report.sections.comparison import tagged
 from evalsheet.results import Measured, Results
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.suite.lines import (
+    MOST_RIVALS,
     SCORE,
     Line,
     hardest_rivals,
@@ -83,21 +84,21 @@ def _left_off(results: Results[ScoresCard], lines: list[Line], shown: list[Line]
         losing, seen = (sum("worse" in map(line.verdict, line.against) for line in each) for each in (lines, shown))
         lost = f"{in_words(losing - seen)} with a clear loss" if losing > seen else "none with a clear loss"
         yield f"Not shown here: {count(hidden, 'more benchmark')}{f', {lost}' if rivals else ''}."
-    if len(rivals) < len(results.setup.rivals):
+    if len(rivals) == MOST_RIVALS < len(results.setup.rivals):
         yield f"Of the {len(results.setup.rivals)} rivals, these are the {len(rivals)} that it loses to most often."
 
 
 def scoring_table(results: Results[ScoresCard], lines: list[Line]) -> Table:
     """How each benchmark was scored, and how the model stands against chance."""
     shown, has_chance = most_telling(lines, MOST_LINES), any(line.chance for line in lines)
-    sizes, left_out = {each.name: (each.items, each.most_samples) for each in results.suite}, left_out_of(results)
+    benchmarks, left_out = {each.name: each for each in results.suite}, left_out_of(results)
     rows = []
     for line in shown:
-        items, samples = sizes[line.name]
+        own, is_lower = benchmarks[line.name], line.results.measures[SCORE].better == "lower"
         cells = [
             Cell(line.name, "not in overall" if line.name in left_out else ""),
-            Cell(", ".join(_scoring(results.settings, line)), style="word wrap"),
-            Cell(number(items), f"×\u00a0{number(samples)}" if samples > 1 else ""),
+            Cell(own.scored_by + (", lower is better" if is_lower else ""), style="word wrap"),
+            Cell(number(own.items), f"×\u00a0{number(own.most_samples)}" if own.most_samples > 1 else ""),
             cell(line.results, line.score),
         ]
         chance = [cell(line.results, line.chance, bare=True), verdict_cell(line.against_chance)]
@@ -112,14 +113,6 @@ def scoring_table(results: Results[ScoresCard], lines: list[Line]) -> Table:
     return Table("Each benchmark, and how it was scored", head, rows, notes, "inline")
 
 
-def _scoring(card: ScoresCard, line: Line) -> Iterator[str]:
-    own = card.settings_of(line.name)
-    yield f"{own.score or card.score}" + (f" out of {number(own.out_of)}" if own.out_of else "")
-    yield from (f"{column} {' or '.join(values)}" for column, values in own.where.items())
-    if line.results.measures[SCORE].better == "lower":
-        yield "lower is better"
-
-
 def gaps_table(results: Results[ScoresCard], lines: list[Line], title: str) -> Table:
     """Every model's figure on one measure, and each paired gap with its interval."""
     rivals, shown = hardest_rivals(results, lines), most_telling(lines, MOST_LINES)
@@ -127,14 +120,18 @@ def gaps_table(results: Results[ScoresCard], lines: list[Line], title: str) -> T
     for line in shown:
         label = line.results.measures[line.score.metric].label
         name = Cell(line.name, label if line.score.metric == "pass_at_k" else "")
-        cells = [name, cell(line.results, line.score, bare=bool(rivals))]
-        for rival in rivals:
-            cells += [cell(line.results, line.theirs(rival), bare=True), tagged(line.results, line.against.get(rival))]
-        rows.append(Row(cells))
-        records += [line.against[rival] for rival in rivals if rival in line.against] or [line.score]
-    head = [Cell("Benchmark"), Cell("Model"), *(Cell(text) for rival in rivals for text in (rival, "Gap"))]
+        rows.append(Row([name, cell(line.results, line.score), *(_with_gap(line, rival) for rival in rivals)]))
+        records += [line.score, *(line.against[rival] for rival in rivals if rival in line.against)]
+    head = [Cell("Benchmark"), Cell("Model"), *(Cell(rival, "and the gap") for rival in rivals)]
     notes = [intervals_note(results)]
     if rivals:
-        notes.append("A gap is the model minus the rival to its left. A word marks one that is clear.")
+        notes.append("A gap is the model minus the rival. Where that is clear, a word says what the model is.")
     notes += [*mark_notes(results, records), *_left_off(results, lines, shown, rivals)]
-    return Table(title, head, rows, notes, "dense" if len(rivals) > 2 else "")
+    return Table(title, head, rows, notes, "compact")
+
+
+def _with_gap(line: Line, rival: str) -> Cell:
+    if not (difference := line.against.get(rival)):
+        return Cell("")
+    theirs, gap = cell(line.results, line.theirs(rival), bare=True), tagged(line.results, difference)
+    return replace(gap, text=f"{theirs.text} ({gap.text.split()[0]})")

@@ -1,19 +1,21 @@
 """A suite in sentences."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from evalsheet.results import Results
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.suite.lines import SCORE, Line, left_out_of, with_verdict
 from evalsheet.wording.phrases import in_words, listing
 
-MOST_NAMED = 3
+MOST_NAMED, MOST_LETTERS = 3, 40
 
 
 def named(names: list[str]) -> str:
     """A few of them, and how many more there are."""
-    quoted, more = [f"“{name}”" for name in names], len(names) - MOST_NAMED
-    return listing(quoted if more < 2 else [*quoted[:MOST_NAMED], f"{in_words(more)} other benchmarks"])
+    fitting = max(1, sum(letters <= MOST_LETTERS for letters in accumulate(map(len, names[:MOST_NAMED]))))
+    quoted, more = [f"“{name}”" for name in names], len(names) - fitting
+    return listing(quoted if more < 2 else [*quoted[:fitting], f"{in_words(more)} other benchmarks"])
 
 
 def tally_against(lines: list[Line], rival: str) -> str:
