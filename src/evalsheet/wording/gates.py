@@ -1,5 +1,6 @@
 """Gates, and how they came out, in words."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -54,6 +55,8 @@ def gate_title(results: Results, gate: Condition) -> str:
     name = plain(results, measure.key)
     if not set(measure.label.casefold().split()) <= set(name.casefold().split()):
         name += f" ({lower(measure.label)})"
+    if isinstance(k := gate.setting.get("k"), float):  # The measure's words are for its usual k.
+        name = re.sub(r"\b\d+\b", f"{k:g}", name)
     return f"{name}: {condition}{''.join(_scope(gate))}"
 
 
