@@ -117,11 +117,13 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
     # Loaded only now, so that --help and a fault in the card do not wait for the numerical libraries.
     from evalsheet.analysis.measures import with_measures
     from evalsheet.analysis.ratios import check_references
+    from evalsheet.dataset.detections import explaining_boxes
 
     evaluation = find_task(card.task).evaluation()
-    columns = evaluation.open(predictions, card, source)
-    _log.info("Checking %s rows", f"{len(columns.table):,}")
-    study = evaluation.prepare(columns.card, columns)
+    with explaining_boxes(predictions, card):
+        columns = evaluation.open(predictions, card, source)
+        _log.info("Checking %s rows", f"{len(columns.table):,}")
+        study = evaluation.prepare(columns.card, columns)
     if card.measures:
         study = with_measures(study, {metric.key for metric in (*evaluation.metrics, *study.scorecard)}, source)
     check_references(study, source)

@@ -1,9 +1,10 @@
 """Object detections, which no task can score."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
+from evalsheet.card.schema import Card
 from evalsheet.errors import DETECTIONS, InputError, Problem
 from evalsheet.reading.read import PredictionsSource, read_table
 from evalsheet.reading.table import Request
@@ -23,16 +24,21 @@ def boxes_problem(place: str) -> Problem:
     return Problem(place, f"its rows have boxes, and {cause}", f"{fix} To classify given boxes, name the task.")
 
 
-def detections_in(predictions: PredictionsSource, request: Request) -> list[Problem]:
-    """For a file that could not be scored: the problem, if boxes may be why."""
-    names: list[str] = []
+@contextmanager
+def explaining_boxes(predictions: PredictionsSource, card: Card) -> Iterator[None]:
+    """Where a file cannot be scored and has boxes, say first that they may be why."""
+    try:
+        yield
+    except InputError as error:
+        names: list[str] = []
 
-    def note(name: str, _: list[str]) -> bool:
-        names.append(name)
-        return False
+        def note(name: str, _: list[str]) -> bool:
+            names.append(name)
+            return False
 
-    with suppress(InputError):
-        table = read_table(predictions, Request({}, note, request.sheet, request.encoding))
+        place = "the predictions"
+        with suppress(InputError):
+            place = read_table(predictions, Request({}, note, card.sheet, card.encoding)).name
         if have_boxes(names):
-            return [boxes_problem(table.name)]
-    return []
+            raise InputError(boxes_problem(place), *error.problems) from None
+        raise
