@@ -125,6 +125,13 @@ def test_what_is_not_comparable_is_refused(earlier, keys, frame, cause):
     assert cause in refusal(BINARY | {"previous": earlier} | keys, frame)
 
 
+def test_errors_in_another_unit_are_not_compared_but_a_share_is(tmp_path):
+    regression(measured(80), unit="kWh").write(tmp_path, "json")
+    results = regression(measured(80, 1), unit="MWh", previous=tmp_path)
+    assert {"mae", "rmse", "psi"} <= results.previous.not_compared.keys()
+    assert [key for key in ("mae", "mape") if results.difference(key, against="previous")] == ["mape"]
+
+
 def test_the_same_cases_and_a_later_period_are_said(earlier):
     keys = {"previous": earlier, "data": {"evaluation": {"period": "Q4 2024"}}}
     verdict = binary(BEFORE.assign(p=BEFORE.old), **keys).summary.verdict

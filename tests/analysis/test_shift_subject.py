@@ -54,6 +54,10 @@ def test_one_column_can_hold_both_the_split_and_the_sets():
     results = binary(frame, split="part", shift={"column": "part", "reference": "test"})
     assert (results.setup.n, results.setup.parts) == (700, {"training": 900})
     assert [finding.slice for finding in results.findings if finding.code == "shift_drop"] == [{"part": "oot"}]
+    frame = frame[frame.part != "test"].assign(old=lambda rows: rows.old.where(rows.part == "oot"))
+    results = binary(frame, split="part", shift={"column": "part", "reference": "train"}, compare=["old"])
+    assert results.estimate("roc_auc", model="old", slice={"part": "train"}) is None
+    assert "This is the set “oot”" in Page(undrawn_html(results)).text
 
 
 @pytest.mark.parametrize(

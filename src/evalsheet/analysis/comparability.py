@@ -21,10 +21,15 @@ _DEFINED_BY = {
     "threshold.costs": ("cost",),
     "season": ("mase", "rmsse"),
     "values": ("mean_score",),
+    "tokenize": ("bleu",),
+    "relevant_from": ("precision", "recall", "map", "mrr"),
+    "favourable": ("impact_ratio",),
+    "main_horizon": (PSI.key,),
     "score_type": (PSI.key,),
     "higher_means": (PSI.key,),
 }
 """The keys of any task's card that change what these metrics mean."""
+_DEFINING_ALL = ("kind", "normalise", "competing")
 _DECIDED_BY = ("threshold.value", "threshold.target", "threshold.top", "threshold.none")
 _OVER_THE_CLASSES = ("macro_", "balanced_", "hamming_", "subset_", "quadratic_", "ranked_")
 
@@ -62,10 +67,16 @@ def _reasons(now: Results, then: Results, measure: Measure) -> Iterator[str]:
     for key, metrics in _DEFINED_BY.items():
         if measure.key in metrics and _differs(now, then, key):
             yield f"the two cards differ in “{key}”"
+    yield from (f"the two cards differ in “{key}”" for key in _DEFINING_ALL if _differs(now, then, key))
+    for name, (ours, theirs) in _both_name(now, then).items():
+        if ours and theirs and fold(ours) != fold(theirs):
+            yield f"{name} is “{ours}”, and was “{theirs}”"
     if (earlier := then.measures.get(measure.key)) and earlier.better != measure.better:
         yield "the two reports disagree on whether higher is better"
     if _averaged(now, measure) != _averaged(then, measure):
         yield "the two reports average different benchmarks"
+    if earlier and earlier.symbol and measure.symbol and fold(earlier.symbol) != fold(measure.symbol):
+        yield f"the unit is “{measure.symbol}”, and was “{earlier.symbol}”"
     units = [fold(each.setup.unit) for each in (now, then) if each.setup.unit]
     is_in_units = measure.unit.startswith("target") or (measure.key == PSI.key and "mae" in now.measures)
     if is_in_units and len(set(units)) > 1:
@@ -80,11 +91,21 @@ def _averaged(results: Results, measure: Measure) -> set[str]:
     return {each.name for each in results.suite if (measure.key in each.measures if is_own else each.is_averaged)}
 
 
-def _differs(now: Results, then: Results, key: str) -> bool:
-    def setting(results: Results) -> Any:
-        return reduce(lambda part, name: getattr(part, name, None), key.split("."), results.settings)
+def _both_name(*reports: Results) -> dict[str, list[str | None]]:
+    """What every figure depends on, and a card may leave unsaid."""
+    return {
+        "the unit of time": [_setting(each, "time_unit") for each in reports],
+        "the other side": [(_setting(each, "sides") or [None])[-1] for each in reports],
+    }
 
-    return bool(setting(now) != setting(then))
+
+def _differs(now: Results, then: Results, key: str) -> bool:
+    return bool(_setting(now, key) != _setting(then, key))
+
+
+def _setting(results: Results, key: str) -> Any:
+    """None for a key that the task lacks."""
+    return reduce(lambda part, name: getattr(part, name, None), key.split("."), results.settings)
 
 
 def cautions(now: Results, then: Results) -> Iterator[str]:

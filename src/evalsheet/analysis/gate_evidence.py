@@ -114,6 +114,8 @@ def covered_sets(study: Study[Any, Any], which: str) -> Iterator[tuple[Slice, Ro
     if which == "all" and len(sets) > 1:
         yield from ((own.slice, own.rows, each.groupings) for own, each in zip(shifted_sets(study), sets, strict=True))
     elif which == "reference" and reference and reference is not sets[0]:
+        if not study.dataset.reference_is_tested:
+            raise UnusableGateError("the reference has no test rows to judge.", "Write `rows: subject`, or remove it.")
         own = as_subset(study, reference)
         yield own.slice, own.rows, reference.groupings
     else:

@@ -88,6 +88,8 @@ def _evidence(study: Study[Any, Any], results: Results, condition: Condition, ev
         return on_a_ratio(study, results, condition, ratio)
     if condition.against == PREVIOUS and results.previous:
         return against_previous(study, results, condition)
+    if condition.against == PREVIOUS and PREVIOUS not in results.setup.rivals:
+        raise UnusableGateError("the card names no earlier report.", "Add `previous`, with its PDF or its folder.")
     return gather(study, results, condition, evaluation)
 
 

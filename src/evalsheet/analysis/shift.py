@@ -43,15 +43,16 @@ def shift(study: Study[Any, Any]) -> Iterator[Record]:
     yield Slicing(name="sets", slices=[each.slice for each in slices])
     drifts: list[Drift] = []
     worst_groups: list[Slice] = []
-    measurements = measure_slices(study, slices, beside=study.key_metrics)
-    before = next(measurements)
+    # Rivals and baselines need have no predictions for the training or validation rows.
+    (before,) = measure_slices(study, slices[:1], beside=study.key_metrics if study.dataset.reference_is_tested else ())
+    measurements = measure_slices(study, slices[1:], beside=study.key_metrics)
     for each, (subset, scorecard, found) in zip(sets, chain([before], measurements), strict=True):
         in_groups = _in_groups(study, each, subset)
         yield from (*found, *in_groups)
         if defined := [record for record in in_groups if record.value is not None]:
             worst = min if study.headline.better == "higher" else max
             worst_groups.append(worst(defined, key=lambda record: record.value or 0).slice)
-        if subset.rows is not study.rows and any(each is tested for tested in study.dataset.sets):
+        if subset.rows is not study.rows and (each is not reference or study.dataset.reference_is_tested):
             yield from miscalibration(study, scorecard, subset.slice)
         if each is not reference:
             yield from _changes(study, scorecard, subset, before, len(others))
@@ -76,9 +77,9 @@ def as_subset(study: Study[Any, Any], each: TestSet) -> Subset:
 
 
 def _stability(study: Study[Any, Any], reference: Subset, others: list[Subset]) -> Iterator[Record]:
-    for name, model in {"model": study.model, **study.models.rivals}.items():
-        # Rivals need have no predictions for the training or validation rows.
-        if (scores := score_of(model)) is None or not np.isfinite(reference.rows.of(scores)).all():
+    rivals = study.models.rivals if study.dataset.reference_is_tested else {}
+    for name, model in {"model": study.model, **rivals}.items():
+        if (scores := score_of(model)) is None:
             continue
         bands = deciles(scores, reference.rows, study.dataset.fewest)
         for subset in others:

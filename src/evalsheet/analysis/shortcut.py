@@ -35,7 +35,7 @@ def shortcut(
         within=within,
         share=share,
         from_groups=(_shuffled_skill(study, codes) - chance) / gain if (share or 0) >= SHORTCUT_SHARE else None,
-        are_bands=_are_bands(study, groups, within),
+        are_bands=_are_grades(study, columns, groups) or _are_bands(study, groups, within),
     )
 
 
@@ -47,6 +47,16 @@ def _shuffled_skill(study: Study[Any, Any], codes: Ints) -> float:
         order[rows.index[members]] = rows.random().permutation(rows.index[members])
     value = float(replace(model.take(order), truth=model.truth).on(rows)[metric].value(metric))
     return value if isfinite(value) else float(model.skill.chance)
+
+
+def _are_grades(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> bool:
+    """The card gives them an order, and the score follows it. Each may have one score, and some rows an override."""
+    scores = study.model.own_score
+    named = [group for group in groups if not {POOL, MISSING} & set(group.slice.values())]
+    if scores is None or len(named) < 2 or len(columns) > 1 or columns[0] not in study.card.orders:
+        return False
+    quartiles = np.array([np.quantile(scores[group.index], [0.25, 0.75]) for group in named])
+    return any((ladder[1:, 0] > ladder[:-1, 1]).all() for ladder in (quartiles, quartiles[::-1]))
 
 
 def _are_bands(study: Study[Any, Any], groups: list[Group], within: Estimate) -> bool:

@@ -96,6 +96,10 @@ class Dataset:
     """Rows of shifted sets that are too few to show, even pooled."""
 
     @property
+    def reference_is_tested(self) -> bool:
+        return any(each is self.reference for each in self.sets)
+
+    @property
     def reference_was_learned(self) -> bool:
         return bool(self.reference and self.training and self.reference.index[0] in self.training.index)
 

@@ -101,6 +101,7 @@ def test_grades_keep_their_order_and_have_scipys_tests_and_intervals(grades):
         ratio = grades.estimate("observed_expected", slice={"grade": name})
         exact = stats.binomtest(int(grade.events), int(grade.rows)).proportion_ci()
         assert (ratio.low, ratio.high) == pytest.approx(np.array(exact) / grade.p)
+    assert not {"group_shortcut", "subgroup_gap"} & set(codes(grades))
     warnings = [each for each in grades.findings if each.code == "miscalibrated" and each.slice]
     assert [(each.slice, "understates" in each.message) for each in warnings] == [({"grade": "A"}, True)]
 

@@ -77,7 +77,9 @@ def _parts(results: Results) -> Iterator[Block]:
     contrasts = {c.metric: c for c in results.contrasts if c.reference == slices.get("training") and not c.slice}
     rows, records = [], list[Measured | None]()
     for key in results.measures:
-        if any(estimates := [results.estimate(key, slice=slice) for slice in slices.values()]):
+        estimates = [results.estimate(key, slice=slice) for slice in slices.values()]
+        # A part that is also the reference of a shift has more metrics than the others.
+        if estimates and all(estimates) and (key in contrasts or not contrasts):
             found = [*estimates, results.estimate(key), *([contrasts[key]] if contrasts else [])]
             cells = [measure_cell(results, key), *(cell(results, record) for record in found)]
             rows.append(Row(cells + ([verdict_cell(contrasts[key])] if contrasts else [])))

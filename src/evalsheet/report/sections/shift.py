@@ -57,7 +57,7 @@ def shift(results: Results) -> Section | None:
             ]
         )
     )
-    rivals = [name for name in results.setup.rivals if results.estimate(measure.key, model=name, slice=reference)][:2]
+    rivals = [name for name in results.setup.rivals if results.estimate(measure.key, model=name, slice=slices[-1])][:2]
     has_psi = any(results.estimate("psi", slice=change.slice) for change in shown)
 
     def row(slice: Slice, change: Contrast | None) -> list[str | Cell | Estimate | Contrast | None]:
