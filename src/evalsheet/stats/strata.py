@@ -30,10 +30,10 @@ class Padding(NamedTuple):
 
 
 def stratified(sample: Sample, padding: Padding, level: float, null: float | None = None) -> Interval:
-    """The t interval with the stratified variance and Satterthwaite's degrees of freedom (Cochran, 1977).
+    """The t interval with the stratified variance and Satterthwaite's degrees of freedom.
 
-    The padding is Agresti and Coull's, shared among the strata as their sizes share the variance. For rates, that is
-    the adjusted Wald interval for a linear function of proportions.
+    The padding is that of Agresti and Coull's (1998) adjusted Wald interval. It is shared among the strata, the
+    smallest taking most, since a whole share for each would pull a mean over many of them towards the middle.
     """
     values, weights, strata = sample
     if len(values) < FEWEST_UNITS:
