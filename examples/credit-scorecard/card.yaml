@@ -19,7 +19,7 @@ favourable: cleared
 gates:
   - gini >= 0.5
   - {metric: recall, beats: old scorecard}
-  - {metric: impact_ratio, at_least: 0.8, in_each: sex}
+  - {metric: impact_ratio, at_least: 0.8, severity: warn}
 
 model:
   summary: Gives points to an application for a personal loan. The fifth with the fewest points are declined.

@@ -44,7 +44,7 @@ def test_the_impact_ratio_agrees_with_scipy_and_only_a_clear_one_is_a_finding():
     assert [gate.status for gate in results.gates] == ["fail", "pass"]
     assert results.gates[0].slice == {"race": "Black"}
     text = Page(undrawn_html(results)).text
-    assert "clearly under four fifths for one of 3 groups" in text
+    assert "clearly under four fifths for one of three groups" in text
     assert "Each group over “White”, by race" in text
 
 

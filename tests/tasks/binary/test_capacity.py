@@ -42,6 +42,7 @@ def test_each_model_flags_its_own_top_share_and_ties_share_the_cut(at_capacity):
     assert at_capacity.value("recall", model="baseline") == pytest.approx(0.1)
     assert at_capacity.estimate("f1", model="baseline").rule == "flagging just as many at random"
     assert at_capacity.summary.opening.startswith("Flagging the lowest-scoring 10% of cases, the model catches")
+    assert f"With as many flags “old” catches {at_capacity.value('recall', model='old'):.0%}." in str(at_capacity)
 
 
 def test_groups_and_their_gates_are_judged_under_the_one_cut(at_capacity):
@@ -83,6 +84,11 @@ def test_a_weight_counts_as_that_many_rows():
     repeated = frame.loc[frame.index.repeat(frame.w)].reset_index()
     flags = flags_of(repeated.p, np.ceil((len(repeated) - 1) * 0.15))
     assert weighted.value("recall") == pytest.approx(flags[repeated.y == 1].mean())
+
+
+def test_a_single_row_leaves_nothing_to_flag_and_still_renders():
+    results = binary(FRAME[:1].assign(y=1), positive=1, threshold={"top": 0.1})
+    assert "The model flags nothing" in Page(undrawn_html(results)).text
 
 
 def test_the_gains_table_has_every_tenth_and_its_threshold():

@@ -64,7 +64,7 @@ def adverse_impact(results: Results[BinaryCard]) -> Iterator[Finding]:
             "serve as well with less of one.",
             evidence="impact",
             records=cite(ratio, *rates),
-            brief="" if named else f"It {claim}, which is under four fifths as often.",
+            brief="" if named else f"It {claim}, which fails the four-fifths screening rule.",
         )
         named.append(ratio.slice)
 

@@ -1,6 +1,7 @@
 """What a binary model does, in plain words."""
 
 from collections.abc import Iterator
+from math import isclose
 
 from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.binary.card import BinaryCard
@@ -60,10 +61,24 @@ def _opening(results: Results[BinaryCard]) -> list[str]:
         return [
             f"Flagging {top_share(results, top)} of {cases}, the model catches {show(results, recall).value} of "
             f"{positives}{likely(results, recall)}.",
-            f"Picking as many at random would catch {percent(results.value('flag_rate') or 0)}.",
+            _at_equal_capacity(results),
         ]
     caught, link = show(results, recall), "at the price of" if false_alarms else "with"
     return [f"The model catches {caught.value} of {positives}{likely(results, recall)}, {link} {price}."]
+
+
+def _at_equal_capacity(results: Results[BinaryCard]) -> str:
+    """The strongest rival that flags as many. The verdict on it may rest on another measure, so this has its own."""
+    share = results.value("flag_rate") or 0
+    at_random = f"Picking as many at random would catch {percent(share)}"
+    alike = [name for name in results.setup.rivals if isclose(results.value("flag_rate", model=name) or 0, share)]
+    if not alike:
+        return f"{at_random}."
+    name = max(alike, key=lambda each: results.value("recall", model=each) or 0)
+    theirs, gap = results.estimate("recall", model=name), results.difference("recall", against=name)
+    assert theirs
+    doubt = ", a gap that could be chance" if gap and gap.value and gap.verdict == "cannot tell" else ""
+    return f"{at_random}. With as many flags “{name}” catches {quantity(results, theirs, bare=True)}{doubt}."
 
 
 def _ranking_opening(results: Results[BinaryCard]) -> list[str]:

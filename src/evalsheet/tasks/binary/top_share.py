@@ -57,7 +57,7 @@ def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> li
             else:
                 place += 1
         some, every = (float(scores[at]) if at < len(scores) else np.inf for at in (place, place + bool(shared)))
-        threshold = roundest(float(scores[place - 1]), some) if 0 < place < len(scores) else some
+        threshold = roundest(float(scores[place - 1]), some) if 0 < place < len(scores) else float(scores[0])
         # The window narrows more slowly than the cut settles, as it does for the density at a quantile.
         reach = max(case, case * (min(flagged, cleared) / case) ** (2 / 3))
         below, above = np.interp([cleared - reach, cleared + reach], under, positives)

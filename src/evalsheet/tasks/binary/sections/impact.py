@@ -9,7 +9,6 @@ from evalsheet.report.sections.comparison import MOST_IN_DETAIL
 from evalsheet.results import Estimate, Results
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.impact import FOUR_FIFTHS, IMPACT_RATIO, ONLY_A_SCREEN, adversely_affected, favourable_rates
-from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import capital, group_name, group_phrase, in_words, quantity, threshold_phrase
 from evalsheet.wording.ratios import Against, by_reference
 
@@ -36,12 +35,17 @@ def _conclusion(results: Results[BinaryCard], ratios: list[Estimate], under: lis
     if under:
         lowest = min(under, key=lambda ratio: ratio.value or 0)
         yield (
-            f"The impact ratio is clearly under four fifths for {in_words(len(under))} of {count(len(ratios), 'group')}"
-            f". It is lowest for {group_phrase(lowest.slice)}, at {quantity(results, lowest)}."
+            f"The impact ratio is clearly under four fifths for {in_words(len(under))} of {in_words(len(ratios))}"
+            f" {'groups' if len(ratios) > 1 else 'group'}. It is lowest for {group_phrase(lowest.slice)}, at "
+            f"{quantity(results, lowest)}."
         )
+        theirs = (results.estimate(lowest.metric, model=name, slice=lowest.slice) for name in results.setup.rivals)
+        if better := next((each for each in theirs if each and (each.low or 0) >= FOUR_FIFTHS), None):
+            yield f"Under “{better.model}”, that group’s is {quantity(results, better)}."
     if unsure := sum(_standing(ratio, under) == "Cannot tell" for ratio in ratios):
         opening = "" if under else "No impact ratio is clearly under four fifths. "
-        yield f"{opening}For {in_words(unsure)} {'more' if under else f'of {len(ratios):,}'}, the rows cannot tell."
+        among = "more" if under else f"of {in_words(len(ratios))}"
+        yield f"{opening}For {in_words(unsure)} {among}, the rows cannot tell."
     elif not under:
         yield "Every group’s impact ratio is clearly above four fifths."
     if ahead := next((ratio for ratio in ratios if (ratio.low or 0) > 1 / FOUR_FIFTHS), None):
