@@ -32,6 +32,8 @@ class Measure(Record):
     """Whether it measures decisions, and so moves with the threshold where a threshold makes them."""
     counterparts: tuple[str, ...] = ()
     """The keys of other usual metrics that can reverse its verdict, the most telling first."""
+    full_marks: float | None = None
+    """The top of its scale, where that is not 1."""
     too_good: float | None = None
     """At this value or a better one, the truth has probably leaked into the model's inputs."""
 

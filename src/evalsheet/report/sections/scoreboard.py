@@ -53,7 +53,7 @@ def _gauge(
     extent = [0.0, *(x for e in estimates for x in (e.low, e.value, e.high) if x is not None)]
     # The whole scale up to 1, unless that would squeeze both dots into a corner.
     is_out_of_one = (measure.unit == "share" or measure.better == "higher") and 0.25 < max(extent) <= 1
-    left, right = min(extent), 1 if is_out_of_one else max(extent)
+    left, right = min(extent), measure.full_marks or (1 if is_out_of_one else max(extent))
     return Gauge(
         plain(results, measure.key),
         label_with_unit(results, measure) + (f"; {measure.better} is better." if measure.better else "."),

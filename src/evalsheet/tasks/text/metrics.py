@@ -126,14 +126,15 @@ BLEU = _metric(
     "How many of its runs of one to four words are also in the reference, from 0 to 100, with a penalty for "
     "writing too little. Higher is better.",
     family="Overlap", better="higher", unit="number", bounds=(0, 100), counterparts=("chrf",), too_good=95,
-    per_row=lambda model: model.word_ngrams, applies=lambda model: model.word_ngrams is not None,
+    full_marks=100, per_row=lambda model: model.word_ngrams, applies=lambda model: model.word_ngrams is not None,
 )  # fmt: skip
 CHRF = _metric(
     "chrf", _chrf, "chrF", "Letters shared with the reference",
     "The overlap with the reference in runs of one to six characters, from 0 to 100, so that a word in another form "
     "earns part of the credit. Higher is better.",
     family="Overlap", better="higher", unit="number", bounds=(0, 100), counterparts=("bleu",), too_good=98,
-    per_row=lambda model: model.character_ngrams, applies=lambda model: model.character_ngrams is not None,
+    full_marks=100, per_row=lambda model: model.character_ngrams,
+    applies=lambda model: model.character_ngrams is not None,
 )  # fmt: skip
 LENGTH_RATIO = _metric(
     "length_ratio", _length_ratio, "Length ratio", "Length against the reference’s",
