@@ -25,6 +25,8 @@ from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
 from evalsheet.wording.rows import FEW_ROWS
 
+_CHOOSE_A_MEASURE = "Decide which of the two measures suits the use, and name it under `headline`."
+
 
 def inverted_score(results: Results) -> Iterator[Finding]:
     positive = results.setup.positive
@@ -54,7 +56,7 @@ def no_better_than_baseline(results: Results) -> Iterator[Finding]:
         advice = "Choose the threshold on validation rows, from what a miss and a false alarm cost."
     message = comparison(results, key, subject)
     if (other := counterpart(results, results.difference(key))) and other.verdict == "better":
-        severity, advice = "warning", "Decide which of the two measures suits the use, and name it under `headline`."
+        severity, advice = "warning", _CHOOSE_A_MEASURE
         message += f" {the_other_way(results, other)}"
     yield Finding(
         code="no_better_than_baseline",
@@ -109,13 +111,14 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
     for rival, metric in results.setup.rivals.items():
         if (difference := decisive(results, metric, rival)) and difference.verdict == "worse":
             message = f"{the_model(results, metric)} does worse than “{rival}”. {figures(results, difference)}"
+            advice = "Keep the other model, unless this one has a merit that these measures do not show."
             if other := opposite(results, difference):
-                message += f" {the_other_way(results, other)}"
+                message, advice = f"{message} {the_other_way(results, other)}", _CHOOSE_A_MEASURE
             yield Finding(
                 code="worse_than_rival",
                 severity="note" if rests_on_default(results, metric) else "warning",
                 message=message,
-                advice="Keep the other model, unless this one has a merit that these measures do not show.",
+                advice=advice,
                 evidence="comparison",
                 records=cite(difference, other),
             )
