@@ -7,6 +7,7 @@ import numpy as np
 from evalsheet.arrays import Floats
 from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import Caveats, Scorecard
+from evalsheet.estimators.means import Means
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scores import Scores
@@ -22,6 +23,12 @@ from evalsheet.metrics.classes import (
 )
 from evalsheet.predictions.guessing import at_matched_rates, guessing_with, unranked
 from evalsheet.predictions.protocol import Baseline, Baselines, fixed_baselines, is_close
+from evalsheet.tasks.multiclass.ordered import (
+    QUADRATIC_KAPPA,
+    RANKED_PROBABILITY_SCORE,
+    WITHIN_ONE,
+    ranked_probability_scores,
+)
 from evalsheet.tasks.multiclass.predictions import MulticlassPredictions, losses
 
 
@@ -43,12 +50,22 @@ def class_baselines(model: MulticlassPredictions, shares: Floats, whose: str, sc
     if model.top_k:
         baselines[model.top_k[1]] = commonest_classes(model, rows, shares, model.top_k[0])
 
+    if WITHIN_ONE in scorecard and len(shares) > 3:
+        best = int(np.argmax(np.convolve(shares, np.ones(3), "same")))
+        near = proportion(rows, np.abs(model.truth - best) <= 1)
+        baselines[WITHIN_ONE] = Baseline(f"always choosing “{model.names[best]}”", near)
+
     # Every guess among the classes that occur scores the same on these.
+    at_zero = MCC, KAPPA, QUADRATIC_KAPPA
     present = np.count_nonzero(scorecard[MCC].tally.actual)
     baselines |= fixed_baselines(scorecard, "always choosing one class", {BALANCED_ACCURACY: 1 / present})
-    baselines |= fixed_baselines(scorecard, "random guessing", dict.fromkeys((MCC, KAPPA), 0 if present > 1 else nan))
+    baselines |= fixed_baselines(scorecard, "random guessing", dict.fromkeys(at_zero, 0 if present > 1 else nan))
 
     constant = losses(rows, lambda: shares[rows.of(model.truth)], lambda: shares @ shares)
+    if RANKED_PROBABILITY_SCORE in scorecard:
+        constant[RANKED_PROBABILITY_SCORE] = Means(
+            rows, lambda: ranked_probability_scores(rows.of(model.truth), shares)
+        )
     sure = Scores(rows, model.truth == np.argmax(shares), np.broadcast_to(shares.max(), len(model.truth)))
     constant[ECE] = Reliability(sure, np.asarray, model.calibration)
     for metric, estimator in constant.items():

@@ -45,6 +45,9 @@ class MulticlassCard(Card):
     """Beside `prediction`, the probability that it is right."""
     classes: Annotated[list[Text], Field(max_length=MOST_CLASSES)] = []
     """The classes, in order. A list of `scores` that are not named for them is taken in this order."""
+    ordered: bool = False
+    """The classes [have an order](tasks/multiclass.md#ordered-classes), that of `classes`, so that a mistake can be
+    near or far."""
     ignore: Names = []
     """Truths that stand for "not labelled", such as `-100`. Their rows are left out, and counted."""
     score_type: ScoreType = "probability"

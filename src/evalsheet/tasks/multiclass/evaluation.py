@@ -13,6 +13,7 @@ from evalsheet.metrics import classes
 from evalsheet.metrics.calibration import MCE, TEMPERATURE
 from evalsheet.metrics.classes import ACCURACY, BALANCED_ACCURACY, MACRO_F1, MCC, ROC_AUC
 from evalsheet.metrics.metric import Metric
+from evalsheet.tasks.multiclass import ordered
 from evalsheet.tasks.multiclass.analyses import confusions, top_k
 from evalsheet.tasks.multiclass.baselines import class_baselines
 from evalsheet.tasks.multiclass.card import MulticlassCard
@@ -30,6 +31,7 @@ def _prepare(card: MulticlassCard, columns: Columns) -> MulticlassStudy:
     scorecard, training = model.on(rows), training_rows(dataset, rows)
     usual = _usual_headline(card, model.shares(rows))
     headline, top = choose_headline(columns, scorecard, usual), model.top_k[1] if model.top_k else MCC
+    of_the_order = ordered.QUADRATIC_KAPPA, ordered.RANKED_PROBABILITY_SCORE
     return MulticlassStudy(
         card,
         dataset,
@@ -39,7 +41,7 @@ def _prepare(card: MulticlassCard, columns: Columns) -> MulticlassStudy:
         partial(class_baselines, model, model.shares(training or rows), "the training" if training else "these rows’"),
         headline,
         judged_on=[headline],
-        key_metrics=supported(scorecard, headline, ACCURACY, BALANCED_ACCURACY, MACRO_F1, top, MCC)[:4],
+        key_metrics=supported(scorecard, headline, *of_the_order, ACCURACY, BALANCED_ACCURACY, MACRO_F1, top, MCC)[:4],
         group_metrics=supported(scorecard, headline, usual),
         setup={"cases": card.unit or "cases", "classes": model.names, "trained_baseline": bool(training)},
     )
@@ -47,6 +49,8 @@ def _prepare(card: MulticlassCard, columns: Columns) -> MulticlassStudy:
 
 def _usual_headline(card: MulticlassCard, shares: Floats) -> Metric[Any]:
     """Where one class dominates, always choosing it is more accurate than many a useful model."""
+    if card.ordered:
+        return ordered.QUADRATIC_KAPPA
     if shares.max() <= max(0.5, 2 * shares[shares > 0].min()):
         return ACCURACY
     # Even the true probabilities may always put that class first, so scores alone are judged by their ranking.
@@ -54,7 +58,7 @@ def _usual_headline(card: MulticlassCard, shares: Floats) -> Metric[Any]:
 
 
 EVALUATION = Evaluation(
-    metrics=(*classes.OF_CLASSES, MCE, TEMPERATURE, classes.ANSWERED, *OF_ONE_CLASS),
+    metrics=(*ordered.METRICS, *classes.OF_CLASSES, MCE, TEMPERATURE, classes.ANSWERED, *OF_ONE_CLASS),
     prepare=_prepare,
     analyses=(each_class, confusions, top_k, confidence, temperature_scaling),
     summarise=multiclass_summary,

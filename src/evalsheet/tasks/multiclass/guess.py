@@ -15,6 +15,17 @@ from evalsheet.guessing.survey import Column, Survey, families
 from evalsheet.reading.labels import natural_order
 
 NO_ORDER = "The file does not show which score belongs to which class"
+GRADED, MOST_GRADES = "grade rating stars severity stage level score", 11
+SCALES = (
+    "none, very low, low, medium, moderate, high, very high, critical",
+    "none, normal, minimal, mild, moderate, severe, critical",
+    "very poor, poor, bad, fair, average, good, very good, excellent",
+    "very negative, negative, neutral, positive, very positive",
+    "strongly disagree, disagree, neutral, agree, strongly agree",
+    "never, rarely, sometimes, often, always",
+    "small, medium, large",
+    "easy, medium, hard",
+)
 
 
 class Scores(NamedTuple):
@@ -28,7 +39,7 @@ def guess(file: Survey) -> Iterator[Guess]:
     for truth in file.columns:
         if len(truth.levels) > 1 and not truth.has_fractions and names.could_be_truth(truth):
             for scores in [*_by_name(file, truth, patterns)] or _by_order(file, truth, patterns):
-                yield _from_scores(file, truth, scores)
+                yield _with_order(_from_scores(file, truth, scores))
     for pair in with_rivals(pair_up(file, _fit)):
         confidence = _confidence(file)
         found = pair.guess("multiclass", "prediction", named(confidence=confidence), confidence)
@@ -37,7 +48,23 @@ def guess(file: Survey) -> Iterator[Guess]:
             found = replace(found, keys=found.keys | {"prediction": Choice([pair.output.name], why)})
         has_two_classes = len(pair.truth.levels | pair.output.levels) == 2 and not pair.truth.has_fractions
         is_likely = could_be_classes(pair.truth, pair.output) and not has_two_classes
-        yield found if is_likely else replace(found, evidence=found.evidence - 3 * DECISIVE)
+        yield _with_order(found) if is_likely else replace(found, evidence=found.evidence - 3 * DECISIVE)
+
+
+def _with_order(found: Guess) -> Guess:
+    """Suggests `ordered` where the classes are the words of one scale, or a few numbers named as grades."""
+    truth = found.truth
+    if not truth or len(truth.levels) < 3 or "classes" in found.keys:
+        return found
+    if truth.is_numeric:
+        is_graded = truth.is_named(GRADED) and len(truth.levels) <= MOST_GRADES
+        return replace(found, suggestions=found.suggestions | {"ordered": "true"}) if is_graded else found
+    spelt = {level.replace("_", " "): spelling for level, spelling in truth.spellings.items()}
+    for scale in (each.split(", ") for each in SCALES):
+        if spelt.keys() <= set(scale):
+            keys = {"ordered": "true", "classes": [spelt[word] for word in scale if word in spelt]}
+            return replace(found, suggestions=found.suggestions | keys)
+    return found
 
 
 def _fit(truth: Column, said: Column) -> float | None:

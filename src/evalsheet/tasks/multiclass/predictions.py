@@ -10,7 +10,7 @@ import numpy as np
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract, sum_by
 from evalsheet.card.decisions import Calibration
 from evalsheet.estimators.classes import Classes, OneClass, rankings
-from evalsheet.estimators.counts import proportion
+from evalsheet.estimators.counts import Proportions, proportion
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.means import Means
 from evalsheet.estimators.reliability import Reliability
@@ -25,6 +25,8 @@ from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.losses import Grades, Outcomes, grade_labels
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.predictions.two_class import TwoClassPredictions
+from evalsheet.tasks.multiclass import ordered
+from evalsheet.tasks.multiclass.ordered import Agreement, Steps
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,11 @@ class MulticlassPredictions(PerRow):
     has_probabilities: bool
     calibration: Calibration
     top_k: tuple[int, Metric[Any]] | None = None
+    is_ordered: bool = False
 
     @property
     def skill(self) -> Skill:
-        return Skill(MCC, 0)
+        return Skill(ordered.QUADRATIC_KAPPA if self.is_ordered else MCC, 0)
 
     @cached_property
     def right(self) -> Bools:
@@ -57,7 +60,23 @@ class MulticlassPredictions(PerRow):
             sources[ScoresByClass] = rankings(rows, partial(self._against_the_rest, rows))
         # The card's k is in the label of its own top-k accuracy.
         metrics = [self.top_k[1] if metric is TOP_K and self.top_k else metric for metric in OF_CLASSES]
-        return measure(metrics, self, sources) | self.probabilities(rows)
+        return self._by_order(rows) | measure(metrics, self, sources) | self.probabilities(rows)
+
+    def _by_order(self, rows: Rows) -> Scorecard:
+        if not self.is_ordered:
+            return {}
+        truth, predicted = rows.of(self.truth), rows.of(self.predicted)
+        sources: dict[type, Source] = {
+            Steps: Agreement(rows, truth, predicted),
+            Totals: Means(rows, lambda: rows.of(self._ranked_probability_scores)),
+            Proportion: Proportions(rows, lambda: np.abs(truth - predicted) <= 1),
+        }
+        return measure(ordered.METRICS, self, sources)
+
+    @cached_property
+    def _ranked_probability_scores(self) -> Floats:
+        assert self.scores is not None
+        return ordered.ranked_probability_scores(self.truth, self.scores)
 
     def probabilities(self, rows: Rows) -> Scorecard:
         sources: dict[type, Source] = {}

@@ -1,5 +1,6 @@
 """From a multiclass card's columns to its model, its rivals and, if it names one, its baseline."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from evalsheet.dataset.class_list import class_names, in_class_order, named_by_p
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.ignored import ignore_truths
 from evalsheet.dataset.join import find_rival
-from evalsheet.errors import InputError
+from evalsheet.errors import InputError, quote_all
 from evalsheet.metrics.classes import TOP_K
 from evalsheet.predictions.protocol import Models
 from evalsheet.tasks.multiclass.card import MulticlassCard, MulticlassRival
@@ -31,6 +32,8 @@ def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass
         raise InputError(
             columns.source.problem(("scores",), "it finds one class only.", "Give a column for each class.")
         )
+    if card.ordered and not card.classes and "*" in (card.scores or "*"):
+        names = _in_their_own_order(columns, names)
     truth = read_classes(columns, card.truth, names)
     read = {}
     for key, (source, outputs) in sources.items():
@@ -43,6 +46,18 @@ def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass
         top_k = k, replace(TOP_K, plain=f"Right class among the first {k}", label=f"Top-{k} accuracy")
         read = {key: replace(model, top_k=top_k) for key, model in read.items()}
     return Models.named(read)
+
+
+def _in_their_own_order(columns: Columns, names: list[str]) -> list[str]:
+    """Only evenly spaced numbers show their order, and that no class between them is missing."""
+    with suppress(ValueError):
+        ascending = sorted(names, key=float)
+        steps = np.diff([float(name) for name in ascending])
+        if np.allclose(steps, steps[:1]):
+            return ascending
+    cause = f"the order of the classes, {quote_all(names, 8)}, is not given."
+    fix = "List every class of the scale under `classes`, the lowest first."
+    raise InputError(columns.source.problem(("ordered",), cause, fix))
 
 
 def usual_ks(classes: int) -> list[int]:
@@ -78,7 +93,9 @@ def _read(
         differing = np.count_nonzero((scores[predicted, np.arange(len(predicted))] < scores.max(0)) & columns.scored)
         note = "The file has both labels and scores, and the labels make the decisions."
         columns.notes.append(f"{note} Rows whose label is not the class with the top score: {differing:,}.")
-    return MulticlassPredictions(names, truth, predicted, confidence, scores, has_probabilities, card.calibration)
+    return MulticlassPredictions(
+        names, truth, predicted, confidence, scores, has_probabilities, card.calibration, is_ordered=card.ordered
+    )
 
 
 def _require_sums_of_one(columns: Columns, name: str, scores: Floats) -> None:

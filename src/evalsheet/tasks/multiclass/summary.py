@@ -19,9 +19,14 @@ def multiclass_summary(results: Results[MulticlassCard]) -> Summary:
         "in the right class": (right, "good"),
         "in a wrong one": (1 - right, "bad"),
     }
+    if (near := results.value("within_one")) is not None:
+        del parts["in a wrong one"]
+        parts |= {"one step away": (near - right, "fair"), "further away": (1 - near, "bad")}
     present = sum(rows > 0 for rows in ClassSizes.of(results).rows)
     classes = f"one of {in_words(present)} classes" if present > 1 else "the same class"
     detail = f"Each is in {classes}, by “{results.settings.truth}”."
+    if results.settings.ordered:
+        detail += f" They run from “{setup.classes[0]}” to “{setup.classes[-1]}”."
     opening, *then = _opening(results)
     breakdown = out_of_every(setup.cases, parts, commonest_mistake(results))
     return summarise(results, opening, detail, breakdown, then=[*then, weakest_class(results, CLASS, "It")])
@@ -33,10 +38,15 @@ def _opening(results: Results[MulticlassCard]) -> list[str]:
     assert accuracy
     assert headline
     right = f"puts {quantity(results, accuracy, bare=True)} of {setup.cases} in the right class"
-    if setup.headline not in ("balanced_accuracy", "roc_auc"):
-        return [f"The model {right}{likely(results, accuracy)}."]
     shares = {name: results.value("base_rate", at={"class": name}) or 0 for name in setup.classes}
     commonest = max(shares, key=lambda name: shares[name])
+    if near := results.estimate("within_one"):
+        # Of three classes, the middle one is never more than a step away.
+        close = f", and {quantity(results, near, bare=True)} at most one step from it" if len(shares) > 3 else ""
+        dominant = f"Always saying “{commonest}” would be right on {percent(shares[commonest])}."
+        return [f"The model {right}{likely(results, accuracy)}{close}.", dominant if shares[commonest] > 0.5 else ""]
+    if setup.headline not in ("balanced_accuracy", "roc_auc"):
+        return [f"The model {right}{likely(results, accuracy)}."]
     overall = f"It {right}, where {percent(shares[commonest])} are “{commonest}”."
     if setup.headline == "roc_auc":
         return [ranking_opening(results, CLASS), overall]
