@@ -10,6 +10,7 @@ history: history.csv
 
 unit: units
 prediction_intervals: {0.8: [low, high]}
+quantiles: {0.1: low, 0.9: high}
 groups: [kind]
 
 model:

@@ -18,7 +18,7 @@ def baseline(results, key):
 @pytest.mark.parametrize("source", [None, {"value": 0.3}, {"column": "old"}])
 def test_every_metric_has_a_baseline_and_a_difference_with_one_verdict(source, weight):
     everything = binary(scored(), threshold={"costs": COSTS}, beta=2, baseline=source, weight=weight)
-    for results in (everything, regression(measured(), baseline=source, weight=weight)):
+    for results in (everything, regression(measured(), baseline=source, weight=weight, gates="wape < 9")):
         for key, measure in results.measures.items():
             if key in AGAINST_AN_IDEAL:
                 continue

@@ -153,7 +153,11 @@ def multiclass_references(rng):
     said, confidence = chances.argmax(1), chances.max(1)
     inverse = minimize_scalar(lambda by: -log_softmax(logits * by, 1)[np.arange(300), truth].sum(), tol=1e-10).x
     frame = pd.DataFrame(chances).add_prefix("p_").assign(y=truth)
-    return task("multiclass", frame, truth="y", scores="p_*", threshold={"table": [0.5]}), {
+    up_to = [sk.brier_score_loss(truth <= code, chances[:, : code + 1].sum(1)) for code in range(6)]
+    return task("multiclass", frame, truth="y", scores="p_*", threshold={"table": [0.5]}, ordered=True), {
+        "quadratic_kappa": sk.cohen_kappa_score(truth, said, weights="quadratic"),
+        "ranked_probability_score": np.mean(up_to),
+        "within_one": np.mean(np.abs(truth - said) <= 1),
         **{key: OF_DECISIONS[key](truth, said) for key in ("accuracy", "balanced_accuracy", "mcc", "kappa")},
         **averages(truth, said, *SHARED_AVERAGES),
         **one_class(truth == 0, said == 0),
@@ -184,9 +188,26 @@ def multilabel_references(rng):
     }
 
 
+QUANTILES = {0.1: "low", 0.9: "high"}
+
+
+def of_quantiles(frame, weights):
+    low, high = (sk.mean_pinball_loss(frame.y, frame[q], alpha=p, sample_weight=weights) for p, q in QUANTILES.items())
+    at_the_top = {"pinball": high, "quantile_coverage": np.average(frame.y <= frame.high, weights=weights)}
+    return {
+        "mean_pinball": (low + high) / 2,
+        **placed(at_the_top, at={"level": 0.9}),
+        **placed({"interval_score": (low + high) * 2 / 0.2}, at={"level": 0.8}),
+    }
+
+
 def regression_references(rng):
     frame = measured()
-    return regression(frame, prediction_intervals={0.8: ["low", "high"]}, weight="w"), {
+    return regression(frame, quantiles=QUANTILES, weight="w"), {
+        **of_quantiles(frame, frame.w),
+        "wape": 100
+        * sk.mean_absolute_error(frame.y, frame.p, sample_weight=frame.w)
+        / np.average(frame.y, weights=frame.w),
         **{key: reference(frame.y, frame.p, sample_weight=frame.w) for key, reference in OF_NUMBERS.items()},
         **placed(
             {"interval_coverage": np.average(frame.y.between(frame.low, frame.high), weights=frame.w)},
@@ -206,7 +227,10 @@ def forecast_references(rng):
         by_series.append(own | {"interval_coverage": test.y.between(test.low, test.high).mean()})
     expected = pd.DataFrame(by_series).mean().to_dict()
     expected |= placed({"interval_coverage": expected["interval_coverage"]}, at={"level": 0.8})
-    keys = {"series": "g", "time": "day", "split": "part", "prediction_intervals": {0.8: ["low", "high"]}}
+    test = frame[frame.part == "test"]
+    expected |= of_quantiles(test, 1 / test.groupby("g").y.transform("size"))
+    expected["wape"] = 100 * sk.mean_absolute_error(test.y, test.p) / test.y.mean()
+    keys = {"series": "g", "time": "day", "split": "part", "quantiles": QUANTILES}
     return task("forecast", frame, truth="y", prediction="p", **keys), expected
 
 

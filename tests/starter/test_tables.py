@@ -196,7 +196,10 @@ SETTLED = {
     "whole amounts": ({"actual": PRICE, "predicted": FITTED.round()}, regression("actual", "predicted")),
     "ratings": ({"rating": STARS, "est": NEAR + P / 3}, regression("rating", "est")),
     "a goal": ({"target": ROUGH, "actual": PRICE, "predicted": FITTED}, regression("actual", "predicted")),
-    "quantiles": ({"y": PRICE, "pred_0.1": FITTED - 9, "pred_0.5": FITTED}, regression("y", "pred_0.5")),
+    "quantiles": (
+        {"y": PRICE, "pred_0.1": FITTED - 9, "pred_0.5": FITTED},
+        regression("y", "pred_0.5") | {"quantiles": {"0.1": "pred_0.1", "0.5": "pred_0.5"}},
+    ),
     "a feature named like a grade": (
         {"pass_count": PRICE, "y": ANSWER, "pred": ANSWER + FITTED},
         regression("y", "pred"),

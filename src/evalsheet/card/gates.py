@@ -11,7 +11,7 @@ from evalsheet.text import printable
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 _BOUND = re.compile(rf"([^<>≥≤=]*[^<>≥≤= ]) *(>=|<=|≥|≤|>|<) *({_NUMBER}) *(%?)", re.IGNORECASE)
 _KEYS = {">=": "at_least", "≥": "at_least", ">": "above", "<=": "at_most", "≤": "at_most", "<": "below"}
-_IN_PERCENT = ("mape", "smape")
+_IN_PERCENT = ("mape", "smape", "wape")
 BENCHMARK = "benchmark"
 """What a gate, or a slice of the results, calls one benchmark of a suite, whatever the name of their column."""
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from evalsheet.arrays import Floats, positions, ratio
 from evalsheet.estimators.dependence import Clustering
-from evalsheet.estimators.estimator import Estimator, Unresampled
+from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator, Unresampled
 from evalsheet.estimators.means import STEADY_ROWS
 from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.estimators.sums import Sums
 from evalsheet.estimators.widening import widen
+from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import UNBOUNDED, Metric
 from evalsheet.metrics.numbers import MAPE, MAX_ERROR, MSE, R2, RMSE, SMAPE, Errors, Sizes
 from evalsheet.stats.interval import Interval, hull, normal_quantile, square_and_add
@@ -42,6 +43,22 @@ class ErrorSums(Sums[Errors]):
         errors = self._per_row()
         misses = {MAPE: errors.relative, SMAPE: errors.symmetric}.get(metric, errors.absolute)
         return is_led_by_few(misses, squared=metric in (MSE, RMSE, R2))
+
+
+class RelativeErrors(Sums[Totals]):
+    """The sizes of the errors over those of the truths. A row whose truth is zero still adds its error."""
+
+    def __init__(self, rows: Rows, truth: Floats, prediction: Floats, caveats: Caveats = NO_CAVEATS) -> None:
+        def per_row() -> Totals:
+            return Totals(np.abs(rows.of(prediction) - rows.of(truth)), np.abs(rows.of(truth)))
+
+        super().__init__(rows, per_row, caveats)
+
+    def is_approximate(self, metric: Metric[Totals]) -> bool:
+        return _is_few(self.rows) or super().is_approximate(metric)
+
+    def is_led_by_few(self, metric: Metric[Totals]) -> bool:
+        return is_led_by_few(self._per_row().top)
 
 
 class ErrorSizes(Unresampled[Sizes]):

@@ -1,4 +1,4 @@
-"""A number and a prediction of it on the same scale, with any prediction intervals."""
+"""A number and a prediction of it on the same scale, with any prediction intervals or quantiles."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,7 @@ from evalsheet.guessing.agreement import LEAST_EXPLAINED, explained
 from evalsheet.guessing.amounts import could_be_amounts
 from evalsheet.guessing.guess import DECISIVE, Guess
 from evalsheet.guessing.pairs import Pair, pair_up, with_rivals
+from evalsheet.guessing.quantiles import columns_in, from_quantiles_alone, quantile_sets, with_quantiles
 from evalsheet.guessing.survey import Column, Survey
 
 BOUND = "low high lo hi lower upper q quantile std sd se"
@@ -20,13 +21,21 @@ _END_AND_LEVEL = re.compile(r"(?P<end>lo|lower|hi|upper)[-_. ]?(?P<percent>\d\d(
 
 
 def numeric_guesses(file: Survey, task: str) -> Iterator[Guess]:
-    for pair in with_rivals(pair_up(file, _fit)):
+    sets = quantile_sets(file)
+    pairs = list(with_rivals(pair_up(file.without(columns_in(sets)), _fit)))
+    if sets and not any(names.as_output(pair.output) or pair.output.is_named("mean") for pair in pairs):
+        yield from from_quantiles_alone(file, sets, task)
+    for pair in pairs:
         found = with_intervals(pair, file, task)
         is_likely = could_be_amounts(pair.truth, pair.output)
         yield found if is_likely else replace(found, evidence=found.evidence - 2 * DECISIVE)
 
 
 def with_intervals(pair: Pair, file: Survey, task: str) -> Guess:
+    return with_quantiles(_with_ends(pair, file, task), quantile_sets(file))
+
+
+def _with_ends(pair: Pair, file: Survey, task: str) -> Guess:
     bounds = [column for column in file.columns if column.is_numeric and is_bound(column)]
     bounds = [column for column in bounds if column not in (pair.truth, pair.output)]
     own = [bound for bound in bounds if bound.name.startswith(pair.output.name)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evalsheet.arrays import Floats, quantiles, ratio, subtract
-from evalsheet.metrics.means import Proportion, mean
+from evalsheet.metrics.means import Proportion, Totals, mean
 from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Catalogue
 from evalsheet.metrics.tally import Additive, Units
 
@@ -101,12 +101,12 @@ _error = Catalogue(tally=Errors, family="Errors", better="lower", unit="target",
 MAE = _error(
     "mae", lambda tally: ratio(tally.absolute, tally.weight), "MAE", "Average miss",
     "Mean absolute error: the average size of a miss, whichever its direction.",
-    counterparts=("rmse",),
+    counterparts=("rmse", "mean_pinball"),
 )  # fmt: skip
 RMSE = _error(
     "rmse", lambda tally: np.sqrt(_mse(tally)), "RMSE", "Average miss, large ones weighing more",
     "Root mean squared error: an average miss in which large misses weigh more. It is never below MAE.",
-    counterparts=("mae",),
+    counterparts=("mae", "mean_pinball"),
 )  # fmt: skip
 MSE = _error(
     "mse", _mse, "MSE", "Average squared miss",
@@ -145,6 +145,12 @@ SMAPE = _error(
     "smape", lambda tally: 200 * ratio(tally.symmetric, tally.weight), "sMAPE", "Average miss, in percent of size",
     "Symmetric MAPE: each miss as a percentage of the mean size of truth and prediction, from 0 to 200.",
     unit="percent", bounds=(0, 200), counterparts=("rmse",),
+)  # fmt: skip
+WAPE = _error(
+    "wape", lambda tally: 100 * tally.mean, "WAPE", "Total miss, in percent of the total",
+    "Weighted absolute percentage error: the sum of the misses, as a percentage of the sum of the true values’ sizes.",
+    unit="percent", undefined="every true value is zero", counterparts=("rmse",),
+    tally=Totals, applies=lambda model: model.has_wape,
 )  # fmt: skip
 INTERVAL_COVERAGE = _error(
     "interval_coverage", mean, "Interval coverage", "Truths inside the predicted range",

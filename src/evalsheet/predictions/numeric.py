@@ -6,30 +6,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats, Ints, quantiles
-from evalsheet.estimators.counts import proportion
-from evalsheet.estimators.errors import ErrorSizes, ErrorSums
+from evalsheet.arrays import Bools, Floats, Ints, quantiles
+from evalsheet.estimators.errors import ErrorSizes, ErrorSums, RelativeErrors
 from evalsheet.estimators.estimator import Estimator, Scorecard
+from evalsheet.estimators.means import Means, mean_of
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import measure
 from evalsheet.metrics import numbers
+from evalsheet.metrics.means import Totals
 from evalsheet.metrics.numbers import R2, Errors, Sizes
+from evalsheet.metrics.quantiles import MEAN_PINBALL, mean_pinball
 from evalsheet.predictions.group_means import group_means
 from evalsheet.predictions.losses import Amounts
 from evalsheet.predictions.protocol import Distribution, Skill
+from evalsheet.predictions.quantiles import Quantiles, Ranges, take_spread
 
 
 @dataclass(frozen=True)
 class NumericPredictions:
     truth: Floats
     prediction: Floats
-    ranges: dict[float, tuple[Floats, Floats]] = field(default_factory=dict)
+    ranges: Ranges = field(default_factory=dict)
     """The model's own prediction intervals, by level."""
+    quantiles: Quantiles = field(default_factory=dict)
+    has_wape: bool = False
 
     def on(self, rows: Rows) -> Scorecard:
         columns = rows, self.truth, self.prediction
-        from_sums = measure(numbers.METRICS, self, {Errors: ErrorSums(*columns)})
-        return from_sums | measure(numbers.METRICS, self, {Sizes: ErrorSizes(*columns)})
+        scorecard = measure(numbers.METRICS, self, {Errors: ErrorSums(*columns), Totals: self.relative_errors(rows)})
+        scorecard |= measure(numbers.METRICS, self, {Sizes: ErrorSizes(*columns)})
+        return scorecard | measure([MEAN_PINBALL], self, {Totals: Means(rows, lambda: self._pinball(rows))})
+
+    def _pinball(self, rows: Rows) -> Floats:
+        return mean_pinball(rows.of(self.truth), {level: rows.of(each) for level, each in self.quantiles.items()})
 
     def losses(self, rows: Rows) -> Amounts:
         return Amounts(rows.of(self.truth), rows.of(self.prediction))
@@ -39,8 +48,7 @@ class NumericPredictions:
         return [errors, np.abs(errors)]
 
     def take(self, order: Ints) -> "NumericPredictions":
-        ranges = {level: (low[order], high[order]) for level, (low, high) in self.ranges.items()}
-        return NumericPredictions(self.truth[order], self.prediction[order], ranges)
+        return NumericPredictions(self.truth[order], self.prediction[order], *take_spread(self, order), self.has_wape)
 
     def arrays(self) -> list[NDArray[Any]]:
         return [self.truth, self.prediction]
@@ -61,9 +69,11 @@ class NumericPredictions:
         predictions = Distribution("The predictions", self.prediction, is_score=True)
         return [Distribution("The true values", self.truth), predictions]
 
-    def covered(self, rows: Rows, level: float) -> Estimator[Any]:
-        low, high = self.ranges[level]
-        return proportion(rows, (low <= self.truth) & (self.truth <= high))
+    def mean(self, rows: Rows, values: Floats | Bools) -> Estimator[Any]:
+        return mean_of(rows, values)
+
+    def relative_errors(self, rows: Rows) -> Estimator[Any]:
+        return RelativeErrors(rows, self.truth, self.prediction)
 
 
 def mostly_one_value(truth: Floats, weights: Floats) -> bool:

@@ -126,7 +126,9 @@ def fixed_baselines(
     }
 
 
+def column_rule(column: str) -> str:
+    return f"the predictions in column “{column}”"
+
+
 def column_baselines(column: str, scorecard: Scorecard) -> Baselines:
-    return {
-        metric: Baseline(f"the predictions in column “{column}”", estimator) for metric, estimator in scorecard.items()
-    }
+    return {metric: Baseline(column_rule(column), estimator) for metric, estimator in scorecard.items()}

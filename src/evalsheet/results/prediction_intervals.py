@@ -11,3 +11,10 @@ class PredictionIntervals(Shape):
     name: ClassVar[str] = "prediction_intervals"
     level: Column
     width: Column
+
+
+class QuantileLevels(Shape):
+    name: ClassVar[str] = "quantile_levels"
+    level: Column
+    lean: Column
+    """1 where the quantile is clearly too high, -1 where it is too low, and otherwise 0."""

@@ -83,6 +83,8 @@ class Setup(Record):
     """Each rival, with the metric that its verdict rests on."""
     expects_repeated_ids: bool = False
     """Rows that share an id are tries of one item, so that is no finding."""
+    unprinted: list[str] = []
+    """Metrics that nobody asked for, and that only results.json holds."""
     notes: list[str] = []
 
     @property

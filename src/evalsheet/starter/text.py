@@ -18,6 +18,7 @@ MEANINGS = {
     "score_type": "probability, logit or ranking",
     "compare": "other models, to set against this one",
     "prediction_intervals": "each level, with its two columns",
+    "quantiles": "each level, with its column",
     "ignore": "a truth that marks a row as having no label",
     "where": "only these rows are used",
     "split": "only the test rows are scored",

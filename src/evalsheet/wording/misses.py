@@ -1,7 +1,18 @@
-"""How far a model of numbers misses, in one sentence."""
+"""How far a model of numbers misses, in a sentence or two."""
 
+from evalsheet.card.numeric import NumericCard
 from evalsheet.results import Estimate, Results
-from evalsheet.wording.phrases import quantity
+from evalsheet.wording.phrases import likely, quantity
+from evalsheet.wording.quantiles import how_often_it_holds
+
+
+def opening_sentences(results: Results[NumericCard], miss: str) -> list[str]:
+    """`miss` is the task's usual sentence. It says nothing of a model that only gives a high or a low estimate."""
+    if results.task_headline == "wape" and (wape := results.estimate("wape")) and wape.value:
+        share = quantity(results, wape, bare=True)
+        miss = f"The model’s misses add up to {share} of the true total{likely(results, wape)}."
+    spread = how_often_it_holds(results)
+    return [miss, spread] if results.settings.predicts_the_middle else [spread]
 
 
 def average_miss(results: Results) -> str:

@@ -63,6 +63,7 @@ _METHODS = {
         "The mean over sites, with Paule and Mandel’s spread between them and Hartung and Knapp’s t interval. The "
         "range for a new site adds that spread.",
     ),
+    "mover_ratio": ("MOVER for ratios", "Donner and Zou’s way to join two intervals into one for their ratio."),
     "square_and_add": ("Square and add", "Newcombe’s way to join two intervals into one for their difference."),
 }
 _GAP_TESTS = {
@@ -121,7 +122,8 @@ def _handling(results: Results, additions: Additions) -> Iterator[tuple[str, str
 
 
 def _intervals(results: Results, additions: Additions) -> Iterator[tuple[str, str]]:
-    own, apart = [e for e in results.estimates if e.model == "model"], additions.settings_apart
+    own = [e for e in results.estimates if e.model == "model" and e.metric not in results.setup.unprinted]
+    apart = additions.settings_apart
     uses: dict[str, list[Measured]] = {
         "Used for": [e for e in own if not e.at.keys() & apart],
         **{f"{opening}, used for": [e for e in own if key in e.at] for key, opening in apart.items()},
@@ -183,7 +185,7 @@ def origin_facts(results: Results) -> list[tuple[str, str]]:
 
 def glossary(results: Results, additions: Additions) -> Section:
     level = percent(results.settings.intervals.level, 4)
-    terms = [(measure.label, measure.meaning) for measure in results.measures.values()]
+    terms = [(each.label, each.meaning) for key, each in results.measures.items() if key not in results.setup.unprinted]
     terms += [
         ("Baseline", "A simple rule that the model has to beat to be worth having."),
         (

@@ -2,10 +2,12 @@
 
 from evalsheet.report.blocks import Cell, Row, Section, Table, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes
+from evalsheet.report.sections.quantiles import scores_by_level
 from evalsheet.results import Estimate, Results, Setting
 from evalsheet.results.prediction_intervals import PredictionIntervals
-from evalsheet.wording.numbers import number, setting
+from evalsheet.wording.numbers import number
 from evalsheet.wording.phrases import listing
+from evalsheet.wording.quantiles import claim
 
 
 def prediction_intervals(results: Results) -> Section | None:
@@ -13,7 +15,7 @@ def prediction_intervals(results: Results) -> Section | None:
         return None
     rows, records, too_narrow = [], [], []
     for level, width in zip(ranges.level, ranges.width, strict=True):
-        coverage, name = results.estimate("interval_coverage", at={"level": level}), _claim(level)
+        coverage, name = results.estimate("interval_coverage", at={"level": level}), claim(level)
         assert coverage
         if _is_too_narrow(coverage, level):
             too_narrow.append(name)
@@ -28,16 +30,14 @@ def prediction_intervals(results: Results) -> Section | None:
     head = [Cell("Claimed coverage"), Cell("Actual coverage"), Cell("Mean width"), Cell("The range is", style="word")]
     notes = [intervals_note(results), *mark_notes(results, records)]
     table = Table("How often the truth fell inside the predicted range", head, rows, notes, "inline")
-    return Section("prediction-intervals", "Prediction intervals", [lead(conclusion), table])
+    scores = scores_by_level(results, "interval_score", ranges.level)
+    return Section("prediction-intervals", "Prediction intervals", [lead(conclusion), table, *scores])
 
 
-def claimed_level(_results: Results, _metric: str, at: Setting) -> str:
-    """Small print beside the coverage, in the tables of every measure."""
-    return f"claimed {_claim(float(at['level']))}" if "level" in at else ""
-
-
-def _claim(level: float) -> str:
-    return f"{setting(100 * level)}%"
+def claimed_level(_results: Results, metric: str, at: Setting) -> str:
+    """Small print beside a measure that has a level, in the tables of every measure."""
+    opening = "claimed" if metric.endswith("_coverage") else "at"
+    return f"{opening} {claim(float(at['level']))}" if "level" in at else ""
 
 
 def _is_too_narrow(coverage: Estimate, level: float) -> bool:

@@ -106,12 +106,13 @@ def _trace(study: ForecastStudy, code: int, role: type[Trace]) -> Trace:
         return np.append(np.full(len(steps), np.nan), column[index])
 
     origin = model.step[index[0]] - model.horizon[index[0]]
+    widest = model.ranges[max(model.ranges)] if model.ranges else None
     return role(
         step=np.append(steps, model.step[index]) - origin,
         truth=np.append(values, model.truth[index]),
         forecast=after_the_history(model.prediction),
         baseline=after_the_history(study.baseline_forecasts.prediction),
-        low=after_the_history(model.ends[-1, 0]) if model.levels else None,
-        high=after_the_history(model.ends[-1, 1]) if model.levels else None,
+        low=after_the_history(widest[0]) if widest else None,
+        high=after_the_history(widest[1]) if widest else None,
         labels=[study.name_series(code)],
     )

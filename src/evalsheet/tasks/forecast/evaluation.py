@@ -7,14 +7,17 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.findings.quantiles import miscalibrated_quantiles
 from evalsheet.analysis.leaks import HELD_OUT, LATER
-from evalsheet.analysis.prediction_intervals import interval_coverage
+from evalsheet.analysis.numeric import unprinted_wape, usual_headline, with_quantiles
+from evalsheet.analysis.prediction_intervals import interval_coverage, quantile_scores
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.arrays import renumber, sum_by
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Clusters, Dataset
 from evalsheet.dataset.timeline import Timeline
 from evalsheet.estimators.rows import Rows
+from evalsheet.metrics import quantiles
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import INTERVAL_COVERAGE
 from evalsheet.predictions.numeric import mostly_one_value
@@ -27,8 +30,9 @@ from evalsheet.tasks.forecast.card import ForecastCard
 from evalsheet.tasks.forecast.findings import constant_history
 from evalsheet.tasks.forecast.metrics import BIAS, MAE, MAPE, MASE, MSE, RMSE, RMSSE, SMAPE
 from evalsheet.tasks.forecast.names import commonest_spelling
-from evalsheet.tasks.forecast.predictions import ForecastPredictions, forecast_baselines
+from evalsheet.tasks.forecast.predictions import ForecastPredictions, forecast_baselines, spread_rule
 from evalsheet.tasks.forecast.read import Forecasts, read_forecasts
+from evalsheet.tasks.forecast.spread import with_normal_spread
 from evalsheet.tasks.forecast.study import ForecastStudy
 from evalsheet.tasks.forecast.summary import forecast_summary
 
@@ -46,12 +50,15 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
     is_intermittent = mostly_one_value(rows.of(model.truth), rows.weights)
     usual = _for_intermittent(model, rows) if is_intermittent else (MASE, MAE)
     defined = (metric for metric in supported(scorecard, *usual) if np.isfinite(scorecard[metric].value(metric)))
-    headline = choose_headline(columns, scorecard, next(defined))
+    headline = choose_headline(columns, scorecard, usual_headline(card, next(defined)))
+    season = card.season if read.history and card.baseline.value is None else None
     if is_intermittent and headline in usual and read.history and card.baseline.value is None:
         # Even a forecast of zero beats the naive one here, so a model must not lose to the training mean either.
         by_mean = training_means(simple, read.history)
         if scorecard[headline].difference(headline, by_mean.on(rows)[headline]).low > 0:
-            rule, simple = "always predicting each series’ training mean", by_mean
+            rule, simple, season = "always predicting each series’ training mean", by_mean, None
+    if has_spread := card.asks_for(quantiles.INTERVAL_SCORE.key):
+        simple = with_normal_spread(simple, model, rows, season)
 
     def name_series(code: int) -> str:
         if not card.series:
@@ -63,7 +70,7 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
     # Absolute and percentage errors are the ones that reward a forecast of zero.
     key_metrics = (RMSSE, RMSE, BIAS) if is_intermittent else (MASE, in_percent, MAE, RMSSE)
     group_metrics = (BIAS,) if is_intermittent else (SMAPE, BIAS)
-    return ForecastStudy(
+    study = ForecastStudy(
         card,
         dataset,
         rows,
@@ -86,10 +93,12 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
         # A short stretch has a row or two of each series, whose root is only an absolute error. MSE is not.
         period_stand_in=MSE if headline in (RMSE, RMSSE) else None,
         census=None if card.cluster else card.series,
-        baseline_forecasts=models.baseline or simple,
+        baseline_forecasts=models.baseline if models.baseline and headline.applies(models.baseline) else simple,
+        spread_baseline=(spread_rule(rule), simple) if has_spread else None,
         history=read.history,
         name_series=name_series,
     )
+    return with_quantiles(study)
 
 
 def _for_intermittent(model: ForecastPredictions, rows: Rows) -> tuple[Metric[Any], ...]:
@@ -132,9 +141,9 @@ def _with_ties(card: ForecastCard, dataset: Dataset, model: ForecastPredictions)
 
 
 EVALUATION = Evaluation(
-    metrics=(*forecasts.METRICS, INTERVAL_COVERAGE),
+    metrics=tuple(dict.fromkeys([*forecasts.METRICS, INTERVAL_COVERAGE, *quantiles.METRICS])),
     prepare=_prepare,
-    analyses=(horizons, each_series, interval_coverage),
-    findings=(constant_history,),
+    analyses=(horizons, each_series, interval_coverage, quantile_scores, unprinted_wape),
+    findings=(miscalibrated_quantiles, constant_history),
     summarise=forecast_summary,
 )

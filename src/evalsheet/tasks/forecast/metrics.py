@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, ratio, sum_by
-from evalsheet.metrics import numbers
+from evalsheet.metrics import numbers, quantiles
 from evalsheet.metrics.means import Totals, mean
 from evalsheet.metrics.metric import Catalogue, Metric
 from evalsheet.metrics.numbers import Errors
@@ -24,6 +24,7 @@ class Forecasts:
     weights: Floats
     scale: Floats | None
     root_scale: Floats | None
+    quantiles: dict[float, Floats]
 
     @cached_property
     def errors(self) -> Errors:
@@ -56,14 +57,15 @@ def _by_series(metric: Metric[Any], **changes: Any) -> Metric[Any]:
 
 MASE = _by_series(
     numbers.MAE, key="mase", label="MASE", plain="Average miss, against the usual change",
-    unit="index", undefined=_NO_SCALE, counterparts=("rmsse",),
+    unit="index", undefined=_NO_SCALE, counterparts=("rmsse", "mean_pinball"),
     meaning="Mean absolute scaled error: the average miss, as a multiple of how much the series changed from one "
     "season to the next in its training history. Lower is better.",
     per_row=lambda rows: ratio(rows.misses, rows.scale), share=lambda rows: rows.scale > 0,
     applies=lambda model: model.scale is not None,
 )  # fmt: skip
 RMSSE = _by_series(
-    MASE, key="rmsse", label="RMSSE", plain="Scaled miss, large ones weighing more", counterparts=("mase",),
+    MASE, key="rmsse", label="RMSSE", plain="Scaled miss, large ones weighing more",
+    counterparts=("mase", "mean_pinball"),
     meaning="Root mean squared scaled error: like MASE, but large misses and large changes weigh more.",
     per_row=lambda rows: ratio(rows.rmse().pseudo_values, rows.root_scale), share=lambda rows: rows.root_scale > 0,
     applies=lambda model: model.root_scale is not None,
@@ -74,6 +76,9 @@ MSE = _by_series(numbers.MSE, per_row=lambda rows: rows.errors.squared)
 BIAS = _by_series(numbers.BIAS, per_row=lambda rows: rows.errors.signed)
 SMAPE = _by_series(numbers.SMAPE, per_row=lambda rows: 200 * rows.errors.symmetric)
 MAPE = _by_series(numbers.MAPE, per_row=lambda rows: 100 * rows.errors.relative)
+WAPE = _forecast.add(numbers.WAPE)
+"""The one that pools the series, so that the large ones count for more."""
+MEAN_PINBALL = _forecast.add(quantiles.MEAN_PINBALL)
 
-UNSCALED = {MASE: MAE, RMSSE: RMSE}
+UNSCALED = {MASE: MAE, RMSSE: RMSE, WAPE: MAE}
 METRICS = _forecast.metrics

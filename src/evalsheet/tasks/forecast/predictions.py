@@ -1,12 +1,13 @@
 """Forecasts of one series or many."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from evalsheet.arrays import Floats, Ints, ratio
+from evalsheet.arrays import Bools, Floats, Ints, ratio
+from evalsheet.estimators.errors import RelativeErrors
 from evalsheet.estimators.estimator import Caveats, Estimator, Scorecard
 from evalsheet.estimators.means import Means, equal_shares, mean_of
 from evalsheet.estimators.rows import Rows
@@ -15,7 +16,8 @@ from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.losses import Amounts
 from evalsheet.predictions.protocol import Baseline, Baselines, Distribution, PerRow, Skill
-from evalsheet.tasks.forecast.metrics import MAE, MASE, METRICS, RMSSE, SMAPE, Forecasts
+from evalsheet.predictions.quantiles import Quantiles, Ranges, take_spread
+from evalsheet.tasks.forecast.metrics import MAE, MASE, MEAN_PINBALL, METRICS, RMSSE, SMAPE, WAPE, Forecasts
 
 
 @dataclass(frozen=True)
@@ -29,24 +31,26 @@ class ForecastPredictions(PerRow):
     """The mean absolute change over a season in the series' history. NaN where there is none."""
     root_scale: Floats | None
     """The root mean squared change."""
-    ends: Floats
-    """The prediction intervals: by level, low and high, and row."""
-    levels: tuple[float, ...]
     one_origin: bool
     """Whether each series was forecast only once."""
+    ranges: Ranges = field(default_factory=dict)
+    quantiles: Quantiles = field(default_factory=dict)
+    has_wape: bool = False
 
     @property
     def skill(self) -> Skill:
         return Skill(MAE if self.scale is None else MASE, 0)
 
-    @property
-    def ranges(self) -> dict[float, tuple[Floats, Floats]]:
-        return {level: (low, high) for level, (low, high) in zip(self.levels, self.ends, strict=True)}
+    def take(self, order: Ints) -> Self:
+        ranges, quantiles = take_spread(self, order)
+        return replace(super().take(order), ranges=ranges, quantiles=quantiles)
 
     def on(self, rows: Rows) -> Scorecard:
         forecasts, shares = self._forecasts(rows), equal_shares(rows.of(self.series))
 
-        def over_series(metric: Metric[Any]) -> Means:
+        def over_series(metric: Metric[Any]) -> Estimator[Any]:
+            if metric is WAPE:
+                return self.relative_errors(rows)
             values = partial(metric.of_rows, forecasts)
             return _SeriesMeans(rows, values, shares * metric.share(forecasts), caveats=self._caveats)
 
@@ -55,11 +59,19 @@ class ForecastPredictions(PerRow):
     def by_series(self, rows: Rows, metric: Metric[Any]) -> Floats:
         """NaN where it is undefined."""
         forecasts = self._forecasts(rows)
+        if metric is WAPE:
+            return 100 * ratio(*map(forecasts.series_means, (forecasts.misses, np.abs(forecasts.truth))))
         return forecasts.series_means(metric.of_rows(forecasts))
 
-    def covered(self, rows: Rows, level: float) -> Estimator[Any]:
-        low, high = self.ranges[level]
-        return mean_of(rows, (low <= self.truth) & (self.truth <= high), self.series, self._caveats)
+    def mean(self, rows: Rows, values: Floats | Bools) -> Estimator[Any]:
+        if values.dtype == bool:
+            return mean_of(rows, values, self.series, self._caveats)
+        shares = equal_shares(rows.of(self.series))
+        return _SeriesMeans(rows, partial(rows.of, values.astype(float)), shares, caveats=self._caveats)
+
+    def relative_errors(self, rows: Rows) -> Estimator[Any]:
+        """A few large series can dominate it, as they can any unscaled error."""
+        return RelativeErrors(rows, self.truth, self.prediction, Caveats(rough=True))
 
     def losses(self, rows: Rows) -> Amounts:
         return Amounts(rows.of(self.truth), rows.of(self.prediction), 1 if self.scale is None else rows.of(self.scale))
@@ -79,8 +91,10 @@ class ForecastPredictions(PerRow):
         return Caveats(rough=self.one_origin)
 
     def _forecasts(self, rows: Rows) -> Forecasts:
-        scales = (None if scale is None else rows.of(scale) for scale in (self.scale, self.root_scale))
-        return Forecasts(rows.of(self.truth), rows.of(self.prediction), rows.of(self.series), rows.weights, *scales)
+        scale, root_scale = (None if each is None else rows.of(each) for each in (self.scale, self.root_scale))
+        quantiles = {level: rows.of(each) for level, each in self.quantiles.items()}
+        truth, prediction, series = rows.of(self.truth), rows.of(self.prediction), rows.of(self.series)
+        return Forecasts(truth, prediction, series, rows.weights, scale, root_scale, quantiles)
 
 
 class _SeriesMeans(Means):
@@ -90,4 +104,9 @@ class _SeriesMeans(Means):
 
 
 def forecast_baselines(rule: str, simple: ForecastPredictions, scorecard: Scorecard) -> Baselines:
-    return {metric: Baseline(rule, estimator) for metric, estimator in simple.on(scorecard[MAE].rows).items()}
+    rules = {MEAN_PINBALL: spread_rule(rule)}
+    return {metric: Baseline(rules.get(metric, rule), each) for metric, each in simple.on(scorecard[MAE].rows).items()}
+
+
+def spread_rule(rule: str) -> str:
+    return f"{rule}, give or take its usual miss"

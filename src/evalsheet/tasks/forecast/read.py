@@ -69,16 +69,16 @@ def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
         root_scale = None if root_scale is None else np.where(scale > 0, root_scale, scale)
     horizon = _horizons(card, columns, rows, ahead, origin, last, live)
 
-    levels = tuple(read.model.ranges)
-    ends = np.array(list(read.model.ranges.values())).reshape(len(levels), 2, len(truth))
     one_origin = has_one_origin(card, rows, horizon, live)
-    model = ForecastPredictions(
-        truth, read.model.prediction, series, step, horizon, scale, root_scale, ends, levels, one_origin
+    bare = ForecastPredictions(
+        truth, truth, series, step, horizon, scale, root_scale, one_origin, has_wape=read.model.has_wape
     )
-    check_origins(card, columns, model, live)
 
     def alike(other: NumericPredictions) -> ForecastPredictions:
-        return replace(model, prediction=other.prediction, ends=ends[:0], levels=())
+        return replace(bare, prediction=other.prediction, ranges=other.ranges, quantiles=other.quantiles)
+
+    model = alike(read.model)
+    check_origins(card, columns, model, live)
 
     # A row that was dropped for lack of a forecast, or was only tuned on, still had a true value to be known.
     placed = np.isfinite(timeline.values) & (codes >= 0) & (columns.roles != TRAINING) if timeline else live

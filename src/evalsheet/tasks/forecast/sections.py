@@ -8,6 +8,7 @@ from evalsheet.report.figures.slices import across
 from evalsheet.report.sections import Sections
 from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.prediction_intervals import claimed_level, prediction_intervals
+from evalsheet.report.sections.quantiles import quantiles
 from evalsheet.report.sections.slices import MOST_ROWS, charted
 from evalsheet.results import Results
 from evalsheet.tasks.forecast.card import ForecastCard
@@ -53,6 +54,8 @@ def _scaling(results: Results[ForecastCard], by_series: BySeries) -> Iterator[st
         )
     if by_series.series > 1:
         yield "Every measure is worked out for each series, and then averaged over the series."
+        if "wape" in results.setup.metrics:
+            yield "WAPE alone pools them, so that the large ones count for more."
     if undefined := by_series.undefined:
         yield f"MASE is undefined for {undefined:,} series, whose history is constant or no longer than a season."
 
@@ -112,5 +115,5 @@ def _each_series(results: Results, by_series: BySeries, key: str) -> Iterator[Bl
         yield Table("The best and the worst series", head, rows, [note])
 
 
-SECTIONS: Sections = {"forecasts": forecasts, "prediction-intervals": prediction_intervals}
+SECTIONS: Sections = {"forecasts": forecasts, "quantiles": quantiles, "prediction-intervals": prediction_intervals}
 ADDITIONS = Additions(measure_detail=claimed_level)

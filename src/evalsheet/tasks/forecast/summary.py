@@ -4,8 +4,8 @@ from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.forecast.card import ForecastCard
 from evalsheet.tasks.forecast.series import BySeries
 from evalsheet.wording.breakdown import Style, out_of_every
-from evalsheet.wording.misses import average_miss
-from evalsheet.wording.phrases import likely, quantity
+from evalsheet.wording.misses import average_miss, opening_sentences
+from evalsheet.wording.phrases import likely, lower, quantity
 from evalsheet.wording.summary import summarise
 
 
@@ -17,11 +17,13 @@ def forecast_summary(results: Results[ForecastCard]) -> Summary:
     card, counts = results.settings, BySeries.of(results)
     series = f"{counts.series:,} series" if counts.series > 1 else "one series"
     ahead = f"up to {counts.furthest:,} steps" if counts.furthest > 1 else "one step"
+    opening, *then = opening_sentences(results, _opening(results, counts.series))
     return summarise(
         results,
-        _opening(results, counts.series),
+        opening,
         f"They are of “{card.truth}” in {series}, {ahead} ahead.",
         _against_the_baseline(results, counts) if counts.series > 1 else None,
+        then=then,
         held_out=_held_out(card),
         dependence_is_said=True,
     )
@@ -37,7 +39,7 @@ def _against_the_baseline(results: Results, counts: BySeries) -> Breakdown | Non
     return out_of_every(
         "series",
         {label: part for label, part in parts.items() if part[0]},
-        f"Each series is judged by its {'average miss' if measure.key in ('mase', 'mae') else measure.label}.",
+        f"Each series is judged by its {'average miss' if measure.key in ('mase', 'mae') else lower(measure.label)}.",
     )
 
 

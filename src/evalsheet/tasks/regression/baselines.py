@@ -1,5 +1,6 @@
 """The constants that a model of numbers has to beat."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +11,10 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.metrics import numbers
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MEDIAN_AE, MSE, R2, RMSE, SMAPE, Errors
+from evalsheet.metrics.quantiles import MEAN_PINBALL
 from evalsheet.predictions.numeric import NumericPredictions
 from evalsheet.predictions.protocol import Baseline, Baselines
+from evalsheet.predictions.quantiles import spread_like
 from evalsheet.wording.numbers import number
 
 CANDIDATES = 400
@@ -28,6 +31,7 @@ class Constant(NamedTuple):
 
 
 Constants = dict[Metric[Any], Constant]
+Spread = tuple[str, NumericPredictions]
 
 
 def best_constants(model: NumericPredictions, rows: Rows, whose: str) -> Constants:
@@ -47,6 +51,14 @@ def best_constants(model: NumericPredictions, rows: Rows, whose: str) -> Constan
     return constants
 
 
+def constant_quantiles(model: NumericPredictions, rows: Rows, whose: str) -> Spread:
+    """The truths' own quantiles are the constants with the least pinball loss, and the least interval score."""
+    order = np.argsort(rows.of(model.truth))
+    truth, weights = rows.of(model.truth)[order], rows.weights[order]
+    ranges, own = spread_like(model, lambda level: np.broadcast_to(quantiles(truth, weights, level), len(model.truth)))
+    return f"giving {whose} own quantiles to every case", replace(model, ranges=ranges, quantiles=own)
+
+
 def _least_median(ascending: Floats, weights: Floats) -> float:
     """The middle of the shortest half of the truths (Rousseeuw, 1984)."""
     starts = np.linspace(0, 0.5, CANDIDATES, endpoint=False)
@@ -62,16 +74,20 @@ def _least_smape(truths: Floats) -> float:
 
 
 def constant_baselines(
-    model: NumericPredictions, constants: Constants, fitted_to: Rows | None, scorecard: Scorecard
+    model: NumericPredictions, constants: Constants, fitted_to: Rows | None, spread: Spread | None, scorecard: Scorecard
 ) -> Baselines:
     rows = scorecard[MAE].rows
     scorecards = {
-        constant: NumericPredictions(model.truth, np.broadcast_to(constant.value, len(model.truth))).on(rows)
+        constant: replace(model, prediction=np.broadcast_to(constant.value, len(model.truth)), quantiles={}).on(rows)
         for constant in constants.values()
     }
     baselines = {
-        metric: Baseline(constants[metric].rule, scorecards[constants[metric]][metric]) for metric in scorecard
+        metric: Baseline(constant.rule, scorecards[constant][metric])
+        for metric, constant in constants.items()
+        if metric in scorecard
     }
+    if spread and MEAN_PINBALL in scorecard:
+        baselines[MEAN_PINBALL] = Baseline(spread[0], spread[1].on(rows)[MEAN_PINBALL])
     if rows is fitted_to:
         own_mean = Baseline(constants[MSE].rule, Derived(scorecard[MSE], Errors.predicting_the_mean))
         baselines |= dict.fromkeys(_BY_THE_MEAN, own_mean)

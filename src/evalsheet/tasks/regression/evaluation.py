@@ -3,19 +3,27 @@
 from functools import partial
 
 from evalsheet.analysis.evaluation import Evaluation
-from evalsheet.analysis.prediction_intervals import interval_coverage
+from evalsheet.analysis.findings.quantiles import miscalibrated_quantiles
+from evalsheet.analysis.numeric import unprinted_wape, usual_headline, with_quantiles
+from evalsheet.analysis.prediction_intervals import interval_coverage, quantile_scores
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.analysis.study import training_rows
 from evalsheet.arrays import Floats
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.estimators.rows import Rows
-from evalsheet.metrics import numbers
+from evalsheet.metrics import numbers, quantiles
 from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, R2, RMSE, SMAPE
 from evalsheet.predictions.numeric import NumericPredictions, mostly_one_value
 from evalsheet.predictions.read_numeric import read_numeric
 from evalsheet.tasks.regression.analyses import error_shapes
-from evalsheet.tasks.regression.baselines import Constant, Constants, best_constants, constant_baselines
+from evalsheet.tasks.regression.baselines import (
+    Constant,
+    Constants,
+    best_constants,
+    constant_baselines,
+    constant_quantiles,
+)
 from evalsheet.tasks.regression.card import RegressionCard
 from evalsheet.tasks.regression.findings import large_misses
 from evalsheet.tasks.regression.study import RegressionStudy
@@ -28,11 +36,15 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
     scorecard = models.model.on(rows)
     trained = _trained_constants(card, dataset, models.model, rows)
     constants = trained or best_constants(models.model, rows, "these rows’")
-    baselines = partial(constant_baselines, models.model, constants, None if trained else rows)
+    spread, training = None, training_rows(dataset, rows)
+    if card.asks_for(quantiles.INTERVAL_SCORE.key):
+        spread = constant_quantiles(models.model, training or rows, "the training rows’" if training else "these rows’")
+    baselines = partial(constant_baselines, models.model, constants, None if trained else rows, spread)
     truth = rows.of(models.model.truth)
-    headline = choose_headline(columns, scorecard, RMSE if mostly_one_value(truth, rows.weights) else MAE)
+    usual = usual_headline(card, RMSE if mostly_one_value(truth, rows.weights) else MAE)
+    headline = choose_headline(columns, scorecard, usual)
     relative = [SMAPE] if _groups_differ_in_scale(dataset, models.model.truth) else []
-    return RegressionStudy(
+    study = RegressionStudy(
         card,
         dataset,
         rows,
@@ -45,7 +57,9 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
         group_metrics=supported(scorecard, headline, MAE, BIAS, *relative),
         setup={"unit": card.unit, "trained_baseline": bool(trained)},
         baseline_mean=constants[RMSE].value,
+        spread_baseline=spread,
     )
+    return with_quantiles(study)
 
 
 def _trained_constants(
@@ -66,9 +80,9 @@ def _groups_differ_in_scale(dataset: Dataset, truth: Floats) -> bool:
 
 
 EVALUATION = Evaluation(
-    metrics=numbers.METRICS,
+    metrics=(*numbers.METRICS, *quantiles.METRICS),
     prepare=_prepare,
-    analyses=(error_shapes, interval_coverage),
-    findings=(large_misses,),
+    analyses=(error_shapes, interval_coverage, quantile_scores, unprinted_wape),
+    findings=(miscalibrated_quantiles, large_misses),
     summarise=regression_summary,
 )

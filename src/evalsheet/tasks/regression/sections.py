@@ -4,6 +4,7 @@ from evalsheet.report.blocks import Figures, Section, Text, lead
 from evalsheet.report.sections import Sections
 from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.prediction_intervals import claimed_level, prediction_intervals
+from evalsheet.report.sections.quantiles import quantiles
 from evalsheet.results import Results
 from evalsheet.tasks.regression.charts import (
     error_by_size,
@@ -45,5 +46,5 @@ def errors(results: Results) -> Section:
     return Section("errors", "How the model misses", [lead(conclusion), *blocks, Figures(figures)])
 
 
-SECTIONS: Sections = {"errors": errors, "prediction-intervals": prediction_intervals}
+SECTIONS: Sections = {"errors": errors, "quantiles": quantiles, "prediction-intervals": prediction_intervals}
 ADDITIONS = Additions(rival_charts=miss_curves, measure_detail=claimed_level)
