@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from evalsheet.analysis.comparison import comparison
 from evalsheet.analysis.overall import overall
-from evalsheet.analysis.prediction_intervals import interval_coverage
+from evalsheet.analysis.prediction_intervals import interval_coverage, quantile_scores
 from evalsheet.analysis.sweep import ranked
 from evalsheet.estimators.rows import Rows
 from evalsheet.results import Difference, Estimate
@@ -16,7 +17,7 @@ from evalsheet.stats.interval import normal_quantile
 from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.calibration import calibration
 from evalsheet.tasks.multiclass.confidence import confidence
-from simulations import survival, tasks, texts
+from simulations import ordered, survival, tasks, texts
 from simulations.rows import (
     World,
     classes,
@@ -35,8 +36,8 @@ BAND_POINTS = (0.1, 0.5)
 WEIGHT, CLUSTER, TIME = {"weight": "w"}, {"cluster": "unit"}, {"time": "date"}
 OWN_ANALYSES = {
     "binary": calibration,
-    "regression": interval_coverage,
-    "forecast": interval_coverage,
+    "regression": lambda study: chain(interval_coverage(study), quantile_scores(study)),
+    "forecast": lambda study: chain(interval_coverage(study), quantile_scores(study)),
     "multiclass": confidence,
     "survival": survival.slope,
 }
@@ -99,6 +100,7 @@ WORLDS = {
         World("Pairwise, 1,000 rows", independent(1000), tasks.verdicts),
         World("Behaviour, 1,000 rows", independent(1000), tasks.behaviours),
         *texts.WORLDS,
+        *ordered.WORLDS,
     )
 }
 LARGE_AND_INDEPENDENT = [name for name in WORLDS if ",000 rows" in name]
@@ -124,6 +126,7 @@ def intervals(study):
                 scale = study.rows.weights.sum()
             ends = np.array([record.low, record.value, record.high], float) / scale
             key = record.metric + (f" at {record.at['threshold']}" if "threshold" in record.at else "")
+            key += f" at {record.at['level']}" if record.metric in ("pinball", "quantile_coverage") else ""
             found[key, getattr(record, "against", "")] = (*ends, record.approximate)
     if (estimator := ranked(study.scorecard)) and estimator.weights.any(1).all():
         for name, band in curve_bands(estimator, study.plan.cuts.bands(estimator.scores), study.dataset.fewest).items():

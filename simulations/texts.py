@@ -82,12 +82,12 @@ class TextWorld(World):
         read.count = _count_each_once
         pool = _pool(self.keys["kind"], self.speaker_rows, self.runaway)
         if scale > 1:
-            return pool.assign(w=1)
+            return pool.assign(w=1, cases=1)
         rng = np.random.default_rng([seed, *self.name.encode()])
         speakers = rng.integers(POOL // self.speaker_rows, size=self.rows // self.speaker_rows)
         places = (speakers[:, None] * self.speaker_rows + np.arange(self.speaker_rows)).ravel()
         units, weights = np.arange(self.rows) // self.speaker_rows, np.exp(0.8 * rng.normal(size=self.rows))
-        return pool.iloc[places].assign(unit=units, w=weights)
+        return pool.iloc[places].assign(unit=units, w=weights, cases=1)
 
     def card(self, frame):
         return {"name": self.name, "task": "text", "truth": "y", "prediction": "p", **self.keys}
@@ -99,7 +99,8 @@ WORLDS = (
     TextWorld("Text, 1,000 rows of transcripts", keys=_HEARD, rows=1000),
     TextWorld("Text, 300 transcripts, 1% runaway", keys=_HEARD, rows=300, runaway=0.01),
     TextWorld("Text, 40 speakers of 10 transcripts", keys=_HEARD | {"cluster": "unit"}, rows=400, speaker_rows=10),
-    TextWorld("Text, 1,000 rows of translations", keys=_TRANSLATED, rows=1000),
+    # Without `count`, texts that were drawn twice are taken for copies, as they are in the worlds beside this one.
+    TextWorld("Text, 1,000 rows of translations", keys=_TRANSLATED | {"count": "cases"}, rows=1000),
     TextWorld("Text, 400 translations, uneven weights", keys=_TRANSLATED | {"weight": "w"}, rows=400),
     TextWorld("Text, 300 answers", keys={"kind": "answer"}, rows=300),
 )
