@@ -122,7 +122,7 @@ def gaps_table(results: Results[ScoresCard], lines: list[Line], title: str) -> T
         name = Cell(line.name, label if line.score.metric == "pass_at_k" else "")
         rows.append(Row([name, cell(line.results, line.score), *(_with_gap(line, rival) for rival in rivals)]))
         records += [line.score, *(line.against[rival] for rival in rivals if rival in line.against)]
-    head = [Cell("Benchmark"), Cell("Model"), *(Cell(rival, "and the gap") for rival in rivals)]
+    head = [Cell("Benchmark"), Cell("Model"), *(Cell(rival, "and the model’s gap") for rival in rivals)]
     notes = [intervals_note(results)]
     if rivals:
         notes.append("A gap is the model minus the rival. Where that is clear, a word says what the model is.")
