@@ -1,7 +1,6 @@
 """Whether an earlier report measured the same thing, and which of its figures did not."""
 
 from collections.abc import Iterator
-from functools import reduce
 from typing import Any
 
 from evalsheet.card.source import CardSource
@@ -105,7 +104,10 @@ def _differs(now: Results, then: Results, key: str) -> bool:
 
 def _setting(results: Results, key: str) -> Any:
     """None for a key that the task lacks."""
-    return reduce(lambda part, name: getattr(part, name, None), key.split("."), results.settings)
+    part: Any = results.settings
+    for name in key.split("."):
+        part = getattr(part, name, None)
+    return part
 
 
 def cautions(now: Results, then: Results) -> Iterator[str]:

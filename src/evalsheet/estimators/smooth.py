@@ -30,8 +30,8 @@ def smooth_curve(scores: Scores, log_odds: Floats, fewest: int) -> SmoothCurve |
     knots = np.unique(x[positions(weights.sum(0), KNOTS[3 if rarer < 100 else 4 if rarer < 1000 else 5])])
     if len(knots) < min(KNOTS) or (parameters := fit_logistic(inputs := spline_basis(x, knots), weights)) is None:
         return None
-    ends = expit(x[positions(weights.sum(0), [tail, 1 - tail])]).clip(1e-12, 1 - 1e-12)
-    predicted = np.linspace(*ends, POINTS)
+    least, most = expit(x[positions(weights.sum(0), [tail, 1 - tail])]).clip(1e-12, 1 - 1e-12)
+    predicted = np.linspace(least, most, POINTS)
     drawn, chance = spline_basis(logit(predicted), knots), expit(parameters @ inputs)
     fitted, noise = parameters @ drawn, chance * (1 - chance)
     # How far each point of the curve moves for a unit of error in each cell.

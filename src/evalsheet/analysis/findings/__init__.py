@@ -26,7 +26,7 @@ _BEFORE_A_TASKS_OWN: tuple[Rule, ...] = (
     performance.narrow_intervals,
 )
 _AFTER_THEM: tuple[Rule, ...] = (
-    calibration.understated_grade,
+    calibration.understated_grades,
     calibration.sites_differ,
     performance.miscalibrated_slices,
     groups.worse_than_rival,

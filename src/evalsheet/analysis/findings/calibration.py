@@ -1,32 +1,41 @@
 """Findings about the calibration of grades, and over sites."""
 
 from collections.abc import Iterator
+from itertools import chain, groupby
 
 from evalsheet.results import Finding, Results, cite
 from evalsheet.results.calibration import AT_A_NEW_SITE, GroupEvents, SiteSpread
 from evalsheet.wording.calibration import at_a_new_site, materially_understated
 from evalsheet.wording.numbers import percent
-from evalsheet.wording.phrases import group_phrase
+from evalsheet.wording.phrases import in_words, listing
 
 SECTION = "group-calibration"
+MOST_NAMED = 4
 TOLERABLE_RATIO = 1.25
 
 
-def understated_grade(results: Results) -> Iterator[Finding]:
-    for slice in materially_understated(results):
-        true, predicted = (results.estimate(key, slice=slice) for key in ("base_rate", "mean_prediction"))
-        assert true
-        assert predicted
+def understated_grades(results: Results) -> Iterator[Finding]:
+    """One for each column of grades, with the figures of the grade that is furthest off."""
+    for column, members in groupby(materially_understated(results), lambda slice: next(iter(slice))):
+        grades = list(members)
+        rates = [[results.estimate(key, slice=slice) for key in ("mean_prediction", "base_rate")] for slice in grades]
+        figures = [[each.value or 0 for each in pair if each] for pair in rates]
+        worst, (predicted, true) = min(zip(grades, figures, strict=True), key=lambda each: each[1][0] / each[1][1])
+        names = [f"“{slice[column]}”" for slice in grades]
+        if len(names) > MOST_NAMED:
+            names[MOST_NAMED - 1 :] = [f"{in_words(len(names) - MOST_NAMED + 1)} others"]
+        claim = f"understates the risk for {column} {listing(names)}"
+        subject = f"For “{worst[column]}” it" if len(grades) > 1 else "It"
         yield Finding(
             code="miscalibrated",
             severity="warning",
-            slice=slice,
-            message=f"For {group_phrase(slice)}, the model understates the risk: it predicts "
-            f"{percent(predicted.value or 0)}, where the true rate is {percent(true.value or 0)}.",
-            advice="Raise this grade’s probability, or find why its cases are riskier than they were.",
+            slice=worst,
+            message=f"The model {claim}. {subject} predicts {percent(predicted)}, where the true rate is "
+            f"{percent(true)}.",
+            advice="Raise the probabilities there, or find why those cases are riskier than they were.",
             evidence=SECTION,
-            records=cite(true, predicted, GroupEvents.of(results)),
-            brief=f"It understates the risk in at least one {next(iter(slice))}.",
+            records=cite(*chain.from_iterable(rates), GroupEvents.of(results)),
+            brief=f"It {claim}.",
         )
 
 

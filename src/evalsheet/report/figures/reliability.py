@@ -49,7 +49,7 @@ def _draw_smooth(bins: ReliabilityBins, curve: SmoothCurve, theirs: dict[str, Sm
     axes.fill_between(curve.predicted, curve.low, curve.high, color=TINT, linewidth=0)
     axes.vlines(bins.predicted, bins.low, bins.high, color=ACCENT, linewidth=0.6)
     axes.plot(bins.predicted, bins.observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
-    axes.plot(curve.predicted, curve.observed, **MODEL | {"linewidth": 1.1})
+    axes.plot(curve.predicted, curve.observed, color=ACCENT, linewidth=1.1)
     for (name, other), style in zip(theirs.items(), OTHER_LINES[:MOST_RIVALS], strict=False):
         axes.plot(other.predicted, other.observed, label=key_label(name), **style)
     return finish(axes)

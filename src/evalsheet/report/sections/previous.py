@@ -7,7 +7,7 @@ from evalsheet.card.gates import BENCHMARK
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Section, Table, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
 from evalsheet.report.figures.stability import band_shares
-from evalsheet.results import PREVIOUS, Difference, Previous, Results
+from evalsheet.results import PREVIOUS, Difference, Measured, Previous, Results
 from evalsheet.results.stability import BandShares
 from evalsheet.wording.changes import has_slipped, main_change, since_previous, size_of_shift
 from evalsheet.wording.numbers import count, measure_of
@@ -51,20 +51,21 @@ def _not_compared(results: Results, earlier: Previous) -> Iterator[Text]:
         yield Text(f"{capital(listing(named))} {'is' if len(labels) == 1 else 'are'} not compared, because {reason}.")
 
 
-def _verdict(change: Difference) -> Cell:
-    if change.explained_by and change.verdict:
-        return Cell(capital(change.verdict), f"by {change.explained_by}", "word")
-    return verdict_cell(change)
+def _row(results: Results, name: Cell, change: Difference) -> list[Cell | Measured]:
+    verdict = verdict_cell(change)
+    if change.explained_by:
+        verdict = Cell(verdict.text, f"by {change.explained_by}", "word")
+    return [name, *sides(results, change), change, verdict]
 
 
 def _every_measure(results: Results) -> Iterator[Table]:
     changes = [change for key in results.measures if (change := results.difference(key, against=PREVIOUS))]
-    rows = ([measure_cell(results, each.metric), *sides(results, each), each, _verdict(each)] for each in changes)
+    rows = (_row(results, measure_cell(results, each.metric), each) for each in changes)
     notes = ["A change is now minus before. The intervals are not adjusted for the number of measures."]
     if any(change.explained_by for change in changes):
         notes.append("One that is marked “by base rate” goes once today’s rows are weighted to the earlier base rate.")
     if changes:
-        yield table_of(results, "Every measure, now and before", ["Measure", *_SIDES], rows, *notes, style="dense")
+        yield table_of(results, "Every measure, now and before", ["Measure", *_SIDES], rows, *notes)
 
 
 def _stability(results: Results) -> Iterator[Block]:
@@ -94,14 +95,9 @@ def _in_slices(results: Results) -> Iterator[Block]:
     listed = [each for each in tested if has_slipped(each) or each.metric == main]
     shown = sorted(listed, key=lambda each: (not has_slipped(each), -each.n))[:MOST_SLICES]
     rows = (
-        [
-            Cell(group_phrase(each.slice), measure_of(results, each).label),
-            *sides(results, each),
-            each,
-            _verdict(each),
-        ]
+        _row(results, Cell(group_phrase(each.slice), measure_of(results, each).label), each)
         for each in sorted(shown, key=listed.index)
     )
     more = f"Another {len(tested) - len(shown):,} are in results.json." if len(tested) > len(shown) else ""
     if shown:
-        yield table_of(results, f"Each {kind}, now and before", [kind.capitalize(), *_SIDES], rows, more, style="dense")
+        yield table_of(results, f"Each {kind}, now and before", [kind.capitalize(), *_SIDES], rows, more)

@@ -49,7 +49,7 @@ def shift(results: Results) -> Section | None:
             [
                 Figure(
                     "Results by test set",
-                    dots(results, lines, keys, [each and each.value for each in before]),
+                    dots(results, lines, keys, [each.value if each else None for each in before]),
                     caption,
                     conclusion,
                     wide=True,

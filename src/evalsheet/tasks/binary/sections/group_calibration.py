@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from math import floor, log10
 from typing import NamedTuple
 
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Section, Table, Text, lead
@@ -11,7 +12,7 @@ from evalsheet.results import Estimate, Measured, Results, Slice
 from evalsheet.results.calibration import AT_A_NEW_SITE, CALIBRATED, OVER_SITES, GroupCurves, GroupEvents, SiteSpread
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.wording.calibration import at_a_new_site, understated_grades
-from evalsheet.wording.numbers import number, p_value, percent
+from evalsheet.wording.numbers import fixed, number, p_value, percent
 from evalsheet.wording.phrases import group_name, group_phrase, in_words, listing
 
 MOST_GROUPS, MOST_CURVES, MOST_RIVALS, MOST_NAMED = 30, 12, 2, 4
@@ -103,7 +104,7 @@ def _tables(results: Results[BinaryCard], column: str, groups: list[_Group], *, 
     title = f"Predictions against outcomes, by {column}"
     if not is_graded:
         rows = ([group_name(group.slice), *counts(group), *fits(group)] for group in groups)
-        yield table_of(results, title, [column, *of_counts, *of_fits], rows, weighted, style="dense")
+        yield table_of(results, title, [column, *of_counts, *of_fits], rows, weighted, style="dense" if rivals else "")
         return
     head: Head = [column, *of_counts, Cell("Jeffreys", "p-value"), Cell("Binomial", "p-value")]
     note = (
@@ -111,7 +112,7 @@ def _tables(results: Results[BinaryCard], column: str, groups: list[_Group], *, 
         "binomial test holds up after allowing for the number of grades."
     )
     rows = ([group_name(group.slice), *counts(group), *tests(group)] for group in groups)
-    yield table_of(results, title, [*head, Cell("Risk is", style="word")], rows, note, weighted, style="dense")
+    yield table_of(results, title, [*head, Cell("Risk is", style="word")], rows, note, weighted)
     rows = ([group_name(group.slice), *fits(group)] for group in groups)
     note = "A grade spans so little of the scale that its slope says little."
     yield table_of(results, f"Measures of calibration, by {column}", [column, *of_fits], rows, note, style="inline")
@@ -121,8 +122,9 @@ def _rate(rate: Estimate | None) -> Cell:
     """To more digits than its interval supports, so that it can be set against a prediction."""
     if not rate or rate.value is None:
         return Cell("")
-    has_range = rate.low is not None and rate.high is not None and rate.low < rate.high
-    return Cell(percent(rate.value, 3), f"{percent(rate.low or 0)[:-1]}–{percent(rate.high or 0)}" if has_range else "")
+    decimals = max(1, 1 - floor(log10(100 * (rate.value or rate.high or 1)) - 0.5))
+    value, low, high = (fixed(100 * (each or 0), decimals) for each in (rate.value, rate.low, rate.high))
+    return Cell(f"{value}%", f"{low}–{high}%" if low != high else "")
 
 
 def _pooled(results: Results[BinaryCard]) -> Iterator[Table]:
