@@ -16,7 +16,7 @@ from evalsheet.results import cited
 from evalsheet.tasks import TASKS
 
 SOURCE = ROOT / "src/evalsheet"
-EVERYDAY_WORDS = {"scores", "text"}
+EVERYDAY_WORDS = {"ranking", "scores", "spans", "text"}
 """Where a task's name is also a word for something else, only its package and its classes count."""
 
 

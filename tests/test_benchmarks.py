@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-from benchmarks import jobs
+from benchmarks import jobs, search
 from benchmarks.wide import JOBS
 from evalsheet import evaluate
 
@@ -21,3 +21,8 @@ def test_a_job_gives_its_headline(name, unit, suffix, tmp_path):
 
     results = evaluate(jobs.save(small, size, tmp_path, suffix))
     assert results.value(results.setup.headline) is not None
+
+
+def test_the_search_job_has_lists_of_a_thousand(tmp_path):
+    results = evaluate(search.save(tmp_path, queries=4))
+    assert (results.setup.n, results.series["queries"].facts["longest"]) == (4, 1000)

@@ -10,12 +10,15 @@ import sacrebleu
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import expit, log_softmax, logit, softmax
 from scipy.stats import ks_2samp, somersd
+from searches import TABLE, searched, trec_means
+from seqeval.metrics import classification_report
 from sklearn import metrics as sk
 from sklearn.calibration import CalibratedClassifierCV, calibration_curve
 from sklearn.frozen import FrozenEstimator
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
 from support import COSTS, binary, from_counts, labelled, measured, regression, scored, task
+from taggings import TOKENS, as_lists, tagged
 
 from evalsheet.metrics import numbers
 from evalsheet.tasks import TASKS, find_task
@@ -308,6 +311,23 @@ def text_references(rng):
     }
 
 
+def ranking_references(rng):
+    frame = searched(queries=15)
+    means, top = trec_means(frame), frame.dropna(subset="p").sort_values(["p", "doc"]).groupby("q").tail(10)
+    names = {"ndcg": "ndcg_cut_10", "hit_rate": "success_10", "precision": "P_10", "recall": "recall_10"}
+    expected = {key: means[name] for key, name in (names | {"map": "map", "mrr": "recip_rank"}).items()}
+    return task("ranking", frame, **TABLE), expected | {"unjudged": top.y.isna().mean()}
+
+
+def spans_references(rng):
+    frame = tagged(40)
+    report = classification_report(*as_lists(frame, "y", "p"), output_dict=True)
+    expected = {"macro_f1": report["macro avg"]["f1-score"]}
+    for key, name in (("precision", "precision"), ("recall", "recall"), ("f1", "f1-score")):
+        expected |= {f"micro_{key}": report["micro avg"][name], key: (report["PER"][name], {"at": {"class": "PER"}})}
+    return task("spans", frame, **TOKENS), expected
+
+
 REFERENCES = {
     "binary": binary_references,
     "multiclass": multiclass_references,
@@ -319,6 +339,8 @@ REFERENCES = {
     "pairwise": pairwise_references,
     "behaviour": behaviour_references,
     "text": text_references,
+    "ranking": ranking_references,
+    "spans": spans_references,
 }
 
 

@@ -17,6 +17,8 @@ TASKS = {
     "pairwise": "evalsheet.tasks.pairwise",
     "behaviour": "evalsheet.tasks.behaviour",
     "text": "evalsheet.tasks.text",
+    "ranking": "evalsheet.tasks.ranking",
+    "spans": "evalsheet.tasks.spans",
 }
 OTHER_SPELLINGS = {"behavior": "behaviour"}
 

@@ -7,7 +7,8 @@ from evalsheet.card.classes import MOST_CLASSES
 from evalsheet.dataset.class_list import NEVER_A_NAME, NOT_CLASSES, Found, classes_among, places_in
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.ignored import IGNORE_FIX
-from evalsheet.errors import quote_all
+from evalsheet.dataset.tags import are_tags
+from evalsheet.errors import InputError, Problem, quote, quote_all
 from evalsheet.reading.labels import spell
 from evalsheet.reading.numbers import BLANKS
 from evalsheet.text import tidy
@@ -24,6 +25,10 @@ def classes_in(sources: list[tuple[Columns, str]]) -> list[str]:
 def read_classes(columns: Columns, name: str, classes: list[str]) -> Ints:
     """Each row's place among the `classes`."""
     labels, codes = _written(columns, name)
+    if name == columns.card.truth_column and are_tags(labels):
+        cause = "these tags mark stretches of tokens. Most tokens are O, so any model would seem nearly always right."
+        fix = "Use `task: spans`, which scores whole entities, and name the column of sentences under `sentence`."
+        raise InputError(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))
     places = np.array(places_in(classes, labels))
     blank = (places < 0) & [label.casefold() in BLANKS for label in labels]
     fix = "Every class needs its place in `scores` or `classes`. A mapping, {class: column}, binds other names."

@@ -1,0 +1,49 @@
+"""From the card and its queries to a study, and what is made of it."""
+
+from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
+from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.units import Gathered
+from evalsheet.tasks.ranking.analyses import RankingStudy, cutoffs, lists_and_judgments, wins_and_losses
+from evalsheet.tasks.ranking.baselines import hardest_rule, ranking_baselines
+from evalsheet.tasks.ranking.card import RankingCard
+from evalsheet.tasks.ranking.findings import FINDINGS
+from evalsheet.tasks.ranking.metrics import HIT_RATE, METRICS, NDCG, RECALL, metrics_at
+from evalsheet.tasks.ranking.read import open_queries
+from evalsheet.tasks.ranking.summary import ranking_summary
+
+
+def _prepare(card: RankingCard, columns: Columns) -> RankingStudy:
+    assert isinstance(columns, Gathered)
+    dataset, models = sort_rows(columns, columns.found.models)
+    rows = scored_rows(card, dataset, models.model)
+    scorecard, metrics = models.model.on(rows), metrics_at(card.main_k)
+    headline = choose_headline(columns, scorecard, metrics[NDCG.key])
+    rule, simple = hardest_rule(models.model)
+    return RankingStudy(
+        card,
+        dataset,
+        rows,
+        models,
+        scorecard,
+        ranking_baselines(models.model, rule, simple, headline, card.baseline.value),
+        headline,
+        judged_on=[headline],
+        key_metrics=supported(scorecard, headline, metrics[HIT_RATE.key], metrics[RECALL.key]),
+        group_metrics=[headline],
+        setup={"cases": card.unit or "queries", "trained_baseline": card.baseline.value is not None},
+        rule=(f"the predictions in column “{card.baseline.column}”", models.baseline)
+        if models.baseline
+        else (rule, simple),
+        never_judged=columns.found.never_judged,
+    )
+
+
+EVALUATION = Evaluation(
+    metrics=METRICS,
+    open=open_queries,
+    prepare=_prepare,
+    analyses=(cutoffs, wins_and_losses, lists_and_judgments),
+    findings=FINDINGS,
+    summarise=ranking_summary,
+)

@@ -1,0 +1,63 @@
+"""How good the lists are, in plain words."""
+
+from collections.abc import Iterator
+
+from evalsheet.results import Breakdown, Results, Summary
+from evalsheet.tasks.ranking.card import RankingCard
+from evalsheet.tasks.ranking.series import Judged, Queries
+from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.numbers import number
+from evalsheet.wording.phrases import likely, quantity
+from evalsheet.wording.summary import summarise
+
+
+def ranking_summary(results: Results[RankingCard]) -> Summary:
+    judged, k = Judged.of(results), results.settings.main_k
+    # Where the whole list is within the top k, a hit says nothing of its order.
+    place = 1 if judged.all_returned and Queries.of(results).longest <= k else k
+    hits = results.estimate("hit_rate", at={"k": place})
+    assert hits
+    where = "first" if place == 1 else f"in its top {place}"
+    opening = (
+        f"The model puts a relevant result {where} for {quantity(results, hits, bare=True)} of "
+        f"{results.setup.cases}{likely(results, hits)}."
+    )
+    then = []
+    if place > 1 and judged.relevant >= 2:
+        then.append(f"On average, {number(k * (results.value('precision') or 0), 2)} of those {k} are relevant.")
+    return summarise(results, opening, " ".join(_rows(judged)), _first_hits(results), caveat(results), then=then)
+
+
+def _rows(judged: Judged) -> Iterator[str]:
+    relevant = number(judged.relevant, 2)
+    yield f"Each counts as one row, and on average has {relevant} relevant {'item' if relevant == '1' else 'items'}."
+    if judged.none_relevant:
+        yield f"For {judged.none_relevant:,.0f} there is none, so any model scores 0."
+    if judged.never_judged:
+        yield f"That leaves out {judged.never_judged:,.0f} with no judgments."
+
+
+def caveat(results: Results[RankingCard]) -> str:
+    judged, unjudged = Judged.of(results), results.estimate("unjudged")
+    if judged.all_returned and results.settings.relevance:
+        return (
+            "Only the items in the file count, and the model returned every relevant one. So this shows how well it "
+            "orders them, and not whether it would find them among others."
+        )
+    if judged.only_relevant:
+        return "Only relevant items are on record. Any other counts as wrong, however good, so these scores may be low."
+    if unjudged and unjudged.value:
+        share = quantity(results, unjudged, bare=True)
+        return f"Of the top {results.settings.main_k} results, {share} were never judged, and count as not relevant."
+    return ""
+
+
+def _first_hits(results: Results[RankingCard]) -> Breakdown:
+    k, queries = results.settings.main_k, Queries.of(results)
+    first, top = results.value("hit_rate", at={"k": 1}) or 0, results.value("hit_rate") or 0
+    parts: dict[str, tuple[float, Style]] = {"the first result is relevant": (first, "good")}
+    if min(k, queries.longest) > 1:
+        parts[f"another in the top {k} is"] = top - first, "fair"
+    if queries.longest > k:
+        parts["only a later one is"] = queries.any_hit - top, "poor"
+    return out_of_every(results.setup.cases, parts | {"no result is": (1 - queries.any_hit, "bad")})
