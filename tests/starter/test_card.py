@@ -38,7 +38,8 @@ def guessed(command):
 @pytest.mark.parametrize("card", sorted((ROOT / "examples").glob("*/card.yaml")), ids=lambda path: path.parent.name)
 def test_each_examples_task_and_truth_are_found_and_the_card_runs(card, command):
     written = load_card(card)[0]
-    shutil.copy(card.parent / written.predictions, ".")
+    for name in filter(None, [written.predictions, written.files().get("qrels")]):
+        shutil.copy(card.parent / name, ".")
     assert "evalsheet report card.yaml" in command("init", written.predictions).stdout
     guess = evaluate("card.yaml").settings
     assert (guess.task, guess.truth_column) == (written.task, written.truth_column)
