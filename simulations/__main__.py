@@ -14,11 +14,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pandas as pd
 
-from simulations import alarms, conclusions, coverage, survival, tables, training
+from simulations import alarms, conclusions, coverage, lines, survival, tables, training
 
 FIGURES = Path(__file__).with_name("figures")
 DATASETS, BOOTSTRAPPED, TRIAL_DATASETS = 1000, 200, 300
-SLOW_TO_RESAMPLE = {world.name for world in survival.WORLDS}
+SLOW_TO_RESAMPLE = {world.name for world in (*survival.WORLDS, *lines.WORLDS)}
 JOBS = {
     "coverage": {
         name: (coverage.measure, name, DATASETS, BOOTSTRAPPED * (name not in SLOW_TO_RESAMPLE))

@@ -17,7 +17,8 @@ from evalsheet.stats.interval import normal_quantile
 from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.calibration import calibration
 from evalsheet.tasks.multiclass.confidence import confidence
-from simulations import ordered, survival, tasks, texts
+from evalsheet.tasks.spans.analyses import each_type
+from simulations import lines, ordered, survival, tasks, texts
 from simulations.rows import (
     World,
     classes,
@@ -40,6 +41,7 @@ OWN_ANALYSES = {
     "forecast": lambda study: chain(interval_coverage(study), quantile_scores(study)),
     "multiclass": confidence,
     "survival": survival.slope,
+    "spans": each_type,
 }
 
 WORLDS = {
@@ -100,6 +102,7 @@ WORLDS = {
         World("Pairwise, 1,000 rows", independent(1000), tasks.verdicts),
         World("Behaviour, 1,000 rows", independent(1000), tasks.behaviours),
         *texts.WORLDS,
+        *lines.WORLDS,
         *ordered.WORLDS,
     )
 }

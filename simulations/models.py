@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
+from simulations import lines
+
 ROWS, SERIES, HISTORY, AHEAD = 1000, 120, 16, 4
 
 
@@ -161,5 +163,7 @@ SUBJECTS = {
         ),
         Subject({"task": "behaviour", **_SUITE}, _item_cases, _passes),
         Subject({"task": "text", "kind": "answer", "truth": "y", "prediction": "p"}, _question_cases, _answers),
+        Subject(lines.RANKING, lines.query_cases, lines.rankings),
+        Subject(lines.SPANS, lines.sentence_cases, lines.taggings),
     )
 }
