@@ -177,7 +177,7 @@ def test_a_lone_pdf_is_checked_by_its_attachments(made, command):
     ("name", "old", "new", "words"),
     [
         ("report.html", b"Loans", b"Leans", "report.html is not what these results give"),
-        ("report.html", b"base64,", b"base64,AAAA", "report.html has a chart that is not"),
+        ("report.html", b"%3Cpath ", b"%3Cpath opacity='0' ", "report.html has a chart that is not"),
         ("summary.md", b"Loans", b"Leans", "summary.md is not what these results give"),
         ("results.json", b'[],\n  "rows"', b'[{"name": "Risk", "role": null, "date": null}], "rows"', "approvals"),
         ("results.json", b'"label": "Recall"', b'"label": "Precision"', "measures recall label"),

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from evalsheet.documents.formats import formats_of, render_files
 from evalsheet.results import Results
 
-_EMBEDDED = re.compile(rb"data:[\w/+.-]+;base64,[\w+/=]*")
+_PICTURES = re.compile(rb'"data:image/[^"]*"')
 _ELSE = "It was edited; or it was made with other fonts, or with --templates, which `verify` then needs too."
 
 
@@ -53,4 +53,4 @@ def _words(name: str, data: bytes) -> object:
             return [re.sub(rb"<[^>]*>", b" ", archive.read(part)).split() for part in parts]
     except Exception:  # Damage can surface as nearly any error.
         return data
-    return None if name.endswith((".png", ".svg")) else _EMBEDDED.sub(b"", data)
+    return None if name.endswith((".png", ".svg")) else _PICTURES.sub(b"", data)
