@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evalsheet import InputError, evaluate
-from simulations import traps
+from simulations import monitoring, traps
 from simulations.models import SUBJECTS
 from simulations.rows import prepared
 
@@ -57,6 +57,7 @@ CLEAN = _false("A useless model is said to beat the baseline", lambda r: _verdic
 UNREMARKED = _false("A useless model gets no warning", lambda r: not _findings(r, "critical", "warning"))
 BETTER = _false("An equal rival is beaten", lambda results: _verdict(results) == "better")
 SEPARATED = _false("Equal rivals get a verdict", lambda results: _verdict(results) != "cannot tell")
+SLIPPED = _false("An unchanged model is said to have slipped", monitoring.has_slipped)
 UNEVEN = _false("An equal group is served worse", lambda results: bool(_warned_groups(results)))
 
 
@@ -144,6 +145,14 @@ SETTINGS = {
         ),
         _trap("Rolling forecasts with no horizon", traps.rolling, CLEAN),
         _trap("A judge that saw one order", traps.one_order, CLEAN),
+        _trap("Two quarters, no change", monitoring.two_quarters, SLIPPED, _passes(), datasets=300),
+        _trap(
+            "Two quarters, a third of the positives",
+            monitoring.two_quarters,
+            SLIPPED,
+            positives_kept=1 / 3,
+            headline="average_precision",
+        ),
     )
 }
 

@@ -8,6 +8,7 @@ from evalsheet.analysis.overall import overall
 from evalsheet.analysis.repeats import folds, runs
 from evalsheet.results import Difference, Estimate
 from evalsheet.tasks.binary.recalibration import recalibration
+from simulations import monitoring
 from simulations.rows import World, classes, independent, prepared
 
 REGRESSION = {"name": "Simulation", "task": "regression", "truth": "y", "prediction": "p", "compare": ["old"]}
@@ -81,7 +82,7 @@ def temperature(seed):
     return {"Temperature, on 1,000 rows": _holds(records, 2, metric="temperature", model="model+temperature")}
 
 
-EXPERIMENTS = (cross_validation, seeds, chosen_threshold, temperature)
+EXPERIMENTS = (cross_validation, seeds, chosen_threshold, temperature, *monitoring.EXPERIMENTS)
 
 
 def measure(experiment, datasets):
