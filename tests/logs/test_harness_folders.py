@@ -63,6 +63,7 @@ def test_a_filter_is_chosen_only_where_there_are_several(command):
     for keys in ({"where": {"filter": "loose"}}, {"benchmarks": {"GSM8K": {"where": {"filter": "loose"}}}}):
         results = report("out", **keys)
         assert (score(results, "arc").value, score(results, "gsm8k").value) == (0.75, 0.6)
+        assert [own.where for own in results.settings.benchmarks.values()] == [{}, {"filter": ["loose"]}]
     assert report("out", where={"benchmark": "arc"}).value("mean_score") == 0.75
 
 
@@ -149,6 +150,7 @@ def test_a_limit_missing_samples_and_another_figure_are_each_said(tmp_path):
         "only 20 of the 1,172 items in “arc” were run; there are no scored samples of “boolq”" in said["log_incomplete"]
     )
     assert "“arc” (0.75 here, and 0.7503 in the log)" in said["log_disagrees"]
+    assert "'boolq' has gates" in refused(tmp_path, benchmarks={"boolq": {"gates": "mean_score >= 0.5"}})
     assert "there are no scored samples of 'arc', 'boolq', 'piqa'" in refused(path)
 
 

@@ -106,7 +106,7 @@ def read_task(
 ) -> Graded | None:
     """None if no run of it has samples."""
     reads = [Read(run, samples) for run in runs if run.task == task and (samples := run.read(wishes.labels))]
-    if not (kept := choose_runs(reads, wishes.of(benchmark).where.get(LOG, []), like)):
+    if not (kept := choose_runs(reads, wishes.where.get(LOG, []), like)):
         return None
     names = list(kept[0].by_filter)
     if len(found := names if len(names) == 1 else _among(names, filters)) != 1:

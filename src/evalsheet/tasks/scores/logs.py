@@ -1,20 +1,20 @@
 """Logs of lm-evaluation-harness and of Inspect, which name their own benchmarks, items and scores."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
-from evalsheet.errors import InputError
+from evalsheet.errors import InputError, quote
 from evalsheet.guessing.guess import Choice, Guess, Keys
 from evalsheet.guessing.logs import model_keys
 from evalsheet.logs import harness, inspect
 from evalsheet.logs.choosing import Graded, Own, Wishes
 from evalsheet.logs.finding import find_logs
 from evalsheet.logs.opening import Opened, as_columns, open_logs, open_table
-from evalsheet.logs.runs import BENCHMARK, EPOCH, FILTER, ITEM, TASK, Run
+from evalsheet.logs.runs import BENCHMARK, EPOCH, FILTER, ITEM, LOG, MODEL, TASK, Run
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.text import fold
@@ -22,19 +22,30 @@ from evalsheet.text import fold
 
 def open_scores(predictions: PredictionsSource, card: ScoresCard, source: CardSource) -> Columns:
     # A card that names its own columns reads a file of samples, or an Inspect log in JSON, as the table that it is.
-    names_columns = bool(card.score) and card.id != ITEM
+    names_columns = bool(card.score or card.id) and card.id != ITEM
     is_a_path = any(score.startswith("scores.") for score in card.score_columns)
     if is_a_path or not (logs := find_logs(predictions, _whole_runs if names_columns else _runs)):
         return open_table(predictions, card, source)
+    _refuse_keys_of_tables(card, source)
+    own = {name: Own(each.score, each.where) for name, each in card.benchmarks.items()}
+    wishes = Wishes(card.where, card.columns(), card.score, own, joins_groups=card.benchmark != TASK)
+    opened = open_logs(logs, card, source, _runs, wishes)
+    scored = {fold(each.benchmark) for each in opened.chosen.graded}
+    for name in (name for name, each in card.benchmarks.items() if each.gates and fold(name) not in scored):
+        cause = f"{quote(name)} has gates, but `where` leaves it out or the logs give it no score."
+        raise InputError(source.problem(("benchmarks", name), cause, "Include its samples, or remove its gates."))
+    return as_columns(opened, card, source, _settled(opened, card))
+
+
+def _refuse_keys_of_tables(card: ScoresCard, source: CardSource) -> None:
     if card.benchmark not in (None, BENCHMARK, TASK):
         fix = "Remove `benchmark`. Or write `benchmark: task`, to count each task of a group by itself."
         raise InputError(source.problem(("benchmark",), "logs name their own benchmarks.", fix))
     if card.values or any(own.values for own in card.benchmarks.values()):
         raise InputError(source.problem(("values",), "a log's grades are scored as its tool does.", "Remove `values`."))
-    own = {name: Own(each.score, each.where) for name, each in card.benchmarks.items()}
-    wishes = Wishes(card.where, card.columns(), card.score, own, joins_groups=card.benchmark != TASK)
-    opened = open_logs(logs, card, source, _runs, wishes)
-    return as_columns(opened, card, source, _settled(opened, card))
+    for name in (name for name, own in card.benchmarks.items() if own.where.keys() & {LOG, MODEL}):
+        cause = "logs and models are chosen for the whole card."
+        raise InputError(source.problem(("benchmarks", name, "where"), cause, "Move it to the card's own `where`."))
 
 
 def _runs(paths: list[Path]) -> Iterator[Run]:
@@ -48,28 +59,38 @@ def _whole_runs(paths: list[Path]) -> Iterator[Run]:
 
 
 def _settled(opened: Opened, card: ScoresCard) -> dict[str, Any]:
-    by_benchmark = {each.benchmark: each for each in opened.chosen.graded}
+    by_benchmark = defaultdict(list)
+    for each in opened.chosen.graded:
+        by_benchmark[each.benchmark].append(each)
     keys: dict[str, Any] = {
         "benchmark": card.benchmark or BENCHMARK,
-        "score": Counter(each.score for each in by_benchmark.values()).most_common(1)[0][0],
-        "benchmarks": {name: _settings(each, card) for name, each in by_benchmark.items()},
+        "score": Counter(tasks[0].score for tasks in by_benchmark.values()).most_common(1)[0][0],
+        "benchmarks": {name: _settings(tasks, card) for name, tasks in by_benchmark.items()},
+        # The card's filter holds only for the benchmarks that had a choice, and moves to their settings.
+        "where": {key: values for key, values in card.where.items() if key != FILTER},
     }
     if len(set(opened.table.columns[EPOCH].unique())) > 1:
         keys["tries"] = EPOCH
     # Benchmarks are no groups of people, so a short trial run has nobody to hide.
-    sizes = Counter[str]()
-    for each in opened.chosen.graded:
-        sizes[each.benchmark] += each.samples.scored(each.score).item_count
-    if "min_group" not in card.model_fields_set and not card.groupings and min(sizes.values()) < card.min_group:
+    sizes = (sum(each.samples.scored(each.score).item_count for each in tasks) for tasks in by_benchmark.values())
+    if (
+        "min_group" not in card.model_fields_set
+        and not (card.groupings or card.explore)
+        and min(sizes) < card.min_group
+    ):
         keys["min_group"] = 1
     return keys
 
 
-def _settings(graded: Graded, card: ScoresCard) -> dict[str, Any]:
+def _settings(tasks: list[Graded], card: ScoresCard) -> dict[str, Any]:
+    graded = tasks[0]
     own = card.settings_of(graded.benchmark)
+    where = {key: values for key, values in own.where.items() if key != FILTER}
+    if any(each.had_filters for each in tasks):
+        where[FILTER] = list(dict.fromkeys(each.filter for each in tasks))
     is_the_cards = not card.score or fold(card.score) == fold(graded.score)
     better = own.better or (card.better if is_the_cards else None) or graded.shards[0][1].scores[graded.score].better
-    return own.model_dump(exclude_unset=True) | {"score": graded.score, "better": better}
+    return own.model_dump(exclude_unset=True) | {"score": graded.score, "better": better, "where": where}
 
 
 def recognise(paths: list[Path]) -> Guess | None:
