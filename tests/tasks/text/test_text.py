@@ -201,6 +201,16 @@ def test_a_rivals_file_is_joined_and_its_references_are_checked(tmp_path):
     assert "not the one that the predictions give" in stopped("transcript", frame, **keys)
 
 
+@pytest.mark.parametrize("kind", ["transcript", "translation", "answer"])
+def test_a_copy_of_the_references_is_too_good(kind):
+    assert codes(run(kind, corpus(40).assign(hyp=lambda f: f.ref))) == ["too_good"]
+
+
+def test_a_set_of_silences_has_no_error_rate_and_counts_the_silent_outputs():
+    results = run("transcript", {"ref": [""] * 20, "hyp": ["", "", "", "thank you"] * 5}, empty_references=True)
+    assert (results.value("wer"), results.value("exact_match"), codes(results)) == (None, 0.75, [])
+
+
 def test_a_few_runaway_outputs_keep_a_gate_from_passing():
     frame = corpus().copy()
     assert run("transcript", frame, gates="wer <= 90%").gates[0].status == "pass"

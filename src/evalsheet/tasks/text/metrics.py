@@ -144,7 +144,7 @@ LENGTH_RATIO = _metric(
 EXACT_MATCH = _metric(
     "exact_match", mean, "Exact match", "Exactly the same as the reference",
     "The share of outputs that are the same as a reference, character for character.",
-    tally=Proportion, family="Whole outputs", better="higher", counterparts=("lenient_match",),
+    tally=Proportion, family="Whole outputs", better="higher", counterparts=("lenient_match",), too_good=0.99,
     per_row=lambda model: model.is_exact, applies=lambda _: True,
 )  # fmt: skip
 LENIENT_MATCH = _metric(
@@ -162,4 +162,4 @@ EMPTY_RATE = _metric(
 
 METRICS = _metric.metrics
 # A translation that differs from its reference is not wrong for that, so there the share gets no verdict.
-OF_TRANSLATIONS = tuple(replace(metric, better=None) if metric is EXACT_MATCH else metric for metric in METRICS)
+OF_TRANSLATIONS = tuple(replace(m, better=None, too_good=None) if m is EXACT_MATCH else m for m in METRICS)

@@ -11,7 +11,7 @@ from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.means import STEADY_ROWS
 from evalsheet.estimators.rows import Rows
-from evalsheet.estimators.scorecard import measure
+from evalsheet.estimators.scorecard import Source, measure
 from evalsheet.estimators.sums import Sums
 from evalsheet.metrics.means import Proportion
 from evalsheet.metrics.metric import Metric
@@ -72,7 +72,7 @@ class TextPredictions(PerRow):
         return Skill(self.usual_metric, 0 if self.edits is None else 1)
 
     def on(self, rows: Rows) -> Scorecard:
-        sources = {
+        sources: dict[type, Source] = {
             Statistics: lambda metric: Corpus(rows, metric.of_rows(self)),
             Proportion: lambda metric: proportion(rows, metric.of_rows(self)),
         }

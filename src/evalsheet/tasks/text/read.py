@@ -52,8 +52,8 @@ def read_texts(card: TextCard, columns: Columns) -> Texts:
     plan, unrelated = make_plan(card, [firsts[row] for row in scored]), []
     if card.kind == "answer":
         outputs[CONSTANT] = [_commonest(plan, references, columns)] * len(references)
-    elif scored:
-        unrelated = [name for name in sources if _is_unrelated(*sources[name], firsts, outputs[name], scored)]
+    elif said := [row for row in scored if firsts[row]]:
+        unrelated = [name for name in sources if _is_unrelated(*sources[name], firsts, outputs[name], said)]
     signatures = _signatures(plan, columns, [references[row] for row in scored]) if card.kind == "translation" else None
     models = _predictions(plan, references, outputs)
     constant = models.pop(CONSTANT, None)
@@ -160,4 +160,4 @@ def _matches(rows: list[Row]) -> NDArray[np.bool_]:
 
 def _checksums(texts: list[str]) -> Floats:
     """They lie close together, so that no analysis takes one group's for larger values than another's."""
-    return 2.0**40 + np.array([crc32(text.encode(errors="replace")) for text in texts], float)
+    return np.array([2**40 + crc32(text.encode(errors="replace")) for text in texts], float)

@@ -70,7 +70,8 @@ def _breakdown(results: Results[TextCard]) -> Breakdown | None:
             "different": (1 - alike - empty, "bad"),
             "empty": (empty, "poor"),
         }
-        return out_of_every(results.setup.cases, {k: v for k, v in parts.items() if v[0] > 1e-9}, exact="as expected")
+        shown = {label: part for label, part in parts.items() if part[0] > 1e-9 or label == "different"}
+        return out_of_every(results.setup.cases, shown, exact="as expected")
     replaced, left_out, added = (results.value(f"{edit}_rate") for edit in ("substitution", "deletion", "insertion"))
     if replaced is None or left_out is None or added is None:
         return None
