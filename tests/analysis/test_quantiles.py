@@ -11,6 +11,7 @@ from support import Page, codes, measured, refused, task
 
 from evalsheet import evaluate
 from evalsheet.report.sections.quantiles import quantiles
+from simulations.rows import prepared
 
 LEVELS = {0.1: "q10", 0.5: "q50", 0.9: "q90"}
 OLD = {"old": {"quantiles": {level: f"old_{name}" for level, name in LEVELS.items()}}}
@@ -176,3 +177,11 @@ def test_init_gives_a_rival_its_own_quantiles(command):
     command("init", "p.csv")
     results = evaluate("card.yaml")
     assert list(results.setup.rivals.values()) == ["mean_pinball"]
+
+
+def test_weak_spots_of_a_high_quantile_are_sought_by_its_own_loss():
+    frame = spread(100)
+    study = prepared({"name": "Test", "task": "regression", "truth": "y", "quantiles": {0.9: "q90"}}, frame)
+    grades = study.model.losses(study.rows)
+    assert grades.is_noisy
+    assert grades.loss.mean() == pytest.approx(mean_pinball_loss(frame.y, frame.q90, alpha=0.9))

@@ -91,8 +91,9 @@ class NumericCard(Card):
 
     def task_columns(self) -> dict[str | None, str]:
         ends = [column for pair in self.prediction_intervals.values() for column in pair]
-        spread = {**dict.fromkeys(ends, "prediction_intervals"), **dict.fromkeys(self.quantiles.values(), "quantiles")}
-        return {**spread, self.truth: "truth", self.prediction: "prediction"}
+        named: dict[str | None, str] = dict.fromkeys(ends, "prediction_intervals")
+        named |= dict.fromkeys(self.quantiles.values(), "quantiles")
+        return named | {self.truth: "truth", self.prediction: "prediction"}
 
     @property
     def own_outputs(self) -> NumericRival:

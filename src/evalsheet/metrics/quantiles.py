@@ -11,7 +11,7 @@ from evalsheet.metrics.metric import NON_NEGATIVE, Catalogue
 
 def pinball(truth: Floats, quantile: Floats, level: float) -> Floats:
     miss = truth - quantile
-    return np.maximum(level * miss, (level - 1) * miss)
+    return np.asarray(np.maximum(level * miss, (level - 1) * miss))
 
 
 def mean_pinball(truth: Floats, quantiles: Mapping[float, Floats]) -> Floats:

@@ -17,9 +17,9 @@ from evalsheet.metrics.means import Totals
 from evalsheet.metrics.numbers import R2, Errors, Sizes
 from evalsheet.metrics.quantiles import MEAN_PINBALL, mean_pinball
 from evalsheet.predictions.group_means import group_means
-from evalsheet.predictions.losses import Amounts
+from evalsheet.predictions.losses import Amounts, Grades
 from evalsheet.predictions.protocol import Distribution, Skill
-from evalsheet.predictions.quantiles import Quantiles, Ranges, take_spread
+from evalsheet.predictions.quantiles import Quantiles, Ranges, losses_of, take_spread
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class NumericPredictions:
     """The model's own prediction intervals, by level."""
     quantiles: Quantiles = field(default_factory=dict)
     has_wape: bool = False
+    aim: float | None = None
+    """The level of the prediction, where it is a high or a low quantile."""
 
     def on(self, rows: Rows) -> Scorecard:
         columns = rows, self.truth, self.prediction
@@ -40,15 +42,16 @@ class NumericPredictions:
     def _pinball(self, rows: Rows) -> Floats:
         return mean_pinball(rows.of(self.truth), {level: rows.of(each) for level, each in self.quantiles.items()})
 
-    def losses(self, rows: Rows) -> Amounts:
-        return Amounts(rows.of(self.truth), rows.of(self.prediction))
+    def losses(self, rows: Rows) -> Amounts | Grades:
+        return losses_of(Amounts(rows.of(self.truth), rows.of(self.prediction)), self.aim)
 
     def errors(self, rows: Rows) -> list[Floats]:
         errors = rows.of(self.prediction) - rows.of(self.truth)
         return [errors, np.abs(errors)]
 
     def take(self, order: Ints) -> "NumericPredictions":
-        return NumericPredictions(self.truth[order], self.prediction[order], *take_spread(self, order), self.has_wape)
+        spread = take_spread(self, order)
+        return NumericPredictions(self.truth[order], self.prediction[order], *spread, self.has_wape, self.aim)
 
     def arrays(self) -> list[NDArray[Any]]:
         return [self.truth, self.prediction]

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from evalsheet.arrays import Bools, Floats, Ints
+import numpy as np
+
+from evalsheet.arrays import Bools, Floats, Ints, ratio
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import INTERVAL_COVERAGE
 from evalsheet.metrics.quantiles import INTERVAL_SCORE, PINBALL, QUANTILE_COVERAGE, interval_score, pinball
+from evalsheet.predictions.losses import Amounts, Grades
 
 Quantiles = dict[float, Floats]
 Ranges = dict[float, tuple[Floats, Floats]]
@@ -50,3 +53,12 @@ def spread_like(model: HasSpread, quantile: Callable[[float], Floats]) -> tuple[
 def take_spread(model: HasSpread, order: Ints) -> tuple[Ranges, Quantiles]:
     ranges = {level: (low[order], high[order]) for level, (low, high) in model.ranges.items()}
     return ranges, {level: each[order] for level, each in model.quantiles.items()}
+
+
+def losses_of(amounts: Amounts, aim: float | None) -> Amounts | Grades:
+    """A high or a low quantile is meant to lean one way, so its lean in some rows is no fault."""
+    if aim is None:
+        return amounts
+    is_scaled = np.broadcast_to(np.greater(amounts.scale, 0), len(amounts.truth))
+    loss = ratio(pinball(amounts.truth, amounts.prediction, aim), amounts.scale)
+    return Grades(np.where(is_scaled, loss, 0), is_scaled.astype(float), is_noisy=True)

@@ -29,7 +29,7 @@ def read_numeric(card: NumericCard, columns: Columns, also: Iterable[str | None]
     values = {name: columns.numbers(name) for name in names}
     truth = values[card.truth]
     columns.require_same_scale({name: values[name] for name in (card.truth, card.prediction)})
-    read = {}
+    read, aim = {}, None if card.predicts_the_middle else card.predicted_level
     for key, (source, outputs) in sources.items():
         own = values if source is columns else _from_own_file(source, outputs.columns, truth)
         whose = "" if key == "model" else f" of “{key}”"
@@ -39,7 +39,7 @@ def read_numeric(card: NumericCard, columns: Columns, also: Iterable[str | None]
             for level, (low, high) in outputs.prediction_intervals.items()
         }
         prediction, ranges = own[str(outputs.column)], dict(sorted(ranges.items()))
-        read[key] = NumericPredictions(truth, prediction, ranges, quantiles, has_wape=card.asks_for("wape"))
+        read[key] = NumericPredictions(truth, prediction, ranges, quantiles, card.asks_for("wape"), aim)
     return Models.named(read)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evalsheet.report.blocks import Cell, Figure, Figures, Section, Table, lead
+from evalsheet.report.blocks import Block, Cell, Figure, Figures, Section, Table, lead
 from evalsheet.report.cells import Head, cell, measure_cell, table_of, verdict_cell
 from evalsheet.report.figures.canvas import BASELINE, chart, finish, ticks
 from evalsheet.report.figures.curves import with_band
@@ -30,7 +30,7 @@ def quantiles(results: Results) -> Section | None:
     notes = ["Where a truth can equal the quantile, as counts can, a right one may be over its level."]
     if left_out := len(found.level) - len(shown):
         notes.append(f"Another {left_out:,} levels are in results.json.")
-    blocks = [
+    blocks: list[Block] = [
         lead(conclusion, stated(results, "mean_pinball"), f"On that measure the model {how}." if how else ""),
         table_of(results, "How often the truth fell at or under each quantile", head, rows, *notes, style="inline"),
         *scores_by_level(results, "pinball", list(shown)),

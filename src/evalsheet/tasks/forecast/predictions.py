@@ -14,9 +14,9 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import measure
 from evalsheet.metrics.means import Totals
 from evalsheet.metrics.metric import Metric
-from evalsheet.predictions.losses import Amounts
+from evalsheet.predictions.losses import Amounts, Grades
 from evalsheet.predictions.protocol import Baseline, Baselines, Distribution, PerRow, Skill
-from evalsheet.predictions.quantiles import Quantiles, Ranges, take_spread
+from evalsheet.predictions.quantiles import Quantiles, Ranges, losses_of, take_spread
 from evalsheet.tasks.forecast.metrics import MAE, MASE, MEAN_PINBALL, METRICS, RMSSE, SMAPE, WAPE, Forecasts
 
 
@@ -36,6 +36,8 @@ class ForecastPredictions(PerRow):
     ranges: Ranges = field(default_factory=dict)
     quantiles: Quantiles = field(default_factory=dict)
     has_wape: bool = False
+    aim: float | None = None
+    """The level of the prediction, where it is a high or a low quantile."""
 
     @property
     def skill(self) -> Skill:
@@ -73,8 +75,9 @@ class ForecastPredictions(PerRow):
         """A few large series can dominate it, as they can any unscaled error."""
         return RelativeErrors(rows, self.truth, self.prediction, Caveats(rough=True))
 
-    def losses(self, rows: Rows) -> Amounts:
-        return Amounts(rows.of(self.truth), rows.of(self.prediction), 1 if self.scale is None else rows.of(self.scale))
+    def losses(self, rows: Rows) -> Amounts | Grades:
+        scale = 1 if self.scale is None else rows.of(self.scale)
+        return losses_of(Amounts(rows.of(self.truth), rows.of(self.prediction), scale), self.aim)
 
     def errors(self, rows: Rows) -> list[Floats]:
         errors = rows.of(self.prediction) - rows.of(self.truth)

@@ -71,7 +71,16 @@ def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
 
     one_origin = has_one_origin(card, rows, horizon, live)
     bare = ForecastPredictions(
-        truth, truth, series, step, horizon, scale, root_scale, one_origin, has_wape=read.model.has_wape
+        truth,
+        truth,
+        series,
+        step,
+        horizon,
+        scale,
+        root_scale,
+        one_origin,
+        has_wape=read.model.has_wape,
+        aim=read.model.aim,
     )
 
     def alike(other: NumericPredictions) -> ForecastPredictions:

@@ -56,7 +56,7 @@ def constant_quantiles(model: NumericPredictions, rows: Rows, whose: str) -> Spr
     order = np.argsort(rows.of(model.truth))
     truth, weights = rows.of(model.truth)[order], rows.weights[order]
     ranges, own = spread_like(model, lambda level: np.broadcast_to(quantiles(truth, weights, level), len(model.truth)))
-    return f"giving {whose} own quantiles to every case", replace(model, ranges=ranges, quantiles=own)
+    return f"giving every case the same estimates, from {whose} values", replace(model, ranges=ranges, quantiles=own)
 
 
 def _least_median(ascending: Floats, weights: Floats) -> float:
