@@ -150,8 +150,9 @@ def _to_be_dropped(columns: Columns) -> Bools:
     card, table = columns.card, columns.table
     if card.missing != "drop" or not card.blank_drops_row:
         return columns.dropped
-    blanks = (is_blank(table.columns[name]) for name in card.task_columns() if name in table.columns)
-    return np.asarray(np.any([columns.dropped, *blanks], axis=0))
+    blanks = [is_blank(table.columns[name]) for name in card.task_columns() if name in table.columns]
+    # In a suite, a row is blank in the columns of every benchmark but its own.
+    return np.asarray(columns.dropped | (np.all if card.benchmark_column else np.any)(blanks, axis=0))
 
 
 def _problem(table: Table, names: list[str], faulty: Bools, lack: str, fix: str) -> Problem:
