@@ -56,7 +56,6 @@ class Shift(Part):
     column: Text
     reference: Text
     subject: Text | None = None
-    """The set that the report is about, if that is not the reference."""
 
     @model_validator(mode="after")
     def _two_sets(self) -> Self:
