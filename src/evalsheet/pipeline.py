@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,6 +17,7 @@ from evalsheet.results import (
     Difference,
     Drift,
     Estimate,
+    Exploration,
     Gap,
     Measure,
     Miscalibration,
@@ -25,13 +27,14 @@ from evalsheet.results import (
     Shortcut,
     Skipped,
     Slicing,
+    WeakSpot,
 )
 from evalsheet.tasks import find_task, tasks_of
 from evalsheet.tasks.loading import load_card, read_stored_card
 from evalsheet.tasks.stored import open_previous
 
 if TYPE_CHECKING:
-    from evalsheet.analysis.study import Study
+    from evalsheet.analysis.study import Analysis, Study
     from evalsheet.dataset.columns import Columns
     from evalsheet.reading.read import PredictionsSource
 
@@ -62,7 +65,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
 
     evaluations = [task.evaluation() for task in tasks_of(checked)]
     evaluation = evaluations[0]
-    analyses = evaluation.every_analysis
+    analyses = (*evaluation.every_analysis, *_exploring(study, columns))
     suite = _attached(checked.attachment, source, columns) if checked.attachment else []
     digests = digest_rows(columns, study.dataset, study.model.truth if isinstance(study.model, HasTruth) else None)
     origin = describe_origin(checked, source, columns.inputs, digests, logo, previous and previous.input)
@@ -94,6 +97,8 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         drifts=_only(Drift, records),
         miscalibrations=_only(Miscalibration, records),
         shortcuts=_only(Shortcut, records),
+        weak_spots=_only(WeakSpot, records),
+        exploration=next(iter(_only(Exploration, records)), None),
         checks=_only(Check, records),
         suite=_only(Benchmark, records),
         slicings={slicing.name: slicing.slices for slicing in _only(Slicing, records)},
@@ -132,6 +137,17 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
         cause = "the model and {} have no measure in common."
         raise InputError(*(source.problem(("compare", name), cause.format(quote(name)), fix) for name in apart))
     return study, columns
+
+
+def _exploring(study: "Study[Any, Any]", columns: "Columns") -> "list[Analysis]":
+    """The search for weak spots, if the card asks. It alone needs further columns, which are read while they last."""
+    if not study.card.explore:
+        return []
+
+    from evalsheet.exploring.ground import lay_ground
+    from evalsheet.exploring.weak_spots import weak_spots
+
+    return [partial(weak_spots, ground=lay_ground(study, columns))]
 
 
 def _attached(attachment: Attachment, source: CardSource, columns: "Columns") -> list[Record]:

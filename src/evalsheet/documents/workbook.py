@@ -84,6 +84,12 @@ def _sheets(results: Results) -> Iterator[tuple[str, Sheet]]:
     yield from ((name, _side_by_side(estimates)) for name, estimates in by_sheet.items())
     for field in ("estimates", "differences", "gaps", "contrasts", "drifts", "shortcuts", "checks", "skipped"):
         yield capital(field), _listed(getattr(results, field))
+    if results.weak_spots:
+        yield (
+            "Weak spots",
+            _listed([spot.model_copy(update={"conditions": [], "estimates": []}) for spot in results.weak_spots]),
+        )
+        yield "In the weak spots", _side_by_side([each for spot in results.weak_spots for each in spot.estimates])
     yield "Figures", [["series", "model", "name", "position", "value"], *_points(results)]
     yield "Glossary", _listed(list(results.measures.values()))
 

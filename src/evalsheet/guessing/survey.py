@@ -25,7 +25,7 @@ from evalsheet.reading.table import GLIMPSE_ROWS, Request, Table
 SAMPLED_ROWS = 5000
 FEW_LEVELS = 100
 NOT_LABELLED = ("-100", "-999", "255", "-1")
-_UNNAMED = re.compile(r"column \d+|Unnamed: \d+|__index_level_\d+__")
+UNNAMED = re.compile(r"column \d+|Unnamed: \d+|__index_level_\d+__")
 _MAPPING_OF_NUMBERS = re.compile(r"""\{['"][^'"]+['"]: ?-?[\d.]+(e-?\d+)?,""")
 _LIST = re.compile(r"\[|\w+\(\[|[({]\s*(-?[\d.][^,\s]*[,\s]+-?[\d.]|['\"][^:]*$)")
 
@@ -129,7 +129,7 @@ def survey(source: PredictionsSource, sheet: str | None, encoding: str | None) -
         first = next(filter(None, values), "")
         if _LIST.match(first) or _MAPPING_OF_NUMBERS.match(first):
             listed[name] = values
-        return not (name in listed or first.startswith("{") or _UNNAMED.fullmatch(name))
+        return not (name in listed or first.startswith("{") or UNNAMED.fullmatch(name))
 
     table = read_table(source, Request({}, is_plain, sheet, encoding))
     rows = _sample(table)

@@ -117,7 +117,7 @@ def _completed(opened: Opened, card: Card, source: CardSource, keys: dict[str, A
 
 def _named_columns(table: Table, card: Card) -> Table:
     try:
-        return _with(table, Request(card.columns()))
+        return _with(table, Request(card.columns(), lambda column, _: card.explores(column)))
     except InputError as error:
         hint = " A sample's own labels are under `doc.` or `metadata.`, as in `doc.subject`."
         raise InputError(*(Problem(place, cause, fix + hint) for place, cause, fix in error.problems)) from None

@@ -37,6 +37,7 @@ from evalsheet.results.provenance import Input, Provenance
 from evalsheet.results.series import Agreement, Histogram
 from evalsheet.results.setup import STEADY_CLUSTERS, Dependent, Setup, Tuning
 from evalsheet.results.shapes import Column, Shape
+from evalsheet.results.weak_spots import Between, Condition, Exploration, Fault, OneOf, WeakSpot
 from evalsheet.results.whole import FORMAT_VERSION, FORMATS, Results
 
 __all__ = [
@@ -50,16 +51,20 @@ __all__ = [
     "Agreement",
     "Benchmark",
     "Better",
+    "Between",
     "Breakdown",
     "Check",
     "Citation",
     "Column",
+    "Condition",
     "Contrast",
     "Dependent",
     "Difference",
     "Drift",
     "Estimate",
     "Explanation",
+    "Exploration",
+    "Fault",
     "Finding",
     "Gap",
     "Gate",
@@ -68,6 +73,7 @@ __all__ = [
     "Measure",
     "Measured",
     "Miscalibration",
+    "OneOf",
     "Portion",
     "Previous",
     "Provenance",
@@ -87,6 +93,7 @@ __all__ = [
     "Tuning",
     "Unit",
     "Verdict",
+    "WeakSpot",
     "cite",
     "cite_setup",
     "cited",

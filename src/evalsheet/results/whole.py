@@ -27,6 +27,7 @@ from evalsheet.results.measurements import (
 from evalsheet.results.previous import Previous
 from evalsheet.results.provenance import Provenance
 from evalsheet.results.setup import Setup
+from evalsheet.results.weak_spots import Exploration, WeakSpot
 
 FORMAT_VERSION = 2
 FORMATS = ("html", "pdf", "json")
@@ -56,6 +57,8 @@ class Results(Record, Generic[TaskCard]):
     drifts: list[Drift] = []
     miscalibrations: list[Miscalibration] = []
     shortcuts: list[Shortcut] = []
+    weak_spots: list[WeakSpot] = []
+    exploration: Exploration | None = None
     checks: list[Check] = []
     suite: list[Benchmark] = []
     slicings: dict[str, list[Slice]] = {}

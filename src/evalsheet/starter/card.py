@@ -8,8 +8,10 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from evalsheet.analysis.study import Study
 from evalsheet.card.fields import as_list
 from evalsheet.card.protocol import Encoding
+from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.detections import boxes_problem, have_boxes
 from evalsheet.errors import InputError, OutputError, Problem, quote, quote_all
 from evalsheet.guessing.guess import Choice, Guess, Keys, candidates, merged, plausible
@@ -17,6 +19,7 @@ from evalsheet.guessing.names import as_truth
 from evalsheet.guessing.survey import Survey, survey
 from evalsheet.pipeline import prepare
 from evalsheet.reading.read import PredictionsSource
+from evalsheet.starter.explore import guess_explore
 from evalsheet.starter.parts import guess_parts
 from evalsheet.starter.questions import answered, settle
 from evalsheet.starter.roles import Roles, guess_roles
@@ -24,6 +27,8 @@ from evalsheet.starter.text import card_text, left_out, not_grouped
 from evalsheet.tasks import TASKS, find_task
 from evalsheet.tasks.loading import load_card, unknown_task
 from evalsheet.wording.phrases import capital
+
+Tried = tuple[Study[Any, Any], Columns] | InputError
 
 
 def write_card(
@@ -57,8 +62,10 @@ def write_card(
     elif rivals:
         further = {"compare": rivals} | further
 
-    set_aside, fault = _tried(keys, further, guesses[0].keys.get("predictions", source))
+    set_aside, tried = _tried(keys, further, guesses[0].keys.get("predictions", source))
+    fault = tried if isinstance(tried, InputError) else None
     keys |= {key: value for key, value in further.items() if key not in set_aside}
+    keys |= {} if isinstance(tried, InputError) else guess_explore(*tried, guesses)
     keys, further = _from_the_card(keys, out.parent), _from_the_card(further, out.parent)
     notes = [left_out(key, further[key], problem) for key, problem in set_aside.items()]
     if roles.restating:
@@ -96,29 +103,26 @@ def _guesses(file: Survey, task: str | None, predictions: Path) -> list[Guess]:
     raise InputError(Problem(str(predictions), cause, "Name them truth and prediction, or write the card by hand."))
 
 
-def _tried(keys: Keys, further: Keys, predictions: PredictionsSource) -> tuple[dict[str, Problem], InputError | None]:
-    """The further keys that do not work, and any fault that remains. An open key is tried with its first candidate."""
-    first = {key: candidates(value)[0] for key, value in keys.items()}
+def _tried(keys: Keys, further: Keys, predictions: PredictionsSource) -> tuple[dict[str, Problem], Tried]:
+    """The further keys that do not work, and the study without them. An open key is tried with its first candidate."""
+    first = {key: candidates(value)[0] for key, value in keys.items()} | {"explore": "all"}
 
-    def fault_of(more: Keys) -> InputError | None:
+    def attempt(more: Keys) -> Tried:
         try:
-            prepare(*load_card(first | more), predictions)
+            return prepare(*load_card(first | more), predictions)
         except InputError as error:
             return error
-        return None
 
-    if not fault_of(further):
-        return {}, None
-    if fault := fault_of({}):
-        return {}, fault
+    if not isinstance(tried := attempt(further), InputError) or isinstance(tried := attempt({}), InputError):
+        return {}, tried
     working: Keys = {}
     set_aside = {}
     for key, value in further.items():
-        if error := fault_of(working | {key: value}):
-            set_aside[key] = error.problems[0]
+        if isinstance(latest := attempt(working | {key: value}), InputError):
+            set_aside[key] = latest.problems[0]
         else:
-            working[key] = value
-    return set_aside, None
+            working[key], tried = value, latest
+    return set_aside, tried
 
 
 def _create(out: Path, text: str) -> None:

@@ -31,6 +31,7 @@ MEANINGS = {
     "id": "names each case, and appears in no report",
     "cluster": "rows that share a value are not independent",
     "groups": "results are broken down by each",
+    "explore": "searched for weak spots; keep only what is known before the outcome",
 }
 """Of the keys that several tasks have. A task's `Guesser` explains its own."""
 _PROSE = [

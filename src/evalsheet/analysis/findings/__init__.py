@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, get_args
 
-from evalsheet.analysis.findings import calibration, changes, groups, performance, protocol
+from evalsheet.analysis.findings import calibration, changes, groups, performance, protocol, weak_spots
 from evalsheet.results import Finding, Results, Severity
 
 Rule = Callable[[Results[Any]], Iterator[Finding]]
@@ -30,6 +30,7 @@ _AFTER_THEM: tuple[Rule, ...] = (
     calibration.sites_differ,
     performance.miscalibrated_slices,
     groups.worse_than_rival,
+    weak_spots.weak_spot,
     protocol.dependent_rows,
 )
 

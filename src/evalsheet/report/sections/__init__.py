@@ -18,6 +18,7 @@ from evalsheet.report.sections import (
     shift,
     slices,
     subgroups,
+    weak_spots,
 )
 from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Results
@@ -34,6 +35,7 @@ def shared_sections(additions: Additions) -> Sections:
         "comparison": partial(comparison.comparison, additions=additions),
         "previous": previous.previous,
         "subgroups": partial(subgroups.subgroups, additions=additions),
+        "weak-spots": weak_spots.weak_spots,
         "shift": shift.shift,
         "periods": slices.periods,
         "folds": slices.folds,
