@@ -16,7 +16,7 @@ from evalsheet.estimators.rows import Rows
 from evalsheet.predictions.losses import Grades
 from evalsheet.predictions.protocol import Distribution, Skill
 from evalsheet.tasks.ranking.lists import Lists
-from evalsheet.tasks.ranking.metrics import HIT_RATE, NDCG, PRECISION, RECALL, UNJUDGED, metrics_at
+from evalsheet.tasks.ranking.metrics import HIT_RATE, NDCG, PRECISION, RECALL, UNJUDGED, Top, metrics_at
 from evalsheet.tasks.ranking.sorting import Run
 
 STEADY_QUERIES = 50
@@ -38,10 +38,8 @@ class Rankings:
 
     def values(self, key: str, k: int) -> Floats:
         """A metric on each row. Those that every slice needs are kept."""
-        per_list = metrics_at(k)[key].per_row
-        assert per_list
         if (values := self._kept.get((key, k))) is None:
-            values = self.of(lambda lists: per_list(lists, k))
+            values = self.of(lambda lists: metrics_at(k)[key].of_rows(Top(lists, k)))
         if k == self.k:
             self._kept[key, k] = values
         return values

@@ -57,7 +57,7 @@ def open_sentences(predictions: PredictionsSource, card: SpansCard, source: Card
         own = lines.apart(each.tokens, {})
         own.reject(each.column, said[name].is_padding & ~true.is_padding, "{} is not a tag", "Tag every scored token.")
         if each.cases and truth in each.tokens.columns:
-            differs = np.not_equal(reader.read(own, truth).tags, true.tags).any(0)
+            differs = np.asarray(np.not_equal(reader.read(own, truth).tags, true.tags).any(0))
             own.reject(truth, differs, "the true tag here, {}, is not the one that the model's file has", _SAME_TEXT)
     lines.raise_problems()
     if padded := int(true.is_padding.sum()):
@@ -188,8 +188,8 @@ def _count(
     outside = np.bincount(sentences[truth.types == NO_TYPE], minlength=text.size)
     for (name, own), spans in zip(tags.items(), predicted, strict=True):
         _refuse_other_types(sources[name].tokens.name, true_spans, spans, types)
-        sides = (each._replace(types=in_order[each.types]) for each in (true_spans, spans))
-        counts = count_spans(*sides, sentences, text.size, len(names))
+        ours, theirs = (each._replace(types=in_order[each.types]) for each in (true_spans, spans))
+        counts = count_spans(ours, theirs, sentences, text.size, len(names))
         right = np.bincount(sentences[np.equal(own, truth).all(0)], minlength=text.size)
         models[name] = Taggings(names, counts, lengths, outside, right)
     return Models.named(models)
