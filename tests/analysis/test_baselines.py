@@ -17,7 +17,8 @@ def baseline(results, key):
 @pytest.mark.parametrize("weight", [None, "w"])
 @pytest.mark.parametrize("source", [None, {"value": 0.3}, {"column": "old"}])
 def test_every_metric_has_a_baseline_and_a_difference_with_one_verdict(source, weight):
-    everything = binary(scored(), threshold={"costs": COSTS}, beta=2, baseline=source, weight=weight)
+    on_request = {"beta": 2, "gates": ["lift >= 1", "ks >= 0"]}
+    everything = binary(scored(), threshold={"costs": COSTS}, baseline=source, weight=weight, **on_request)
     for results in (everything, regression(measured(), baseline=source, weight=weight, gates="wape < 9")):
         for key, measure in results.measures.items():
             if key in AGAINST_AN_IDEAL:

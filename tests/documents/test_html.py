@@ -35,8 +35,8 @@ def full_html(full):
 
 def test_a_binary_report_has_every_figure(full_html):
     assert figure_titles(full_html) == [
-        "Confusion matrix", "Rates against the threshold", "Cost against the threshold", "Decision curve", "ROC curve",
-        "Precision against recall", "Scores by outcome", "Reliability",
+        "Confusion matrix", "Rates against the threshold", "Cost against the threshold", "Decision curve",
+        "Gains curve", "ROC curve", "Precision against recall", "Scores by outcome", "Reliability",
         "Precision against the base rate", "Results by g",
     ]  # fmt: skip
 

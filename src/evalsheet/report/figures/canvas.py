@@ -27,6 +27,7 @@ ACCENT, TINT = "C0", "C1"
 """The model's colour and its tint, which `house_style` takes from the report's palette."""
 MODEL: dict[str, Any] = {"color": ACCENT, "linewidth": 1.6}
 BASELINE: dict[str, Any] = {"color": GREY, "linewidth": 1.1, "linestyle": (0, (4, 2))}
+DOTTED: dict[str, Any] = BASELINE | {"linestyle": (0, (1, 1.5))}
 OPERATING: dict[str, Any] = {
     "marker": "D",
     "markersize": 5.5,

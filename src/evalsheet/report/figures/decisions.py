@@ -1,19 +1,27 @@
 """The decision curve, and the mark of the threshold in use."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import BASELINE, MODEL, OPERATING, OTHER_LINES, chart, finish, key_label, ticks
+from evalsheet.report.figures.canvas import (
+    BASELINE,
+    DOTTED,
+    MODEL,
+    OPERATING,
+    OTHER_LINES,
+    chart,
+    finish,
+    key_label,
+    ticks,
+)
 from evalsheet.report.theme import INK
 from evalsheet.results.decisions import DecisionCurve
 from evalsheet.wording.numbers import setting
 
 IN_USE = "In use"
-_DOTTED: dict[str, Any] = BASELINE | {"linestyle": (0, (1, 1.5))}
 
 
 def mark_threshold(axes: Axes, threshold: float | None, label: str = "") -> None:
@@ -33,7 +41,7 @@ def net_benefit_chart(curve: DecisionCurve, base_rate: float, rivals: Mapping[st
     # This line needs no cuts, so it is drawn smoothly however few there are.
     every_risk = np.linspace(0, risks[-1], 100)
     axes.plot(every_risk, (base_rate - every_risk) / (1 - every_risk), label="Flagging everything", **BASELINE)
-    axes.axhline(0, label="Never flagging", **_DOTTED)
+    axes.axhline(0, label="Never flagging", **DOTTED)
     top = 1.1 * (base_rate or 0.1)
     axes.set(xlim=(0, risks[-1]), ylim=(np.clip(1.1 * np.min(benefit), -top, -top / 4), top))
     ticks(axes.xaxis, percent=True)

@@ -135,7 +135,7 @@ class SharedFlags(Decisions):
     def _rarer_outcome(self) -> int:
         """Of the four sides: positive or negative, and flagged or cleared."""
         cells = self._confusion(self._levels.sizes).reshape(2, 2)
-        return ceil(min(*cells.sum(0), *cells.sum(1)))
+        return ceil(float(min(*cells.sum(0), *cells.sum(1))))
 
     def _leave_out(self, units: Units) -> Confusion:
         by_level = self._levels.without(units)

@@ -6,7 +6,7 @@ import numpy as np
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
 from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
-from evalsheet.report.figures.canvas import BASELINE, MODEL, OTHER_LINES, chart, finish, key_label, ticks
+from evalsheet.report.figures.canvas import BASELINE, DOTTED, MODEL, OTHER_LINES, chart, finish, key_label, ticks
 from evalsheet.report.sections.comparison import MOST_IN_DETAIL, tagged
 from evalsheet.results import Results, Setting
 from evalsheet.tasks.binary.card import BinaryCard
@@ -112,7 +112,7 @@ def gains_chart(results: Results[BinaryCard], rivals: list[str], alt: str) -> Fi
             flagged = base_rate * np.array(curves.recall) + (1 - base_rate) * np.array(curves.fpr)
             axes.plot(flagged, curves.recall, label=label, clip_on=False, **style)
     axes.plot([0, 1], [0, 1], label="At random", **BASELINE)
-    axes.plot([0, base_rate, 1], [0, 1, 1], label="Perfect", clip_on=False, **BASELINE | {"linestyle": (0, (1, 1.5))})
+    axes.plot([0, base_rate, 1], [0, 1, 1], label="Perfect", clip_on=False, **DOTTED)
     mark_operating_point(axes, results, "flag_rate", "recall")
     axes.set(xlim=(0, 1), ylim=(0, 1))
     ticks(axes.xaxis, percent=True, most=10)
