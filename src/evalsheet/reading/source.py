@@ -51,7 +51,7 @@ def refusing_damage(source: Source, kind: str) -> Iterator[None]:
         raise InputError(Problem(source.name, cause, "Save it again, with no password.")) from None
 
 
-def for_arrow(data: str | bytes) -> pa.BufferReader:
+def for_arrow(data: str | bytes | memoryview) -> pa.BufferReader:
     """A copy, since an Arrow thread that lets go of Python's own memory while Python exits aborts the process."""
     return pa.BufferReader(pa.scalar(data, pa.large_binary()).as_buffer())
 
