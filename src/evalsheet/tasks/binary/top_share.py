@@ -46,6 +46,7 @@ def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> li
     scores, case = estimator.scores, estimator.rows.size.lightest
     negatives, positives = np.pad(estimator.weights, ((0, 0), (1, 0))).cumsum(1)
     under, cuts = negatives + positives, []
+    typical = under[-1] / estimator.rows.effective_n
     for share in shares:
         flagged = case * ceil((under[-1] / case - 1) * share * (1 - 1e-12))
         cleared = under[-1] - flagged
@@ -59,7 +60,7 @@ def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> li
         some, every = (float(scores[at]) if at < len(scores) else np.inf for at in (place, place + bool(shared)))
         threshold = roundest(float(scores[place - 1]), some) if 0 < place < len(scores) else float(scores[0])
         # The window narrows more slowly than the cut settles, as it does for the density at a quantile.
-        reach = max(case, case * (min(flagged, cleared) / case) ** (2 / 3))
+        reach = typical * max(1, min(flagged, cleared) / typical) ** (2 / 3)
         below, above = np.interp([cleared - reach, cleared + reach], under, positives)
         lowest, highest = scores[np.searchsorted(under[1:-1], [cleared - reach, cleared + reach])].tolist()
         cuts.append(TopCut(some, every, shared, threshold, float(above - below) / (2 * reach), (lowest, highest)))

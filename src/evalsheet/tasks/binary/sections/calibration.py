@@ -20,6 +20,8 @@ _READINGS = {
 def calibration(results: Results[BinaryCard]) -> Section | None:
     card = results.settings
     odds = "the model’s logit" if card.score_type == "logit" else "ln(p/(1−p)) for the model’s probability p"
+    if card.higher_means == "negative":
+        odds = f"minus {odds}, and the result is the chance of a positive case"
     words = CalibrationWords(
         means="The model predicts {predicted} on average, and {observed} of cases are positive.",
         axis_titles=AxisTitles("Predicted probability", "Share that were positive"),

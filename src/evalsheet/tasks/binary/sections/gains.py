@@ -70,7 +70,10 @@ def _table(results: Results[BinaryCard], table: GainsTable) -> Table:
 def _notes(results: Results[BinaryCard], table: GainsTable) -> Iterator[str]:
     yield intervals_note(results)
     if any(table.shared):
-        yield "Cases tied at a threshold share the flags that are left, so a count need not be whole."
+        yield "Cases tied at a threshold share the flags that are left."
+    rates = (results.value("flag_rate", at={"top": share}) or 0 for share in table.top)
+    if any(rate < 0.98 * share for rate, share in zip(rates, table.top, strict=True)):
+        yield "Where only a few cases tie, none of them is flagged, so a share can fall a little short."
     if len(table.top) < _USUAL_SHARES:
         yield f"A share is left out where it would single out fewer than {results.settings.min_group:,} rows."
 
@@ -99,7 +102,7 @@ def _against_rivals(results: Results[BinaryCard], table: GainsTable, rivals: lis
     note = f"Each model flags its own top share. A word marks a clear gap. {intervals_note(results)}"
     if not all(gaps):
         note += " A rival is left out where it and the model differ on too few rows to show."
-    style = "inline" if len(rivals) == 1 else "dense"
+    style = "" if len(rivals) == 1 else "dense"
     return Table("Recall at equal capacity, by model", head, rows, [note, *mark_notes(results, gaps)], style)
 
 
