@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from charts import plotted
 from searches import TABLE, searched, trec_means, trec_scores
+from sklearn.metrics import ndcg_score
 from support import codes, numbers, task
 
+from evalsheet import evaluate
 from evalsheet.tasks.ranking import sections
 from evalsheet.tasks.ranking.baselines import by_popularity, most_popular, shuffled
 from evalsheet.tasks.ranking.lists import Judgments, Lists, Places
@@ -127,6 +129,14 @@ def test_a_constant_score_that_the_names_order_well_is_exposed():
     results = task("ranking", frame.assign(doc=frame.doc.map("{:04}".format)), **TABLE)
     assert results.value("ndcg") == 1
     assert "tied_scores" in codes(results)
+
+
+def test_unnamed_items_share_their_ties_as_in_scikit_learn(command):
+    frame = candidates(lambda y, noise: (y + 3 * noise).round()).drop(columns="doc")
+    frame.set_axis(["qid", "label", "score"], axis=1).to_csv("p.csv", index=False)
+    assert "for a ranking task" in command("init", "p.csv").output
+    expected = ndcg_score(*(frame[name].to_numpy().reshape(-1, 8) for name in ("y", "p")), k=10)
+    assert evaluate("card.yaml").value("ndcg") == pytest.approx(expected)
 
 
 def test_distances_are_not_flipped_and_ranks_run_upwards():

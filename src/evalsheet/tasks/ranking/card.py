@@ -38,7 +38,7 @@ class RankingCard(Card):
     query: Annotated[Names, Field(max_length=4)] = []
     """In a table: the column that names the query or the user, or several that do together."""
     item: Text | None = None
-    """The column that names the document or the product."""
+    """The column that names the document or the product. One table that holds everything can do without."""
     score: Text | None = None
     """The column by which a query's items are ordered, the highest first. A blank is an item that was not returned."""
     rank: Text | None = None
@@ -64,10 +64,11 @@ class RankingCard(Card):
         return self
 
     def _check_table(self) -> None:
-        needed = {"query": self.query, "item": self.item, "score": self.order}
-        if lacking := [key for key, value in needed.items() if not value]:
-            fix = "A table needs `query`, `item`, and `score` or `rank`. A TREC run needs none of them."
-            raise ValueError(f"the key `{lacking[0]}` is missing", fix)
+        if not (self.query and self.order):
+            fix = "A table needs `query`, and `score` or `rank`. A TREC run needs neither."
+            raise ValueError(f"the key `{'score' if self.query else 'query'}` is missing", fix)
+        if not self.item and (self.qrels or self.systems or self.run or any(r.file for r in self.compare.values())):
+            raise ValueError("other rows cannot be matched to these without their items", "Add `item`.")
         if self.score and self.rank:
             raise ValueError("both `score` and `rank` would order the items", "Keep one of them.", "rank")
         if bool(self.relevance) == bool(self.qrels):
@@ -100,6 +101,11 @@ class RankingCard(Card):
     @property
     def order(self) -> str | None:
         return self.score or self.rank
+
+    @property
+    def names_items(self) -> bool:
+        """Otherwise nothing can break a tie."""
+        return bool(self.item or not self.query)
 
     @property
     def main_k(self) -> int:

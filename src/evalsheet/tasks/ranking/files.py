@@ -76,12 +76,11 @@ def _on_every_line(columns: Columns, table: Table, name: str) -> pa.ChunkedArray
 
 
 def results_in_table(card: RankingCard, columns: Columns, table: Table, query: list[str], name: str) -> Lines:
-    assert card.item
     values = _numbers(columns, table, name)
     return Lines(table, query, _items(columns, table, card.item), -values if card.rank else values)
 
 
-def grades_in_table(columns: Columns, table: Table, query: list[str], item: str, name: str | None) -> Lines:
+def grades_in_table(columns: Columns, table: Table, query: list[str], item: str | None, name: str | None) -> Lines:
     """With no column of grades, each line is a relevant item."""
     return Lines(
         table, query, _items(columns, table, item), _grades(columns, table, name) if name else np.ones(len(table))
@@ -91,13 +90,13 @@ def grades_in_table(columns: Columns, table: Table, query: list[str], item: str,
 def read_rival(card: RankingCard, columns: Columns, name: str, placing: list[str]) -> Lines:
     """Its file has the form that the model's has. In a table, the `placing` columns are read if they are there."""
     rival, role = card.compare[name], f"rival {name}"
-    if not card.item:
+    if not card.query:
         table = columns.inputs[role] = read_run(_path(columns, rival), rival.encoding or card.encoding)
         return results_in_run(columns, table)
     query, (column,) = as_list(rival.id or card.query), card.rival_columns(rival)
     if not rival.file:
         return results_in_table(card, columns, columns.table, card.query, column)
-    wanted = dict.fromkeys(query, "query") | {card.item: "item"}
+    wanted = dict.fromkeys(query, "query") | {card.item or ITEM: "item"}
     wanted |= dict.fromkeys([column, *rival.measures.values()], "compare")
     shared = (card.relevance, *placing, *card.measure_columns.values())
     table = columns.systems.get(name) or open_other(columns, role, rival, wanted, shared)
@@ -154,7 +153,9 @@ def _path(columns: Columns, file: File) -> Path:
     return columns.source.folder / file.file
 
 
-def _items(columns: Columns, table: Table, name: str) -> pa.ChunkedArray:
+def _items(columns: Columns, table: Table, name: str | None) -> pa.ChunkedArray:
+    if not name:
+        return as_text(pa.chunked_array([np.arange(len(table))]))
     items = pc.utf8_trim_whitespace(as_text(table.columns[name]))
     blank = np.asarray(pc.equal(items, ""))
     columns.apart(table, {}).reject(name, blank, "the value is blank", "Name the item, or remove the row.")

@@ -69,7 +69,7 @@ def _qrels(found: list[Path]) -> Path | Choice:
 
 def guess(file: Survey) -> Iterator[Guess]:
     query, item = _named_only(file, QUERY) or _named_only(file, ASKER), _named_only(file, ITEM)
-    if not query or not item or are_unique(query):
+    if not query or are_unique(query):
         return
     rest = file.without([query, item])
     grades = [
@@ -81,7 +81,8 @@ def guess(file: Survey) -> Iterator[Guess]:
     numeric = [column for column in rest.without([grade]).columns if column.is_numeric]
     scores = sorted((c for c in numeric if names.as_output(c) or c.is_named("similarity sim bm")), key=precedence)
     ranks = [column for column in numeric if column.is_named("rank position") and not column.has_fractions]
-    if not (orders := scores or ranks):
+    # Learning-to-rank files often name no item. Then only the word for the grades tells them from other tables.
+    if not (orders := scores or ranks) or not (item or (grade and (grade.is_named(GRADE) or query.is_named("qid")))):
         return
     keys = (
         {"task": "ranking"}
@@ -95,7 +96,7 @@ def guess(file: Survey) -> Iterator[Guess]:
     # A user's clicks or ratings are as often scored one by one, so the file cannot settle the task.
     is_sure = query.is_named(QUERY) or bool(ranks) or bool(grade and grade.is_named(GRADE))
     evidence = 8 if is_sure else names.as_truth(grade) + 2 if grade else 3
-    yield Guess(evidence, keys, grade, orders[0], [query, item, *scores, *ranks])
+    yield Guess(evidence, keys, grade, orders[0], [query, *filter(None, [item]), *scores, *ranks])
 
 
 def _named_only(file: Survey, words: str) -> Column | None:

@@ -42,7 +42,7 @@ class Design(NamedTuple):
 
 
 def open_queries(predictions: PredictionsSource, card: RankingCard, source: CardSource) -> Gathered[Found]:
-    lines, design, own = (_open_table if card.item else _open_run)(predictions, card, source)
+    lines, design, own = (_open_table if card.query else _open_run)(predictions, card, source)
     assert isinstance(lines.card, RankingCard)
     card, results = lines.card, {"model": own}  # Under `systems`, the card now has its rivals.
     if column := card.baseline.column:
@@ -65,7 +65,7 @@ def open_queries(predictions: PredictionsSource, card: RankingCard, source: Card
         refuse_unknown_items(each, models[name].runs, graded[0].table.name)
 
     found = Found(Models.named(models), numbering.never_judged(lines.table))
-    if card.item:
+    if card.query:
         columns = Gathered(lines, cases_in_table(card, lines.table, numbering, passes), found)
         for name in (name for name, rival in card.compare.items() if rival.file):
             columns.add_rival(name, cases_in_table(card, results[name].table, numbering, passes))
@@ -97,7 +97,6 @@ def _open_table(predictions: PredictionsSource, card: RankingCard, source: CardS
 
 def _graded(card: RankingCard, lines: Columns, results: dict[str, Lines]) -> list[Lines]:
     """Every model is scored on one truth, so the judgments in all their rows are pooled."""
-    assert card.item
     own = {id(each.table): each for each in results.values() if card.relevance in each.table.columns}
     if len(own) > 1:
         lines.notes.append("The judgments in the rows of all the models were pooled.")
@@ -129,7 +128,8 @@ def _not_chosen(card: RankingCard, lines: Columns) -> list[Table]:
 
 def _rankings(card: RankingCard, lines: Lines, numbering: Numbering, passes: Passes, judgments: Judgments) -> Rankings:
     queries, cases = numbering.of(lines.table), np.arange(numbering.size * passes.count)
-    if (own := passes.of(lines.table)) is None:
-        return Rankings([sort_results(lines, queries, judgments)], cases % numbering.size, card.main_k)
-    runs = [sort_results(lines, queries, judgments, np.flatnonzero(own == each)) for each in range(passes.count)]
-    return Rankings(runs, cases, card.main_k)
+    own = passes.of(lines.table)
+    chosen = [None] if own is None else [np.flatnonzero(own == each) for each in range(passes.count)]
+    runs = [sort_results(lines, queries, judgments, rows) for rows in chosen]
+    rankings = Rankings(runs, cases % (numbering.size * len(runs)), card.main_k)
+    return rankings if card.names_items else rankings.reordered(lambda run: run.unbroken)

@@ -89,11 +89,14 @@ def _rival_charts(results: Results[RankingCard], rivals: list[str]) -> list[Figu
 
 def _outcome(results: Results[RankingCard]) -> Iterator[tuple[str, str]]:
     least = results.settings.relevant_from
+    ties = (
+        "are ordered by the item’s name, last first" if results.settings.names_items else "count in every order alike"
+    )
     yield "Relevant", f"An item with a grade {'above 0' if least is None else f'of {setting(least)} or more'}."
     yield (
         "Queries",
         "A row is a query. As with trec_eval’s -c, each one that has a judgment counts, and scores 0 if it has no "
-        "results. Equal scores are ordered by the item’s name, last first. The gain in nDCG is the grade itself.",
+        f"results. Equal scores {ties}. The gain in nDCG is the grade itself.",
     )
 
 

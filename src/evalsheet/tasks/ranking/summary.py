@@ -17,14 +17,15 @@ def ranking_summary(results: Results[RankingCard]) -> Summary:
     place = 1 if judged.all_returned and Queries.of(results).longest <= k else k
     hits = results.estimate("hit_rate", at={"k": place})
     assert hits
-    where = "first" if place == 1 else f"in its top {place}"
+    where = "first" if place == 1 else f"in its top {place:,}"
     opening = (
         f"The model puts a relevant result {where} for {quantity(results, hits, bare=True)} of "
         f"{results.setup.cases}{likely(results, hits)}."
     )
     then = []
-    if place > 1 and judged.relevant >= 2:
-        then.append(f"On average, {number(k * (results.value('precision') or 0), 2)} of those {k} are relevant.")
+    if 1 < place <= Queries.of(results).longest and judged.relevant >= 2:
+        relevant = number(k * (results.value("precision") or 0), 2)
+        then.append(f"On average, {relevant} of those {k:,} {'is' if relevant == '1' else 'are'} relevant.")
     return summarise(results, opening, " ".join(_rows(judged)), _first_hits(results), caveat(results), then=then)
 
 
