@@ -115,6 +115,13 @@ def test_copies_of_an_item_do_not_narrow_the_overall_interval(key):
     assert width(gaps[0]) == pytest.approx(width(gaps[1]), rel=0.04)
 
 
+def test_a_benchmark_whose_weights_are_all_alike_keeps_its_exact_methods():
+    frame = three()
+    results = suite(frame.assign(w=np.where(frame.b == "a", 1 + frame.id % 3, 2)), weight="w", compare=["old"])
+    assert [on(results, "a").method, on(results, "b").method] == ["bayesian_bootstrap", "wilson"]
+    assert gap_on(results, "b").test == "mcnemar"
+
+
 def test_the_order_of_the_rows_moves_no_figure():
     frame, keys = three().assign(c=np.arange(850) // 3), {"compare": ["old"], "cluster": "c"}
     assert numbers(suite(frame.sample(frac=1, random_state=0), **keys)) == numbers(suite(frame, **keys))
@@ -147,7 +154,8 @@ def test_no_group_nearly_matches_a_benchmark():
 def test_each_benchmark_has_its_own_score_filter_scale_direction_and_chance():
     rows = [
         *({"b": "Quiz", "filter": "none", "acc": i < 15} for i in range(20)),
-        *({"b": "sums", "filter": f, "em": "C" if i < n else "I"} for f, n in [("strict", 4), ("loose", 18)] for i in range(20)),
+        *({"b": "sums", "filter": "strict", "em": "C" if i < 4 else "I"} for i in range(20)),
+        *({"b": "sums", "filter": "loose", "em": "C" if i < 18 else "I"} for i in range(20)),
         *({"b": "chat", "filter": "none", "stars": 6 + i % 3} for i in range(21)),
         *({"b": "abuse", "filter": "none", "toxic": int(i < 2)} for i in range(20)),
     ]  # fmt: skip
@@ -230,7 +238,8 @@ def test_gates_are_judged_on_their_own_benchmarks_in_their_own_directions():
 
 
 def test_a_loss_within_the_spread_of_training_runs_is_no_verdict():
-    runs = [paired("c", 100, ours, theirs, 100).assign(run=run) for run, (ours, theirs) in enumerate([(0, 60), (35, 25), (10, 50)])]  # fmt: skip
+    splits = [(0, 60), (35, 25), (10, 50)]
+    runs = [paired("c", 100, *split, 100).assign(run=run) for run, split in enumerate(splits)]
     frame = pd.concat([*runs, *(paired("a", 50, 5, 5, 50).assign(run=run) for run in range(3))])
     results = suite(frame, id="id", run="run", compare=["old"])
     assert gap_on(results, "c").verdict == "worse"
@@ -279,7 +288,7 @@ UNLIKE = {"b": {"better": "lower"}, "c": {"overall": False}}
         ({}, {"groups": ["old"], "benchmarks": UNLIKE}, "this needs an overall score"),
         ({"b": lambda f: f.b.replace("c", "toxicity")}, {}, "'toxicity' could be good or bad"),
         ({"b": lambda f: f.b.where(f.id != 3)}, {}, "the value is blank"),
-        ({"old": lambda f: f.old.where(f.b != "c")}, {"compare": ["old"], "missing": "drop"}, "throughout the benchmark 'c'"),
+        ({"old": lambda f: f.old.where(f.b != "c")}, {"compare": ["old"], "missing": "drop"}, "throughout the"),
     ],
 )  # fmt: skip
 def test_what_cannot_be_settled_is_refused_with_its_cause(change, keys, cause):

@@ -7,6 +7,7 @@ from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys
 from evalsheet.guessing.survey import Column, Survey
 from evalsheet.reading.labels import YES_OR_NO
 from evalsheet.tasks.scores.logs import recognise
+from evalsheet.tasks.scores.suite.guess import as_suites
 
 LETTER_GRADES = {"c": 1, "p": 0.5, "i": 0, "n": 0}
 """Inspect's correct, partial, incorrect and no answer."""
@@ -16,6 +17,10 @@ MOST_CLASSES = 20
 
 
 def guess(file: Survey) -> Iterator[Guess]:
+    return as_suites(file, list(_of_grades(file)))
+
+
+def _of_grades(file: Survey) -> Iterator[Guess]:
     grades = [column for column in file.columns if _could_be_grade(column)]
     if logged := _harness_metric(file, grades):
         yield Guess(9, _keys(logged, logged.name), output=logged, others=_harness_workings(file))
@@ -114,7 +119,12 @@ def _harness_workings(file: Survey) -> list[Column]:
 
 GUESSER = Guesser(
     guess,
-    meanings={"better": "which way a grade is better", "values": "the score for each grade"},
+    meanings={
+        "better": "which way a grade is better",
+        "values": "the score for each grade",
+        "benchmark": "each counts the same in the overall score",
+        "benchmarks": "a benchmark's own settings",
+    },
     examples=("baseline: {value: 0.25}",),
     recognise=recognise,
 )

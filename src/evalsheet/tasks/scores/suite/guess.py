@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evalsheet.arrays import Bools
-from evalsheet.guessing.guess import Choice, Guess, Keys
+from evalsheet.guessing.guess import DECISIVE, Choice, Guess, Keys
 from evalsheet.guessing.survey import Column, Survey
 
 _NAMES = ("benchmark bench", "eval evaluation suite", "task dataset")
@@ -50,10 +50,13 @@ def _with_benchmarks(
         keys["benchmarks"] = Choice(options, "Some benchmarks are scored under several filters")
     tops = {name: np.nanmax(column.numbers[members[name]], initial=0) for name, column in scores.items()}
     scales = {name: {"out_of": min(e for e in _ENDS if e >= top)} for name, top in tops.items() if 1 < top <= _ENDS[-1]}
+    counters = [column for column in file.columns if column.is_named_only("sample epoch try attempt")]
     return replace(
         guess,
+        # The other models' scores could pass for a truth, but few tables of predictions name a benchmark.
+        evidence=guess.evidence + DECISIVE * benchmark.is_named(_NAMES[0]),
         keys=guess.keys | keys,
-        others=[*guess.others, benchmark, *filter(None, [filters]), *scores.values()],
+        others=[*guess.others, benchmark, *filter(None, [filters]), *counters, *scores.values()],
         suggestions={} if "benchmarks" in keys else {"benchmarks": scales or {next(iter(members)): {"baseline": 0.25}}},
     )
 

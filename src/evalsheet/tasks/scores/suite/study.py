@@ -66,11 +66,12 @@ def _refuse_what_needs_an_overall_score(card: ScoresCard, columns: Columns) -> N
 
 
 def _own_rows(rows: Rows, dataset: Dataset, benchmark: Benchmark) -> Rows:
-    """Another benchmark's several tries at each item do not make clusters of these."""
+    """Another benchmark's tries do not make clusters of these, and its weights do not cost them the exact tests."""
     assert dataset.benchmarks
     index = np.flatnonzero(dataset.benchmarks.codes[: dataset.scored] == benchmark.code)
     dependence = (each for each in rows.dependence if each.record.kind == "time" or repeats(each.codes[index]))
-    return Rows(index, dataset.weights, rows.options, tuple(dependence))
+    is_even = dataset.weights is None or (len(np.unique(dataset.weights[index])) == 1 and dataset.counted[index].all())
+    return Rows(index, None if is_even else dataset.weights, rows.options, tuple(dependence))
 
 
 def _as_one(models: Scores, benchmark: Benchmark) -> Scores:
