@@ -54,7 +54,7 @@ def _with_benchmarks(
     return replace(
         guess,
         # The other models' scores could pass for a truth, but few tables of predictions name a benchmark.
-        evidence=guess.evidence + DECISIVE * benchmark.is_named(_NAMES[0]),
+        evidence=guess.evidence + 2 * DECISIVE * benchmark.is_named(_NAMES[0]),
         keys=guess.keys | keys,
         others=[*guess.others, benchmark, *filter(None, [filters]), *counters, *scores.values()],
         suggestions={} if "benchmarks" in keys else {"benchmarks": scales or {next(iter(members)): {"baseline": 0.25}}},
