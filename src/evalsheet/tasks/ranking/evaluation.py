@@ -8,7 +8,7 @@ from evalsheet.tasks.ranking.analyses import RankingStudy, cutoffs, lists_and_ju
 from evalsheet.tasks.ranking.baselines import hardest_rule, ranking_baselines
 from evalsheet.tasks.ranking.card import RankingCard
 from evalsheet.tasks.ranking.findings import FINDINGS
-from evalsheet.tasks.ranking.metrics import HIT_RATE, METRICS, NDCG, RECALL, metrics_at
+from evalsheet.tasks.ranking.metrics import HIT_RATE, METRICS, NDCG, PRECISION, RECALL, metrics_at
 from evalsheet.tasks.ranking.read import open_queries
 from evalsheet.tasks.ranking.summary import ranking_summary
 
@@ -20,6 +20,8 @@ def _prepare(card: RankingCard, columns: Columns) -> RankingStudy:
     scorecard, metrics = models.model.on(rows), metrics_at(card.main_k)
     headline = choose_headline(columns, scorecard, metrics[NDCG.key])
     rule, simple = hardest_rule(models.model)
+    # Where there are more relevant items than places, even the best list has a low recall.
+    third = PRECISION if rows.of(models.model.truth).mean() >= card.main_k else RECALL
     return RankingStudy(
         card,
         dataset,
@@ -29,7 +31,7 @@ def _prepare(card: RankingCard, columns: Columns) -> RankingStudy:
         ranking_baselines(models.model, rule, simple, headline, card.baseline.value),
         headline,
         judged_on=[headline],
-        key_metrics=supported(scorecard, headline, metrics[HIT_RATE.key], metrics[RECALL.key]),
+        key_metrics=supported(scorecard, headline, metrics[HIT_RATE.key], metrics[third.key]),
         group_metrics=[headline],
         setup={"cases": card.unit or "queries", "trained_baseline": card.baseline.value is not None},
         rule=(f"the predictions in column “{card.baseline.column}”", models.baseline)

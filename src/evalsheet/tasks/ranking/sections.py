@@ -6,7 +6,7 @@ from evalsheet.report.blocks import Block, Figure, Figures, Section, Table, Text
 from evalsheet.report.cells import Head, table_of
 from evalsheet.report.sections import Sections
 from evalsheet.report.sections.additions import Additions
-from evalsheet.results import Results
+from evalsheet.results import Agreement, Results
 from evalsheet.tasks.ranking import charts
 from evalsheet.tasks.ranking.card import RankingCard
 from evalsheet.tasks.ranking.series import Cutoffs, Duels, Judged, Queries
@@ -34,7 +34,11 @@ def cutoffs(results: Results[RankingCard]) -> Section:
     head: Head = ["k", *(charts.bare_label(results, key) for key in _CAPTIONS)]
     rows = ([setting(k), *(results.estimate(key, at={"k": k}) for key in _CAPTIONS)] for k in ks)
     figures = [charts.against_k(results, key, caption) for key, caption in _CAPTIONS.items()]
-    blocks: list[Block] = [lead(conclusion, depth), Figures(figures), table_of(results, "At each cutoff", head, rows)]
+    blocks: list[Block] = [
+        lead(conclusion, depth),
+        Figures(figures),
+        table_of(results, "At each cutoff", head, rows, style="compact"),
+    ]
     return Section("cutoffs", "How far down the list", blocks)
 
 
@@ -66,7 +70,7 @@ def _coverage(results: Results[RankingCard]) -> Table:
         label = "The model" if name == "model" else name
         rows.append([label, *shares, f"{queries.unanswered:,.0f}", fixed(queries.ties_averaged, 3)])
     note = f"“No results” counts the {results.setup.cases} that were judged and not answered, which score 0."
-    return table_of(results, "Gaps and ties, by model", head, rows, note)
+    return table_of(results, "Gaps and ties, by model", head, rows, note, style="compact")
 
 
 def _record(results: Results[RankingCard], rival: str) -> str:
@@ -80,7 +84,8 @@ def _record(results: Results[RankingCard], rival: str) -> str:
 def _rival_notes(results: Results[RankingCard], rivals: list[str]) -> Iterator[str]:
     yield from (_record(results, name) for name in rivals)
     k = results.settings.main_k
-    yield f"In the table of rows fixed and broken, a list is right if it has a relevant result in its top {k:,}."
+    if Agreement.find(results, rivals[0]):
+        yield f"In the table of rows fixed and broken, a list is right if it has a relevant result in its top {k:,}."
 
 
 def _rival_charts(results: Results[RankingCard], rivals: list[str]) -> list[Figure]:
@@ -89,9 +94,7 @@ def _rival_charts(results: Results[RankingCard], rivals: list[str]) -> list[Figu
 
 def _outcome(results: Results[RankingCard]) -> Iterator[tuple[str, str]]:
     least = results.settings.relevant_from
-    ties = (
-        "are ordered by the item’s name, last first" if results.settings.names_items else "count in every order alike"
-    )
+    ties = "are ordered by the item’s name, last first" if results.settings.names_items else "count in every order"
     yield "Relevant", f"An item with a grade {'above 0' if least is None else f'of {setting(least)} or more'}."
     yield (
         "Queries",

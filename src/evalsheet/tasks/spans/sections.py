@@ -63,7 +63,7 @@ def types(results: Results[SpansCard]) -> Section | None:
     rows = ([line.name, f"{line.n:,}", *line.estimates] for line in lines)
     blocks += [
         Figures([Figure("Results by type", svg, caption, conclusion, wide=True)]),
-        table_of(results, "Each type", head, rows, style="inline"),
+        table_of(results, "Each type", head, rows, style="compact"),
     ]
     blocks += [_against(results, rival, list(shown)) for rival in list(results.setup.rivals)[:MOST_RIVALS]]
     return Section("types", "Type by type", blocks)
@@ -77,7 +77,7 @@ def _against(results: Results[SpansCard], rival: str, names: list[str]) -> Table
         rows.append([name, *sides, gap, verdict_cell(gap)])
     head: Head = ["Type", "Model", "Rival", "Model minus rival", Cell("Model is", style="word")]
     note = "The verdicts allow for the number of types and rivals, by Holm’s method."
-    return table_of(results, f"F1 by type, against “{rival}”", head, rows, note)
+    return table_of(results, f"F1 by type, against “{rival}”", head, rows, note, style="compact")
 
 
 def mistakes(results: Results[SpansCard]) -> Section | None:
