@@ -118,6 +118,7 @@ def test_damaged_empty_and_swollen_logs_are_refused(tmp_path, monkeypatch):
         path.write_bytes(damaged)
         assert "not a whole log as Inspect writes one" in refused(path)
     assert "there are no scored samples of 'quiz'" in refused(save(path, inspect_log([GRADES], samples=[])))
+    assert "cannot be read" in refused(tmp_path / "absent.eval")
     monkeypatch.setattr("evalsheet.logs.archive.FREELY_UNPACKED", 1000)
     assert "unpacks to over" in refused(save(path, inspect_log([GRADES], plan={"name": "a" * 10**7})))
 

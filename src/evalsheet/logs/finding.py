@@ -10,7 +10,7 @@ from evalsheet.card.fields import as_list
 from evalsheet.logs.runs import Run
 from evalsheet.reading.parts import find_parts
 from evalsheet.reading.read import PredictionsSource
-from evalsheet.text import tidy
+from evalsheet.text import read_bytes, tidy
 
 FindRuns = Callable[[list[Path]], Iterable[Run]]
 """From files of any kind, to the runs in those that are logs."""
@@ -33,7 +33,10 @@ class Logs(NamedTuple):
 def find_logs(source: PredictionsSource, find_runs: FindRuns) -> Logs | None:
     paths = [Path(each) for each in as_list(source) if isinstance(each, str | PathLike)]
     by_model = defaultdict(list)
-    for run in find_runs(list(find_parts(paths).values())) if paths else ():
+    files = list(find_parts(paths).values()) if paths else []
+    for path in (path for path in files if not path.exists()):
+        read_bytes(path)  # For its message: a wrong path must not pass for a damaged log.
+    for run in find_runs(files):
         by_model[run.model].append(run)
     names = public_names(by_model)
     return Logs(paths, {names[model]: runs for model, runs in by_model.items()}) if by_model else None
