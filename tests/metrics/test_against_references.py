@@ -17,8 +17,10 @@ from sklearn.calibration import CalibratedClassifierCV, calibration_curve
 from sklearn.frozen import FrozenEstimator
 from sklearn.isotonic import IsotonicRegression
 from sklearn.linear_model import LogisticRegression
+from sksurv.metrics import concordance_index_censored
 from support import COSTS, binary, from_counts, labelled, measured, regression, scored, task
 from taggings import TOKENS, as_lists, tagged
+from tasks.survival.made_up import followed, survival
 
 from evalsheet.metrics import numbers
 from evalsheet.tasks import TASKS, find_task
@@ -248,6 +250,30 @@ def scores_references(rng):
     }
 
 
+def survival_references(rng):
+    """With nobody censored before the horizon, it is a binary task there. tests/tasks/survival has the censoring."""
+    frame = followed(300)
+    frame = frame[(frame.days > 300) | (frame.event == 1)].assign(risk=lambda rows: rows.risk.clip(0.01, 0.99))
+    happened, flags = frame.days <= 300, frame.risk >= 0.4
+    line = LogisticRegression(C=np.inf, tol=1e-12).fit(np.log(frame[["risk"]] / (1 - frame[["risk"]])), happened)
+    return survival(frame, threshold=0.4), {
+        "c_index": concordance_index_censored(frame.event == 1, frame.days, frame.risk)[0],
+        "roc_auc": sk.roc_auc_score(happened, frame.risk),
+        "brier": sk.brier_score_loss(happened, frame.risk),
+        "observed_risk": happened.mean(),
+        "predicted_risk": frame.risk.mean(),
+        "observed_expected": happened.sum() / frame.risk.sum(),
+        "recall": sk.recall_score(happened, flags),
+        "precision": sk.precision_score(happened, flags),
+        "specificity": sk.recall_score(~happened, ~flags),
+        "npv": sk.precision_score(~happened, ~flags),
+        "fpr": flags[~happened].mean(),
+        "flag_rate": flags.mean(),
+        "net_benefit": (flags & happened).mean() - (flags & ~happened).mean() * 0.4 / 0.6,
+        **placed({"calibration_slope": line.coef_[0, 0]}, at={"time": 300}),
+    }
+
+
 def perplexity_references(rng):
     frame = {"logprob": [-np.log(2) * 6, -np.log(2) * 18], "tokens": [3, 5], "bytes": [10, 38]}
     results = task("perplexity", frame, logprob="logprob", tokens="tokens", bytes="bytes")
@@ -334,6 +360,7 @@ REFERENCES = {
     "multilabel": multilabel_references,
     "regression": regression_references,
     "forecast": forecast_references,
+    "survival": survival_references,
     "scores": scores_references,
     "perplexity": perplexity_references,
     "pairwise": pairwise_references,

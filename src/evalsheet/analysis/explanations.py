@@ -17,7 +17,7 @@ LEAST_SCALE = 1.2
 NEGLIGIBLE = 0.1
 """Of the gap. With many rows, even a trivial remainder is beyond chance."""
 _POWERS = {"target": 1, "target squared": 2}
-_WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "gini", "ks", "balanced_accuracy")
+_WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "c_index", "gini", "ks", "balanced_accuracy")
 
 
 def explain(

@@ -10,6 +10,7 @@ from evalsheet.analysis.records import estimate, measured
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints, rows_by_code
 from evalsheet.dataset.groups import MISSING, Group
+from evalsheet.predictions.protocol import HasOutcomesApart
 from evalsheet.results import POOL, Estimate, Shortcut
 from evalsheet.stats.interval import Interval
 
@@ -45,8 +46,10 @@ def _shuffled_skill(study: Study[Any, Any], codes: Ints) -> float:
     order = np.arange(len(model.truth))
     for members in rows_by_code(codes):
         order[rows.index[members]] = rows.random().permutation(rows.index[members])
-    value = float(replace(model.take(order), truth=model.truth).on(rows)[metric].value(metric))
-    return value if isfinite(value) else float(model.skill.chance)
+    is_apart = isinstance(model, HasOutcomesApart)
+    shuffled = model.with_outputs_from(order) if is_apart else replace(model.take(order), truth=model.truth)
+    value = float(shuffled.on(rows)[metric].value(metric))
+    return value if isfinite(value) else float(study.model.skill.chance)
 
 
 def _are_grades(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> bool:

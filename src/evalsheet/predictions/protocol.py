@@ -50,6 +50,14 @@ class Learnable(HasTruth, Protocol):
         """A model that knows only each group's truths in the other folds, and how much each group's truth varies."""
 
 
+@runtime_checkable
+class HasOutcomesApart(Protocol):
+    """A `Learnable` model whose `truth` is only a summary of its outcomes."""
+
+    def with_outputs_from(self, order: Ints) -> Predictions:
+        """Each row keeps its outcomes, and takes the predictions of the row at its place in `order`."""
+
+
 @dataclass(frozen=True)
 class PerRow:
     """A model whose arrays have one value for each row, along their last axis."""

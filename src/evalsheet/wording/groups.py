@@ -9,7 +9,8 @@ def explanation(results: Results, metric: str, cause: Explanation) -> str:
     if cause == "scale":
         size = "smaller" if results.measures[metric].unit == "percent" else "larger"
         return f"but only because the values there are on a {size} scale"
-    return f"but only because its {'base rate' if results.estimate('base_rate') else 'mix of classes'} differs"
+    has_one_event = results.estimate("base_rate") or results.estimate("observed_risk")
+    return f"but only because its {'base rate' if has_one_event else 'mix of classes'} differs"
 
 
 def shortcut_figures(results: Results, shortcut: Shortcut) -> str:

@@ -10,8 +10,10 @@ from support import codes, numbers, width
 from tasks.survival.made_up import followed, survival
 
 from evalsheet.metrics.ranking import distinct_scores
+from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.survival.concordance import concordance
 from evalsheet.tasks.survival.life_table import LifeTable
+from evalsheet.tasks.survival.series import at_horizon
 
 AT = {"time": 300}
 
@@ -181,3 +183,20 @@ def test_a_group_with_no_follow_up_to_the_horizon_has_no_figure_there_and_is_a_f
     assert results.estimate("observed_risk", slice={"g": "a"}, at=AT).value is None
     assert results.estimate("c_index", slice={"g": "a"}).value > 0.6
     assert "short_follow_up" in codes(results)
+
+
+def test_a_model_that_only_knows_the_group_is_named_and_bands_of_its_risk_are_not_blamed():
+    frame = followed(1000)
+    banded = survival(frame, groups=[{"column": "risk", "bins": [0.25, 0.5]}])
+    assert banded.shortcuts[0].are_bands
+    assert not banded.findings
+    by_site = frame.assign(site=frame.risk > 0.4, lp=(frame.risk > 0.4) + frame.w / 100)
+    assert codes(survival(by_site, score="lp", horizons={}, groups=["site"])) == ["group_shortcut"]
+
+
+def test_the_decision_curve_ends_where_no_flagged_case_is_followed_to_the_horizon():
+    frame = followed()
+    frame.loc[frame.risk >= 0.7, ["days", "event"]] = 20, 0
+    curve = DecisionCurve.of(survival(frame, censoring_by="none"), at_horizon(300))
+    assert np.isfinite(curve.model).all()
+    assert 0.6 < max(curve.risk) < 0.7

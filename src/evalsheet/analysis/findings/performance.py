@@ -27,6 +27,8 @@ from evalsheet.wording.rows import FEW_ROWS
 
 _CHOOSE_A_MEASURE = "Decide which of the two measures suits the use, and name it under `headline`."
 
+_OF_DIRECTION = ("c_index", "roc_auc", "mcc")
+
 
 def inverted_score(results: Results) -> Iterator[Finding]:
     positive = results.setup.positive
@@ -39,7 +41,7 @@ def inverted_score(results: Results) -> Iterator[Finding]:
             message=f"{whose} point the wrong way: they favour {favoured}.",
             advice="Check that the card and the prediction columns refer to the same classes. Nothing was flipped.",
             evidence="measures" if name == "model" else "comparison",
-            records=cite(results.estimate("roc_auc", model=name) or results.estimate("mcc", model=name)),
+            records=cite(next(filter(None, (results.estimate(key, model=name) for key in _OF_DIRECTION)), None)),
             brief="Its predictions point the wrong way, so check the card before reading on."
             if name == "model"
             else "",

@@ -79,12 +79,13 @@ def thresholds(study: SurvivalStudy) -> Iterator[Record]:
             yield from estimates(study.model.decisions(follow_up, threshold), at={"time": time, "threshold": threshold})
         yield RiskThresholds(threshold=cuts.table).stored(at_horizon(time))
         for name, risks in cuts.curves.items():
-            if len(risks := risks[risks < 1]) > 1:
-                own = study.rows.of(study.models.rivals.get(name, study.model).risks[time])
+            own = study.rows.of(study.models.rivals.get(name, study.model).risks[time])
+            benefits = np.array([Flagged(follow_up, own, risk).value(NET_BENEFIT) for risk in risks])
+            if len(drawn := risks[np.isfinite(benefits)]) > 1:
                 yield DecisionCurve(
-                    risk=risks,
-                    model=[Flagged(follow_up, own, risk).value(NET_BENEFIT) for risk in risks],
-                    always=(follow_up.table.risk - risks) / (1 - risks),
+                    risk=drawn,
+                    model=benefits[np.isfinite(benefits)],
+                    always=(follow_up.table.risk - drawn) / (1 - drawn),
                     operating=study.card.threshold.value if time == study.card.horizon else None,
                 ).stored(at_horizon(time, name))
 

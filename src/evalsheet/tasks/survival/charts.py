@@ -63,8 +63,7 @@ def calibration_plot(results: Results[SurvivalCard], horizon: float) -> Figure |
 
 
 def decision_curve(results: Results[SurvivalCard], horizon: float) -> Figure | None:
-    curve = DecisionCurve.find(results, at_horizon(horizon))
-    if not curve or np.isnan(curve.model).all():
+    if not (curve := DecisionCurve.find(results, at_horizon(horizon))):
         return None
     rivals = {
         name: own for name in results.setup.rivals if (own := DecisionCurve.find(results, at_horizon(horizon, name)))

@@ -96,13 +96,13 @@ def _influence(ranks: Ints, turns: Ints, weights: Floats) -> Floats:
     right = weight_below(later.T).T + earlier.sum(0) - weight_below(earlier.T).T
     twice_all = (table * pairs).sum()
     excess = right - pairs * ratio((table * right).sum(), twice_all)
-    return (excess * ratio(2 * table.sum(), twice_all)).ravel().take(cells)
+    return np.asarray(excess * ratio(2 * table.sum(), twice_all)).ravel().take(cells)
 
 
 def _bands(ranks: Ints, is_event: Bools) -> Ints:
     """Each score's band. They are narrow both in rows and in events, which may all be at the top."""
     rows = np.bincount(ranks)
     if np.count_nonzero(rows) <= COARSE_CELLS:
-        return np.maximum((rows > 0).cumsum() - 1, 0)
+        return np.asarray(np.maximum((rows > 0).cumsum() - 1, 0))
     shares = rows / len(ranks) + np.bincount(ranks, is_event) / is_event.sum()
     return renumber(((shares.cumsum() - shares / 2) * COARSE_CELLS / 2).astype(int))

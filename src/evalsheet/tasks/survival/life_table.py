@@ -27,11 +27,12 @@ class LifeTable:
 
     @classmethod
     def of(cls, steps: Ints, endings: Ints, weights: Floats | None, strata: Ints | None = None) -> "LifeTable":
+        steps = renumber(steps)
         if strata is None:
-            steps, strata = renumber(steps), np.zeros(1, int)
+            strata = np.zeros(1, int)
         else:
             # Each stratum numbers its own times, which keeps the table small.
-            places = np.unique(strata * (int(steps.max()) + 1) + steps, return_inverse=True)[1]
+            places = renumber(strata * (int(steps.max()) + 1) + steps)
             firsts = np.full(strata.max() + 1, len(places))
             np.minimum.at(firsts, strata, places)
             steps = places - firsts[strata]

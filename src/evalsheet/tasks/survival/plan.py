@@ -47,7 +47,8 @@ def plan_cuts(study: Study[SurvivalCard, SurvivalPredictions], events: int) -> P
         drawn.append(cuts.bands(values))
         return cuts
 
-    by_horizon, group_of_row = {}, None
+    by_horizon: dict[float, RiskCuts] = {}
+    group_of_row: Ints | None = None
     for horizon in sorted(model.risks, key=lambda time: time != card.horizon):
         risks, is_main = rows.of(model.risks[horizon]), horizon == card.horizon
         grid, curve = np.array(card.threshold.table or _grid(risks)), _along_the_curve(risks, card.threshold.value)
@@ -82,7 +83,7 @@ def _grid(risks: Floats) -> list[float]:
 
 
 def _along_the_curve(risks: Floats, in_use: float | None) -> Floats:
-    top = np.clip(np.ceil(20 * max(np.quantile(risks, 0.98), 1.2 * (in_use or 0))) / 20, 0.05, 0.95)
+    top = np.clip(np.ceil(20 * max(float(np.quantile(risks, 0.98)), 1.2 * (in_use or 0))) / 20, 0.05, 0.95)
     return np.linspace(0, top, CURVE_POINTS + 1)[1:].round(6)
 
 

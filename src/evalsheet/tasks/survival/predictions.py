@@ -12,6 +12,7 @@ from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.means import Means
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.ranking import distinct_scores, weight_from
+from evalsheet.predictions.group_means import group_means
 from evalsheet.predictions.losses import Events
 from evalsheet.predictions.protocol import Distribution, Skill
 from evalsheet.tasks.survival import estimators
@@ -98,8 +99,25 @@ class SurvivalPredictions:
         """Only signed ones. Their size follows the length of follow-up, and so the date of entry, for any model."""
         if self.horizon in self.risks and (table := self.follow_up(rows, self.horizon).table).reaches.all():
             return [table.pseudo_observations - rows.of(self.risks[self.horizon])]
+        return [self._martingale_residuals(rows)]
+
+    @property
+    def own_score(self) -> Floats:
+        return self.ranking
+
+    def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple[Self, Floats]:
+        residuals = np.zeros(len(self.ranking))
+        residuals[rows.index] = self._martingale_residuals(rows)
+        means, spreads = group_means(residuals, rows, codes, folds)
+        return replace(self, score=means, risks={}, horizon=None), spreads
+
+    def with_outputs_from(self, order: Ints) -> Self:
+        return replace(self.take(order), outcomes=self.outcomes)
+
+    def _martingale_residuals(self, rows: Rows) -> Floats:
+        """Each row's event, less what any row would be expected to have in as long."""
         is_event = rows.of(self.outcomes.endings) == EVENT
-        return [is_event - _hazard_lived_through(rows.of(self.outcomes.steps), is_event, rows.weights)]
+        return is_event - _hazard_lived_through(rows.of(self.outcomes.steps), is_event, rows.weights)
 
     def losses(self, rows: Rows) -> Events:
         """Events against those expected while each row was followed, which holds however the rows were censored."""
