@@ -22,7 +22,7 @@ from evalsheet.tasks.scores.predictions import ScoresPredictions
 from evalsheet.tasks.scores.read import read_scores
 from evalsheet.tasks.scores.study import ScoresStudy, chance_of, choose_ks, scores_study, sort_items
 from evalsheet.tasks.scores.suite.analyses import by_benchmark
-from evalsheet.tasks.scores.suite.findings import at_chance, regressions
+from evalsheet.tasks.scores.suite.findings import at_chance, losses_to_rivals
 from evalsheet.tasks.scores.suite.study import suite_study
 from evalsheet.tasks.scores.summary import scores_summary
 from evalsheet.wording.numbers import number
@@ -87,6 +87,6 @@ EVALUATION = Evaluation(
     prepare=_prepare,
     analyses=(score_spread, pass_at_k, by_benchmark, what_benchmarks_leave_out),
     summarise=scores_summary,
-    findings=(regressions, at_chance),
+    findings=(losses_to_rivals, at_chance),
     open=open_scores,
 )

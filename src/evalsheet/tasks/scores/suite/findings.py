@@ -12,7 +12,7 @@ from evalsheet.wording.phrases import in_words, listing, lower, quantity
 from evalsheet.wording.rivals import sides
 
 
-def regressions(results: Results[ScoresCard]) -> Iterator[Finding]:
+def losses_to_rivals(results: Results[ScoresCard]) -> Iterator[Finding]:
     """One for each rival and measure, whatever the overall verdict."""
     metrics = results.measures if is_suite(results) else {}
     for metric in metrics:
