@@ -29,6 +29,7 @@ from evalsheet.stats.paired import STEADY_PAIRED_ROWS, delong
 
 MOST_EXACT_CELLS = 150
 FEW_MISTAKES = 20
+STEADY_FOR_KS = 100
 # Even steps through each class, and halving steps into both tails, where single rows can decide a metric.
 _TAIL = 0.5 ** np.arange(6, 21)
 _CUTS = np.concatenate([np.arange(1, 48) / 48, _TAIL, 1 - _TAIL])
@@ -124,7 +125,7 @@ class Scores(Estimator[Ranked]):
     def is_approximate(self, metric: Metric[Ranked]) -> bool:
         if metric is AVERAGE_PRECISION and self.counts[1] < min(100, sum(self.counts) / 20):
             return True
-        return super().is_approximate(metric)
+        return (metric is KS and min(self.counts) < STEADY_FOR_KS) or super().is_approximate(metric)
 
     def p_value_of_ks(self) -> float:
         """Smirnov's test against scores that say nothing, doubled as the other tests are two-sided."""
