@@ -16,6 +16,7 @@ groups:
   - {column: sex, reference: male}
   - {column: age_band, reference: 40 to 61}
 favourable: cleared
+explore: [region, channel, amount, enquiries, age_band]
 gates:
   - gini >= 0.5
   - {metric: recall, beats: old scorecard}

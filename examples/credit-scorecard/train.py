@@ -1,7 +1,8 @@
 """Make up a bank's applications, fit two scorecards to them, and save both cards' points for held-out applications.
 
 No real person or lender is behind any row. Young applicants have short histories on purpose, so that the scorecard
-declines them far more often, and the report has an adverse impact to find.
+declines them far more often, and the report has an adverse impact to find. Large loans through brokers go bad more
+often than any input shows, so it has a weak spot to find too.
 """
 
 from pathlib import Path
@@ -38,6 +39,15 @@ def make_applications(count, rng):
     return applications.assign(bad=(rng.logistic(size=count) < log_odds + 0.1 * applications.enquiries).astype(int))
 
 
+def channels_and_amounts(bad, rng):
+    """Drawn given the outcome, which by Bayes' rule is the same as their raising the odds of it."""
+    count = len(bad)
+    channel, amount = rng.choice(["branch", "online", "broker"], count, p=[0.4, 0.4, 0.2]), rng.integers(10, 200, count)
+    is_added = rng.random(count) < np.where(bad, 0.14, 0)
+    amount = np.where(is_added, rng.integers(150, 200, count), amount)
+    return {"channel": np.where(is_added, "broker", channel), "amount": 100 * amount}
+
+
 def points(training, test, features):
     log_odds = LogisticRegression().fit(training[features], training.bad).decision_function(test[features])
     return np.round(POINTS_AT_EVEN_ODDS - POINTS_TO_DOUBLE * log_odds / np.log(2)).astype(int)
@@ -52,8 +62,10 @@ def main():
         pd=expit((POINTS_AT_EVEN_ODDS - new) * np.log(2) / POINTS_TO_DOUBLE).round(4),
         grade=pd.cut(new, [*GRADES.values(), 999], right=False, labels=list(GRADES)),
         previous_points=points(training, test, OLD_FEATURES),
+        **channels_and_amounts(test.bad, np.random.default_rng(12)),
     )
-    columns = ["application", "sex", "age_band", "region", "bad", "points", "pd", "grade", "previous_points"]
+    columns = ["application", "sex", "age_band", "region", "channel", "amount", "enquiries", "bad"]
+    columns += ["points", "pd", "grade", "previous_points"]
     test[columns].to_csv(Path(__file__).with_name("predictions.csv"), index=False)
 
 

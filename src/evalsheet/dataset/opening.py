@@ -29,7 +29,8 @@ from evalsheet.wording.phrases import listing
 
 
 def open_predictions(predictions: PredictionsSource, card: Card, source: CardSource) -> Columns:
-    whole = read_table(predictions, request_for(card))
+    request, listed = request_for(card), dict.fromkeys([] if card.explores_all else card.explore, "explore")
+    whole = read_table(predictions, replace(request, wanted={**listed, **request.wanted}))
     columns = select_rows(whole, card, source)
     assign_roles(columns)
     return columns

@@ -26,6 +26,7 @@ AN_ID, TEXT, DATES = "it looks like an id", "it looks like an id or free text", 
 TIES, NOT_NUMBERS = "it says which rows belong together", "it mixes numbers with other values that have digits"
 CONSTANT = "it does not divide the rows into parts of `min_group`"
 NAMED_AS_OUTCOME = "its name suggests an outcome or a model’s output"
+BOOKKEEPING = "it describes the evaluation, and not the case"
 TOO_MANY = f"only {MOST_COLUMNS} columns are searched"
 _FIXES = {
     DATES: "Name it under `time`, or explore a column made from it, such as the weekday.",
@@ -34,10 +35,12 @@ _FIXES = {
 }
 _ID = "id uuid guid key idx index row rowindex hash email phone ssn surname username firstname lastname fullname"
 _MEASURED_INDEX = "price mass deprivation comorbidity uv"
+_BOOKKEEPING = "fold kfold resample repeat seed run epoch sample try attempt filter split"
 _CODE = "id code zip zipcode postcode"
-_PERSON = "patient participant person user customer client speaker student member applicant borrower author annotator"
+_PERSON = "name patient participant person user customer client speaker student member applicant author annotator"
 _RESULT = f"{names.RESIDUAL} loss correct incorrect wrong misclassified outcome completion latency"
-_OF_A_RESULT = f"{names.GRADE} {names.FAULT} {names.SCORE} abs absolute squared is exact norm type kind rank rate value"
+_GRADE = f"{names.GRADE} {names.SCORE} errors wer cer hallucination hallucinated refused rank"
+_BESIDE_A_GRADE = "is exact norm strict type rate value l"
 
 
 class Chosen(NamedTuple):
@@ -75,7 +78,7 @@ def _others(columns: Columns) -> list[str]:
     """Those that have no role, or that only make groups."""
     roles = Request({name: key for name, key in columns.card.columns().items() if key not in ("groups", "where")})
     plain = (name for name, values in columns.table.columns.items() if not pa.types.is_nested(values.type))
-    return [name for name in plain if not roles.names(name) and not UNNAMED.fullmatch(name)]
+    return [name for name in plain if name.strip() and not roles.names(name) and not UNNAMED.fullmatch(name)]
 
 
 def _listed(columns: Columns) -> list[str]:
@@ -90,13 +93,16 @@ def _listed(columns: Columns) -> list[str]:
 
 
 def _by_its_name(column: Column) -> str | None:
-    is_a_person = column.is_named_only(f"{_PERSON} name first last full no number")
+    is_a_person = column.is_named(_PERSON) and column.is_named_only(f"{_PERSON} first last full no number")
     if is_a_person or (column.is_named(_ID) and not column.is_named(_MEASURED_INDEX)):
         return AN_ID
+    if column.is_named_only(_BOOKKEEPING):
+        return BOOKKEEPING
     if column.is_named(names.KNOWN_BEFORE):
         return None
     is_of_a_model = column.is_named_only(f"{names.SCORE} {names.MODEL} {names.RIVAL} new v")
-    is_a_result = column.is_named(_RESULT) or column.is_named_only(_OF_A_RESULT) or names.is_event(column)
+    is_a_grade = column.is_named(_GRADE) and column.is_named_only(f"{_GRADE} {_BESIDE_A_GRADE}")
+    is_a_result = is_a_grade or column.is_named(_RESULT) or names.is_event(column)
     if is_a_result or is_of_a_model or names.as_truth(column) > 1 or names.as_output(column) == 2:
         return NAMED_AS_OUTCOME
     return None

@@ -73,7 +73,8 @@ def _quantities(losses: RowLosses) -> Iterator[tuple[NDArray[Any], float]]:
     elif isinstance(losses, Amounts):
         errors = losses.truth - losses.prediction
         yield from ((losses.truth, ALMOST_EXACT), (losses.prediction, ALMOST_EXACT))
-        yield from ((errors, CLOSE), (np.abs(errors), CLOSE))
+        for each in (errors, *(np.nan_to_num(ratio(errors, size)) for size in (losses.truth, losses.prediction))):
+            yield from ((each, CLOSE), (np.abs(each), CLOSE))
     else:
         yield from ((losses.happened, CLOSE), (losses.score, ALMOST_EXACT))
         if isinstance(losses, Events):

@@ -43,7 +43,7 @@ def _table(results: Results, spot: WeakSpot, *, is_first: bool) -> Table:
     rows: list[list[Cell | Measured | None]] = [
         [measure_cell(results, own.metric, whose[own.model]), own, results.estimate(own.metric, model=own.model)]
         for own in spot.estimates
-        if own.model in whose
+        if own.model == "model" or (own.model in whose and own.metric == results.setup.headline)
     ]
     apart = "" if is_first else " and are in no spot above"
     likely = f"{percent(spot.cost_low)} to {percent(spot.cost_high)}"
