@@ -281,6 +281,7 @@ UNLIKE = {"b": {"better": "lower"}, "c": {"overall": False}}
         ({}, {"benchmarks": {"a": {"where": {"old": 7}}}}, "benchmark 'a': no row has '7'"),
         ({}, {"benchmarks": {"a": "s"}, "score": None}, "the benchmark 'b' has no score"),
         ({}, {"benchmarks": {"a": "s"}, "benchmark": None}, "nothing says which rows are of which benchmark"),
+        ({}, {"shift": {"column": "b", "reference": "a"}}, "the scored rows are all of 'a'"),
         ({}, {"min_group": 101}, "'b' has 100 rows"),
         ({}, {"gates": [EACH], "benchmarks": UNLIKE}, "the benchmarks differ in direction"),
         ({}, {"gates": [EACH | {"in_each": ["b", "old"]}]}, "both by benchmark and by 'old'"),

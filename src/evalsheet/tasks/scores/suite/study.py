@@ -8,7 +8,7 @@ from evalsheet.analysis.preparation import scored_rows
 from evalsheet.card.gates import BENCHMARK
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Dataset
-from evalsheet.errors import InputError
+from evalsheet.errors import InputError, quote
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.strata import Strata
 from evalsheet.predictions.protocol import Models
@@ -41,10 +41,14 @@ def suite_study(card: ScoresCard, columns: Columns) -> ScoresStudy:
     # One that lies only in other parts or test sets counts there, and has no figure of its own.
     places = ((each, _own_rows(rows, dataset, each)) for each in benchmarks)
     alone = {each.name: _alone(columns, dataset, own, models, each) for each, own in places if len(own.index)}
+    if len(alone) == 1 < len(benchmarks):
+        cause = f"the scored rows are all of {quote(min(alone))}, and other benchmarks lie only in other parts or sets."
+        fix = "Choose that benchmark with `where`, or remove `benchmark`."
+        raise InputError(columns.source.problem(("benchmark",), cause, fix))
     levels = {each.code: each.card.baseline.value for each in members}
 
     def chances(within: Rows) -> list[float]:
-        found = [levels[code] for code in np.unique(within.of(codes)).tolist()]
+        found = [levels[code] for code in np.flatnonzero(np.bincount(within.of(codes))).tolist()]
         return [] if None in found else [level for level in found if level is not None]
 
     direction = members[0].direction if members else Direction("higher", "unnamed")
@@ -97,7 +101,8 @@ def _as_suite(models: Scores, dataset: Dataset, benchmarks: list[Benchmark], mem
 
 def _alone(columns: Columns, dataset: Dataset, rows: Rows, models: Scores, benchmark: Benchmark) -> ScoresStudy:
     card, direction, models = benchmark.card, benchmark.direction, _as_one(models, benchmark)
-    is_own = card.baseline != columns.card.baseline
+    if is_own := card.baseline != columns.card.baseline:
+        models = replace(models, baseline=None)
     keys = ("benchmarks", benchmark.name, "baseline") if is_own else ("baseline",)
     chances = chance_of(card, columns.source, keys, is_share=benchmark.is_share)
     # The card's `k` is for those benchmarks that have several tries.
