@@ -9,7 +9,7 @@ from evalsheet.arrays import Floats, Ints, ratio
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
-from evalsheet.predictions.protocol import HasTruth
+from evalsheet.predictions.protocol import HasCaseMix, HasTruth
 from evalsheet.results import Explanation
 from evalsheet.stats.interval import Interval, square_and_add
 
@@ -17,14 +17,17 @@ LEAST_SCALE = 1.2
 NEGLIGIBLE = 0.1
 """Of the gap. With many rows, even a trivial remainder is beyond chance."""
 _POWERS = {"target": 1, "target squared": 2}
-_WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "c_index", "gini", "ks", "balanced_accuracy")
+_WITHIN_AN_OUTCOME = ("recall", "fpr", "fnr", "specificity", "roc_auc", "gini", "ks", "balanced_accuracy")
 
 
 def explain(
     study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]
 ) -> Explanation | None:
+    skill = study.model.skill.metric
     if not isinstance(study.model, HasTruth) or metric in study.measures:
         return None
+    if isinstance(study.model, HasCaseMix) and metric is skill:
+        return "case mix" if _is_case_mix(study, metric, ours, theirs) else None
     truth = study.model.truth
     if truth.dtype.kind == "f":
         return "scale" if _is_scale(study, metric, ours, theirs) else None
@@ -63,6 +66,16 @@ def _reweighted(rows: Rows, strata: Ints, mix: Floats) -> Rows | None:
     own, weights = rows.of(strata).astype(int), np.zeros(len(strata))
     weights[rows.index] = rows.weigh(ratio(mix, rows.sum_by(own, len(mix)) / rows.weights.sum())[own])
     return Rows(rows.index, weights, rows.options, rows.dependence) if weights.any() else None
+
+
+def _is_case_mix(study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]) -> bool:
+    """Predictions can also be alike because the model knows nothing there, so it must still beat guessing."""
+    beyond_expected = []
+    for side in (ours, theirs):
+        expected = study.model.expected_skill(side.rows, study.rows)
+        beyond_expected.append((side.value(metric) - expected, side.interval(metric).shifted(-expected)))
+    has_skill = ours.interval(metric).low > study.model.skill.chance
+    return bool(has_skill and _has_gone(ours.minus(metric, theirs), *beyond_expected))
 
 
 def _is_scale(study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]) -> bool:

@@ -6,9 +6,9 @@ from evalsheet.guessing import names
 from evalsheet.guessing.survey import Column, Survey
 
 MOST_STATUSES = 6
-_SPAN = "time times days day weeks months month years duration followup futime survtime rfstime tenure tte aval"
+_SPAN = "time times days day weeks months month years duration followup futime lenfol survtime rfstime tenure tte aval"
 _ENDPOINT = "os pfs dfs rfs efs dss surv survival overall vital follow up fu to in of obs observed is"
-STATUS = "event events status death died dead deceased censored censor cens cnsr fustat relapse delta outcome"
+STATUS = "event events status death died dead deceased censored censor cens cnsr fustat fstat relapse delta outcome"
 _OUTCOME = "churn churned default defaulted failed failure recurrence"
 
 
@@ -24,7 +24,9 @@ def durations_in(file: Survey) -> list[Column]:
 
 def is_follow_up(duration: Column) -> bool:
     """Whether its name leaves no doubt. A loan's `duration` or a customer's `tenure` may be only a feature."""
-    return duration.is_named(f"followup follow futime survtime rfstime tte surv survival os pfs dfs rfs to {STATUS}")
+    return duration.is_named(
+        f"followup follow futime lenfol survtime rfstime tte surv survival os pfs dfs rfs to {STATUS}"
+    )
 
 
 def is_status(column: Column, duration: Column) -> bool:

@@ -51,6 +51,14 @@ class Learnable(HasTruth, Protocol):
 
 
 @runtime_checkable
+class HasCaseMix(Protocol):
+    """A model whose skill falls where the cases' predictions are more alike, however right they are."""
+
+    def expected_skill(self, rows: Rows, whole: Rows) -> float:
+        """On these rows, if each prediction meant there what it means in the whole."""
+
+
+@runtime_checkable
 class HasOutcomesApart(Protocol):
     """A `Learnable` model whose `truth` is only a summary of its outcomes."""
 

@@ -11,7 +11,7 @@ from evalsheet.results.base import Record, Setting, Slice
 Better = Literal["higher", "lower", "nearer zero"]
 Unit = Literal["share", "index", "number", "count", "cost", "percent", "target", "target squared"]
 Verdict = Literal["better", "worse", "cannot tell"]
-Explanation = Literal["base rate", "scale"]
+Explanation = Literal["base rate", "scale", "case mix"]
 
 
 class Measure(Record):

@@ -6,6 +6,8 @@ from evalsheet.wording.phrases import quantity
 
 def explanation(results: Results, metric: str, cause: Explanation) -> str:
     """Follows "The model looks worse there,"."""
+    if cause == "case mix":
+        return "but only because the cases there are more alike in risk, and so harder to put in order"
     if cause == "scale":
         size = "smaller" if results.measures[metric].unit == "percent" else "larger"
         return f"but only because the values there are on a {size} scale"

@@ -200,3 +200,13 @@ def test_the_decision_curve_ends_where_no_flagged_case_is_followed_to_the_horizo
     curve = DecisionCurve.of(survival(frame, censoring_by="none"), at_horizon(300))
     assert np.isfinite(curve.model).all()
     assert 0.6 < max(curve.risk) < 0.7
+
+
+def test_a_group_of_like_risks_is_only_a_note_and_one_with_noisy_risks_is_a_warning():
+    frame = followed(3000)
+    is_middling = (frame.risk - 0.4 + np.random.default_rng(0).normal(0, 0.08, 3000)).abs() < 0.15
+    alike = survival(frame.assign(g=is_middling), groups=["g"])
+    assert [gap.explained_by for gap in alike.gaps if gap.flagged and gap.value < 0] == ["case mix"]
+    assert [finding.severity for finding in alike.findings] == ["note"]
+    noisy = survival(frame.assign(risk=frame.risk.mask(frame.g == "a", frame.old)), groups=["g"])
+    assert [gap.slice for gap in noisy.gaps if gap.worse] == [{"g": "a"}]

@@ -82,8 +82,8 @@ def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:
         "wide range may still be served worse: there is too little data to tell."
     )
     yield from additions.group_notes(results)
-    if any(gap.explained_by for gap in results.gaps):
-        yield "A gap that is marked “base rate” or “scale” goes once the group and the rest are made alike in that."
+    if causes := sorted({f"“{gap.explained_by}”" for gap in results.gaps if gap.explained_by}):
+        yield f"A gap that is marked {' or '.join(causes)} goes once the group and the rest are made alike in that."
     if bands := [" and ".join(shortcut.columns) for shortcut in results.shortcuts if shortcut.are_bands]:
         yield f"The groups by {bands[0]} are bands of the model’s own score. They differ by design, and are not tested."
     if results.setup.default_threshold:

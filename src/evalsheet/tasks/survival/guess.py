@@ -133,5 +133,5 @@ GUESSER = Guesser(
         "chance_of": "whether those columns are the chance of the event, or of survival without it",
         "higher_means": "whether a higher score means a sooner or a later event",
     },
-    examples=("event: relapse", "threshold: 0.2"),
+    examples=("event: relapse", "time_unit: days", "threshold: 0.2"),
 )

@@ -28,6 +28,8 @@ from evalsheet.tasks.survival.metrics import (
 from evalsheet.tasks.survival.outcomes import FollowUp, Outcomes
 from evalsheet.tasks.survival.status import COMPETING, EVENT
 
+CASE_MIX_BANDS = 20
+
 
 @dataclass(frozen=True, eq=False)
 class SurvivalPredictions:
@@ -110,6 +112,23 @@ class SurvivalPredictions:
         residuals[rows.index] = self._martingale_residuals(rows)
         means, spreads = group_means(residuals, rows, codes, folds)
         return replace(self, score=means, risks={}, horizon=None), spreads
+
+    def expected_skill(self, rows: Rows, whole: Rows) -> float:
+        """The model-based concordance, with each band of the ranking at the event rate that it has in the whole."""
+        edges = np.quantile(whole.of(self.ranking), np.arange(1, CASE_MIX_BANDS) / CASE_MIX_BANDS)
+        all_bands, bands = (np.searchsorted(edges, each.of(self.ranking)) for each in (whole, rows))
+        is_event = whole.of(self.outcomes.endings) == EVENT
+        exposure = _hazard_lived_through(whole.of(self.outcomes.steps), is_event, whole.weights)
+        events, expected = (sum_by(all_bands, whole.weights * each, CASE_MIX_BANDS) for each in (is_event, exposure))
+        rates, shares = np.nan_to_num(ratio(events, expected)), rows.sum_by(bands, CASE_MIX_BANDS)
+        # The chance that a pair is comparable, and that the case of the first band then has the earlier event.
+        either = np.add.outer(rates, rates)
+        first = (
+            np.outer(shares, shares)
+            * -np.expm1(-either * exposure.mean())
+            * np.nan_to_num(ratio(rates[:, None], either))
+        )
+        return float(ratio(np.tril(first, -1).sum() + np.trace(first) / 2, first.sum()))
 
     def with_outputs_from(self, order: Ints) -> Self:
         return replace(self.take(order), outcomes=self.outcomes)
