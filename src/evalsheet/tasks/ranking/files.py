@@ -14,7 +14,7 @@ from evalsheet.card.protocol import File
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.opening import open_other
 from evalsheet.errors import InputError, Problem, quote
-from evalsheet.guessing.glimpse import first_lines
+from evalsheet.guessing.glimpse import GLIMPSE_BYTES, first_lines
 from evalsheet.reading.labels import YES_OR_NO, as_text, is_blank
 from evalsheet.reading.parts import read_files
 from evalsheet.reading.read import PredictionsSource
@@ -23,7 +23,7 @@ from evalsheet.reading.table import Request, Table
 from evalsheet.tasks.ranking import trec
 from evalsheet.tasks.ranking.card import Qrels, RankingCard
 from evalsheet.tasks.ranking.trec import BEIR_HEADER, ITEM, QUERY, RANK, RELEVANCE, SCORE
-from evalsheet.text import fold
+from evalsheet.text import fold, read_bytes
 
 GRADE_NAMES = "relevance relevant is_relevant rel label grade rating judgment judgement score click clicked"
 
@@ -46,6 +46,10 @@ def read_run(predictions: PredictionsSource, encoding: str | None) -> Table:
 
 
 def _read_run_file(path: Path, request: Request) -> Table:
+    if trec.layout_of(first_lines(read_bytes(path, GLIMPSE_BYTES))) is trec.RUN:
+        with path.open("rb") as file:  # A plain run need never be in memory as a whole.
+            if table := trec.read_evenly_spaced(str(path), file, trec.RUN):
+                return table
     source = open_source(path)
     if trec.is_nested_json(start := first_lines(source.data)):
         return trec.read_nested_json(source, SCORE, request.encoding)
@@ -68,7 +72,7 @@ def results_in_run(columns: Columns, table: Table) -> Lines:
 
 def _on_every_line(columns: Columns, table: Table, name: str) -> pa.ChunkedArray:
     """The numbers of a file with no header, where none may be blank. The fast reader has checked its own."""
-    if table.columns[name].type == pa.float64():
+    if pa.types.is_floating(table.columns[name].type):
         return table.columns[name]
     values = _numbers(columns, table, name)
     columns.apart(table, {}).reject(name, is_blank(table.columns[name]), "{} is not a number", "Correct it.")

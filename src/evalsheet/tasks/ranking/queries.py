@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from evalsheet.arrays import Ints
+from evalsheet.arrays import Bools, Ints
 from evalsheet.dataset.columns import Columns
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import NONE, combine, read_keys
@@ -73,8 +73,9 @@ class Numbering:
 
 
 def _read_names(files: list[Named]) -> list[Stretches]:
-    starts = [_starts(each) for each in files]
-    heads = [[each.table.columns[name].take(at) for name in each.query] for each, at in zip(files, starts, strict=True)]
+    marked = [(each, _are_starts(each)) for each in files]
+    heads = [[file.table.columns[name].filter(at) for name in file.query] for file, at in marked]
+    starts = [np.flatnonzero(at) for _, at in marked]
     parts = [read_keys(*column, blanks=("",)) for column in zip(*heads, strict=True)]
     for place, (table, query) in enumerate(files):
         for name, part in zip(query, parts, strict=True):
@@ -86,7 +87,7 @@ def _read_names(files: list[Named]) -> list[Stretches]:
     return [Stretches(*pair) for pair in zip(codes, lengths, strict=True)]
 
 
-def _starts(file: Named) -> Ints:
+def _are_starts(file: Named) -> Bools:
     table, query = file
     if lacking := [name for name in query if name not in table.columns]:
         cause = f"there is no column {quote(lacking[0])}, but the model's queries start again with each of its values."
@@ -95,4 +96,4 @@ def _starts(file: Named) -> Ints:
     is_start[:1] = True
     for values in (table.columns[name] for name in query):
         is_start[1:] |= np.asarray(pc.not_equal(values[1:], values[:-1]).fill_null(True), bool)
-    return np.flatnonzero(is_start)
+    return is_start

@@ -1,6 +1,7 @@
 """From a model's lines to its lists, in trec_eval's order: by score, and then by the item's name, both falling."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,13 +36,15 @@ def sort_results(lines: Lines, queries: Ints, judgments: Judgments, rows: Ints |
         rows = rows[np.lexsort((-scores[rows], queries[rows]))]
         queries, scores, items = queries[rows], scores[rows], items.take(rows)
     starts, lengths = stretches(queries)
-    if (repeat := _first_repeat(queries, items, starts)) is not None:
-        raise _listed_twice(lines, int(repeat if rows is None else rows[repeat]))
-
-    codes = pc.index_in(items, judgments.names)
-    known = np.asarray(pc.indices_nonzero(pc.is_valid(codes)), np.int64) if len(items) else np.arange(0)
-    known = known[queries[known] < judgments.size]
-    pairs = queries[known], np.asarray(codes.take(known), np.int64)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        looking_up = pool.submit(_look_up, items, judgments.names)
+        cuts = [*starts[stretches(starts // BATCH)[0]], len(queries)]
+        repeats = pool.map(partial(_first_repeat, queries, items), cuts, cuts[1:])
+        if (repeat := next((line for line in repeats if line is not None), None)) is not None:
+            raise _listed_twice(lines, int(repeat if rows is None else rows[repeat]))
+    known, codes = looking_up.result()
+    known, codes = (each[queries[known] < judgments.size] for each in (known, codes))
+    pairs = queries[known], codes
     grades = judgments.grades_of(*pairs)
     # trec_eval takes a negative grade for an item that was not judged.
     judged, grades = known[grades >= 0], grades[grades >= 0]
@@ -80,7 +83,9 @@ def _break_ties(items: pa.ChunkedArray, lines: Ints, first: Ints, last: Ints) ->
     starts, index = np.unique(first[is_tied], return_index=True)
     sizes = (last - first + 1)[is_tied][index]
     members = np.arange(sizes.sum()) + np.repeat(starts - (sizes.cumsum() - sizes), sizes)
-    ties = pa.table({"tie": np.repeat(starts, sizes), "item": items.take(members)})
+    is_member = np.zeros(len(items), bool)  # Arrow's `take` would first join all the chunks.
+    is_member[members] = True
+    ties = pa.table({"tie": np.repeat(starts, sizes), "item": items.filter(is_member)})
     moved = np.empty_like(members)
     moved[np.asarray(pc.sort_indices(ties, [("tie", "ascending"), ("item", "descending")]))] = members
     places = lines.copy()
@@ -88,19 +93,19 @@ def _break_ties(items: pa.ChunkedArray, lines: Ints, first: Ints, last: Ints) ->
     return places
 
 
-def _first_repeat(queries: Ints, items: pa.ChunkedArray, starts: Ints) -> int | None:
-    """A line whose item is on an earlier line of the same query."""
+def _look_up(items: pa.ChunkedArray, names: pa.Array) -> tuple[Ints, Ints]:
+    """The lines whose items are among these names, and their places there."""
+    codes = pc.index_in(items, names)
+    return np.flatnonzero(pc.is_valid(codes)), np.asarray(codes.drop_null(), np.int64)
 
-    def search(start: int, end: int) -> int | None:
-        encoded = items[start:end].combine_chunks().dictionary_encode()
-        if len(encoded.dictionary) == end - start:
-            return None
-        pairs = queries[start:end].astype(np.int64) * len(encoded.dictionary) + np.asarray(encoded.indices)
-        return None if np.diff(np.sort(pairs)).all() else int(start + repeated(pairs).argmax())
 
-    cuts = [*starts[stretches(starts // BATCH)[0]], len(queries)]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return next((line for line in pool.map(search, cuts, cuts[1:]) if line is not None), None)
+def _first_repeat(queries: Ints, items: pa.ChunkedArray, start: int, end: int) -> int | None:
+    """Among some whole queries, a line whose item is on an earlier line of the same query."""
+    encoded = items[start:end].combine_chunks().dictionary_encode()
+    if len(encoded.dictionary) == end - start:
+        return None
+    pairs = queries[start:end].astype(np.int64) * len(encoded.dictionary) + np.asarray(encoded.indices)
+    return None if np.diff(np.sort(pairs)).all() else int(start + repeated(pairs).argmax())
 
 
 def _listed_twice(lines: Lines, row: int) -> InputError:

@@ -1,11 +1,12 @@
 """Runs and qrels with no header: TREC's lines, MS MARCO's, and the JSON that pytrec_eval and BEIR take."""
 
+import hashlib
+import io
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -60,29 +61,33 @@ def layout_of(lines: list[str]) -> Layout | None:
 
 
 def read_lines(source: Source, layout: Layout, encoding: str | None) -> Table:
-    table = _evenly_spaced(source, layout) or _spaced_anyhow(source, layout, encoding)
+    table = read_evenly_spaced(source.name, io.BytesIO(source.data), layout) or _spaced_anyhow(source, layout, encoding)
     return replace(table, form=layout.name, sha256=source.sha256)
 
 
-def _evenly_spaced(source: Source, layout: Layout) -> Table | None:
-    """Most runs have one space or one tab between fields. As CSV, their millions of lines are read much faster."""
-    data = source.data
-    delimiter, other = ("\t", b" ") if b"\t" in data else (" ", b"\t")
-    if other in data or not data.isascii() or data.startswith(b"#") or (b"#" in data and b"\n#" in data):
-        return None
-    cuts = {data.find(b"\n", start) + 1 or len(data) for start in range(BLOCK_BYTES, len(data), BLOCK_BYTES)}
-    pieces = (memoryview(data)[start:end] for start, end in pairwise(sorted({0, *cuts, len(data)})))
+def read_evenly_spaced(name: str, file: BinaryIO, layout: Layout) -> Table | None:
+    """Most runs have one space or one tab between fields. As CSV, their millions of lines are read much faster.
+
+    Other threads parse each block while this one reads the next. None if any line is unusual.
+    """
+    digest, parsing = hashlib.sha256(), []
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        blocks = list(pool.map(lambda piece: _as_csv(piece, layout, delimiter), pieces))
+        while block := file.read(BLOCK_BYTES) + file.readline():
+            delimiter, other = ("\t", b" ") if b"\t" in block else (" ", b"\t")
+            if other in block or not block.isascii() or (b"#" in block and b"\n#" in b"\n" + block):
+                return None
+            parsing.append(pool.submit(_as_csv, block, layout, delimiter))
+            digest.update(block)
+    blocks = [each.result() for each in parsing]
     if any(block is None for block in blocks):
         return None
     cells = pa.concat_tables(blocks)
-    return Table(source.name, {name: cells[name] for name in cells.column_names}, locate=lambda row: f"line {row + 1}")
+    columns = {column: cells[column] for column in cells.column_names}
+    return Table(name, columns, layout.name, lambda row: f"line {row + 1}", sha256=digest.hexdigest())
 
 
-def _as_csv(block: memoryview, layout: Layout, delimiter: str) -> pa.Table | None:
-    """None if any line is unusual. Arrow needs a copy of what it reads, so it gets a block at a time."""
-    types = {QUERY: pa.string(), ITEM: pa.string(), layout.value: pa.float64()}
+def _as_csv(block: bytes, layout: Layout, delimiter: str) -> pa.Table | None:
+    types = {QUERY: pa.string(), ITEM: pa.string(), layout.value: pa.float32() if layout is RUN else pa.float64()}
     try:
         cells = arrow_csv.read_csv(
             for_arrow(block),
