@@ -14,6 +14,8 @@ from evalsheet.tasks import stored
 if TYPE_CHECKING:
     import pandas as pd
 
+    from evalsheet.documents.figures import Sheet
+
 
 class Results(results.Results):
     """An evaluation's records, which can write and display their report."""
@@ -46,6 +48,13 @@ class Results(results.Results):
         import pandas as pd
 
         return pd.DataFrame([estimate.model_dump() for estimate in self.estimates])
+
+    def figure(self, name: str) -> "Sheet":
+        """One of the report's charts, as a matplotlib figure, by its title or its name in the format `figures`."""
+        from evalsheet.documents.figures import find_figure
+        from evalsheet.documents.html import draw_sections
+
+        return find_figure(draw_sections(self), name)
 
     def _repr_html_(self) -> str:
         from evalsheet.documents.html import render_notebook

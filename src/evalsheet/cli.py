@@ -19,7 +19,7 @@ from typer.core import TyperGroup
 
 from evalsheet.archive.folder import write_folder
 from evalsheet.archive.typesetter import second_core
-from evalsheet.documents.formats import FILE_NAMES, parse_formats
+from evalsheet.documents.formats import EVERY_FORMAT, parse_formats
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
 from evalsheet.results import FORMATS
@@ -73,7 +73,7 @@ def main(
 Out = Annotated[
     Path | None, typer.Option(help="The folder to write to.", show_default="reports/NAME-VERSION-FINGERPRINT")
 ]
-Formats = Annotated[str, typer.Option("--format", help=f"Which files to write, from {','.join(FILE_NAMES)}.")]
+Formats = Annotated[str, typer.Option("--format", help=f"Which files to write, from {','.join(EVERY_FORMAT)}.")]
 Templates = Annotated[
     Path | None, typer.Option(exists=True, file_okay=False, help="A folder of templates that replace the report's own.")
 ]

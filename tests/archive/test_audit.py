@@ -46,7 +46,7 @@ def copy(made, tmp_path):
 def test_render_rebuilds_the_same_bytes_from_the_results_alone(made, command):
     shutil.copy(made / "out/results.json", "alone.json")
     assert command("render", "alone.json", "--out", "again", "--format", EVERY_FORMAT).exit_code == 0
-    assert len(contents("again")) == 8
+    assert len(contents("again")) == 9
     assert contents("again") == contents(made / "out")
 
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, Renderer, parse_formats, render_files
+from evalsheet.documents.formats import FILE_NAMES, Renderer, files_in, is_common_name, parse_formats, render_files
 from evalsheet.documents.manifest import MANIFEST, Manifest, sha256
 from evalsheet.errors import OutputError
 from evalsheet.results import Results
@@ -26,7 +26,7 @@ from evalsheet.results import Results
 DRAFT, SUPERSEDED = ".evalsheet-draft-", "superseded"
 ABANDONED_AFTER_SECONDS = 3600
 # People add to these, so a changed one is no longer ours to replace.
-_EDITABLE = {FILE_NAMES[name] for name in ("md", "hf", "xlsx")}
+_EDITABLE = {FILE_NAMES[name] for name in ("md", "hf", "xlsx", "docx")}
 _WRITING = threading.Lock()
 _log = logging.getLogger(__name__)
 
@@ -110,7 +110,7 @@ def _update(folder: Path, files: dict[str, bytes], manifest: Manifest) -> None:
         if outdated:
             aside = _set_aside(folder, outdated, None if is_same_report else earlier, undo)
         for name in (*files, MANIFEST):
-            (draft / name).replace(folder / name)
+            (draft / name).replace(_with_its_folder(folder / name, undo))
             if name in replaced:
                 undo.callback((backup / name).replace, folder / name)
             else:
@@ -122,8 +122,7 @@ def _update(folder: Path, files: dict[str, bytes], manifest: Manifest) -> None:
 
 def _survey(folder: Path, files: dict[str, bytes], manifest: Manifest) -> _Contents:
     """Sort out the documents that the folder holds, and refuse any that is someone else's and in the way."""
-    names = [name for name in FILE_NAMES.values() if (folder / name).is_file()]
-    found = {name: (folder / name).read_bytes() for name in names}
+    found = {name: (folder / name).read_bytes() for name in files_in(folder)}
     # A run that is under way, or was killed, has listed its files only in its draft. Drafts move, so are read first.
     known = [drafted for path in sorted(folder.glob(f"{DRAFT}*/{MANIFEST}")) if (drafted := _read(path))]
     if earlier := _read(folder / MANIFEST):
@@ -145,7 +144,7 @@ def _survey(folder: Path, files: dict[str, bytes], manifest: Manifest) -> _Conte
                 outdated.append(name)
             else:
                 raise _not_ours(folder / name)
-        elif not is_listed and name not in COMMON_NAMES:
+        elif not is_listed and not is_common_name(name):
             raise _not_ours(folder / name)
         elif is_listed and not (earlier and earlier.fingerprint == manifest.fingerprint and name in earlier.files):
             outdated.append(name)
@@ -174,9 +173,16 @@ def _set_aside(folder: Path, names: list[str], manifest: Manifest | None, undo: 
     for name in names:
         # Another process may have just moved it.
         with suppress(FileNotFoundError):
-            (folder / name).rename(aside / name)
+            (folder / name).rename(_with_its_folder(aside / name, undo))
             undo.callback((aside / name).rename, folder / name)
     return aside
+
+
+def _with_its_folder(path: Path, undo: ExitStack) -> Path:
+    if not path.parent.exists():
+        path.parent.mkdir(exist_ok=True)
+        undo.callback(_remove_if_empty, path.parent)
+    return path
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -198,6 +204,7 @@ def _drafted(beside: Path, files: dict[str, bytes]) -> Iterator[Path]:
     draft.mkdir()
     try:
         for name, data in files.items():
+            (draft / name).parent.mkdir(exist_ok=True)
             with (draft / name).open("xb") as file:
                 file.write(data)
                 file.flush()

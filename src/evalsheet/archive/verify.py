@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from evalsheet.archive.recomputed import disagreements, is_earlier
 from evalsheet.archive.redrawn import compare_documents
-from evalsheet.documents.formats import COMMON_NAMES, FILE_NAMES, attachments
+from evalsheet.documents.formats import FILE_NAMES, attachments, files_in, is_common_name
 from evalsheet.documents.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.errors import InputError, Problem
 from evalsheet.pipeline import evaluate
@@ -34,7 +34,7 @@ def check_files(path: Path, *, open_pdf: bool = True) -> tuple[list[str], list[s
             )
         files = attached(data)
         return [f"{name} (attached)" for name in files if name != MANIFEST], list(_in_pdf(files, path.name))
-    files = {name: read_bytes(path / name) for name in (*FILE_NAMES.values(), MANIFEST) if (path / name).is_file()}
+    files = {name: read_bytes(path / name) for name in (*files_in(path), MANIFEST) if (path / name).is_file()}
     if not files.keys() & {MANIFEST, RESULTS, PDF, FILE_NAMES["html"]}:
         raise InputError(Problem(str(path), "there is no report in this folder.", NOT_OURS))
     faults = list(_against_manifest(files, ""))
@@ -60,7 +60,7 @@ def _against_manifest(files: dict[str, bytes], where: str) -> Iterator[str]:
         if name not in files or sha256(files[name]) != digest:
             yield f"{name}{where} {'has changed' if name in files else 'is missing'}."
     for name in sorted(files.keys() - manifest.files.keys() - {MANIFEST}):
-        if name in manifest.left_over or name not in COMMON_NAMES:
+        if name in manifest.left_over or not is_common_name(name):
             yield (
                 f"{name}{where} is "
                 f"{'left over from another run' if name in manifest.left_over else 'not in the manifest'}."

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from evalsheet.report.blocks import Heading
-from evalsheet.report.figures.canvas import house_style
-from evalsheet.report.fonts import fonts_of
+from evalsheet.report.blocks import Section, anchors_of
+from evalsheet.report.figures.canvas import style_of
 from evalsheet.report.sections.front import front_page
 from evalsheet.report.templates import fill
 from evalsheet.report.theme import palette
@@ -14,14 +13,18 @@ from evalsheet.wording.gates import STATUS_WORDS
 from evalsheet.wording.phrases import date_of, title_of
 
 
-def render_html(results: Results, *, brief: bool = False, templates: Path | None = None) -> str:
-    """The `brief` is page one alone."""
+def draw_sections(results: Results) -> list[Section]:
+    with style_of(results):
+        return [found for make in outline(results.settings).values() if (found := make(results))]
+
+
+def render_html(
+    results: Results, *, brief: bool = False, templates: Path | None = None, drawn: list[Section] | None = None
+) -> str:
+    """The `brief` is page one alone. Give the sections if they have been `drawn` already."""
     look = results.settings.report
-    colours = palette(look.accent)
-    with house_style(fonts_of(results), colours):
-        sections = [] if brief else [found for make in outline(results.settings).values() if (found := make(results))]
-    anchors = {section.id for section in sections}
-    anchors |= {block.id for section in sections for block in section.blocks if isinstance(block, Heading)}
+    colours, sections = palette(look.accent), [] if brief else drawn or draw_sections(results)
+    anchors = anchors_of(sections)
     front = front_page(results, len(sections), additions_of(results.settings))
     page = {"title": title_of(results), "date": date_of(results), "front": front}
     parts = {"sections": sections, "anchors": anchors, "brief": brief, "status_words": STATUS_WORDS}

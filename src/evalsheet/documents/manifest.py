@@ -9,7 +9,7 @@ from pydantic import Field
 from evalsheet.results import Record, Results
 
 MANIFEST, CARD = "manifest.json", "card.yaml"
-FileName = Annotated[str, Field(pattern=r"^\w+\.\w+$")]
+FileName = Annotated[str, Field(pattern=r"^(figures/)?[\w-]+\.\w+$")]
 
 
 def sha256(data: bytes) -> str:

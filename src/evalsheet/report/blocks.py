@@ -113,6 +113,12 @@ class Section:
     blocks: list[Block]
 
 
+def anchors_of(sections: list[Section]) -> set[str]:
+    """The places that a link may lead to."""
+    headings = (block for section in sections for block in section.blocks if isinstance(block, Heading))
+    return {each.id for each in (*sections, *headings) if each.id}
+
+
 def lead(*sentences: str) -> Text:
     """The conclusion that a section opens with."""
     return Text(" ".join(filter(None, sentences)), "lead")

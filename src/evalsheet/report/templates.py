@@ -18,8 +18,8 @@ from evalsheet.report import theme
 from evalsheet.wording.markup import LINK_SCHEMES
 
 _OWN = FileSystemLoader(theme.TEMPLATES)
-_MARKDOWN = MarkdownIt("js-default").disable("image")
-_MARKDOWN.validateLink = lambda url: url.lower().startswith(LINK_SCHEMES)  # type: ignore[method-assign]
+MARKDOWN = MarkdownIt("js-default").disable("image")
+MARKDOWN.validateLink = lambda url: url.lower().startswith(LINK_SCHEMES)  # type: ignore[method-assign]
 
 
 def fill(template: str, overrides: Path | None = None, **values: object) -> str:
@@ -74,12 +74,12 @@ def _environment(loader: BaseLoader) -> Environment:
 
 
 def _markdown(text: str) -> Markup:
-    tokens = _MARKDOWN.parse(text)
+    tokens = MARKDOWN.parse(text)
     for token in tokens:
         # The card's headings stay out of the report's own outline.
         if token.type.startswith("heading"):
             token.tag, token.attrs = "p", {"class": "subhead"} if token.nesting > 0 else {}
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    return Markup(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {}))
 
 
 def _unbroken(text: str) -> Markup:

@@ -5,7 +5,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import matplotlib as mpl
@@ -17,10 +17,10 @@ from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from evalsheet.report.fonts import Fonts
+from evalsheet.report.fonts import Fonts, fonts_of
 from evalsheet.report.measure import fitted, text_width
-from evalsheet.report.theme import GREY, INK, MUTED, OTHER_MODELS, POINTS, RULE, Palette
-from evalsheet.results import Measured
+from evalsheet.report.theme import GREY, INK, MUTED, OTHER_MODELS, POINTS, RULE, Palette, palette
+from evalsheet.results import Measured, Results
 
 WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
 ACCENT, TINT = "C0", "C1"
@@ -85,6 +85,16 @@ def house_style(fonts: Fonts, colours: Palette) -> Iterator[None]:
         yield
 
 
+def style_of(results: Results) -> AbstractContextManager[None]:
+    return house_style(fonts_of(results), palette(results.settings.report.accent))
+
+
+class Drawing(str):
+    """A chart's SVG, which keeps the figure that it was drawn from, for other formats."""
+
+    sheet: Figure
+
+
 def place(figure: Figure, left: float, bottom: float, right: float, top: float) -> Axes:
     """Axes within these margins, in inches. An automatic layout would double the time to draw."""
     width, height = figure.get_size_inches()
@@ -144,13 +154,15 @@ def finish(axes: Axes) -> str:
     return to_svg(axes.figure)
 
 
-def to_svg(figure: Any) -> str:
+def to_svg(figure: Any) -> Drawing:
     out = io.StringIO()
     figure.savefig(out, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     svg = re.sub(r"<!--.*?-->", "", out.getvalue()[out.getvalue().index("<svg") :], flags=re.S)
     # A hundredth of a point is finer than any printer, and halves the size.
     svg = _COORDINATES.sub(lambda match: _EXTRA_DECIMALS.sub("", match[0]), svg)
-    return _ungrouped(re.sub(r"\s+", " ", svg).replace("> <", "><"))
+    drawing = Drawing(_ungrouped(re.sub(r"\s+", " ", svg).replace("> <", "><")))
+    drawing.sheet = figure
+    return drawing
 
 
 def _ungrouped(svg: str) -> str:
