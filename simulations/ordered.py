@@ -34,7 +34,7 @@ _QUANTILES = {
 }
 _world = partial(World, is_bootstrapped=False)
 WORLDS = (
-    _world("Ordered classes, 1,000 rows, mostly one class", independent(1000), graded(-2.5, 2.5)),
+    _world("Ordered classes, 1,000 rows, mostly one class", independent(1000), graded(-2.5, 2.5), {"threshold": [0.7]}),
     _world(
         "Ordered classes, 400 uneven weights", independent(400), graded(-1.5, 0, 1.5), {"weight": "w"}, uneven_weights
     ),

@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, ratio, subtract
+from evalsheet.estimators.counts import Proportions
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.sums import Sums
 from evalsheet.metrics.means import Proportion, Totals, mean
 from evalsheet.metrics.metric import Catalogue, Metric
 from evalsheet.metrics.tally import Additive
 
-STEADY_OUTSIDE = 100
+STEADY_OUTSIDE, FEWEST_FAR_MISSES = 100, 10
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,13 @@ class Agreement(Sums[Steps]):
         """Kappa rests on the rows that either side puts outside its commonest class."""
         outside = min(1 - np.bincount(side).max() / len(side) for side in self._sides)
         is_few = outside * self.rows.effective_n / self.rows.design_effect < STEADY_OUTSIDE
+        return is_few or super().is_approximate(metric)
+
+
+class Nearness(Proportions):
+    def is_approximate(self, metric: Metric[Proportion]) -> bool:
+        """Exact intervals from a handful of far misses are much wider than they need be."""
+        is_few = (1 - self.value(metric)) * self.rows.effective_n < FEWEST_FAR_MISSES
         return is_few or super().is_approximate(metric)
 
 

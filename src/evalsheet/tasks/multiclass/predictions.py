@@ -10,7 +10,7 @@ import numpy as np
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract, sum_by
 from evalsheet.card.decisions import Calibration
 from evalsheet.estimators.classes import Classes, OneClass, rankings
-from evalsheet.estimators.counts import Proportions, proportion
+from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.means import Means
 from evalsheet.estimators.reliability import Reliability
@@ -26,7 +26,7 @@ from evalsheet.predictions.losses import Grades, Outcomes, grade_labels
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.tasks.multiclass import ordered
-from evalsheet.tasks.multiclass.ordered import Agreement, Steps
+from evalsheet.tasks.multiclass.ordered import Agreement, Nearness, Steps
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class MulticlassPredictions(PerRow):
         sources: dict[type, Source] = {
             Steps: Agreement(rows, truth, predicted),
             Totals: Means(rows, lambda: rows.of(self._ranked_probability_scores)),
-            Proportion: Proportions(rows, lambda: np.abs(truth - predicted) <= 1),
+            Proportion: Nearness(rows, lambda: np.abs(truth - predicted) <= 1),
         }
         return measure(ordered.METRICS, self, sources)
 
