@@ -14,7 +14,7 @@ from docx.shared import Pt, RGBColor
 from docx.table import _Cell as WordCell
 
 from evalsheet.documents.figures import as_png
-from evalsheet.documents.word_parts import add_markdown, bookmark, element, field, link, saved
+from evalsheet.documents.word_parts import add_markdown, bookmark, element, field, link, rule_rows, saved
 from evalsheet.report.blocks import (
     Block,
     Callout,
@@ -30,7 +30,7 @@ from evalsheet.report.blocks import (
     anchors_of,
 )
 from evalsheet.report.sections.front import front_page
-from evalsheet.report.theme import INK, MARGINS, MUTED, PAPER, POINTS, WASH, palette
+from evalsheet.report.theme import INK, MARGINS, MUTED, PAPER, POINTS, RULE, WASH, palette
 from evalsheet.results import Breakdown, Results
 from evalsheet.tasks.outline import additions_of
 from evalsheet.wording.gates import STATUS_WORDS
@@ -146,18 +146,22 @@ class _Word:
     def _table(self, block: Table) -> None:
         if block.title:
             self._add_caption("Table", block.title)
-        table = self.document.add_table(0, len(block.head), "Table Grid")
-        first = 0.3 if len(block.head) > 2 else 1 / len(block.head)
-        for place, column in enumerate(table.columns):
-            column.width = Pt(self._width * ((1 - first) / (len(block.head) - 1) if place else first))
+        table = self.document.add_table(0, len(block.head))
+        rule_rows(table, RULE)
+        full = [row.cells for row in block.rows if len(row.cells) == len(block.head)]
+        columns = list(zip(block.head, *full, strict=True))
+        # Figures must not wrap, and prose may.
+        needs = [max(_letters(head, 12), *(_letters(cell, 40) for cell in cells), 6) + 3 for head, *cells in columns]
+        for column, need in zip(table.columns, needs, strict=True):
+            column.width = Pt(self._width * need / sum(needs))
+        of_figures = [place > 0 and any(map(_is_figure, cells)) for place, (_, *cells) in enumerate(columns)]
         for row in (Row(block.head, "head"), *block.rows):
             added = table.add_row()
             added._tr.get_or_add_trPr().append(element("tblHeader" if row.style == "head" else "cantSplit"))
             cells = added.cells
             if len(row.cells) == 1:
                 cells[0].merge(cells[-1])
-            for place, (cell, content) in enumerate(zip(cells, row.cells, strict=False)):
-                is_figure = place > 0 and any(map(str.isdigit, content.text)) and len(content.text) < 20
+            for cell, content, is_figure in zip(cells, row.cells, of_figures, strict=False):
                 _fill(cell, content, row.style, is_figure=is_figure)
         self.document.add_paragraph(" ".join(block.notes), "Note")
 
@@ -202,6 +206,14 @@ class _Word:
         header.add_run(look.marking or "").bold = True
         footer.add_run(" · ".join(filter(None, [look.footer, *origin])))
         field(footer, "PAGE", 1)
+
+
+def _letters(cell: Cell, most: int) -> int:
+    return min(most, max(len(cell.text), len(cell.detail)))
+
+
+def _is_figure(cell: Cell) -> bool:
+    return any(map(str.isdigit, cell.text[:2])) and len(cell.text) < 20
 
 
 def _fill(cell: WordCell, content: Cell, row_style: str, *, is_figure: bool) -> None:

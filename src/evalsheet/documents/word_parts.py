@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from docx.document import Document
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.table import Table
 from docx.text.paragraph import Paragraph
 from markdown_it.token import Token
 
@@ -34,6 +35,12 @@ def field(paragraph: Paragraph, instruction: str, shown: object) -> None:
     run = paragraph.add_run(str(shown))
     paragraph._p.append(wrapper := element("fldSimple", instr=instruction))
     wrapper.append(run._r)
+
+
+def rule_rows(table: Table, colour: str) -> None:
+    borders = element("tblBorders")
+    borders.extend(element(side, val="single", sz="4", color=colour[1:]) for side in ("top", "bottom", "insideH"))
+    table._tbl.tblPr.insert_element_before(borders, "w:tblLayout", "w:tblLook")
 
 
 def add_markdown(document: Document, text: str) -> None:
