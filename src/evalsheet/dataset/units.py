@@ -2,18 +2,26 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
 from evalsheet.arrays import Ints
+from evalsheet.card.fields import as_list
 from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.opening import assign_roles
+from evalsheet.dataset.items import identify
+from evalsheet.dataset.opening import assign_roles, select_rows
+from evalsheet.dataset.undeclared import refuse_undeclared_split
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import NONE, read_keys
-from evalsheet.reading.table import Table
+from evalsheet.reading.parts import Reader, read_files
+from evalsheet.reading.read import PredictionsSource, read_table
+from evalsheet.reading.table import Request, Table
 
 Found = TypeVar("Found")
 _NUMBERED = " "
@@ -34,17 +42,30 @@ class Gathered(Columns, Generic[Found]):
         self.confirmed.add(cases.name)
 
 
+def open_lines(predictions: PredictionsSource, request: Request, card: Card, source: CardSource) -> Columns:
+    """A table's chosen lines. What would vanish once they are gathered, such as a second model, is refused now."""
+    lines = select_rows(read_table(predictions, request), card, source)
+    refuse_undeclared_split(lines)
+    identify(lines.table, card, [])
+    return lines
+
+
+def read_headerless(predictions: PredictionsSource, encoding: str | None, read: Reader, as_a_table: str) -> Table:
+    """Files in a task's own form. `as_a_table` says what a card needs for a table instead."""
+    paths = as_list(predictions)
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError(Problem("the predictions", "the card does not name this table's columns.", as_a_table))
+    return read_files([Path(path) for path in paths], Request({}, encoding=encoding), read)
+
+
 def describing(table: Table, card: Card) -> list[str]:
-    """The columns that are not the truth or a prediction, and so may describe a whole case."""
-    roles = card.columns()
-    own = {
-        *card.task_columns(),
-        card.baseline.column,
-        *(c for r in card.compare.values() for c in card.rival_columns(r)),
-    }
-    shared = {*card.id_columns, card.cluster, *(part.column for grouping in card.groupings for part in grouping)}
-    names = (name for name in table.columns if name in shared or name not in own)
-    return [name for name in names if roles.get(name) not in ("where", "systems")]
+    """The columns that may describe a whole case, which are all but those that choose or score its lines."""
+    rivals = (name for rival in card.compare.values() for name in card.rival_columns(rival))
+    choosing = (name for name, key in card.columns().items() if key in ("where", "systems"))
+    of_lines = {*card.task_columns(), card.baseline.column, *rivals, *choosing}
+    grouped = (part.column for grouping in card.groupings for part in grouping)
+    of_lines -= {*card.id_columns, card.cluster, *grouped, *card.measure_columns.values()}
+    return [name for name in table.columns if name not in of_lines]
 
 
 def gather(lines: Table, names: Collection[str], cases: Ints, size: int, card: Card, noun: str) -> Table:

@@ -194,3 +194,14 @@ def families(columns: Iterable[Column]) -> dict[str, dict[str, Column]]:
 def are_unique(*columns: Column) -> bool:
     """Whether no two rows agree in all of these."""
     return len(set(zip(*(column.codes for column in columns), strict=True))) == len(columns[0].values)
+
+
+def varies_within(column: Column, *case: Column) -> bool:
+    """Whether it differs among rows that agree in all the columns of `case`."""
+    cases = list(zip(*(each.codes for each in case), strict=True))
+    return len(set(zip(cases, column.codes, strict=True))) > len(set(cases))
+
+
+def of_single_lines(file: Survey, *case: Column) -> list[Column]:
+    """Where several lines make a case: the columns that cannot describe one, and do not say whose lines they are."""
+    return [c for c in file.columns if varies_within(c, *case) and not c.is_named_only("model system name seed run")]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from evalsheet.guessing import names
 from evalsheet.guessing.guess import Choice, Guess, Keys
-from evalsheet.guessing.survey import Column, Survey, are_unique
+from evalsheet.guessing.survey import Column, Survey, are_unique, varies_within
 from evalsheet.starter.groups import guess_groups
 from evalsheet.starter.parts import guess_parts
 
@@ -68,9 +68,9 @@ def _one_system(file: Survey) -> tuple[Keys, list[Column]]:
         return {}, []
     apart = [c for c in few if c.is_named_only(f"{SYSTEM} filter") and not c.is_named_only("name id")]
     if case:
-        apart = [column for column in apart if _varies_within(column, case)]
+        apart = [column for column in apart if varies_within(column, case)]
     if not apart and case and case.name == "rowIndex":  # caret names each setting for its tuning parameters.
-        apart = [column for column in few if _varies_within(column, case)]
+        apart = [column for column in few if varies_within(column, case)]
     if not apart:
         return {}, []
     rows = dict.fromkeys(zip(*(column.labels for column in apart), strict=True))
@@ -84,10 +84,6 @@ def _one_system(file: Survey) -> tuple[Keys, list[Column]]:
     ]
     why = "The rows seem to be of several models or settings, and a report is of one"
     return {"where": Choice([*filter(None, settings), None], why)}, apart
-
-
-def _varies_within(column: Column, case: Column) -> bool:
-    return len(set(zip(case.codes, column.codes, strict=True))) > len(set(case.codes))
 
 
 def _count(guess: Guess, file: Survey) -> tuple[Keys, list[Column]]:

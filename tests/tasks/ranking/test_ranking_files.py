@@ -108,7 +108,7 @@ def test_a_file_of_queries_gives_a_run_its_weights_and_chooses_among_them():
 
 
 def test_queries_that_where_leaves_out_do_not_come_back_as_unanswered():
-    card = IN_TABLE | {"relevance": None, "qrels": "qrels.txt", "where": {"g": "odd"}}
+    card = IN_TABLE | {"relevance": None, "qrels": "qrels.txt", "where": {"g": "odd"}, "groups": ["g"]}
     assert ndcg(card, FRAME) == pytest.approx(BY_QUERY[1::2].mean())
 
 
@@ -178,6 +178,6 @@ def test_init_finds_the_qrels_beside_a_run_and_takes_a_second_run_for_a_rival(co
 
 def test_init_reads_a_table_of_queries_as_a_ranking(command):
     names = {"q": "query_id", "doc": "doc_id", "y": "label", "p": "score", "old": "old_score"}
-    FRAME.rename(columns=names).to_csv("p.csv", index=False)
+    FRAME.rename(columns=names).assign(row_id=range(len(FRAME))).to_csv("p.csv", index=False)
     assert "for a ranking task" in command("init", "p.csv").output
     assert ndcg("card.yaml", rival="old_score") == pytest.approx(trec_means(FRAME, "old").ndcg_cut_10)

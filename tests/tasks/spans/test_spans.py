@@ -179,7 +179,8 @@ def test_a_faulty_conll_file_is_refused_with_its_cause(text, message):
 
 def test_init_knows_a_conll_file_and_columns_of_tags(command):
     Path("p.conll").write_text(conll())
-    FRAME.rename(columns={"s": "sentence_id", "y": "gold", "p": "flair", "old": "elmo"}).to_csv("p.csv", index=False)
+    names = {"s": "sentence_id", "y": "gold", "p": "flair", "old": "elmo"}
+    FRAME.rename(columns=names).assign(row_id=range(len(FRAME))).to_csv("p.csv", index=False)
     for name in ("p.conll", "p.csv"):
         assert "for a spans task" in command("init", name, "--out", f"{name}.yaml").output
         assert f1(f"{name}.yaml") == pytest.approx(EXPECTED)

@@ -1,5 +1,6 @@
 """From the card and its queries to a study, and what is made of it."""
 
+from evalsheet.analysis.checklist import SAME_ROWS
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.dataset.columns import Columns
@@ -11,6 +12,8 @@ from evalsheet.tasks.ranking.findings import FINDINGS
 from evalsheet.tasks.ranking.metrics import HIT_RATE, METRICS, NDCG, PRECISION, RECALL, metrics_at
 from evalsheet.tasks.ranking.read import open_queries
 from evalsheet.tasks.ranking.summary import ranking_summary
+
+_SAME_QUERIES = "Every model is scored on every judged query, by one set of judgments."
 
 
 def _prepare(card: RankingCard, columns: Columns) -> RankingStudy:
@@ -34,6 +37,7 @@ def _prepare(card: RankingCard, columns: Columns) -> RankingStudy:
         key_metrics=supported(scorecard, headline, metrics[HIT_RATE.key], metrics[third.key]),
         group_metrics=[headline],
         setup={"cases": card.unit or "queries", "trained_baseline": card.baseline.value is not None},
+        checks=(SAME_ROWS(status="checked", holds=True, detail=_SAME_QUERIES),),
         rule=(f"the predictions in column “{card.baseline.column}”", models.baseline)
         if models.baseline
         else (rule, simple),

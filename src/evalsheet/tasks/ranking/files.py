@@ -1,6 +1,5 @@
 """From the card's files to lines of a query, an item and a number: each model's results, and the judgments."""
 
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +12,10 @@ from evalsheet.card.fields import as_list
 from evalsheet.card.protocol import File
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.opening import open_other
+from evalsheet.dataset.units import read_headerless
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.guessing.glimpse import GLIMPSE_BYTES, first_lines
 from evalsheet.reading.labels import YES_OR_NO, as_text, is_blank
-from evalsheet.reading.parts import read_files
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.reading.source import Source, open_source
 from evalsheet.reading.table import Request, Table
@@ -25,6 +24,7 @@ from evalsheet.tasks.ranking.card import Qrels, RankingCard
 from evalsheet.tasks.ranking.trec import BEIR_HEADER, ITEM, QUERY, RANK, RELEVANCE, SCORE
 from evalsheet.text import fold, read_bytes
 
+_AS_A_TABLE = "If it is a table, give it a header, and name its columns under `query`, `item` and `score`."
 GRADE_NAMES = "relevance relevant is_relevant rel label grade rating judgment judgement score click clicked"
 
 
@@ -38,11 +38,7 @@ class Lines(NamedTuple):
 
 
 def read_run(predictions: PredictionsSource, encoding: str | None) -> Table:
-    paths = as_list(predictions)
-    if not all(isinstance(path, str | PathLike) for path in paths):
-        fix = "Add `query`, `item` and `score` to the card."
-        raise InputError(Problem("the predictions", "the card does not name this table's columns.", fix))
-    return read_files([Path(path) for path in paths], Request({}, encoding=encoding), _read_run_file)
+    return read_headerless(predictions, encoding, _read_run_file, _AS_A_TABLE)
 
 
 def _read_run_file(path: Path, request: Request) -> Table:
@@ -58,8 +54,7 @@ def _read_run_file(path: Path, request: Request) -> Table:
         raise InputError(Problem(source.name, cause, "Name the run under `predictions`, and this file under `qrels`."))
     if not layout:
         cause = f"this does not start as a TREC run does, with `{' '.join(trec.RUN.fields)}` and no header."
-        fix = "If it is a table, give it a header, and name its columns under `query`, `item` and `score`."
-        raise InputError(Problem(source.name, cause if source.data.strip() else "the file is empty.", fix))
+        raise InputError(Problem(source.name, cause if source.data.strip() else "the file is empty.", _AS_A_TABLE))
     return trec.read_lines(source, layout, request.encoding)
 
 

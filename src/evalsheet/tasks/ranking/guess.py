@@ -9,7 +9,7 @@ from evalsheet.guessing import names
 from evalsheet.guessing.glimpse import glimpse
 from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys, named
 from evalsheet.guessing.pairs import precedence
-from evalsheet.guessing.survey import Column, Survey, are_unique
+from evalsheet.guessing.survey import Column, Survey, are_unique, of_single_lines
 from evalsheet.tasks.ranking import trec
 
 QUERY = "query qid q topic search srch"
@@ -96,7 +96,9 @@ def guess(file: Survey) -> Iterator[Guess]:
     # A user's clicks or ratings are as often scored one by one, so the file cannot settle the task.
     is_sure = query.is_named(QUERY) or bool(ranks) or bool(grade and grade.is_named(GRADE))
     evidence = 8 if is_sure else names.as_truth(grade) + 2 if grade else 3
-    yield Guess(evidence, keys, grade, orders[0], [query, *filter(None, [item]), *scores, *ranks])
+    yield Guess(
+        evidence, keys, grade, orders[0], [query, *filter(None, [item]), *scores, *ranks, *of_single_lines(rest, query)]
+    )
 
 
 def _named_only(file: Survey, words: str) -> Column | None:

@@ -8,10 +8,8 @@ import pyarrow as pa
 
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import TRAINING, VALIDATION, Columns
-from evalsheet.dataset.items import identify
 from evalsheet.dataset.opening import request_for, select_rows, selected
-from evalsheet.dataset.undeclared import refuse_undeclared_split
-from evalsheet.dataset.units import Gathered
+from evalsheet.dataset.units import Gathered, open_lines
 from evalsheet.predictions.protocol import Models
 from evalsheet.reading.read import PredictionsSource, read_table
 from evalsheet.reading.table import Table
@@ -84,9 +82,7 @@ def _open_run(predictions: PredictionsSource, card: RankingCard, source: CardSou
 
 def _open_table(predictions: PredictionsSource, card: RankingCard, source: CardSource) -> tuple[Columns, Design, Lines]:
     assert card.order
-    lines = select_rows(read_table(predictions, request_for(card)), card, source)
-    refuse_undeclared_split(lines)
-    identify(lines.table, card, [])
+    lines = open_lines(predictions, request_for(card), card, source)
 
     def varying(*keys: str) -> list[str]:
         return [name for name, key in card.columns().items() if key in keys and varies(lines.table, card, name)]

@@ -1,16 +1,14 @@
 """A CoNLL file as conlleval takes it: a token to a line, ending in its true and predicted tags."""
 
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from evalsheet.card.fields import as_list
 from evalsheet.dataset.tags import TAG
+from evalsheet.dataset.units import read_headerless
 from evalsheet.errors import InputError, Problem
-from evalsheet.reading.parts import read_files
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.reading.source import open_source
 from evalsheet.reading.table import Request, Table
@@ -24,10 +22,7 @@ _AS_A_TABLE = "If it is a table with a header, name its columns under `sentence`
 
 
 def read_conll(predictions: PredictionsSource, encoding: str | None) -> Table:
-    paths = as_list(predictions)
-    if not all(isinstance(path, str | PathLike) for path in paths):
-        raise InputError(Problem("the predictions", "the card does not name this table's columns.", _AS_A_TABLE))
-    return read_files([Path(path) for path in paths], Request({}, encoding=encoding), _read_file)
+    return read_headerless(predictions, encoding, _read_file, _AS_A_TABLE)
 
 
 def _read_file(path: Path, request: Request) -> Table:

@@ -1,5 +1,6 @@
 """From the card and its sentences to a study, and what is made of it."""
 
+from evalsheet.analysis.checklist import SAME_ROWS
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.analysis.study import Study
@@ -16,6 +17,7 @@ from evalsheet.tasks.spans.summary import spans_summary
 from evalsheet.tasks.spans.tagging import Kind
 from evalsheet.wording.numbers import setting
 
+_MATCHED = "Each sentence has as many tokens for every model, and the same true tags wherever those are given."
 _POOLED = MICRO_F1, MICRO_RECALL, MICRO_PRECISION
 
 
@@ -45,6 +47,7 @@ def _prepare(card: SpansCard, columns: Columns) -> SpansStudy:
         judged_on=[headline],
         key_metrics=supported(scorecard, headline, *_POOLED),
         group_metrics=supported(scorecard, headline, *_POOLED),
+        checks=(SAME_ROWS(status="checked", holds=True, detail=_MATCHED),) if columns.rival_files else (),
         setup={
             "cases": card.unit or "sentences",
             "classes": models.model.types,

@@ -9,7 +9,7 @@ from evalsheet.guessing import names
 from evalsheet.guessing.glimpse import glimpse
 from evalsheet.guessing.guess import Choice, Guess, Guesser, Keys
 from evalsheet.guessing.pairs import NO_OUTPUT, NO_TRUTH, precedence
-from evalsheet.guessing.survey import Column, Survey
+from evalsheet.guessing.survey import Column, Survey, of_single_lines
 from evalsheet.reading.labels import as_text
 from evalsheet.reading.table import GLIMPSE_ROWS
 from evalsheet.tasks.spans.conll import COMMENT, NO_TOKEN
@@ -55,7 +55,9 @@ def guess(file: Survey) -> Iterator[Guess]:
         keys["truth"] = Choice([column.name for column in (truth, *outputs)], NO_TRUTH)
         keys["prediction"] = Choice([column.name for column in (*outputs, truth)], NO_OUTPUT)
     of_tokens = [c for c in file.columns if c not in plain.columns or c.is_named(OF_TOKENS)]
-    yield Guess(9, keys, others=[*tags, *of_tokens, *(naming if is_by_token else [])])
+    if is_by_token and naming:
+        of_tokens += [*naming, *of_single_lines(plain, *naming)]
+    yield Guess(9, keys, others=[*tags, *of_tokens])
 
 
 def _listed(file: Survey, column: Column) -> list[str]:

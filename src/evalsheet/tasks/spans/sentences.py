@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalsheet.arrays import Ints
+from evalsheet.card.fields import LabelsPattern
 from evalsheet.dataset.harness import codes_of
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import repeated
 from evalsheet.reading.labels import as_text, is_blank
-from evalsheet.reading.table import Table
-from evalsheet.tasks.spans.card import DOCUMENT
+from evalsheet.reading.table import Table, Wanted
+from evalsheet.tasks.spans.card import DOCUMENT, SpansCard
 from evalsheet.tasks.spans.conll import STARTS_DOCUMENT, STARTS_SENTENCE
 from evalsheet.wording.numbers import count
 
@@ -49,10 +50,30 @@ def in_conll(table: Table) -> Sentences:
     )
 
 
-def in_token_rows(table: Table, naming: list[str], placing: list[str]) -> Sentences:
-    """The `naming` columns tell sentences apart, and they may start again with each value of those in `placing`."""
+def as_asked(card: SpansCard, wanted: Wanted, tagged: list[str]) -> Wanted:
+    """Where a row is a sentence, the reader has to leave its lists whole."""
+    return {
+        LabelsPattern(f"{name}.*") if name in tagged and not card.sentence else name: key
+        for name, key in wanted.items()
+    }
+
+
+def placing(card: SpansCard, table: Table) -> list[str]:
+    """The columns with whose values the same sentences may come again, or their numbers start again."""
+    names = card.run, card.fold, card.split and card.split.column, card.shift and card.shift.column
+    return [name for name in names if name and name in table.columns]
+
+
+def in_table(card: SpansCard, table: Table, naming: list[str], tagged: list[str]) -> Sentences:
+    if card.sentence:
+        return _in_token_rows(table, naming, placing(card, table))
+    return _in_lists(table, [name for name in dict.fromkeys(tagged) if name in table.columns])
+
+
+def _in_token_rows(table: Table, naming: list[str], restarting: list[str]) -> Sentences:
+    """The `naming` columns tell sentences apart, and they may start again with each value of those in `restarting`."""
     table = replace(table, columns=table.columns | {name: _filled_down(table, name) for name in naming})
-    codes = codes_of(table, [*naming, *placing])
+    codes = codes_of(table, [*naming, *restarting])
     is_start = np.diff(codes, prepend=-2) != 0
     if (again := repeated(codes[is_start])).any():
         row = int(np.flatnonzero(is_start)[again.argmax()])
@@ -83,7 +104,7 @@ def _filled_down(table: Table, name: str) -> pa.ChunkedArray:
     return pc.fill_null_forward(pc.if_else(blank, None, values))
 
 
-def in_lists(table: Table, names: list[str]) -> Sentences:
+def _in_lists(table: Table, names: list[str]) -> Sentences:
     """A blank cell stands for a blank tag on each token."""
     lists = {name: _as_lists(table.columns[name]) for name in names}
     sizes = {name: np.asarray(pc.list_value_length(each).fill_null(0)) for name, each in lists.items()}
