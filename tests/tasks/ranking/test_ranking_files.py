@@ -97,6 +97,26 @@ def test_a_table_of_held_out_items_needs_no_grades_but_other_columns_are_asked_a
     assert "whether a column such as 'y' holds the grades" in refusal(card, FRAME)
 
 
+@pytest.mark.parametrize("name", ["rag.jsonl", "rag.csv"])
+def test_a_row_for_each_query_with_lists_of_items(name, command):
+    def listed(frame):
+        return (
+            frame.groupby("q")
+            .doc.agg(list)
+            .reindex(FRAME.q.unique())
+            .map(lambda items: items if items == items else [])
+        )
+
+    ours, theirs = (listed(FRAME.dropna(subset=c).sort_values([c, "doc"], ascending=False)) for c in ("p", "old"))
+    lists = pd.DataFrame({"retrieved": ours, "old_retrieved": theirs, "relevant_ids": listed(FRAME[FRAME.y > 0])})
+    lists = lists[lists.relevant_ids.map(bool)].reset_index(names="question")[::-1]
+    Path(name).write_text(lists.to_csv(index=False) if "csv" in name else lists.to_json(orient="records", lines=True))
+    assert "for a ranking task" in command("init", name).output
+    hits = FRAME.assign(y=np.where(FRAME.y > 0, 1, np.nan))
+    assert ndcg("card.yaml") == pytest.approx(trec_means(hits).ndcg_cut_10)
+    assert ndcg("card.yaml", rival="old_retrieved") == pytest.approx(trec_means(hits, "old").ndcg_cut_10)
+
+
 def test_a_file_of_queries_gives_a_run_its_weights_and_chooses_among_them():
     queries = FRAME.groupby("q").g.first().reset_index().assign(w=np.arange(12) + 1)
     queries[::-1].to_csv("queries.csv", index=False)
@@ -156,6 +176,7 @@ def test_a_faulty_file_is_refused_with_its_cause(name, change, message):
     ("frame", "keys", "message"),
     [
         (FRAME, {"groups": ["doc"]}, "which is of the same query"),
+        (FRAME, {"score": None}, "If each row is one result, add `score` or `rank`"),
         (FRAME, {"groups": ["q"]}, "a report names no single query"),
         (FRAME, {"qrels": "qrels.txt"}, "two sources of judgments"),
         (FRAME.assign(y=FRAME.y.where(FRAME.q != "q03")), {}, "no item of this query has a grade"),

@@ -58,6 +58,13 @@ def test_each_type_matches_seqeval_in_every_scheme(prefixes):
     assert Outcomes.of(results).true == [report[name]["support"] for name in results.setup.classes]
 
 
+@pytest.mark.parametrize("letters", ["BILU", "bmes"])
+def test_other_letters_for_the_same_places_read_alike(letters):
+    frame = tagged(prefixes="BIES")
+    relettered = frame.replace({f"^{old}-": f"{new}-" for old, new in zip("BIES", letters, strict=True)}, regex=True)
+    assert f1(SPANS | TOKENS, relettered) == pytest.approx(f1_score(*as_lists(frame, "y", "p")))
+
+
 def test_groups_and_rivals_are_pooled_over_their_own_sentences(results):
     odd = f1_score(*as_lists(FRAME[FRAME.g == "odd"], "y", "p"))
     assert results.estimate("micro_f1", slice={"g": "odd"}).value == pytest.approx(odd)
@@ -189,6 +196,9 @@ def test_init_knows_a_conll_file_and_columns_of_tags(command):
 
 def test_tags_do_not_pass_for_classes():
     assert "`task: spans`" in refused("multiclass", FRAME, truth="y", prediction="p")
+    inside = FRAME[FRAME.y != "O"]
+    results = task("multiclass", FRAME, truth="y", prediction="p", ignore="O")
+    assert results.value("accuracy") == pytest.approx((inside.y == inside.p).mean())
     blood = {"y": ["O", "B-", "B+", "A"] * 5, "p": ["O", "B-", "A", "A"] * 5}
     assert task("multiclass", blood, truth="y", prediction="p").value("accuracy") == 0.75
 

@@ -38,7 +38,8 @@ class RankingCard(Card):
     query: Annotated[Names, Field(max_length=4)] = []
     """In a table: the column that names the query or the user, or several that do together."""
     item: Text | None = None
-    """The column that names the document or the product. One table that holds everything can do without."""
+    """The column that names the document or the product. One table that holds everything can do without.
+    With no `score` or `rank`, each cell lists a query's results in order, and `relevance` lists its relevant items."""
     score: Text | None = None
     """The column by which a query's items are ordered, the highest first. A blank is an item that was not returned."""
     rank: Text | None = None
@@ -64,8 +65,8 @@ class RankingCard(Card):
         return self
 
     def _check_table(self) -> None:
-        if not (self.query and self.order):
-            fix = "A table needs `query`, and `score` or `rank`. A TREC run needs neither."
+        if not (self.query and (self.order or self.item)):
+            fix = "A table needs `query`, and `score`, `rank` or a list under `item`. A TREC run needs none of them."
             raise ValueError(f"the key `{'score' if self.query else 'query'}` is missing", fix)
         if not self.item and (self.qrels or self.systems or self.run or any(r.file for r in self.compare.values())):
             raise ValueError("other rows cannot be matched to these without their items", "Add `item`.")
@@ -79,7 +80,7 @@ class RankingCard(Card):
         if self.qrels and len(self.qrels.query) not in (0, len(self.query)):
             raise ValueError("the two files name a query differently", "Give a column for each of `query`.", "qrels")
         if self.relevance:
-            refuse_truth_as_prediction(self.relevance, self.order, self.baseline.column)
+            refuse_truth_as_prediction(self.relevance, self.output, self.baseline.column)
 
     def _check_run(self) -> None:
         if not self.qrels:
@@ -101,6 +102,16 @@ class RankingCard(Card):
     @property
     def order(self) -> str | None:
         return self.score or self.rank
+
+    @property
+    def output(self) -> str | None:
+        """The column in which models differ."""
+        return self.order or self.item
+
+    @property
+    def has_lists(self) -> bool:
+        """Whether a row is a whole query."""
+        return bool(self.item and not self.order)
 
     @property
     def names_items(self) -> bool:
@@ -134,7 +145,7 @@ class RankingCard(Card):
         return {**dict.fromkeys(self.query, "query"), **named}
 
     def rival_columns(self, rival: Rival) -> list[str]:
-        return list(filter(None, [rival.column or self.order]))
+        return list(filter(None, [rival.column or self.output]))
 
     def may_have_overlooked(self, column: str) -> bool:
         return fold(column) in ("model", "model_name")

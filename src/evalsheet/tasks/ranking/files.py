@@ -1,5 +1,6 @@
 """From the card's files to lines of a query, an item and a number: each model's results, and the judgments."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +12,13 @@ from evalsheet.arrays import Floats
 from evalsheet.card.fields import as_list
 from evalsheet.card.protocol import File
 from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.harness import codes_of
+from evalsheet.dataset.list_cells import as_lists, with_whole_lists
 from evalsheet.dataset.opening import open_other
 from evalsheet.dataset.units import read_headerless
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.guessing.glimpse import GLIMPSE_BYTES, first_lines
+from evalsheet.reading.keys import repeated
 from evalsheet.reading.labels import YES_OR_NO, as_text, is_blank
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.reading.source import Source, open_source
@@ -35,6 +39,12 @@ class Lines(NamedTuple):
     items: pa.ChunkedArray
     values: Floats
     """Scores or grades, with NaN for a blank."""
+    listed_in: Table | None = None
+    """The rows whose lists these lines were."""
+
+    @property
+    def rows(self) -> Table:
+        return self.listed_in or self.table
 
 
 def read_run(predictions: PredictionsSource, encoding: str | None) -> Table:
@@ -75,8 +85,28 @@ def _on_every_line(columns: Columns, table: Table, name: str) -> pa.ChunkedArray
 
 
 def results_in_table(card: RankingCard, columns: Columns, table: Table, query: list[str], name: str) -> Lines:
+    if card.has_lists:
+        return unlisted(card, table, query, name)
     values = _numbers(columns, table, name)
     return Lines(table, query, _items(columns, table, card.item), -values if card.rank else values)
+
+
+def unlisted(card: RankingCard, table: Table, query: list[str], name: str) -> Lines:
+    """A line for each item in each row's list, with a score that keeps their order."""
+    placing = [
+        each for each, key in card.columns().items() if key in ("run", "shift", "split") and each in table.columns
+    ]
+    if (again := repeated(codes_of(table, [*query, *placing]))).any():
+        place = f"{table.name}, {table.locate(int(again.argmax()))}, column {quote(query[0])}"
+        fix = "List a query's results in one row. If each row is one result, add `score` or `rank`."
+        raise InputError(Problem(place, "this query is on an earlier row too.", fix))
+    lists = as_lists(table.columns[name])
+    items = pc.list_flatten(lists)
+    if pa.types.is_nested(items.type) or not len(items):
+        raise InputError(Problem(f"{table.name}, column {quote(name)}", "it lists no items.", "List the items' ids."))
+    rows = np.repeat(np.arange(len(table)), pc.list_value_length(lists).fill_null(0))
+    lines = replace(table, columns={each: table.columns[each] for each in (*query, *placing)}).take(rows)
+    return Lines(lines, query, pc.utf8_trim_whitespace(as_text(items)), -np.arange(len(rows), dtype=float), table)
 
 
 def grades_in_table(columns: Columns, table: Table, query: list[str], item: str | None, name: str | None) -> Lines:
@@ -95,8 +125,9 @@ def read_rival(card: RankingCard, columns: Columns, name: str, placing: list[str
     query, (column,) = as_list(rival.id or card.query), card.rival_columns(rival)
     if not rival.file:
         return results_in_table(card, columns, columns.table, card.query, column)
-    wanted = dict.fromkeys(query, "query") | {card.item or ITEM: "item"}
+    wanted = dict.fromkeys(query, "query") | ({card.item: "item"} if card.item and card.order else {})
     wanted |= dict.fromkeys([column, *rival.measures.values()], "compare")
+    wanted = with_whole_lists(wanted, [column]) if card.has_lists else wanted
     shared = (card.relevance, *placing, *card.measure_columns.values())
     table = columns.systems.get(name) or open_other(columns, role, rival, wanted, shared)
     return results_in_table(card, columns, table, query, column)

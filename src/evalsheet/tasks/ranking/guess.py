@@ -69,6 +69,8 @@ def _qrels(found: list[Path]) -> Path | Choice:
 
 def guess(file: Survey) -> Iterator[Guess]:
     query, item = _named_only(file, QUERY) or _named_only(file, ASKER), _named_only(file, ITEM)
+    if query and are_unique(query):
+        yield from _from_lists(file, query)
     if not query or are_unique(query):
         return
     rest = file.without([query, item])
@@ -99,6 +101,17 @@ def guess(file: Survey) -> Iterator[Guess]:
     yield Guess(
         evidence, keys, grade, orders[0], [query, *filter(None, [item]), *scores, *ranks, *of_single_lines(rest, query)]
     )
+
+
+def _from_lists(file: Survey, query: Column) -> Iterator[Guess]:
+    """A row for each query, with a list of what was returned and a list of what is relevant."""
+    relevant = next((c for c in file.list_cells if c.is_named(f"{GRADE} gold expected reference truth true")), None)
+    returned = [c for c in file.list_cells if c is not relevant and c.is_named("retrieved recommended ranked results")]
+    if relevant and returned:
+        model, *rivals = sorted(returned, key=precedence)
+        keys = {"task": "ranking", "compare": [each.name for each in rivals]}
+        places = [place for places in file.lists.values() for place in places]
+        yield Guess(8, keys | named(query=query, item=model, relevance=relevant), others=[query, *places])
 
 
 def _named_only(file: Survey, words: str) -> Column | None:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import TRAINING, VALIDATION, Columns
+from evalsheet.dataset.list_cells import with_whole_lists
 from evalsheet.dataset.opening import request_for, select_rows, selected
 from evalsheet.dataset.units import Gathered, open_lines
 from evalsheet.predictions.protocol import Models
@@ -52,7 +53,8 @@ def open_queries(predictions: PredictionsSource, card: RankingCard, source: Card
     lines.raise_problems()
 
     unwanted = [Named(table, described.query if described else card.query) for table in _not_chosen(card, lines)]
-    numbering = Numbering([*results.values(), *filter(None, [described])], graded, unwanted, design.restarting)
+    rows = [Named(each.rows, each.query) for each in results.values()]
+    numbering = Numbering([*results.values(), *rows, *filter(None, [described])], graded, unwanted, design.restarting)
     if card.relevance:
         numbering.require_grades(lines, card.query[0])
     for each in results.values():
@@ -66,7 +68,7 @@ def open_queries(predictions: PredictionsSource, card: RankingCard, source: Card
     if card.query:
         columns = Gathered(lines, cases_in_table(card, lines.table, numbering, passes), found)
         for name in (name for name, rival in card.compare.items() if rival.file):
-            columns.add_rival(name, cases_in_table(card, results[name].table, numbering, passes))
+            columns.add_rival(name, cases_in_table(card, results[name].rows, numbering, passes))
     else:
         columns = Gathered(lines, cases_in_run(card, described, graded[0], numbering), found)
     unscored = (role for role in (TRAINING, VALIDATION) if not models["model"].lengths[columns.roles == role].any())
@@ -81,21 +83,30 @@ def _open_run(predictions: PredictionsSource, card: RankingCard, source: CardSou
 
 
 def _open_table(predictions: PredictionsSource, card: RankingCard, source: CardSource) -> tuple[Columns, Design, Lines]:
-    assert card.order
-    lines = open_lines(predictions, request_for(card), card, source)
+    assert card.output
+    request = request_for(card)
+    if card.has_lists:
+        listing = [name for name, key in request.wanted.items() if key in ("item", "relevance", "baseline")]
+        listing += [rival.column for rival in card.compare.values() if rival.column and not rival.file]
+        request = replace(request, wanted=with_whole_lists(request.wanted, listing))
+    lines = open_lines(predictions, request, card, source)
 
     def varying(*keys: str) -> list[str]:
         return [name for name, key in card.columns().items() if key in keys and varies(lines.table, card, name)]
 
     design = Design([], varying("run", "shift")) if card.qrels else Design(varying("split", "shift"), varying("run"))
-    return lines, design, files.results_in_table(card, lines, lines.table, card.query, card.order)
+    return lines, design, files.results_in_table(card, lines, lines.table, card.query, card.output)
 
 
 def _graded(card: RankingCard, lines: Columns, results: dict[str, Lines]) -> list[Lines]:
     """Every model is scored on one truth, so the judgments in all their rows are pooled."""
-    own = {id(each.table): each for each in results.values() if card.relevance in each.table.columns}
+    assert card.relevance
+    own = {id(each.rows): each for each in results.values() if card.relevance in each.rows.columns}
     if len(own) > 1:
         lines.notes.append("The judgments in the rows of all the models were pooled.")
+    if card.has_lists:
+        listed = (files.unlisted(card, each.rows, each.query, card.relevance) for each in own.values())
+        return [each._replace(values=np.ones(len(each.table))) for each in listed]
     return [files.grades_in_table(lines, each.table, each.query, card.item, card.relevance) for each in own.values()]
 
 

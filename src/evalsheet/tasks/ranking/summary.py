@@ -40,7 +40,7 @@ def _rows(judged: Judged) -> Iterator[str]:
 
 def caveat(results: Results[RankingCard]) -> str:
     judged, unjudged = Judged.of(results), results.estimate("unjudged")
-    if judged.all_returned and results.settings.relevance:
+    if judged.all_returned and results.settings.relevance and not results.settings.has_lists:
         return (
             "Only the items in the file count, and the model returned every relevant one. So this shows how well it "
             "orders them, and not whether it would find them among others."

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evalsheet.arrays import Ints
-from evalsheet.card.fields import LabelsPattern
 from evalsheet.dataset.harness import codes_of
+from evalsheet.dataset.list_cells import as_lists, with_whole_lists
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import repeated
-from evalsheet.reading.labels import as_text, is_blank
+from evalsheet.reading.labels import is_blank
 from evalsheet.reading.table import Table, Wanted
 from evalsheet.tasks.spans.card import DOCUMENT, SpansCard
 from evalsheet.tasks.spans.conll import STARTS_DOCUMENT, STARTS_SENTENCE
@@ -52,10 +52,7 @@ def in_conll(table: Table) -> Sentences:
 
 def as_asked(card: SpansCard, wanted: Wanted, tagged: list[str]) -> Wanted:
     """Where a row is a sentence, the reader has to leave its lists whole."""
-    return {
-        LabelsPattern(f"{name}.*") if name in tagged and not card.sentence else name: key
-        for name, key in wanted.items()
-    }
+    return wanted if card.sentence else with_whole_lists(wanted, tagged)
 
 
 def placing(card: SpansCard, table: Table) -> list[str]:
@@ -106,7 +103,7 @@ def _filled_down(table: Table, name: str) -> pa.ChunkedArray:
 
 def _in_lists(table: Table, names: list[str]) -> Sentences:
     """A blank cell stands for a blank tag on each token."""
-    lists = {name: _as_lists(table.columns[name]) for name in names}
+    lists = {name: as_lists(table.columns[name]) for name in names}
     sizes = {name: np.asarray(pc.list_value_length(each).fill_null(0)) for name, each in lists.items()}
     lengths = np.max(list(sizes.values()), 0)
     if lengths.max() <= 1:
@@ -124,13 +121,3 @@ def _in_lists(table: Table, names: list[str]) -> Sentences:
         columns[name] = pc.list_flatten(lists[name]).take(pa.array(is_filled.cumsum() - 1, mask=~is_filled))
     tokens = Table(table.name, columns, locate=lambda token: table.locate(int(rows[token])))
     return Sentences(table, np.arange(len(table)), tokens, rows)
-
-
-def _as_lists(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """From lists as they are, or as Python, JSON or NumPy prints them, or from tags with spaces between."""
-    if pa.types.is_nested(cells.type) and not pa.types.is_struct(cells.type):
-        return cells
-    text = pc.utf8_trim(as_text(cells), "[]() \r\n")
-    is_quoted = pc.any(pc.match_substring_regex(text, "^['\"]")).as_py()
-    text = pc.if_else(is_blank(text), None, pc.utf8_trim(text, "'\""))
-    return pc.split_pattern_regex(text, "['\"][\\s,]+['\"]" if is_quoted else r"[\s,]+")
