@@ -13,6 +13,7 @@ from evalsheet.text import fold
 from evalsheet.wording.periods import written_end
 from evalsheet.wording.phrases import threshold_phrase
 
+_OF_DECISIONS = ("recall", "precision", "specificity", "npv", "fpr", "flag_rate", "net_benefit")
 _DEFINED_BY = {
     "beta": ("f_beta",),
     "calibration.bins": ("ece", "mce"),
@@ -23,7 +24,7 @@ _DEFINED_BY = {
     "tokenize": ("bleu",),
     "relevant_from": ("precision", "recall", "map", "mrr"),
     "favourable": ("impact_ratio",),
-    "main_horizon": (PSI.key,),
+    "horizon": (PSI.key, "roc_auc", "brier", "observed_risk", "predicted_risk", "observed_expected", *_OF_DECISIONS),
     "score_type": (PSI.key,),
     "higher_means": (PSI.key,),
 }

@@ -115,3 +115,9 @@ def test_init_knows_a_duration_beside_a_status(columns, expected, command):
     FRAME[[]].assign(**columns).to_csv("rows.csv", index=False)
     command("init", "rows.csv")
     assert ({"task": "survival"} | expected).items() <= YAML(typ="safe").load(Path("card.yaml")).items()
+
+
+def test_a_previous_report_is_compared_only_on_what_does_not_depend_on_another_horizon(tmp_path):
+    survival(followed(200, seed=1), horizons={100: "early"}).write(tmp_path, ["json"])
+    results = survival(FRAME, previous=str(tmp_path / "results.json"))
+    assert {each.metric for each in results.differences if each.against == "previous"} == {"c_index"}

@@ -6,7 +6,7 @@ A case with a competing event never has it, so it counts as longer than all (Wol
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, Ints, ratio, renumber, sum_by
+from evalsheet.arrays import Bools, Floats, Ints, ratio, renumber, subtract, sum_by
 from evalsheet.metrics.ranking import weight_below
 from evalsheet.stats.influence import Linearised
 from evalsheet.tasks.survival.status import COMPETING, EVENT
@@ -29,7 +29,7 @@ def concordance(ranks: Ints, steps: Ints, endings: Ints, weights: Floats) -> Lin
         return Linearised(np.nan, np.zeros(len(turns)))
     packed = _packed(ranks, turns)
     order = np.argsort(packed) if (packed[1:] < packed[:-1]).any() else slice(None)
-    in_order = _rightly_ordered(turns[order], weights[order])
+    in_order = _rightly_ordered(turns[order], weights[order], by_turn)
     tied = _tied(ranks[order], turns[order], weights[order])
     return Linearised((in_order + tied / 2) / pairs, _influence(ranks, turns, weights))
 
@@ -51,23 +51,31 @@ def _from_next(by_turn: Floats) -> Floats:
     return np.asarray(by_turn.sum(-1, keepdims=True) - by_turn.cumsum(-1))
 
 
-def _rightly_ordered(turns: Ints, weights: Floats) -> float:
+def _rightly_ordered(turns: Ints, weights: Floats, by_turn: Floats) -> float:
     """The pairs in which an event comes after a row of a later turn, counted by a radix sort from the highest bit.
 
-    A pair is counted at the first bit in which its turns differ, when the two still lie in one run of rows.
+    A pair counts at the first bit in which its turns differ. What the sort counts at the other bits is the same for
+    any order of the rows, so it is taken off by sorting them again from an order that has no such pair.
     """
-    total = 0.0
+    in_rising_order = _crossings(np.arange(len(by_turn)), by_turn)
+    # Equal weights are one number seen many times, and need no moving.
+    crossings = _crossings(turns, weights) if weights.strides[0] else _crossings(turns, None) * float(weights[0]) ** 2
+    return float(subtract(crossings, in_rising_order))
+
+
+def _crossings(turns: Ints, weights: Floats | None) -> float:
+    """How often a radix sort moves an event ahead of another row."""
+    total, places = 0.0, np.arange(len(turns))
     for bit in reversed(range(int(turns.max()).bit_length())):
-        is_late, higher_bits = (turns & (1 << bit)) > 0, turns >> bit >> 1
-        late_so_far = (weights * is_late).cumsum()
-        early_events = weights * ((turns & (1 << bit | 1)) == 0)
-        starts = np.flatnonzero(higher_bits[1:] != higher_bits[:-1]) + 1
-        total += np.einsum("i,i", early_events, late_so_far)
-        total -= np.einsum("i,i", np.add.reduceat(early_events, starts), late_so_far[starts - 1])
-        order = np.concatenate([np.flatnonzero(~is_late), np.flatnonzero(is_late)])
-        # Equal weights are one number seen many times, and need no moving.
-        turns, weights = turns.take(order), weights.take(order) if weights.strides[0] else weights
-    return float(total)
+        is_late = (turns & (1 << bit)) > 0
+        early = np.flatnonzero(~is_late)
+        order, size = np.concatenate([early, np.flatnonzero(is_late)]), len(early)
+        turns, passed = turns.take(order), early - places[:size]
+        if weights is not None:
+            weights = weights.take(order)
+            passed = np.append(0, weights[size:].cumsum()).take(passed) * weights[:size]
+        total += float(np.einsum("i,i", passed, ~turns[:size] & 1))
+    return total
 
 
 def _tied(ranks: Ints, turns: Ints, weights: Floats) -> float:

@@ -6,7 +6,7 @@ from math import nan
 from typing import Any
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, renumber, subtract, sum_by
 from evalsheet.estimators.estimator import Estimator
@@ -21,7 +21,7 @@ from evalsheet.metrics.ranking import distinct_scores, weight_below
 from evalsheet.metrics.tally import Units
 from evalsheet.stats.interval import Interval, hull
 from evalsheet.stats.jackknife import leave_each_out
-from evalsheet.stats.logistic import Line, fit_line
+from evalsheet.stats.logistic import Line
 from evalsheet.stats.rates import wilson
 from evalsheet.tasks.survival.concordance import concordance
 from evalsheet.tasks.survival.life_table import LifeTable
@@ -34,6 +34,8 @@ STEADY_CASES = 50
 FEW_HITS = 10
 """Of hits or of misses. With fewer, the jackknife of a rate is too narrow, so Wilson's interval is spanned too."""
 NEAREST_TO_CERTAIN = 1e-6
+MOST_STEPS, STEEPEST = 30, 1000
+NO_LINE = Line(nan, nan)
 
 
 class Concordance(Sums[Totals]):
@@ -126,11 +128,25 @@ class Slope(Sums[NewtonSums]):
         x = logit(np.clip(distinct, NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
         events = sum_by(places, self.rows.weigh(outcomes), len(x))
         cells = np.stack([self.rows.sum_by(places, len(x)) - events, events])
-        line = (np.isfinite(events).all() and fit_line(*merge_cells(x, cells)[0])) or Line(nan, nan)
+        line = _solve_for_line(*merge_cells(x, cells)[0]) if np.isfinite(events).all() else NO_LINE
         x, chance = x[places], line.chance(x)[places]
         error, variance = outcomes - chance, chance * (1 - chance)
         one, start = (np.broadcast_to(constant, len(x)) for constant in (1.0, line.slope))
         return NewtonSums(one, start, error, error * x, variance, variance * x, variance * x * x)
+
+
+def _solve_for_line(x: Floats, weights: Floats) -> Line:
+    """The estimating equations, by Fisher scoring. Pseudo-observations lie outside 0 to 1, so have no likelihood."""
+    inputs, both, parameters = np.stack([np.ones_like(x), x]), weights.sum(0), np.zeros(2)
+    for _ in range(MOST_STEPS):
+        chance = expit(parameters @ inputs)
+        information = (inputs * (both * chance * (1 - chance))) @ inputs.T
+        if np.linalg.matrix_rank(information) < 2 or np.abs(parameters).max() > STEEPEST:
+            break
+        parameters += (step := np.linalg.solve(information, inputs @ (weights[1] - both * chance)))
+        if np.abs(step).max() < 1e-9:
+            return Line(*parameters.tolist())
+    return NO_LINE
 
 
 class Flagged(Estimator[Confusion]):

@@ -27,17 +27,17 @@ class LifeTable:
 
     @classmethod
     def of(cls, steps: Ints, endings: Ints, weights: Floats | None, strata: Ints | None = None) -> "LifeTable":
-        steps = renumber(steps)
-        if strata is None:
-            strata = np.zeros(1, int)
-        else:
+        if steps.max() > len(steps) // 10:
+            steps = renumber(steps)
+        count, size, lines = 1, int(steps.max()) + 1, endings.astype(np.intp)
+        if strata is not None:
             # Each stratum numbers its own times, which keeps the table small.
-            places = renumber(strata * (int(steps.max()) + 1) + steps)
-            firsts = np.full(strata.max() + 1, len(places))
-            np.minimum.at(firsts, strata, places)
-            steps = places - firsts[strata]
-        size = int(steps.max()) + 1
-        return cls((strata * ENDINGS + endings) * size + steps, (int(strata.max()) + 1, ENDINGS, size), weights)
+            count, places = int(strata.max()) + 1, strata * size + steps
+            numbers = (np.bincount(places, minlength=count * size) > 0).reshape(count, size).cumsum(1) - 1
+            steps, size, lines = numbers.ravel().take(places), int(numbers.max()) + 1, strata * ENDINGS + lines
+        lines *= size
+        lines += steps
+        return cls(lines, (count, ENDINGS, size), weights)
 
     def split(self, flags: Bools) -> "LifeTable":
         """With each stratum's flagged rows as a stratum of their own. Those come after all the others."""

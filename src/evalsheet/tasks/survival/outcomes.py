@@ -43,7 +43,7 @@ class FollowUp:
 
     @cached_property
     def endings(self) -> Ints:
-        return np.where(self.is_followed, np.int8(COMPETING), self.rows.of(self.outcomes.endings))
+        return np.maximum(self.rows.of(self.outcomes.endings), self.is_followed * np.int8(COMPETING))
 
     @cached_property
     def had_event(self) -> Bools:
@@ -74,6 +74,7 @@ class FollowUp:
 
     def _tabulate(self, strata: Ints | None) -> LifeTable:
         steps = self.rows.of(self.outcomes.steps)
-        past_the_horizon = steps.max(where=~self.is_followed, initial=0) + 1
-        steps = np.where(self.is_followed, past_the_horizon, steps)
+        past_the_horizon = (steps * ~self.is_followed).max() + 1
+        # Those who were censored at the horizon itself, and count as followed, move on by a step.
+        steps = np.minimum(steps + self.is_followed, past_the_horizon)
         return LifeTable.of(steps, self.endings, self.rows.given_weights, strata)

@@ -13,7 +13,7 @@ from evalsheet.predictions.protocol import Models
 from evalsheet.tasks.survival.card import Outputs, SurvivalCard
 from evalsheet.tasks.survival.outcomes import Outcomes
 from evalsheet.tasks.survival.predictions import SurvivalPredictions
-from evalsheet.tasks.survival.status import BLANK, CENSORED, read_status
+from evalsheet.tasks.survival.status import BLANK, read_status
 from evalsheet.wording.numbers import count
 
 MOST_STRATA = 50
@@ -45,7 +45,7 @@ def read_survival(card: SurvivalCard, columns: Columns) -> tuple[Models[Survival
     strata = _read_strata(columns, card.strata_column) if card.strata_column else None
     steps = distinct_scores(np.nan_to_num(durations))[1]
     is_blank = endings == BLANK
-    outcomes = Outcomes(np.where(is_blank, np.nan, durations), np.where(is_blank, CENSORED, endings), steps, strata)
+    outcomes = Outcomes(np.where(is_blank, np.nan, durations), endings * ~is_blank, steps, strata)
     models = {}
     for name, (outputs, _) in named.items():
         if (file := files[name]) is not columns:
