@@ -127,9 +127,9 @@ def read_rival(card: RankingCard, columns: Columns, name: str, placing: list[str
         return results_in_table(card, columns, columns.table, card.query, column)
     wanted = dict.fromkeys(query, "query") | ({card.item: "item"} if card.item and card.order else {})
     wanted |= dict.fromkeys([column, *rival.measures.values()], "compare")
-    wanted = with_whole_lists(wanted, [column]) if card.has_lists else wanted
+    asked = with_whole_lists(wanted, [column] if card.has_lists else [])
     shared = (card.relevance, *placing, *card.measure_columns.values())
-    table = columns.systems.get(name) or open_other(columns, role, rival, wanted, shared)
+    table = columns.systems.get(name) or open_other(columns, role, rival, asked, shared)
     return results_in_table(card, columns, table, query, column)
 
 

@@ -6,7 +6,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -65,7 +65,7 @@ def read_lines(source: Source, layout: Layout, encoding: str | None) -> Table:
     return replace(table, form=layout.name, sha256=source.sha256)
 
 
-def read_evenly_spaced(name: str, file: BinaryIO, layout: Layout) -> Table | None:
+def read_evenly_spaced(name: str, file: IO[bytes], layout: Layout) -> Table | None:
     """Most runs have one space or one tab between fields. As CSV, their millions of lines are read much faster.
 
     Other threads parse each block while this one reads the next. None if any line is unusual.
