@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evalsheet import InputError, evaluate
-from simulations import monitoring, traps
+from simulations import monitoring, suites, traps
 from simulations.models import SUBJECTS
 from simulations.rows import prepared
 
@@ -103,6 +103,22 @@ def _for_task(task):
     ]
 
 
+def _on_benchmarks(results):
+    return [each for each in results.differences if each.slice_kind == "benchmark"]
+
+
+def _loses_on_benchmark_4(results):
+    return any(
+        finding.code == "worse_than_rival" and finding.slice == {"benchmark": "4"} for finding in results.findings
+    )
+
+
+SUITE_TIES = (
+    _false("Some benchmark is called a loss", lambda r: any(each.verdict == "worse" for each in _on_benchmarks(r))),
+    _false("Some benchmark gets a verdict", lambda r: any(each.verdict != "cannot tell" for each in _on_benchmarks(r))),
+    _false("Some rival is beaten overall", lambda r: any(_verdict(r, rival) == "better" for rival in r.setup.rivals)),
+)
+
 SETTINGS = {
     setting.name: setting
     for setting in (
@@ -145,6 +161,29 @@ SETTINGS = {
         ),
         _trap("Rolling forecasts with no horizon", traps.rolling, CLEAN),
         _trap("A judge that saw one order", traps.one_order, CLEAN),
+        _trap(
+            "Equal models, 8 benchmarks, 2 rivals",
+            suites.equal_models,
+            *SUITE_TIES,
+            datasets=1000,
+            sizes=suites.EIGHT,
+            rivals=2,
+        ),
+        _trap(
+            "Equal models, 20 benchmarks, 4 rivals",
+            suites.equal_models,
+            *SUITE_TIES,
+            datasets=400,
+            sizes=(150,) * 20,
+            rivals=4,
+        ),
+        _trap(
+            "A loss of 10 points on one of 8 benchmarks",
+            suites.one_regression,
+            Claim("The loss is named", _loses_on_benchmark_4, 0.7),
+        ),
+        _trap("A group that has the harder benchmarks", suites.groups, UNEVEN, datasets=600, weakness=0),
+        _trap("A group that passes 20% less in each benchmark", suites.groups, _weak_group(0.6), weakness=0.2),
         _trap("Two quarters, no change", monitoring.two_quarters, SLIPPED, _passes(), datasets=300),
         _trap(
             "Two quarters, a third of the positives",

@@ -18,7 +18,7 @@ from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.calibration import calibration
 from evalsheet.tasks.multiclass.confidence import confidence
 from evalsheet.tasks.spans.analyses import each_type
-from simulations import lines, ordered, survival, tasks, texts
+from simulations import lines, ordered, suites, survival, tasks, texts
 from simulations.rows import (
     World,
     classes,
@@ -104,6 +104,7 @@ WORLDS = {
         *texts.WORLDS,
         *lines.WORLDS,
         *ordered.WORLDS,
+        *suites.WORLDS,
     )
 }
 LARGE_AND_INDEPENDENT = [name for name in WORLDS if ",000 rows" in name]
