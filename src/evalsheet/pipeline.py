@@ -32,6 +32,7 @@ from evalsheet.results import (
 from evalsheet.tasks import find_task, tasks_of
 from evalsheet.tasks.loading import load_card, read_stored_card
 from evalsheet.tasks.stored import open_previous
+from evalsheet.wording.names import readers_words
 
 if TYPE_CHECKING:
     from evalsheet.analysis.study import Analysis, Study
@@ -84,12 +85,15 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     declared = [metric for each in evaluations for metric in each.metrics]
     metrics = {metric.key: metric for metric in (*declared, PSI, *study.scorecard, *study.ratios)}
     used = {estimate.metric for estimate in estimates}
+    measures = {key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used}
+    for key in checked.symbols.keys() & used:
+        measures[key] = measures[key].model_copy(update={"symbol": checked.symbols[key]})
     results: Results = Results(
         provenance=origin,
         card=stored,
         settings=read_stored_card(stored),
         setup=describe_setup(study, notes),
-        measures={key: Measure.model_validate(m, from_attributes=True) for key, m in metrics.items() if key in used},
+        measures=measures,
         estimates=estimates,
         differences=_only(Difference, records),
         gaps=_only(Gap, records),
@@ -108,10 +112,11 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     )
     if previous:
         results = with_changes(study, results, previous.results, evaluation, source)
-    gates = judge_gates(study, results, source, evaluation)
-    findings = find(results, [rule for each in evaluations for rule in each.findings])
-    results = results.model_copy(update={"findings": findings, "gates": gates})
-    return results.model_copy(update={"summary": evaluation.summarise(results)})
+    with readers_words(checked.names):
+        gates = judge_gates(study, results, source, evaluation)
+        findings = find(results, [rule for each in evaluations for rule in each.findings])
+        results = results.model_copy(update={"findings": findings, "gates": gates})
+        return results.model_copy(update={"summary": evaluation.summarise(results)})
 
 
 def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> "tuple[Study[Any, Any], Columns]":

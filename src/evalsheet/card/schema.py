@@ -146,6 +146,8 @@ class Card(Part):
     not."""
     groups: Annotated[list[Grouping], BeforeValidator(as_list)] = []
     """Columns to [break the results down by](card.md#groups)."""
+    names: dict[Text, Annotated[Text, Field(max_length=MOST_NAME_LENGTH)]] = {}
+    """[Your readers' words](card.md#names) for columns and values, as in `{credit_file: credit history}`."""
     min_group: Annotated[int, Field(ge=1)] = 10
     """Smaller groups are [pooled and not named](methods.md#what-a-report-reveals)."""
     measures: OwnMeasures = {}
@@ -302,6 +304,11 @@ class Card(Part):
     @property
     def measure_columns(self) -> dict[str, str]:
         return {name: measure.column or name for name, measure in self.measures.items()}
+
+    @property
+    def symbols(self) -> dict[str, str]:
+        """The units that the card gives to the task's own metrics."""
+        return {}
 
     @property
     def bins(self) -> dict[str, list[float]]:

@@ -10,11 +10,12 @@ from evalsheet.report.theme import palette
 from evalsheet.results import Results
 from evalsheet.tasks.outline import additions_of, outline
 from evalsheet.wording.gates import STATUS_WORDS
+from evalsheet.wording.names import readers_words
 from evalsheet.wording.phrases import date_of, title_of
 
 
 def draw_sections(results: Results) -> list[Section]:
-    with style_of(results):
+    with style_of(results), readers_words(results.settings.names):
         return [found for make in outline(results.settings).values() if (found := make(results))]
 
 

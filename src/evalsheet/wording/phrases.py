@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from unicodedata import category
 
 from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
-from evalsheet.wording.numbers import number, percent, setting, show
+from evalsheet.wording.names import named
+from evalsheet.wording.numbers import MINUS, number, percent, setting, show
 
 _NAMES = ("Brier", "Cohen", "Gini")
 # Not from the locale, which would make one report read differently on another machine.
@@ -57,13 +59,25 @@ def lower(text: str) -> str:
 
 
 def group_name(slice: Slice) -> str:
-    return POOL if set(slice.values()) == {POOL} else " · ".join(slice.values())
+    return POOL if set(slice.values()) == {POOL} else " · ".join(named(v, column) for column, v in slice.items())
 
 
 def group_phrase(slice: Slice) -> str:
     if group_name(slice) == POOL:
-        return f"the pooled small groups of {' by '.join(slice)}"
-    return listing(f"{column} “{value}”" for column, value in slice.items())
+        return f"the pooled small groups of {' by '.join(map(named, slice))}"
+    return listing(f"{named(column)} “{named(value, column)}”" for column, value in slice.items())
+
+
+def columns_phrase(columns: Iterable[str]) -> str:
+    return " and ".join(map(named, columns))
+
+
+def with_unit(figure: str, symbol: str | None) -> str:
+    """A currency's sign goes before the digits, and any other unit after them."""
+    if not (symbol and figure):
+        return figure
+    digits = figure.lstrip(f"+{MINUS}")
+    return figure.removesuffix(digits) + symbol + digits if category(symbol[-1]) == "Sc" else f"{figure} {symbol}"
 
 
 def frequency_base(share: float) -> int:
@@ -82,10 +96,9 @@ def quantity(results: Results, record: Measured, *, named: bool = False, bare: b
     measure = results.measures[record.metric]
     shown = show(results, record)
     symbol = results.setup.unit if measure.unit == "target" else measure.symbol
-    unit = f" {symbol}" if symbol else ""
     name = "likely range " if named else ""
     interval = "" if bare or not shown.interval else f" ({name}{shown.hedged})"
-    return shown.value + unit + interval
+    return with_unit(shown.value, symbol) + interval
 
 
 def likely(results: Results, record: Measured, *, as_share: bool = False) -> str:

@@ -1,6 +1,7 @@
 """A weak spot in plain words: which cases, what goes wrong there, and what that costs."""
 
 from evalsheet.results import Condition, Estimate, OneOf, Results, WeakSpot
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import number, percent, setting
 from evalsheet.wording.phrases import frequency_base, listing, plain, quantity, rests_on_default
 
@@ -9,7 +10,7 @@ TOPIC = "Weak spots"
 
 def in_words(condition: Condition) -> str:
     if isinstance(condition, OneOf):
-        return " or ".join(condition.values)
+        return " or ".join(named(value, condition.column) for value in condition.values)
     low, high = (None if end is None else setting(end) for end in (condition.at_least, condition.below))
     return f"under {high}" if low is None else f"{low} or more" if high is None else f"{low} to under {high}"
 
@@ -17,8 +18,9 @@ def in_words(condition: Condition) -> str:
 def where(spot: WeakSpot) -> str:
     def clause(condition: Condition) -> str:
         if isinstance(condition, OneOf):
-            return f"{condition.column} is {' or '.join(f'“{value}”' for value in condition.values)}"
-        return f"{condition.column} is {in_words(condition)}"
+            values = (f"“{named(value, condition.column)}”" for value in condition.values)
+            return f"{named(condition.column)} is {' or '.join(values)}"
+        return f"{named(condition.column)} is {in_words(condition)}"
 
     return f"where {listing(map(clause, spot.conditions))}"
 

@@ -34,6 +34,8 @@ Share = Annotated[float, BeforeValidator(_from_percent, json_schema_input_type=f
 class Costs(Part):
     miss: Cost
     false_alarm: Cost
+    unit: Annotated[Text, Field(max_length=20)] | None = None
+    """What both are counted in, such as `£` or `hours`."""
 
 
 class Threshold(Part):
@@ -181,6 +183,11 @@ class BinaryCard(Card):
             fix = "Give the `threshold` in use, as a value or as {top: …}."
             raise ValueError("the impact ratio needs decisions, and this model makes none", fix, "favourable")
         return self
+
+    @property
+    def symbols(self) -> dict[str, str]:
+        costs = self.threshold.costs
+        return {"cost": costs.unit} if costs and costs.unit else {}
 
     @property
     def top_shares(self) -> list[float]:

@@ -1,0 +1,25 @@
+"""The readers' own words for columns and values, from the card's `names`."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from evalsheet.text import fold
+
+_NAMES: ContextVar[Mapping[str, str]] = ContextVar("names")
+
+
+@contextmanager
+def readers_words(names: Mapping[str, str]) -> Iterator[None]:
+    """Within this, sentences, tables and charts use these names. Records keep the file's own."""
+    token = _NAMES.set({"=".join(map(fold, key.split("=", 1))): name for key, name in names.items()})
+    try:
+        yield
+    finally:
+        _NAMES.reset(token)
+
+
+def named(text: str, column: str = "") -> str:
+    """A column or a value. A name for `column=value` comes before one for that value in any column."""
+    names = _NAMES.get({})
+    return names.get(f"{fold(column)}={fold(text)}") or names.get(fold(text), text) if names else text
