@@ -8,7 +8,7 @@ import numpy as np
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Bools, Ints
 from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.order import hash_rows
+from evalsheet.dataset.order import canonical_order, hash_rows
 from evalsheet.exploring.columns import read_features
 from evalsheet.exploring.features import Feature
 from evalsheet.exploring.restating import Happenings
@@ -46,7 +46,8 @@ def lay_ground(study: Study[Any, Any], columns: Columns) -> Ground | str:
     # The dataset's order leaves rows that differ only in these columns as the file had them.
     design = [study.rows.weights[has_loss], *(each.codes[index] for each in study.rows.dependence)]
     outputs = [array[index] for model in study.models for array in model.arrays()]
-    in_order = np.argsort(hash_rows([*outputs, *design, *(feature.codes for feature in features)]))
+    codes = [each.codes for each in sorted(features, key=lambda feature: feature.column)]
+    in_order = canonical_order(hash_rows([*outputs, *design]), codes or design, [])
     shuffled = study.rows.random().permutation(in_order)
 
     some = shuffled[:SCREENED_ROWS]

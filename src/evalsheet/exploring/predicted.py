@@ -112,11 +112,8 @@ def simple_formula(fit: Fit, searched: list[Feature], every: list[Feature]) -> F
     weights, residuals = weights / weights.mean(), fit.outcome - blank.mean
     values = []
     for feature in searched:
-        levels = len(feature.names)
-        shrunk = sum_by(feature.codes, weights * residuals, levels) / (
-            sum_by(feature.codes, weights, levels) + PRIOR_ROWS
-        )
-        values.append(shrunk if feature.edges is None else feature.ranks())
+        totals, sizes = (sum_by(feature.codes, each, len(feature.names)) for each in (weights * residuals, weights))
+        values.append(totals / (sizes + PRIOR_ROWS) if feature.edges is None else feature.ranks())
     some = slice(None, None, 1 + len(weights) // MOST_FITTED_ROWS)
     inputs = [each[feature.codes[some]] for each, feature in zip(values, searched, strict=True)]
     intercept, *slopes = blank.take(some).coefficients(np.stack([np.ones(len(inputs[0])), *inputs]), ridge=1)

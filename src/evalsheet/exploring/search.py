@@ -6,6 +6,7 @@ suspicion then has each of its conditions widened or narrowed in turn.
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -129,16 +130,14 @@ def _simple(feature: Feature) -> Options:
 
 
 def _every(feature: Feature, table: Floats) -> Options:
-    """Also any range of numbers, or the few names that look worst, as in Neill's linear-time subset scan."""
+    """Also any range of numbers, or the few names that look worst."""
     simple, levels = _simple(feature), np.arange(len(feature.names))
     if feature.edges is None:
         named = levels[:-1]
         worst = named[np.argsort(-table[named, SIGNS] / np.maximum(table[named, VARIANCE], 1e-30), kind="stable")]
         counts = np.arange(2, min(MOST_NAMES, len(named) - 1) + 1)
         more = np.array([np.isin(levels, worst[:count]) for count in counts], bool).reshape(-1, len(levels))
-        penalties = PENALTY * np.log(
-            np.cumprod((len(named) - np.arange(MOST_NAMES)) / np.arange(1, MOST_NAMES + 1))[counts - 1]
-        )
+        penalties = PENALTY * np.log([comb(len(named), count) for count in counts])
     else:
         first, last = (ends[:, None] + 1 for ends in np.triu_indices(max(len(feature.edges) - 1, 0)))
         more, penalties = _options((first <= levels) & (levels <= last))

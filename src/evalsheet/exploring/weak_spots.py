@@ -4,7 +4,7 @@ The first slice that is not confirmed ends it. Tests in such a fixed sequence ne
 """
 
 from collections.abc import Callable, Iterator
-from math import comb
+from math import comb, isqrt
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from evalsheet.dataset.overlaps import small_cuts
 from evalsheet.estimators.rows import Rows
 from evalsheet.exploring.charges import Examiner
 from evalsheet.exploring.confirmation import cost_of, p_value
-from evalsheet.exploring.ground import Ground
+from evalsheet.exploring.ground import FEWEST_ROWS, Ground
 from evalsheet.exploring.halves import halve
 from evalsheet.exploring.search import Search, rows_inside
 from evalsheet.exploring.suspicions import Charges
@@ -68,13 +68,13 @@ def _explore(study: Study[Any, Any], ground: Ground) -> Iterator[Record]:
 
 
 class _Hunt:
-    """Holds the rows of each half that are in no spot yet, as places in the ground's `index`."""
+    """Holds the rows of each half that are in no spot yet, as shuffled places in the ground's `index`."""
 
     def __init__(
         self, study: Study[Any, Any], ground: Ground, examiner: Examiner, searched: Ints, confirming: Ints
     ) -> None:
         self._study, self._ground, self._examiner = study, ground, examiner
-        self._searched, self._confirming = searched, np.sort(confirming)
+        self._searched, self._confirming = searched, confirming
         self._whole_weight = float(examiner.rows.weights[confirming].sum())
         self._whole_loss: float | None = None
         self._shown: list[Group] = []
@@ -86,7 +86,9 @@ class _Hunt:
     def _next(self, charge: Callable[[Ints], Charges]) -> WeakSpot | None:
         examiner, fewest = self._examiner, self._ground.fewest
         features, suspicions = examiner.features(self._searched), charge(self._searched).suspicions
-        best = Search(features, suspicions, examiner.weights(self._searched), fewest).best() if suspicions else None
+        # A slice that only just reaches a large `min_group` here would often fall short in the other half.
+        ample = fewest + 3 * isqrt(fewest - FEWEST_ROWS)
+        best = Search(features, suspicions, examiner.weights(self._searched), ample).best() if suspicions else None
         if not best:
             return None
         inside = rows_inside(best.slice, self._ground.features)[self._confirming]
@@ -101,7 +103,9 @@ class _Hunt:
         self._whole_loss = self._whole_loss or float(weights @ charges.loss)
         diagnosis = suspicion.diagnose(inside)
         conditions = [features[position].condition(levels) for position, levels in best.slice.items()]
-        subset = Subset("weak spot", {each.column: in_words(each) for each in conditions}, rows)
+        subset = Subset(
+            "weak spot", {each.column: in_words(each) for each in conditions}, rows.other(np.sort(rows.index))
+        )
         metrics = _metrics(self._study)
         spot = WeakSpot(
             conditions=conditions,
