@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-from benchmarks import jobs, search
+from benchmarks import jobs, search, weak_spots
 from benchmarks.wide import JOBS
 from evalsheet import evaluate
 
@@ -26,3 +26,7 @@ def test_a_job_gives_its_headline(name, unit, suffix, tmp_path):
 def test_the_search_job_has_lists_of_a_thousand(tmp_path):
     results = evaluate(search.save(tmp_path, queries=4))
     assert (results.setup.n, results.series["queries"].facts["longest"]) == (4, 1000)
+
+
+def test_the_job_for_weak_spots_searches_30_columns(tmp_path):
+    assert len(evaluate(weak_spots.save(tmp_path, rows=400)[1]).exploration.columns) == 30
