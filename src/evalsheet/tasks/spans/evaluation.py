@@ -14,7 +14,6 @@ from evalsheet.tasks.spans.findings import unmatched_types, worse_on_a_type
 from evalsheet.tasks.spans.metrics import MICRO_F1, MICRO_PRECISION, MICRO_RECALL, OF_ONE_TYPE, OVERALL
 from evalsheet.tasks.spans.read import open_sentences
 from evalsheet.tasks.spans.summary import spans_summary
-from evalsheet.tasks.spans.tagging import Kind
 from evalsheet.wording.numbers import setting
 
 _MATCHED = "Each sentence has as many tokens for every model, and the same true tags wherever those are given."
@@ -30,7 +29,7 @@ def _prepare(card: SpansCard, columns: Columns) -> SpansStudy:
 
     def baselines(scorecard: Scorecard) -> Baselines:
         """Marking nothing scores 0, which any guess would beat."""
-        at_random = models.model.matched(scorecard[MICRO_F1].rows, exact=Kind.BY_CHANCE)
+        at_random = models.model.by_chance(scorecard[MICRO_F1].rows)
         found = {metric: Baseline("putting its marks at random places", at_random) for metric in _POOLED}
         if (value := card.baseline.value) is not None:
             found |= fixed_baselines(scorecard, f"the card’s baseline of {setting(value)}", {headline: value})

@@ -1,7 +1,7 @@
 """A model's spans, counted for each sentence and type."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from scipy.sparse import csc_array, csr_array
 from evalsheet.arrays import Floats, Ints, ratio
 from evalsheet.dataset.order import hash_rows
 from evalsheet.estimators.classes import Classes
-from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import measure
 from evalsheet.estimators.sums import Sums
@@ -19,6 +19,7 @@ from evalsheet.metrics.classes import ByClass, Marks
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.losses import Grades
 from evalsheet.predictions.protocol import Distribution, Skill
+from evalsheet.stats.interval import Interval, hull
 from evalsheet.tasks.spans.metrics import MICRO_F1, OVERALL, Matches
 from evalsheet.tasks.spans.tagging import Kind
 
@@ -32,6 +33,13 @@ class Matched(Sums[Matches]):
         share, spans = self.value(metric), self._spans
         return spans < STEADY_SPANS or min(share, 1 - share) * spans < STEADY_OUTCOMES or super().is_approximate(metric)
 
+    def difference(self, metric: Metric[Matches], other: Estimator[Matches]) -> Interval:
+        """Chance hardly varies, so a lead over it is as lopsided as the model's own interval."""
+        paired = super().difference(metric, other)
+        if not (isinstance(other, ByChance) and paired and (own := self.interval(metric))):
+            return paired
+        return hull(paired, own.shifted(-other.value(metric)))
+
     @property
     def _effective_n(self) -> float:
         return max(1, min(self.rows.effective_n, self._spans))
@@ -41,6 +49,10 @@ class Matched(Sums[Matches]):
         """How many independent spans the smaller of the two sides is worth."""
         sizes = [float(side) for side in (self.tally.true, self.tally.predicted) if side]
         return min(sizes, default=0) / self.rows.size.weight * self.rows.effective_n / self.rows.design_effect
+
+
+class ByChance(Matched):
+    """The matches to expect of the same spans at random places."""
 
 
 @dataclass(frozen=True)
@@ -62,9 +74,11 @@ class Taggings:
             return np.asarray(self._totals[kind])
         return np.asarray(self._by_column[:, [kind * len(self.types) + type]].toarray().ravel())
 
-    def matched(self, rows: Rows, type: int | None = None, exact: Kind = Kind.EXACT) -> Matched:
-        counts = [self.of(kind, type) for kind in (exact, Kind.TRUE, Kind.PREDICTED)]
-        return Matched(rows, lambda: Matches(*map(rows.of, counts)))
+    def matched(self, rows: Rows, type: int | None = None) -> Matched:
+        return Matched(rows, partial(self._matches, rows, Kind.EXACT, type))
+
+    def by_chance(self, rows: Rows) -> ByChance:
+        return ByChance(rows, partial(self._matches, rows, Kind.BY_CHANCE, None))
 
     def on(self, rows: Rows) -> Scorecard:
         def marks() -> list[Marks]:
@@ -111,6 +125,9 @@ class Taggings:
             Distribution("The sentences’ length in tokens", self.tokens),
             Distribution("The number of entities in a sentence", self.of(Kind.TRUE)),
         ]
+
+    def _matches(self, rows: Rows, exact: Kind, type: int | None) -> Matches:
+        return Matches(*(rows.of(self.of(kind, type)) for kind in (exact, Kind.TRUE, Kind.PREDICTED)))
 
     def _mistakes(self, rows: Rows) -> tuple[Floats, Floats]:
         spans = rows.of(self.of(Kind.TRUE) + self.of(Kind.PREDICTED))
