@@ -16,6 +16,7 @@ from evalsheet.exploring.features import Feature
 from evalsheet.exploring.suspicions import LEAST_EFFECT, Charges, Diagnosis, Suspicion, behind, of_gaps
 from evalsheet.predictions.losses import Amounts, Events, Grades, Outcomes
 from evalsheet.predictions.numeric import mostly_one_value
+from evalsheet.predictions.two_class import nearest_to_certain
 from evalsheet.results import Fault
 from evalsheet.stats.glm import BINOMIAL, NORMAL, POISSON, Family, fit_glm
 
@@ -79,7 +80,8 @@ def fit_of(losses: Predicted, weights: Floats) -> Fit:
         precision = 1 / (np.square(losses.scale) * _variances(losses, weights))
         return Fit(NORMAL, losses.truth, losses.prediction, weights, precision, zeros)
     if isinstance(losses, Outcomes):
-        log_odds = logit(np.clip(losses.score, NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
+        doubt = max(nearest_to_certain(losses.score), NEAREST_TO_CERTAIN)
+        log_odds = logit(np.clip(losses.score, doubt, 1 - doubt))
         fit = Fit(BINOMIAL, losses.happened, log_odds, weights, zeros + losses.size, zeros)
         return fit if losses.is_probability else _calibrated(fit, losses.score)
     log_rate = np.log(np.clip(losses.score, NEAREST_TO_CERTAIN, -np.log(NEAREST_TO_CERTAIN)))

@@ -32,6 +32,12 @@ EVEN_ODDS: dict[ScoreType, float] = {"probability": 0.5, "logit": 0.0}
 Values = TypeVar("Values", float, Floats)
 
 
+def nearest_to_certain(chances: Floats) -> float:
+    """What a probability of exactly 0 stands for where its log odds are needed: half of the next smallest."""
+    doubts = np.minimum(chances, 1 - chances)
+    return max(float(doubts.min(where=doubts > 0, initial=0.02)) / 2, 1e-300)
+
+
 @dataclass(frozen=True)
 class TwoClassPredictions(PerRow):
     truth: Bools
@@ -70,10 +76,8 @@ class TwoClassPredictions(PerRow):
 
     @cached_property
     def nearest_to_certain(self) -> float:
-        """What a probability of exactly 0 stands for where its log odds are needed: half of the next smallest."""
         assert self.scores is not None
-        doubts = np.minimum(self.scores, 1 - self.scores)
-        return max(float(doubts.min(where=doubts > 0, initial=0.02)) / 2, 1e-300)
+        return nearest_to_certain(self.scores)
 
     def to_log_odds(self, scores: Floats) -> Floats:
         if self.score_type == "logit":
