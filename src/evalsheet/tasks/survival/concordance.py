@@ -37,10 +37,11 @@ def concordance(ranks: Ints, steps: Ints, endings: Ints, weights: Floats) -> Lin
 def _turns(steps: Ints, endings: Ints) -> Ints:
     """The events at the k-th time that has any get 2k, and the rows censored from then until the next get 2k + 1."""
     is_event = endings == EVENT
-    times_so_far = (np.bincount(steps, is_event) > 0).cumsum()
+    times_so_far = (np.bincount(steps.compress(is_event), minlength=steps.max() + 1) > 0).cumsum()
     last = 2 * int(times_so_far[-1]) + 1
     turns = (2 * times_so_far + 1).astype(np.min_scalar_type(last)).take(steps) - is_event
-    return np.where(endings == COMPETING, last, turns)
+    turns[endings == COMPETING] = last
+    return np.asarray(turns)
 
 
 def _packed(ranks: Ints, turns: Ints) -> Ints:
@@ -68,13 +69,13 @@ def _crossings(turns: Ints, weights: Floats | None) -> float:
     total, places = 0.0, np.arange(len(turns))
     for bit in reversed(range(int(turns.max()).bit_length())):
         is_late = (turns & (1 << bit)) > 0
-        early = np.flatnonzero(~is_late)
-        order, size = np.concatenate([early, np.flatnonzero(is_late)]), len(early)
-        turns, passed = turns.take(order), early - places[:size]
+        early, late = np.flatnonzero(~is_late), np.flatnonzero(is_late)
+        moved = turns.take(early)
+        turns, passed = np.concatenate([moved, turns.take(late)]), early - places[: len(early)]
         if weights is not None:
-            weights = weights.take(order)
-            passed = np.append(0, weights[size:].cumsum()).take(passed) * weights[:size]
-        total += float(np.einsum("i,i", passed, ~turns[:size] & 1))
+            ahead, behind = weights.take(early), weights.take(late)
+            weights, passed = np.concatenate([ahead, behind]), np.append(0, behind.cumsum()).take(passed) * ahead
+        total += float(np.einsum("i,i", passed, ~moved & 1))
     return total
 
 
@@ -84,7 +85,7 @@ def _tied(ranks: Ints, turns: Ints, weights: Floats) -> float:
     ends = np.flatnonzero(ends_score | np.append(turns[1:] != turns[:-1], True))
     so_far = weights.cumsum()[ends]
     to_the_end_of_score = np.minimum.accumulate(np.where(ends_score[ends], so_far, np.inf)[::-1])[::-1]
-    events = np.diff(so_far, prepend=0) * (turns[ends] % 2 == 0)
+    events = np.diff(so_far, prepend=0) * (~turns[ends] & 1)
     return float((events * (to_the_end_of_score - so_far)).sum())
 
 
@@ -93,7 +94,7 @@ def _influence(ranks: Ints, turns: Ints, weights: Floats) -> Floats:
     every_turn = np.arange(int(turns.max()) // 2 * 2 + 2)
     times = every_turn // 2
     coarse_turns = 2 * -(-times * min(COARSE_CELLS, times[-1]) // times[-1]) + every_turn % 2
-    size, bands = int(coarse_turns[-1]) + 1, _bands(ranks, turns % 2 == 0)
+    size, bands = int(coarse_turns[-1]) + 1, _bands(ranks, (turns & 1) == 0)
     cells = (bands * size).take(ranks) + coarse_turns.take(turns)
     table = sum_by(cells, weights, (int(bands.max()) + 1) * size).reshape(-1, size)
 
