@@ -8,13 +8,15 @@ import numpy as np
 from evalsheet.analysis.comparison import judged
 from evalsheet.analysis.cuts import too_few_rows
 from evalsheet.analysis.records import against_baseline, difference, estimate, estimates
+from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.analysis.slices import subsets
 from evalsheet.arrays import rows_by_code
 from evalsheet.results import Record, Skipped
 from evalsheet.results.decisions import DecisionCurve
+from evalsheet.stats.interval import bonferroni_stretch
 from evalsheet.tasks.survival.estimators import Flagged, Slope, observed
-from evalsheet.tasks.survival.metrics import NET_BENEFIT, OBSERVED_RISK, SLOPE
-from evalsheet.tasks.survival.series import Endings, RiskBins, RiskThresholds, at_horizon
+from evalsheet.tasks.survival.metrics import NET_BENEFIT, OBSERVED_RISK, PREDICTED_RISK, SLOPE
+from evalsheet.tasks.survival.series import Allowances, Endings, RiskBins, RiskThresholds, at_horizon
 from evalsheet.tasks.survival.status import CENSORED, COMPETING, EVENT
 from evalsheet.tasks.survival.study import SurvivalStudy
 
@@ -88,6 +90,19 @@ def thresholds(study: SurvivalStudy) -> Iterator[Record]:
                     always=(follow_up.table.risk - drawn) / (1 - drawn),
                     operating=study.card.threshold.value if time == study.card.horizon else None,
                 ).stored(at_horizon(time, name))
+
+
+def allowances(study: SurvivalStudy) -> Iterator[Record]:
+    if not (times := list(study.model.risks)):
+        return
+    level, groups = study.card.intervals.level, sum(map(len, study.dataset.groupings.values()))
+    risks = [study.by_horizon[time][PREDICTED_RISK].value(PREDICTED_RISK) for time in times]
+    yield Allowances(
+        time=times,
+        ratio=[material_error(risk) / risk if risk else 0 for risk in risks],
+        overall=bonferroni_stretch(level, len(times)),
+        in_groups=bonferroni_stretch(level, len(times) * max(1, groups)),
+    ).stored()
 
 
 def calibration(study: SurvivalStudy) -> Iterator[Record]:

@@ -105,7 +105,7 @@ def _influence(ranks: Ints, turns: Ints, weights: Floats) -> Floats:
     right = weight_below(later.T).T + earlier.sum(0) - weight_below(earlier.T).T
     twice_all = (table * pairs).sum()
     excess = right - pairs * ratio((table * right).sum(), twice_all)
-    return np.asarray(excess * ratio(2 * table.sum(), twice_all)).ravel().take(cells)
+    return np.asarray(np.take(excess * ratio(2 * table.sum(), twice_all), cells))
 
 
 def _bands(ranks: Ints, is_event: Bools) -> Ints:

@@ -13,7 +13,7 @@ from evalsheet.dataset.columns import Columns
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.predictions.protocol import Baselines
-from evalsheet.tasks.survival.analyses import calibration, endings, horizons, horizons_in_groups, thresholds
+from evalsheet.tasks.survival.analyses import allowances, calibration, endings, horizons, horizons_in_groups, thresholds
 from evalsheet.tasks.survival.baselines import guessing_baselines
 from evalsheet.tasks.survival.card import SurvivalCard
 from evalsheet.tasks.survival.concordance import pair_order
@@ -84,7 +84,7 @@ def _risk_in_training(model: SurvivalPredictions, training: Rows | None, horizon
 EVALUATION = Evaluation(
     metrics=METRICS,
     prepare=_prepare,
-    analyses=(horizons, thresholds, horizons_in_groups, endings, calibration, risk_curves),
+    analyses=(horizons, thresholds, horizons_in_groups, endings, allowances, calibration, risk_curves),
     findings=(miscalibrated, short_follow_up, miscalibrated_groups),
     summarise=survival_summary,
 )

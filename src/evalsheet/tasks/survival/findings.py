@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.results import Estimate, Finding, Results, Slice, cite
-from evalsheet.stats.interval import bonferroni_stretch
 from evalsheet.tasks.survival.card import SurvivalCard
-from evalsheet.tasks.survival.series import Endings
+from evalsheet.tasks.survival.series import Allowances, Endings
 from evalsheet.tasks.survival.words import span, the_event, within
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import group_phrase, listing, quantity
@@ -25,8 +23,8 @@ def miscalibrated(results: Results[SurvivalCard]) -> Iterator[Finding]:
         ratio, slope = (results.estimate(key, at={"time": time}) for key in ("observed_expected", "calibration_slope"))
         assert ratio
         assert slope
-        low, high = _corrected(results, slope, len(card.outputs.risks))
-        if lean := _lean(results, ratio, len(card.outputs.risks)):
+        low, high = _corrected(results, slope)
+        if lean := _lean(results, ratio):
             fault, detail, record = f"too {lean}", _both_risks(results, time, {}), ratio
         elif high < FAIR_SLOPES[0] or low > FAIR_SLOPES[1]:
             fault, record = "too extreme" if high < 1 else "too timid", slope
@@ -53,10 +51,10 @@ def miscalibrated_groups(results: Results[SurvivalCard]) -> Iterator[Finding]:
     ratios = [e for e in results.estimates if e.metric == "observed_expected" and e.slice_kind == "group" and e.at]
     named: list[Slice] = []
     for ratio in sorted(ratios, key=lambda each: (len(each.slice), each.at["time"] != results.settings.horizon)):
-        low, high = _corrected(results, ratio, len(ratios))
+        low, high = _corrected(results, ratio)
         is_shared = low <= (results.value("observed_expected", at=ratio.at) or 1) <= high
         is_said = any(other.items() <= ratio.slice.items() for other in named) or "model" in results.setup.inverted
-        if not is_shared and not is_said and (lean := _lean(results, ratio, len(ratios))):
+        if not is_shared and not is_said and (lean := _lean(results, ratio)):
             named.append(ratio.slice)
             time = float(ratio.at["time"])
             yield Finding(
@@ -71,20 +69,19 @@ def miscalibrated_groups(results: Results[SurvivalCard]) -> Iterator[Finding]:
             )
 
 
-def _corrected(results: Results[SurvivalCard], record: Estimate, tests: int) -> tuple[float, float]:
+def _corrected(results: Results[SurvivalCard], record: Estimate) -> tuple[float, float]:
     """The interval, widened by Bonferroni's correction."""
     if record.value is None or record.low is None or record.high is None:
         return -float("inf"), float("inf")
-    stretch, value = bonferroni_stretch(results.settings.intervals.level, tests), record.value
+    allowances, value = Allowances.of(results), record.value
+    stretch = allowances.in_groups if record.slice else allowances.overall
     return value - (value - record.low) * stretch, value + (record.high - value) * stretch
 
 
-def _lean(results: Results[SurvivalCard], ratio: Estimate, tests: int) -> str:
+def _lean(results: Results[SurvivalCard], ratio: Estimate) -> str:
     """Whether the risks are too "low" or "high", by more than chance explains and by enough to matter."""
-    predicted = results.estimate("predicted_risk", slice=ratio.slice, at=ratio.at)
-    if not predicted or not predicted.value:
-        return ""
-    (low, high), room = _corrected(results, ratio, tests), material_error(predicted.value) / predicted.value
+    allowances, (low, high) = Allowances.of(results), _corrected(results, ratio)
+    room = allowances.ratio[allowances.time.index(float(ratio.at["time"]))]
     return "low" if low > 1 + room else "high" if high < 1 - room else ""
 
 

@@ -136,7 +136,7 @@ class SurvivalPredictions:
     def _martingale_residuals(self, rows: Rows) -> Floats:
         """Each row's event, less what any row would be expected to have in as long."""
         is_event = rows.of(self.outcomes.endings) == EVENT
-        return is_event - _hazard_lived_through(rows.of(self.outcomes.steps), is_event, rows.weights)
+        return np.asarray(is_event - _hazard_lived_through(rows.of(self.outcomes.steps), is_event, rows.weights))
 
     def losses(self, rows: Rows) -> Events:
         """Events against those expected while each row was followed, which holds however the rows were censored."""

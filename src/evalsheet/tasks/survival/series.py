@@ -23,6 +23,19 @@ class Endings(Shape):
     all_competing: float
 
 
+class Allowances(Shape):
+    """How far off the risks must be for a finding."""
+
+    name = "calibration_allowances"
+    time: Column
+    ratio: Column
+    """The least distance of observed over expected from 1 that matters, at each horizon."""
+    overall: float
+    """How many times further an interval must reach to hold at every horizon at once."""
+    in_groups: float
+    """And in every group too."""
+
+
 class RiskBins(ReliabilityBand):
     """The observed risk at one horizon, in bins of the predicted risk."""
 
