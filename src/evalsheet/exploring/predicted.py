@@ -162,7 +162,15 @@ def _along(
     if may_be_medians:
         signs.append(np.where(residuals == 0, -np.abs(spread), spread * np.sign(residuals)))
     unit = np.abs(spread) if fit.family is NORMAL else np.abs(step) * variance
-    return signs, spread, LEAST_EFFECT * unit
+    return signs, spread * np.sqrt(_case_control_factor(recalibrated)), LEAST_EFFECT * unit
+
+
+def _case_control_factor(fit: Fit) -> Floats | float:
+    """For the variance. Where weights depend on the outcome, a row's own does not show what the other would bring."""
+    if fit.family is not BINOMIAL or not np.ptp(fit.weights) or not np.ptp(fit.outcome):
+        return 1
+    without, with_it = (fit.weights[fit.outcome == outcome].mean() for outcome in (0, 1))
+    return np.asarray((with_it * (1 - fit.mean) + without * fit.mean) / np.where(fit.outcome, with_it, without))
 
 
 def _diagnose(whole: Fit, formula: Floats, scale: Floats, inside: Bools) -> Diagnosis:
