@@ -14,7 +14,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pandas as pd
 
-from simulations import alarms, conclusions, coverage, lines, survival, tables, training
+from simulations import alarms, conclusions, coverage, lines, survival, tables, training, weak_spots
 
 FIGURES = Path(__file__).with_name("figures")
 DATASETS, BOOTSTRAPPED, TRIAL_DATASETS = 1000, 200, 300
@@ -30,6 +30,7 @@ JOBS = {
         for position, trial in enumerate(alarms.TRIALS)
     },
     "conclusions": {f"Conclusions, {name}": (conclusions.measure, name) for name in conclusions.SETTINGS},
+    "weak_spots": {f"Weak spots, {name}": (weak_spots.measure, name) for name in weak_spots.WORLDS},
 }
 
 

@@ -8,7 +8,7 @@ from simulations.coverage import LARGE_AND_INDEPENDENT
 PAGE = Path(__file__).parents[1] / "docs/coverage.md"
 
 
-def rewrite(coverage, training, alarms, conclusions):
+def rewrite(coverage, training, alarms, conclusions, weak_spots):
     metrics = coverage.assign(metric="`" + coverage.metric.str.split().str[0] + "`")
     tables = {
         "rows": _summary(coverage, "job", "Rows"),
@@ -21,6 +21,8 @@ def rewrite(coverage, training, alarms, conclusions):
     conclusions = conclusions.assign(job=conclusions.job.str.removeprefix("Conclusions, "))
     is_of_a_task = conclusions.job.str.contains(":")
     tables |= {"tasks": _by_task(conclusions[is_of_a_task]), "traps": _traps(conclusions[~is_of_a_task])}
+    tables["sound models"] = _weak_spots(weak_spots[~weak_spots.is_faulty], "reported", "Reports with a weak spot")
+    tables["planted faults"] = _weak_spots(weak_spots[weak_spots.is_faulty], "found", "Reports that find it")
     page = PAGE.read_text(encoding="utf-8")
     for name, table in tables.items():
         page = re.sub(rf"(<!-- {name} -->\n).*?(<!-- end -->)", rf"\1\n{table}\n\n\2", page, flags=re.S)
@@ -39,6 +41,11 @@ def _traps(claims):
     rates = [rate + note for rate, note in zip(_percent(claims.rate), asks, strict=True)]
     rows = zip(claims.job, claims.claim, rates, claims.datasets.map("{:,}".format), strict=True)
     return _table(["World", "Claim", "Reports that make it", "Of"], rows)
+
+
+def _weak_spots(worlds, rate, title):
+    names = worlds.job.str.removeprefix("Weak spots, ")
+    return _table(["World", title, "Of"], zip(names, _percent(worlds[rate]), worlds.datasets.map(str), strict=True))
 
 
 def _summary(cells, by, title):

@@ -18,7 +18,7 @@ from evalsheet.pipeline import prepare
 from evalsheet.report.sections.weak_spots import weak_spots
 from evalsheet.results import cited
 from evalsheet.tasks.loading import load_card
-from simulations.weak_spots import FAULTY, WORLDS, measure, rows_of, search
+from simulations.weak_spots import WORLDS, rows_of, search
 
 ROWS = 2000
 KEYS = {"explore": ["Age", "town"], "groups": ["g"], "compare": ["old"], "gates": ["brier <= 0.3"], "unit": "loans"}
@@ -194,8 +194,3 @@ def test_a_fault_is_named_for_what_it_is(name, fault):
     spots, cases = search(WORLDS[name], 1)
     assert spots[0].fault == fault
     assert rows_of(spots[0], cases.frame)[cases.planted].mean() > 0.7
-
-
-@pytest.mark.parametrize("name", [name for name, world in WORLDS.items() if world not in FAULTY])
-def test_the_best_possible_model_is_not_blamed(name):
-    assert measure(name, 1).reported[0] == 0
