@@ -21,7 +21,9 @@ from evalsheet.text import fold
 class GroupColumn(Part):
     shorthand = "column"
     column: Text
+    """The column whose values are the groups."""
     bins: Annotated[list[float], BeforeValidator(as_list), Field(max_length=100)] = []
+    """For a column of numbers, the edges to cut it at."""
     reference: Text | None = None
     """The group that the column's others are set against, as ratios."""
     order: Annotated[Names, Field(max_length=1000)] = []
