@@ -65,7 +65,8 @@ def test_false_claims_are_rare_and_true_ones_are_made(trial):
 def test_the_published_figures_keep_the_promises():
     cells, claims = (pd.read_csv(ROOT / f"simulations/figures/{name}.csv") for name in ("coverage", "alarms"))
     assert list(cells.job.unique()) == list(coverage.WORLDS)
-    assert set(METRICS) - set(cells.metric.str.split().str[0]) == {"max_error", "temperature"}
+    # The last two are among the intervals that involve fitting.
+    assert set(METRICS) - set(cells.metric.str.split().str[0]) == {"max_error", "mean_prediction", "temperature"}
     firm = cells[cells.approximate < 0.5]
     for cell in firm.itertuples():
         assert could_be(cell.coverage, cell.datasets, PROMISED, "less"), cell
