@@ -137,7 +137,7 @@ def _every(feature: Feature, table: Floats) -> Options:
         worst = named[np.argsort(-table[named, SIGNS] / np.maximum(table[named, VARIANCE], 1e-30), kind="stable")]
         counts = np.arange(2, min(MOST_NAMES, len(named) - 1) + 1)
         more = np.array([np.isin(levels, worst[:count]) for count in counts], bool).reshape(-1, len(levels))
-        penalties = PENALTY * np.log([comb(len(named), count) for count in counts])
+        penalties: Floats = PENALTY * np.log([comb(len(named), count) for count in counts])
     else:
         first, last = (ends[:, None] + 1 for ends in np.triu_indices(max(len(feature.edges) - 1, 0)))
         more, penalties = _options((first <= levels) & (levels <= last))
