@@ -1,0 +1,62 @@
+"""What an engine and the tallies ask of each other."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import reduce
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from evalsheet.reading.table import Request, Table
+
+Tally = TypeVar("Tally")
+
+
+class Job(Protocol[Tally]):
+    """One pass over the rows. A job and its tallies can be pickled, and no call changes either."""
+
+    def tally(self, batch: Table) -> Tally:
+        """For a batch of one row or more. Raises InputError at a bad row."""
+
+    def add(self, first: Tally, second: Tally) -> Tally:
+        """In any order, and in any grouping."""
+
+
+@dataclass(frozen=True)
+class Unread(Table):
+    """A table's name, form, hash and length, without its rows."""
+
+    rows: int = 0
+
+    def __len__(self) -> int:
+        return self.rows
+
+
+class Batches(ABC):
+    """Predictions that are read a batch at a time, as often as they are asked for."""
+
+    @abstractmethod
+    def run(self, job: Job[Tally], request: Request) -> Tally:
+        """The sum of the job's tallies, with every row in exactly one batch.
+
+        Every batch has the same columns, which `request` chooses once. They may be left dictionary-encoded.
+        """
+
+    @abstractmethod
+    def describe(self) -> Unread:
+        """Asked only after a pass."""
+
+
+@dataclass(frozen=True)
+class InTurn(Batches):
+    """A table that is in memory already, cut into batches."""
+
+    table: Table
+    size: int
+
+    def run(self, job: Job[Tally], request: Request) -> Tally:
+        parts = np.split(np.arange(len(self.table)), range(self.size, len(self.table), self.size))
+        return reduce(job.add, (job.tally(self.table.take(part)) for part in parts))
+
+    def describe(self) -> Unread:
+        return Unread(self.table.name, {}, self.table.form, sha256=self.table.sha256, rows=len(self.table))
