@@ -15,7 +15,7 @@ def pinball(truth: Floats, quantile: Floats, level: float) -> Floats:
 
 
 def mean_pinball(truth: Floats, quantiles: Mapping[float, Floats]) -> Floats:
-    return np.asarray(sum(pinball(truth, each, level) for level, each in quantiles.items())) / len(quantiles)
+    return np.asarray(sum(pinball(truth, each, level) for level, each in quantiles.items()) / len(quantiles))
 
 
 def interval_score(truth: Floats, low: Floats, high: Floats, level: float) -> Floats:
