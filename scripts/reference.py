@@ -37,12 +37,13 @@ def _rows(part, keys, prefix=""):
         if (prefix, key) == ("", "task"):
             meaning = ", ".join(f"[`{name}`](tasks/{name}.md)" for name in TASKS) + f". {meaning}"
         inner = None if key in _ELSEWHERE else next(_parts(field.annotation), None)
-        if inner and not descriptions(inner):
+        has_own_rows = inner and descriptions(inner).keys() == inner.model_fields.keys()
+        if inner and not has_own_rows:
             unnamed = [name for name in _every_key(inner) if not re.search(rf"[`{{ ]{name}[`:]", meaning)]
             if unnamed:
                 meaning += f" Its keys include {', '.join(f'`{name}`' for name in unnamed)}."
         yield f"`{prefix}{key}`", _default(field), meaning.removesuffix(".")
-        if inner and descriptions(inner):
+        if has_own_rows:
             yield from _rows(inner, inner.model_fields, f"{key}.")
 
 

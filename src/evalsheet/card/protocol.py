@@ -90,7 +90,6 @@ class Rival(File):
     column: Text | None = None
     id: Id = None
     measures: dict[Text, Text] = {}
-    """Its column for each of the card's `measures`. In a file of its own, the model's names are found anyway."""
 
     @property
     def has_a_source(self) -> bool:
