@@ -10,8 +10,9 @@ higher_means: negative  # more points are safer
 unit: applications
 event: default
 headline: gini
-threshold: {top: 0.2, costs: {miss: 8, false_alarm: 1}}  # the bank declines the riskiest fifth
+threshold: {top: 0.2, costs: {miss: 800, false_alarm: 100, unit: £}}  # the bank declines the riskiest fifth
 compare: {old scorecard: previous_points}
+names: {age_band: age}
 groups:
   - {column: sex, reference: male}
   - {column: age_band, reference: 40 to 61}

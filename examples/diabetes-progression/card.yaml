@@ -9,6 +9,7 @@ fold: fold
 baseline: {column: training median}
 compare: {random forest: forest}
 protocol: {preprocessing_fitted_on: training, settings_chosen_on: training}
+names: {bmi: body mass index}
 groups: [sex, {column: bmi, bins: [25, 30]}]
 
 model:

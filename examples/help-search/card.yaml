@@ -6,6 +6,7 @@ k: [10, 50]
 
 compare: {keywords: {file: keywords.run}}
 queries: queries.csv
+names: {length: query length}
 groups: [length]
 gates:
   - {metric: ndcg, beats: keywords}

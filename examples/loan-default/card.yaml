@@ -8,9 +8,10 @@ score: risk
 unit: loans
 event: default
 headline: {metric: recall, why: A missed default costs five times as much as a needless review.}
-threshold: {value: 0.15, chosen_on: validation, costs: {miss: 5, false_alarm: 1}}
+threshold: {value: 0.15, chosen_on: validation, costs: {miss: 500, false_alarm: 100, unit: £}}
 baseline: {value: 0.1398}  # the training base rate, as train.py prints it
 prevalence: [0.02, 0.05]
+names: {credit_file: credit history, thin: short}
 groups: [credit_file, region, {column: age, bins: [30, 55]}]
 gates:
   - recall >= 0.65

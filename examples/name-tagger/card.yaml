@@ -6,6 +6,7 @@ truth: truth
 prediction: prediction
 
 compare: [lookup]
+names: {PER: person, LOC: place, ORG: organisation}
 groups: [source]
 gates:
   - micro_f1 >= 0.75

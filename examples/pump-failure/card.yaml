@@ -9,7 +9,7 @@ event: failure
 time: date
 split: part
 compare: {version 1: old_risk}
-threshold: {costs: {miss: 4, false_alarm: 1}}  # with no value, the validation rows choose the cheapest
+threshold: {costs: {miss: 400, false_alarm: 100, unit: £}}  # with no value, the validation rows choose the cheapest
 groups: [site]
 gates:
   - {metric: roc_auc, beats: version 1}

@@ -8,6 +8,7 @@ unit: utterances
 
 compare: {version 1: old_hypothesis}
 cluster: speaker
+names: {line: phone line}
 groups: [line]
 gates:
   - wer <= 12%

@@ -27,6 +27,7 @@ from evalsheet.tasks.stored import NOT_OURS, load
 from evalsheet.terminal import deliver, forgiving_streams, say, showing_progress
 from evalsheet.version import __version__
 from evalsheet.wording.gates import status_word
+from evalsheet.wording.summary import as_lines
 
 CANNOT_WRITE = MISMATCH = 1
 BAD_INPUT, BLOCKED = 2, 3
@@ -125,7 +126,8 @@ def report(
         try:
             paths = write_folder(results, out, wanted, templates, render)
         finally:
-            say(results.summary.verdict)
+            for line in as_lines(results):
+                say(line)
             for gate in results.gates:
                 say(f"{status_word(gate)}: {gate.title}. {gate.observed}. {gate.reason}".strip())
     _wrote(paths)

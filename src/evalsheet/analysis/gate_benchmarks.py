@@ -11,6 +11,8 @@ from evalsheet.errors import quote, quote_all, suggest
 from evalsheet.results import Gate, Results
 from evalsheet.text import fold
 from evalsheet.wording.gates import gate_rule, gate_title
+from evalsheet.wording.names import named
+from evalsheet.wording.phrases import lower
 
 
 class Alone(NamedTuple):
@@ -53,6 +55,7 @@ def of_the_suite(results: Results, gate: Condition, judged: dict[str, Gate], wor
     """The worst benchmark's gate, in words that say which that is."""
     found = judged[worst]
     update: dict[str, Any] = {"rule": gate_rule(gate), "title": gate_title(results.benchmarks[worst], gate)}
+    update["brief"] = found.brief and f"On “{named(worst)}”, {lower(found.brief)}"
     if len(judged) > 1:
         passed = sum(each.status == "pass" for each in judged.values())
         update["observed"] = f"{passed:,} of {len(judged):,} benchmarks pass. Worst is “{worst}”. {found.observed}"

@@ -33,8 +33,9 @@ from evalsheet.report.sections.front import front_page
 from evalsheet.report.theme import INK, MARGINS, MUTED, PAPER, POINTS, RULE, WASH, palette
 from evalsheet.results import Breakdown, Results
 from evalsheet.tasks.outline import additions_of
-from evalsheet.wording.gates import STATUS_WORDS
-from evalsheet.wording.phrases import date_of, title_of
+from evalsheet.wording.gates import status_word
+from evalsheet.wording.phrases import capital, date_of, title_of
+from evalsheet.wording.summary import HOW_OFTEN, small_print
 
 FONT = "Calibri"
 LARGER = 1.15
@@ -56,16 +57,25 @@ def render_word(results: Results, sections: list[Section]) -> bytes:
 
 
 def _page_one(results: Results, sections: int) -> Iterator[Block]:
-    front, summary = front_page(results, sections, additions_of(results.settings)), results.summary
+    front = front_page(results, sections, additions_of(results.settings))
+    summary, status = front.summary, capital(front.summary.status or "")
     yield Text(front.purpose)
-    yield Text(summary.verdict, "lead")
+    yield Heading(status.upper() if front.weight == "grave" else status)
+    yield from (Text(summary.reason, "lead"), Text(summary.release), Heading(HOW_OFTEN))
+    yield from filter(None, [Text(summary.opening, "lead"), Text(summary.detail), summary.breakdown])
+    for answer in front.answers:
+        yield Heading(answer.question)
+        yield from answer.points
+        if more := answer.count - len(answer.points):
+            yield Text(f"And {more:,} more, under Findings.")
     if results.gates:
-        rows = [[Cell(g.title), Cell(STATUS_WORDS[g.status]), Cell(g.observed, g.reason)] for g in results.gates]
+        rows = [[Cell(g.title), Cell(status_word(g)), Cell(g.observed, g.reason)] for g in results.gates]
         yield Table("", [Cell("Release check"), Cell("Status"), Cell("Result")], [*map(Row, rows)])
-    answers = {"Which rows": summary.rows, "Which measure": summary.measure, "Compared with what": summary.baseline}
-    yield Facts([*answers.items()], "terms")
-    yield front.tables[0] if front.tables else front.scoreboard
-    yield from filter(None, [summary.breakdown, Text(summary.caveat), *front.findings, Text(front.silences)])
+    yield from filter(None, [front.evidence, Facts([*small_print(results).items()], "terms")])
+    yield Text(front.first_worded and f"As first worded: {front.first_worded}", "notes")
+    signed = [[each.name, each.role or "", each.date or "", ""] for each in results.settings.approvals] or [[""] * 4]
+    head = [Cell("Signed off by"), Cell("Role"), Cell("Date"), Cell("Signature")]
+    yield Table("", head, [Row([*map(Cell, cells)]) for cells in signed])
 
 
 class _Word:
@@ -115,7 +125,7 @@ class _Word:
     @add.register
     def _callout(self, block: Callout) -> None:
         paragraph = self.document.add_paragraph()
-        paragraph.add_run(f"{block.label}. ").bold = True
+        paragraph.add_run(block.label and f"{block.label}. ").bold = True
         paragraph.add_run(f"{block.text} What to do: {block.advice} " if block.advice else f"{block.text} ")
         if block.link in self.anchors:
             link(paragraph, "Evidence", block.link)
@@ -128,10 +138,10 @@ class _Word:
     @add.register
     def _scoreboard(self, block: Scoreboard) -> None:
         rows = [
-            Row([Cell(g.name, f"{g.detail} {g.rule}"), Cell("\n".join(dot.text for dot in g.dots)), Cell(g.standing)])
+            Row([Cell(g.name, f"{g.detail} {g.rule}"), Cell("\n".join(dot.text for dot in g.dots))])
             for g in block.gauges
         ]
-        self.add(Table("", [Cell(block.title), Cell("Figures"), Cell("Model is")], rows))
+        self.add(Table("", [Cell(block.title), Cell("Figures")], rows))
 
     @add.register
     def _figures(self, block: Figures) -> None:

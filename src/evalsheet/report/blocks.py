@@ -84,7 +84,6 @@ class Gauge:
     detail: str
     rule: str
     dots: list[Dot]
-    standing: str
 
 
 @dataclass(frozen=True)

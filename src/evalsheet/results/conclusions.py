@@ -6,6 +6,14 @@ from evalsheet.results.base import Record, Setting, Slice
 
 Status = Literal["pass", "inconclusive", "fail"]
 Severity = Literal["critical", "warning", "note"]
+Outcome = Literal[
+    "passes its checks",
+    "passes, with warnings",
+    "passes its checks, but has a serious fault",
+    "does not pass",
+    "not yet shown to pass",
+    "no checks were set",
+]
 
 
 class Check(Record):
@@ -47,7 +55,7 @@ class Finding(Record):
     records: list[Citation] = []
     """What it rests on."""
     brief: str = ""
-    """A sentence for page one's verdict, if it is grave enough for one."""
+    """As page one says it, with no term of art. Empty where the message will do, or where the page says it anyway."""
 
 
 class Gate(Record):
@@ -59,6 +67,8 @@ class Gate(Record):
     title: str
     observed: str
     reason: str = ""
+    brief: str = ""
+    """Unless it passed: why not, as page one says it."""
     metric: str
     slice: Slice = {}
     value: float | None = None
@@ -92,12 +102,31 @@ class Breakdown(Record):
     note: str = ""
 
 
+class Point(Record):
+    """One thing that page one says. It has a severity if it is a finding or a doubt."""
+
+    text: str
+    severity: Severity | None = None
+    evidence: str = ""
+    slice: Slice = {}
+
+
 class Summary(Record):
     """The words of page one."""
 
     verdict: str = ""
+    """Its top half as one paragraph, without the caveats."""
+    status: Outcome | None = None
+    """None in a report of format version 1, which has none of the fields from here to `doubts`, except `opening`."""
+    reason: str = ""
+    release: str = ""
+    """What the status means for a release."""
     opening: str = ""
-    """The verdict's first sentence."""
+    """How often the model is wrong, in one sentence."""
+    detail: str = ""
+    comparison: list[Point] = []
+    served_worse: list[Point] = []
+    doubts: list[Point] = []
     rows: str = ""
     measure: str = ""
     baseline: str = ""

@@ -1,20 +1,80 @@
-"""The end of page one's verdict: the findings, in a few words."""
+"""The findings as page one says them: each under the question that it answers, and those about one group as one."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import get_args
 
-from evalsheet.results import Results
-from evalsheet.wording.phrases import capital, in_words, listing
+from evalsheet.card.gates import BENCHMARK
+from evalsheet.results import Finding, Point, Results, Severity
+from evalsheet.wording.names import named
+from evalsheet.wording.phrases import listing, where
 
-_SAID_ELSEWHERE = ("subgroup_gap", "no_better_than_baseline", "worse_than_rival", "worse_than_previous")
+_OF_COMPARISONS = ("no_better_than_baseline", "worse_than_rival", "worse_than_previous")
+MOST_NAMED = 4
 
 
-def what_needs_attention(results: Results, about_groups: Iterable[str]) -> Iterator[str]:
-    findings = [finding for finding in results.findings if finding.severity != "note"]
-    yield from dict.fromkeys(finding.brief for finding in findings if finding.brief)
-    if columns := list({column: 0 for f in findings if f.code == "subgroup_gap" for column in f.slice}):
-        yield f"The results are uneven by {listing(columns) if len(columns) < 5 else 'group'}."
-    yield from about_groups
-    said = {*_SAID_ELSEWHERE, *(finding.code for finding in findings if finding.brief)}
-    if left := sum(finding.code not in said for finding in findings):
-        other = "other " if left < len(findings) else ""
-        yield f"{capital(in_words(left))} {other}{'thing needs' if left == 1 else 'things need'} attention."
+def point_of(finding: Finding) -> Point:
+    text = finding.brief or finding.message
+    return Point(text=text, severity=finding.severity, evidence=finding.evidence, slice=finding.slice)
+
+
+def about_comparisons(results: Results) -> list[Finding]:
+    return [each for each in results.findings if each.code in _OF_COMPARISONS and not _is_of_a_group(results, each)]
+
+
+def who_is_served_worse(results: Results, tasks_own: Iterable[Point]) -> list[Point]:
+    points = merged([*(point_of(each) for each in results.findings if _is_of_a_group(results, each)), *tasks_own])
+    # The worst served of each column come before the second worst of any.
+    seen = Counter[tuple[str, ...]]()
+    turns = {}
+    for point in points:
+        turns[point.text] = seen[tuple(point.slice)]
+        seen[tuple(point.slice)] += 1
+    points.sort(key=lambda point: (gravity(point), turns[point.text]))
+    if all(point.severity == "note" for point in points):
+        points.insert(0, Point(text=_nobody_is(results), evidence="subgroups"))
+    return points
+
+
+def what_could_be_wrong(results: Results, caveats: Iterable[Point]) -> list[Point]:
+    others = (each for each in results.findings if each.code not in _OF_COMPARISONS)
+    return merged([*(point_of(each) for each in others if not _is_of_a_group(results, each)), *caveats])
+
+
+def gravity(point: Point) -> int:
+    """Lowest for the gravest. A plain statement comes after the warnings, and before the notes."""
+    return get_args(Severity).index(point.severity) * 2 if point.severity else 3
+
+
+def merged(points: Iterable[Point]) -> list[Point]:
+    """Gravest first. What is said twice is said once, and what is about one group makes one point."""
+    by_subject: dict[object, Point] = {}
+    for point in sorted(points, key=gravity):
+        subject = frozenset(point.slice.items()) or point.text
+        first = by_subject.setdefault(subject, point)
+        more = point.text.replace(where(point.slice), "there") if point.slice else point.text
+        if point.text not in first.text and more not in first.text:
+            by_subject[subject] = first.model_copy(update={"text": f"{first.text} {more}"})
+    return list(by_subject.values())
+
+
+def _is_of_a_group(results: Results, finding: Finding) -> bool:
+    """A benchmark or a whole test set is no group."""
+    shift = results.settings.shift
+    is_benchmark = results.suite and finding.slice.keys() == {BENCHMARK}
+    is_set = shift and finding.slice.keys() == {shift.column} and finding.code != "subgroup_gap"
+    return finding.code == "weak_spot" or (bool(finding.slice) and not (is_benchmark or is_set))
+
+
+def _nobody_is(results: Results) -> str:
+    if not results.gaps:
+        return "This was not checked, so it could serve some group badly without that showing here."
+    if "model" in results.setup.inverted:
+        return "The groups were not tested, because the score points the wrong way."
+    columns = list(dict.fromkeys(_columns(results)))
+    by = f", by {listing(columns)}" if len(columns) <= MOST_NAMED else ""
+    return f"No group is shown to be served worse{by}. A gap in a small group could have gone unseen."
+
+
+def _columns(results: Results) -> Iterator[str]:
+    return (named(column) for gap in results.gaps for column in gap.slice)

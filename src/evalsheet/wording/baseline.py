@@ -10,14 +10,14 @@ _STANDING = {
 }
 
 
-def standing(results: Results, metric: str) -> str | None:
+def standing(results: Results, metric: str, name: str = "") -> str | None:
     """Completes "The model …". None when the metric is undefined for either side."""
     difference, baseline = results.difference(metric), results.estimate(metric, model="baseline")
     if not (difference and baseline and difference.verdict):
         return None
     if difference.low == difference.high == 0:
-        return f"scores exactly the same as {baseline.rule}"
-    return _STANDING[difference.verdict].format(rule=baseline.rule)
+        return f"scores exactly the same as {name or baseline.rule}"
+    return _STANDING[difference.verdict].format(rule=name or baseline.rule)
 
 
 def shortfall(results: Results) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from evalsheet.errors import quote_all
 from evalsheet.results import Estimate, Results
 from evalsheet.results.classifiers import ClassSizes
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import show
 from evalsheet.wording.phrases import likely
 
@@ -52,7 +53,7 @@ def weakest_class(results: Results, noun: Noun, subject: str = "The model") -> s
     ranked = weakest_first(results)
     if len(ranked) < 2 or ranked[0].value == ranked[-1].value:
         return ""
-    name, share = ranked[0].at["class"], show(results, ranked[0], as_share=True).value
+    name, share = named(str(ranked[0].at["class"])), show(results, ranked[0], as_share=True).value
     if ranked[0].metric == "roc_auc":
         return (
             f"{subject} ranks cases worst for the {noun.singular} “{name}”, with {share} of pairs in the right order."

@@ -1,6 +1,7 @@
 """Why rows are not independent, in a sentence."""
 
 from evalsheet.results import Dependent, Setup
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import count
 
 
@@ -28,10 +29,10 @@ def doubt_about_every_range(setup: Setup) -> str:
     if setup.one_origin:
         cause = "one period cannot show how much periods differ"
     elif any(dependent.kind == "time" for dependent in setup.dependence):
-        cause = "the rows are in time order, and a change slower than their span would not show"
+        cause = "the cases are from one stretch of time, and a slower change would not show"
     else:
-        cause = "the rows come from few separate clusters"
-    return f"Every likely range is approximate: {cause}."
+        cause = "the cases come from only a few separate sources"
+    return f"Every likely range is approximate, so results in use could fall outside it: {cause}."
 
 
 def dependence_phrase(dependent: Dependent) -> str:
@@ -42,4 +43,4 @@ def dependence_phrase(dependent: Dependent) -> str:
         return "repeat the same cases in each run"
     if dependent.source == "copies":
         return f"are copies of only {dependent.units:,} different ones"
-    return f"come in {count(dependent.units, 'related set')}, by “{dependent.column}”"
+    return f"come in {count(dependent.units, 'related set')}, by “{named(dependent.column)}”"

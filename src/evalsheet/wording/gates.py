@@ -1,14 +1,16 @@
 """Gates, and how they came out, in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.results import PREVIOUS, Difference, Gate, Measured, Results, Status
 from evalsheet.results.calibration import AT_A_NEW_SITE
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import count, setting
 from evalsheet.wording.phrases import (
+    columns_phrase,
     group_name,
     in_words,
     listing,
@@ -17,6 +19,8 @@ from evalsheet.wording.phrases import (
     quantity,
     rests_on_default,
     threshold_phrase,
+    where,
+    with_unit,
 )
 
 STATUS_WORDS: dict[Status, str] = {"pass": "Passed", "inconclusive": "Inconclusive", "fail": "Failed"}
@@ -36,28 +40,62 @@ def gate_rule(gate: Condition) -> str:
     """As it was written, or else in the same style."""
     bounds = [f"{sign} {bound:.15g}" for sign, _, bound in _bounds(gate)]
     condition = " and ".join(bounds) or _comparison(gate, str(gate.against), f"{gate.margin:.15g}")
-    return (gate.rule or f"{gate.metric} {condition}") + "".join(_scope(gate))
+    each = f" in each {' and '.join(gate.in_each)}" if gate.in_each else ""
+    return (gate.rule or f"{gate.metric} {condition}") + "".join(_scope(gate)) + each
 
 
 def gate_title(results: Results, gate: Condition) -> str:
+    label, name = results.measures[gate.metric].label, plain(results, gate.metric)
+    if not set(label.casefold().split()) <= set(name.casefold().split()):
+        name += f" ({lower(label)})"
+    condition = _limits(results, gate) or _comparison(gate, _other(results, gate), _margin(results, gate))
+    each = f" in each {columns_phrase(gate.in_each)}" if gate.in_each else ""
+    return f"{_at_its_k(name, gate)}: {condition}{''.join(_scope(gate, named))}{each}"
+
+
+def why_unmet(results: Results, gate: Condition, record: Measured, status: Status) -> str:
+    """For page one: the deciding figure, beside what the check asks for."""
+    if status == "pass":
+        return ""
+    place = f" {where(record.slice)}" if record.slice else ""
+    subject = f"{_at_its_k(plain(results, gate.metric), gate)}{''.join(_scope(gate, named))}{place}"
+    need, figure = f"be {_limits(results, gate)}", quantity(results, record, named=True, bare=status == "fail")
+    if isinstance(record, Difference):
+        other, margin = _other(results, gate), _margin(results, gate).replace("pts", "points")
+        need = f"beat {other}" + (f" by more than {margin}" if gate.margin else "")
+        if not gate.beats:
+            need = f"be no more than {margin} worse than {other}" if gate.margin else f"be no worse than {other}"
+        figure = " against ".join(_sides(results, record)) or figure
+    if record.value is None:
+        return f"{subject} must {need}, but cannot be measured in this test."
+    if status == "fail":
+        return f"{subject} must {need}, but the result is {figure}."
+    return f"{subject} must {need}. The result is {figure}, which is too uncertain to pass or fail."
+
+
+def _at_its_k(name: str, gate: Condition) -> str:
+    """A measure's words are for its usual k."""
+    return re.sub(r"\b\d+\b", f"{k:g}", name) if isinstance(k := gate.setting.get("k"), float) else name
+
+
+def _limits(results: Results, gate: Condition) -> str:
+    return " and ".join(f"{words} {_amount(results, gate, bound, '%')}" for _, words, bound in _bounds(gate))
+
+
+def _margin(results: Results, gate: Condition) -> str:
+    return _amount(results, gate, gate.margin, "\u00a0pts")
+
+
+def _amount(results: Results, gate: Condition, value: float, share: str) -> str:
     measure = results.measures[gate.metric]
+    if measure.unit in ("share", "percent"):
+        return setting(round(100 * value, 10) if measure.unit == "share" else value) + share
+    return with_unit(setting(value), {"target": results.setup.unit, "cost": measure.symbol}.get(measure.unit))
 
-    def amount(value: float, share: str = "%") -> str:
-        if measure.unit == "share":
-            return setting(round(100 * value, 10)) + share
-        unit = {"percent": share, "target": f" {results.setup.unit}" if results.setup.unit else ""}
-        return setting(value) + unit.get(measure.unit, "")
 
-    bounds = [f"{words} {amount(bound)}" for _, words, bound in _bounds(gate)]
-    named = {"baseline": "the baseline"} | ({PREVIOUS: "the previous report"} if results.previous else {})
-    other = named.get(gate.against or "", f"“{gate.against}”")
-    condition = " and ".join(bounds) or _comparison(gate, other, amount(gate.margin, "\u00a0pts"))
-    name = plain(results, measure.key)
-    if not set(measure.label.casefold().split()) <= set(name.casefold().split()):
-        name += f" ({lower(measure.label)})"
-    if isinstance(k := gate.setting.get("k"), float):  # The measure's words are for its usual k.
-        name = re.sub(r"\b\d+\b", f"{k:g}", name)
-    return f"{name}: {condition}{''.join(_scope(gate))}"
+def _other(results: Results, gate: Condition) -> str:
+    known = {"baseline": "the baseline"} | ({PREVIOUS: "the previous report"} if results.previous else {})
+    return known.get(gate.against or "", f"“{gate.against}”")
 
 
 def _bounds(gate: Condition) -> list[tuple[str, str, float]]:
@@ -77,16 +115,14 @@ def _comparison(gate: Condition, other: str, margin: str) -> str:
     return f"no worse than {other}, within {margin}" if gate.margin else f"no worse than {other}"
 
 
-def _scope(gate: Condition) -> Iterator[str]:
+def _scope(gate: Condition, name: Callable[[str], str] = str) -> Iterator[str]:
     for key, value in gate.setting.items():
         if {key: value} == AT_A_NEW_SITE:
             yield ", at a new site"
         elif key == "over":
             yield f", over the {value}"
         else:
-            yield f" for “{value}”" if isinstance(value, str) else f" at {key} {setting(value)}"
-    if gate.in_each:
-        yield f" in each {' and '.join(gate.in_each)}"
+            yield f" for “{name(value)}”" if isinstance(value, str) else f" at {key} {setting(value)}"
 
 
 def observed(results: Results, record: Measured, scope: Scope) -> str:
@@ -128,11 +164,17 @@ def _figure(results: Results, record: Measured) -> str:
         return "undefined"
     if not isinstance(record, Difference):
         return quantity(results, record)
+    values = _sides(results, record)
+    return f"{' against '.join(values) + ', ' if values else ''}a gap of {quantity(results, record)}"
+
+
+def _sides(results: Results, record: Difference) -> list[str]:
+    """Both models' figures, or neither."""
     sides = (
         results.estimate(record.metric, model=m, slice=record.slice, at=record.at) for m in ("model", record.against)
     )
     values = [quantity(results, side, bare=True) for side in sides if side]
-    return f"{' against '.join(values) + ', ' if len(values) == 2 else ''}a gap of {quantity(results, record)}"
+    return values if len(values) == 2 else []
 
 
 def more_rows(record: Measured, more: int | None, *, would_pass: bool) -> str:

@@ -12,7 +12,10 @@ def opening_sentences(results: Results[NumericCard], miss: str) -> list[str]:
         share = quantity(results, wape, bare=True)
         miss = f"The model’s misses add up to {share} of the true total{likely(results, wape)}."
     spread = how_often_it_holds(results)
-    return [miss, spread] if results.settings.predicts_the_middle else [spread]
+    if not results.settings.predicts_the_middle:
+        return [spread]
+    # The finding has the same figure, with what follows from it.
+    return [miss] if any(finding.code == "narrow_intervals" for finding in results.findings) else [miss, spread]
 
 
 def average_miss(results: Results) -> str:

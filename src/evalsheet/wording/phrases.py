@@ -68,6 +68,18 @@ def group_phrase(slice: Slice) -> str:
     return listing(f"{named(column)} “{named(value, column)}”" for column, value in slice.items())
 
 
+def where(slice: Slice) -> str:
+    """A group as page one names it."""
+    if group_name(slice) == POOL:
+        return f"in {group_phrase(slice)}"
+    clauses = (f"{named(column).replace('_', ' ')} is “{named(value, column)}”" for column, value in slice.items())
+    return f"where {listing(clauses)}"
+
+
+def joined(sentences: Iterable[str]) -> str:
+    return " ".join(filter(None, sentences))
+
+
 def columns_phrase(columns: Iterable[str]) -> str:
     return " and ".join(map(named, columns))
 

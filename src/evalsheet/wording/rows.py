@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from evalsheet.results import Results
+from evalsheet.results import Point, Results
 from evalsheet.wording.dependence import dependence_phrase, doubt_about_every_range
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import count, number
 from evalsheet.wording.phrases import listing
 
@@ -43,9 +44,10 @@ def _how_many(results: Results) -> str:
 
 
 def whether_held_out(results: Results, tasks_own: str) -> str:
+    """Empty if that is unknown, which is one of the doubts."""
     held_out, later = results.check("held_out"), results.check("later")
-    if not held_out or held_out.status == "unknown":
-        return "No split is declared, so this report cannot confirm that they were new to the model."
+    if not (held_out and _is_known_whether_held_out(results)):
+        return ""
     if held_out.holds is False:
         return "Some test rows were also used to build the model."
     if later and later.holds is False:
@@ -61,10 +63,21 @@ def whether_held_out(results: Results, tasks_own: str) -> str:
     return f"None is earlier than the training rows. {sentence}" if is_later else sentence
 
 
-def doubts_about_the_rows(results: Results, *, heavy_tailed: bool) -> list[str]:
-    if results.setup.n < FEW_ROWS:
-        return [f"With only {count(results.setup.n, 'row')}, every figure here is very rough."]
-    return [doubt_about_every_range(results.setup), _too_rare_to_see(results, heavy_tailed=heavy_tailed)]
+def doubts_about_the_rows(results: Results, *, heavy_tailed: bool) -> Iterator[Point]:
+    setup = results.setup
+    if setup.n < FEW_ROWS:
+        few = f"With only {count(setup.n, 'case')}, every figure here is very rough, and could be far out in use."
+        yield Point(text=few)
+    if not _is_known_whether_held_out(results):
+        unseen = f"Nothing shows that these {setup.cases} were new to the model."
+        yield Point(text=f"{unseen} If it had seen them, it will do worse in use.", evidence="protocol")
+    if setup.n >= FEW_ROWS:
+        yield Point(text=doubt_about_every_range(setup), severity="note")
+        yield Point(text=_too_rare_to_see(results, heavy_tailed=heavy_tailed), severity="note")
+
+
+def _is_known_whether_held_out(results: Results) -> bool:
+    return bool((check := results.check("held_out")) and check.status != "unknown")
 
 
 def _too_rare_to_see(results: Results, *, heavy_tailed: bool) -> str:
@@ -75,11 +88,10 @@ def _too_rare_to_see(results: Results, *, heavy_tailed: bool) -> str:
     is_open_ended = "mae" in results.measures or any(measure.unit in ("target", "number") for measure in passed)
     if not (heavy_tailed or (passed and (is_open_ended or clusters))):
         return ""
-    units, what = setup.effective_n or setup.n, "rows"
-    if clusters:
-        units = clusters.units
-        what = f"values of “{clusters.column}”" if clusters.source in ("card", "people") else "cases"
+    units, what = clusters.units if clusters else setup.effective_n or setup.n, "case"
+    if clusters and clusters.source in ("card", "people"):
+        what = f"“{named(clusters.column)}”"
     # The rule of three: a sample lacks something this rare one time in twenty.
     if (rarity := units // 3) < 2:
         return ""
-    return f"A fault rarer than 1 in {number(rarity, 2, whole=False)} {what} could have been missed altogether."
+    return f"A fault rarer than 1 {what} in {number(rarity, 2, whole=False)} could have been missed altogether."

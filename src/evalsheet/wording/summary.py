@@ -1,18 +1,17 @@
-"""Page one's words: the verdict, which rows, which measure, and compared with what."""
+"""Page one's words, in the order in which a reader needs them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
-from evalsheet.results import Breakdown, Results, Summary
-from evalsheet.wording.attention import what_needs_attention
-from evalsheet.wording.baseline import at_its_threshold, is_the_main_measure, shortfall, standing
-from evalsheet.wording.changes import since_previous, since_reference
-from evalsheet.wording.counterparts import opposite
-from evalsheet.wording.gates import gates_outcome
-from evalsheet.wording.phrases import capital, listing, lower, quantity, rests_on_default, stated, threshold_phrase
-from evalsheet.wording.rivals import MOST_NAMED, decisive, standings
+from evalsheet.results import Breakdown, Point, Results, Summary
+from evalsheet.wording.attention import what_could_be_wrong, who_is_served_worse
+from evalsheet.wording.names import readers_words
+from evalsheet.wording.phrases import capital, joined, lower, quantity, rests_on_default, stated, threshold_phrase
 from evalsheet.wording.rows import doubts_about_the_rows, whether_held_out, which_rows
+from evalsheet.wording.status import reason_for, status_of, what_follows
+from evalsheet.wording.today import against_what_is_used
+
+HOW_OFTEN = "How often it is wrong"
+MOST_IN_VERDICT = 3
 
 
 def summarise(
@@ -20,12 +19,12 @@ def summarise(
     opening: str,
     rows_detail: str,
     breakdown: Breakdown | None,
-    caveat: str = "",
-    *,
+    *caveats: str,
     then: Iterable[str] = (),
     about_baseline: Iterable[str] = (),
     about_rivals: Iterable[str] = (),
-    about_groups: Iterable[str] = (),
+    about_groups: Iterable[Point] = (),
+    opponent: str = "",
     held_out: str = "",
     dependence_is_said: bool = False,
     rule_has_score: bool = False,
@@ -33,79 +32,84 @@ def summarise(
 ) -> Summary:
     """All but the results are the task's own words, which go among those that every task has.
 
-    `opening` is one sentence on what the model does, and `then` are any more. `held_out` says why the rows were new to
-    the model, if no check found otherwise. Two flags leave out what `rows_detail` or the baseline's rule says,
-    and `heavy_tailed` adds how rare a fault could have been missed.
+    `opening` is one sentence on how often the model is wrong, and `then` are any more. Each caveat says what follows
+    from it. `opponent` is what the baseline stands for, if that is a real alternative. `held_out` says why the rows
+    were new to the model, if no check found otherwise. Two flags leave out what `rows_detail` or the baseline's rule
+    says, and `heavy_tailed` adds how rare a fault could have been missed.
     """
     if (headline := results.setup.headline) in results.settings.measures:
         opening, then = stated(results, headline), [opening, *then]
-    verdict = [opening, *then, gates_outcome(results.gates), *since_previous(results), *since_reference(results)]
-    verdict += [*_against_baseline(results), *_against_rivals(results)]
-    verdict += [*about_rivals, *_disagreements(results)]
-    if results.setup.one_origin:
-        verdict.append("That holds for this one period, and another could turn out differently.")
-    verdict += what_needs_attention(results, about_groups)
-    rows = [
-        *which_rows(results, rows_detail, dependence_is_said=dependence_is_said),
-        whether_held_out(results, held_out),
-    ]
-    return Summary(
+    doubts = [*doubts_about_the_rows(results, heavy_tailed=heavy_tailed), *(Point(text=text) for text in caveats)]
+    doubts = [doubt for doubt in doubts if doubt.text]
+    rows = which_rows(results, rows_detail, dependence_is_said=dependence_is_said)
+    summary = Summary(
+        status=status_of(results),
+        reason=reason_for(results),
+        release=what_follows(results),
         opening=opening,
-        verdict=_joined(verdict),
-        rows=_joined(rows),
-        measure=_joined(_measure(results)),
-        baseline=_joined(_baseline(results, about_baseline, rule_has_score=rule_has_score)),
-        caveat=_joined([*doubts_about_the_rows(results, heavy_tailed=heavy_tailed), caveat]),
+        detail=joined(then),
+        comparison=against_what_is_used(results, about_rivals, opponent),
+        served_worse=who_is_served_worse(results, about_groups),
+        doubts=what_could_be_wrong(results, doubts),
+        rows=joined([*rows, whether_held_out(results, held_out)]),
+        measure=joined(_measure(results)),
+        baseline=joined(_baseline(results, about_baseline, rule_has_score=rule_has_score)),
+        caveat=joined(doubt.text for doubt in doubts),
         breakdown=breakdown,
     )
+    return summary.model_copy(update={"verdict": joined(dict.fromkeys(_verdict(summary)))})
 
 
-def _joined(sentences: Iterable[str]) -> str:
-    return " ".join(filter(None, sentences))
+def page_one(results: Results) -> Summary:
+    """A report of format version 1 has no status, so one is derived from its records. Its own words are kept."""
+    stored = results.summary
+    if stored.status:
+        return stored
+    with readers_words(results.settings.names):
+        derived = summarise(results, stored.opening, "", stored.breakdown, stored.caveat)
+    return derived.model_copy(update=stored.model_dump(include={"verdict", "rows", "measure", "baseline"}))
 
 
-def _against_baseline(results: Results) -> Iterator[str]:
-    headline, short = results.task_headline, shortfall(results)
-    if rests_on_default(results, headline):
-        headline = next((key for key in results.setup.judged_on if is_the_main_measure(results, key)), headline)
-    overall, difference = standing(results, headline), results.difference(headline)
-    if short and short != headline:
-        where = f"It {overall}, but {threshold_phrase(results)}" if overall else at_its_threshold(results)
-        yield f"{where} it {standing(results, short)}."
-    elif not difference:
-        if not (results.setup.rivals or results.previous or (results.suite and results.setup.trained_baseline)):
-            yield "No baseline is declared to judge that against."
-    elif not overall or (difference.low is None and not short):
-        yield "These rows cannot show whether it beats the baseline."
-    elif difference.verdict == "cannot tell" and difference.low != difference.high:
-        yield f"It {overall}: these data cannot tell the two apart."
-    else:
-        yield f"It {overall}."
+def questions(results: Results) -> dict[str, list[Point]]:
+    """What page one answers after how often the model is wrong, by its headings."""
+    summary, against = page_one(results), "Against what is used today"
+    if len(results.setup.rivals) > 1:
+        against = "Against the alternatives"
+    elif results.previous and not results.setup.rivals:
+        against = "Against last time"
+    nothing = Point(text="Nothing that was checked casts doubt on it. In use, other kinds of case could fare worse.")
+    return {
+        against: summary.comparison,
+        "Who is served worse": summary.served_worse,
+        "What could make this wrong": summary.doubts or [nothing],
+    }
 
 
-def _against_rivals(results: Results) -> Iterator[str]:
-    if phrases := list(standings(results)):
-        keys = set(results.setup.rivals.values())
-        opening = "It"
-        if len(keys) == 1 and keys != {results.setup.headline}:
-            opening = f"On {lower(results.measures[min(keys)].label)}, it"
-        if any(rests_on_default(results, key) for key in keys):
-            phrases[-1] += f" {threshold_phrase(results)}"
-        in_groups = any(f.code == "worse_than_rival" and f.evidence == "behind" for f in results.findings)
-        yield f"{opening} {listing(phrases)}{', but falls behind in some groups' if in_groups else ''}."
+def small_print(results: Results) -> dict[str, str]:
+    summary = results.summary
+    return {"Which rows": summary.rows, "Which measure": summary.measure, "Which baseline": summary.baseline}
 
 
-def _disagreements(results: Results) -> Iterator[str]:
-    """One sentence for each measure that turns a verdict round."""
-    verdicts = [results.difference(results.setup.headline)]
-    verdicts += [decisive(results, key, name) for name, key in results.setup.rivals.items()]
-    turned = sorted(filter(None, (opposite(results, each) for each in verdicts)), key=lambda each: each.metric)
-    for key, differences in groupby(turned, lambda each: each.metric):
-        others = defaultdict(list)
-        for each in list(differences)[:MOST_NAMED]:
-            others[each.verdict].append("the baseline" if each.against == "baseline" else f"“{each.against}”")
-        phrases = (f"{'beats' if v == 'better' else 'does worse than'} {listing(names)}" for v, names in others.items())
-        yield f"But the measures disagree: by {lower(results.measures[key].label)}, it {listing(phrases)}."
+def as_lines(results: Results) -> Iterator[str]:
+    """The top half of page one, for a terminal."""
+    summary = page_one(results)
+    yield joined([f"{capital(summary.status or '')}.", summary.reason, summary.release])
+    yield f"{HOW_OFTEN}: {joined([summary.opening, summary.detail])}"
+    for question, points in questions(results).items():
+        told = [point.text for point in points if point.severity != "note"][:MOST_IN_VERDICT] or [points[0].text]
+        more = f"And {len(points) - len(told):,} more in the report." if len(points) > len(told) else ""
+        yield f"{question}: {joined([*told, more])}"
+
+
+def _verdict(summary: Summary) -> Iterator[str]:
+    yield from (f"{capital(summary.status or '')}.", summary.reason, summary.release, summary.opening, summary.detail)
+    yield summary.comparison[0].text
+    of_groups = [point for point in summary.served_worse if point.slice and point.severity != "note"]
+    others = [p for p in (*summary.comparison[1:], *summary.doubts) if p.severity in ("critical", "warning")]
+    for points in (of_groups, others):
+        yield from (point.text.removeprefix(summary.reason).lstrip() for point in points[:MOST_IN_VERDICT])
+    if more := len(of_groups[MOST_IN_VERDICT:] + others[MOST_IN_VERDICT:]):
+        yield f"The report has {more:,} more warning{'s' * (more > 1)}."
 
 
 def _measure(results: Results) -> Iterator[str]:

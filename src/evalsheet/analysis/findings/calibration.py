@@ -6,8 +6,9 @@ from itertools import chain, groupby
 from evalsheet.results import Finding, Results, cite
 from evalsheet.results.calibration import AT_A_NEW_SITE, GroupEvents, SiteSpread
 from evalsheet.wording.calibration import at_a_new_site, materially_understated
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import percent
-from evalsheet.wording.phrases import in_words, listing
+from evalsheet.wording.phrases import group_name, in_words, listing
 
 SECTION = "group-calibration"
 MOST_NAMED = 4
@@ -21,11 +22,11 @@ def understated_grades(results: Results) -> Iterator[Finding]:
         rates = [[results.estimate(key, slice=slice) for key in ("mean_prediction", "base_rate")] for slice in grades]
         figures = [[each.value or 0 for each in pair if each] for pair in rates]
         worst, (predicted, true) = min(zip(grades, figures, strict=True), key=lambda each: each[1][0] / each[1][1])
-        names = [f"“{slice[column]}”" for slice in grades]
+        names = [f"“{group_name(slice)}”" for slice in grades]
         if len(names) > MOST_NAMED:
             names[MOST_NAMED - 1 :] = [f"{in_words(len(names) - MOST_NAMED + 1)} others"]
-        claim = f"understates the risk for {column} {listing(names)}"
-        subject = f"For “{worst[column]}” it" if len(grades) > 1 else "It"
+        claim = f"understates the risk for {named(column)} {listing(names)}"
+        subject = f"For “{group_name(worst)}” it" if len(grades) > 1 else "It"
         yield Finding(
             code="miscalibrated",
             severity="warning",
@@ -35,7 +36,7 @@ def understated_grades(results: Results) -> Iterator[Finding]:
             advice="Raise the probabilities there, or find why those cases are riskier than they were.",
             evidence=SECTION,
             records=cite(*chain.from_iterable(rates), GroupEvents.of(results)),
-            brief=f"It {claim}.",
+            brief=f"It {claim}. {subject} predicts {percent(predicted)}, where the true rate is {percent(true)}.",
         )
 
 
@@ -52,5 +53,6 @@ def sites_differ(results: Results) -> Iterator[Finding]:
             advice="Check the probabilities at each new site, and recalibrate there, before anyone relies on them.",
             evidence=SECTION,
             records=cite(expected, spread),
-            brief="Its probabilities may not hold at a new site.",
+            brief="The chances that it gives are more accurate at some sites than others, so they may not hold at a "
+            "new one.",
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evalsheet.results import PREVIOUS, Difference, Finding, Results, cite
 from evalsheet.results.stability import LARGE_SHIFT, SOME_SHIFT
 from evalsheet.wording.changes import has_slipped, main_change, slipped_slices, standing, subject_slice
+from evalsheet.wording.harms import falls_behind
 from evalsheet.wording.phrases import group_name, group_phrase, quantity
 from evalsheet.wording.rivals import figures, sides
 
@@ -31,6 +32,7 @@ def _fall(results: Results, change: Difference) -> Finding:
         advice="Find what has changed in the cases, the inputs or the model. Plan on today’s figure.",
         evidence=PREVIOUS,
         records=cite(change, *sides(results, change)),
+        brief=falls_behind(results, change, "it did last time", *sides(results, change)) if change.slice else "",
     )
 
 
@@ -51,5 +53,6 @@ def population_shift(results: Results) -> Iterator[Finding]:
                 advice="Check the inputs for a fault, and that any threshold still flags the share that it should.",
                 evidence=evidence,
                 records=cite(psi),
-                brief=f"Its scores have moved a long way since {since}." if is_large else "",
+                brief=f"Its scores have moved{' a long way' if is_large else ''} since {since}, so the cases or the "
+                "model have changed, and earlier results may no longer hold.",
             )

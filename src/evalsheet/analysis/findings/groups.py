@@ -5,22 +5,25 @@ from itertools import groupby
 
 from evalsheet.results import Difference, Finding, Gap, Results, cite
 from evalsheet.wording.groups import explanation, shortcut_figures
-from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, the_model
-from evalsheet.wording.rivals import figures
+from evalsheet.wording.harms import falls_behind, served_worse
+from evalsheet.wording.names import named
+from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, the_model, where
+from evalsheet.wording.rivals import figures, sides
 
 FROM_GROUPS = 0.5
 _TRADES = {"recall": "misses more", "fpr": "raises more false alarms"}
+_IN_RETURN = {"recall": " In return it raises fewer false alarms there.", "fpr": " In return it catches more there."}
 _ADVICE = "For each gap between groups, look for the cause and decide whether it is acceptable for this use."
 
 
 def subgroup_gap(results: Results, of_the_task: Iterable[Finding] = ()) -> Iterator[Finding]:
     """At most one for each group: how it is served worse, or what the task says of it, or a gap with its cause."""
-    named = set()
+    said = set()
     for finding in sorted(
         (*_served_worse(results), *of_the_task, *_explained(results)), key=lambda f: f.severity == "note"
     ):
-        if str(finding.slice) not in named:
-            named.add(str(finding.slice))
+        if str(finding.slice) not in said:
+            said.add(str(finding.slice))
             yield finding
 
 
@@ -39,7 +42,8 @@ def _served_worse(results: Results) -> Iterator[Finding]:
         opening = _TRADES[worse[0].metric] if traded else "does worse"
         shown = [worse[0], *traded, *worse[1:]][:2]
         detail = " ".join(_against_the_rest(results, gap) for gap in shown)
-        yield about_a_gap(results, f"{opening} for {group_phrase(worse[0].slice)}. {detail}", *shown)
+        brief = served_worse(results, worse[0]) + (_IN_RETURN[worse[0].metric] if traded else "")
+        yield about_a_gap(results, f"{opening} for {group_phrase(worse[0].slice)}. {detail}", brief, *shown)
 
 
 def _explained(results: Results) -> Iterator[Finding]:
@@ -47,10 +51,11 @@ def _explained(results: Results) -> Iterator[Finding]:
         if gap.explained_by and results.measures[gap.metric].better and not rests_on_default(results, gap.metric):
             cause = explanation(results, gap.metric, gap.explained_by)
             claim = f"looks worse for {group_phrase(gap.slice)}, {cause}."
-            yield about_a_gap(results, f"{claim} {_against_the_rest(results, gap)}", gap)
+            brief = f"It looks worse {where(gap.slice)}, {cause}."
+            yield about_a_gap(results, f"{claim} {_against_the_rest(results, gap)}", brief, gap)
 
 
-def about_a_gap(results: Results, predicate: str, gap: Gap, *others: Gap) -> Finding:
+def about_a_gap(results: Results, predicate: str, brief: str, gap: Gap, *others: Gap) -> Finding:
     return Finding(
         code="subgroup_gap",
         severity="note" if gap.explained_by or rests_on_default(results, gap.metric) else "warning",
@@ -59,6 +64,7 @@ def about_a_gap(results: Results, predicate: str, gap: Gap, *others: Gap) -> Fin
         advice=_ADVICE,
         evidence="subgroups",
         records=cite(gap, *others, *(results.estimate(each.metric, slice=each.slice) for each in (gap, *others))),
+        brief=brief,
     )
 
 
@@ -95,6 +101,7 @@ def worse_than_rival(results: Results) -> Iterator[Finding]:
             advice="Changing models would serve this group worse. Find the cause, or accept the loss knowingly.",
             evidence="behind",
             records=cite(difference),
+            brief=falls_behind(results, difference, f"“{difference.against}”", *sides(results, difference)),
         )
 
 
@@ -107,7 +114,7 @@ def group_shortcut(results: Results) -> Iterator[Finding]:
             found.append(set(shortcut.columns))
         elif overall and overall.verdict == "better" and (shortcut.from_groups or 0) >= FROM_GROUPS and is_new:
             found.append(set(shortcut.columns))
-            names = listing(f"“{column}”" for column in shortcut.columns)
+            names = listing(f"“{named(column)}”" for column in shortcut.columns)
             yield Finding(
                 code="group_shortcut",
                 severity="warning",
@@ -116,5 +123,6 @@ def group_shortcut(results: Results) -> Iterator[Finding]:
                 advice="Judge the model by its results within groups, and against a rule that knows only the group.",
                 evidence="shortcut",
                 records=cite(shortcut),
-                brief="But most of its score comes from which group a case is in.",
+                brief=f"Most of its score comes from knowing {names} alone, so within one group it does far less "
+                "than these figures suggest.",
             )

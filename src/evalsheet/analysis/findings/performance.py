@@ -6,9 +6,9 @@ from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.results import Estimate, Finding, Results, Severity, cite
 from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
 from evalsheet.wording.calibration import materially_understated
-from evalsheet.wording.changes import subject_slice
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
+from evalsheet.wording.harms import it, with_figures
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import (
     group_name,
@@ -20,6 +20,7 @@ from evalsheet.wording.phrases import (
     rests_on_default,
     stated,
     the_model,
+    where,
 )
 from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
@@ -42,9 +43,8 @@ def inverted_score(results: Results) -> Iterator[Finding]:
             advice="Check that the card and the prediction columns refer to the same classes. Nothing was flipped.",
             evidence="measures" if name == "model" else "comparison",
             records=cite(next(filter(None, (results.estimate(key, model=name) for key in _OF_DIRECTION)), None)),
-            brief="Its predictions point the wrong way, so check the card before reading on."
-            if name == "model"
-            else "",
+            brief=f"{whose} point the wrong way, so no figure about them here can be trusted. The two outcomes may "
+            "have been mixed up.",
         )
 
 
@@ -79,7 +79,8 @@ def too_good(results: Results) -> Iterator[Finding]:
             advice="Check that the truth, or something made from it, was not among the model’s inputs.",
             evidence="measures",
             records=cite(results.estimate(key)),
-            brief="But the score is so near perfect that the answers may have leaked.",
+            brief="The score is so near perfect that the answers may have leaked to the model. If so, it will do far "
+            "worse in use.",
         )
 
 
@@ -139,7 +140,7 @@ def worse_on_own_measures(results: Results) -> Iterator[Finding]:
                 advice="Decide whether what it gains elsewhere is worth that.",
                 evidence="comparison",
                 records=cite(*worse),
-                brief=f"On {labels}, it does worse than “{rival}”.",
+                brief=f"On {labels}, it does worse than “{rival}”. {details}",
             )
 
 
@@ -153,6 +154,8 @@ def miscalibrated(results: Results) -> Iterator[Finding]:
             advice=f"Recalibrate before anyone reads the scores as chances. {best_recalibration(results)}".strip(),
             evidence="calibration",
             records=cite(ece),
+            brief=f"The chances that it gives are off by {_points(ece)} on average, so anyone who takes them at face "
+            "value will be misled.",
         )
 
 
@@ -173,10 +176,15 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
         named.append(found.slice)
         lean = found.predicted - found.observed
         fault = f"are off by {_points(ece)} on average"
+        brief = f"The chances that it gives {where(found.slice)} {fault}."
         if abs(lean) >= (ece.value or 0) / 2:
             fault = (
                 f"are too {'high' if lean > 0 else 'low'}: they average {percent(found.predicted)}, where the true "
                 f"rate is {percent(found.observed)}"
+            )
+            brief = (
+                f"The chances that it gives {where(found.slice)} are too {'high' if lean > 0 else 'low'}: "
+                f"{percent(found.predicted)} on average, for a true {percent(found.observed)}."
             )
         yield Finding(
             code="miscalibrated",
@@ -186,6 +194,7 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
             advice="Recalibrate on rows like these before anyone there reads the scores as chances.",
             evidence=f"calibration-by-{ece.slice_kind}",
             records=cite(found, ece),
+            brief=brief,
         )
 
 
@@ -206,6 +215,8 @@ def shift_drop(results: Results) -> Iterator[Finding]:
         assert here
         sets = f"on “{group_name(fall.slice)}” than on “{group_name(fall.reference)}”"
         claim = f"does worse {sets}"
+        place = f"{where(fall.slice)} than where it is “{group_name(fall.reference)}”"
+        fell = with_figures(results, f"{it(results, fall.metric)} does worse {place}", there, here)
         if fall.explained_by:
             claim = f"looks worse {sets}, {explanation(results, fall.metric, fall.explained_by)}"
         yield Finding(
@@ -217,7 +228,7 @@ def shift_drop(results: Results) -> Iterator[Finding]:
             advice="If the model will meet data like this, plan on the worse figure, or train on such data.",
             evidence="shift",
             records=cite(fall, there, here),
-            brief=f"It {claim}." if fall.slice == subject_slice(results) else "It does worse on other data.",
+            brief=f"It {claim}." if fall.explained_by else f"{fell} Expect the worse figure on such cases.",
         )
 
 
@@ -235,4 +246,7 @@ def narrow_intervals(results: Results) -> Iterator[Finding]:
             advice="Widen them, using the misses on validation rows, before anyone plans on them.",
             evidence="prediction-intervals",
             records=cite(worst),
+            brief=f"The ranges that it gives are too narrow. They should hold the truth "
+            f"{percent(float(worst.at['level']), 4)} of the time, and do only {quantity(results, worst, bare=True)} of "
+            "the time, so plans that rest on them will be caught out.",
         )

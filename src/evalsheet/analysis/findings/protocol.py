@@ -17,7 +17,16 @@ class _Consequence(NamedTuple):
 
 
 _TOO_GOOD = "So the results are likely to be too good."
-_UNFAIR = "But the test was not a fair one, so these figures are likely to be too good."
+_UNFAIR = {
+    "held_out": "The test was not a fair one: the model had already seen some of these cases.",
+    "later": "The test was not a fair one: the model learned from cases that came after these.",
+    "clusters_apart": "The model learned from cases that are closely related to these.",
+    "validation_apart": "The model was tuned on cases that it had learned from.",
+    "preprocessing": "These cases helped to prepare the model’s inputs.",
+    "settings": "The model was tuned on the very cases that test it.",
+    "threshold": "Its cut-off was chosen on the very cases that test it.",
+}
+"""For page one, in place of the check's own detail."""
 _CONSEQUENCES = {
     "held_out": _Consequence(
         "split_leak", "critical", _TOO_GOOD, "Split by id, so that each case is in one part only, and train again."
@@ -77,7 +86,7 @@ def failed_checks(results: Results) -> Iterator[Finding]:
                 advice=advice,
                 evidence="protocol",
                 records=cite(check),
-                brief=_UNFAIR if severity == "critical" else "",
+                brief=f"{_UNFAIR[key]} So it is likely to do worse in use than here." if key in _UNFAIR else "",
             )
 
 
@@ -95,6 +104,8 @@ def overfit(results: Results) -> Iterator[Finding]:
                 "come from the same source.",
                 evidence="parts",
                 records=cite(contrast, training, test),
+                brief="It does much better on the cases that it learned from, so any figure quoted from those is too "
+                "good. The figures here are from the test.",
             )
 
 
@@ -109,6 +120,8 @@ def dependent_rows(results: Results) -> Iterator[Finding]:
                 advice=_IF_FOUND_FROM[dependent.source],
                 evidence="dependence",
                 records=cite_setup("dependence"),
+                brief="Some of the cases are related, so they show less than their number suggests. The likely ranges "
+                "allow for that.",
             )
 
 
@@ -124,4 +137,6 @@ def rows_dropped(results: Results) -> Iterator[Finding]:
             advice="Find out why. If the hard cases are the blank ones, the results are too good.",
             evidence="methods",
             records=cite_setup("dropped"),
+            brief=f"The test leaves out {dropped:,} of {total:,} cases, for a blank. If those are the hard ones, these "
+            "figures are too good.",
         )

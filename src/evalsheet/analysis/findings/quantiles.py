@@ -25,4 +25,6 @@ def miscalibrated_quantiles(results: Results) -> Iterator[Finding]:
         advice="Shift them, using the misses on validation rows, before anyone plans on them.",
         evidence="quantiles",
         records=cite(quantiles, found[level]),
+        brief=f"The estimate that should cover {claim(level)} of the true values covers "
+        f"{quantity(results, found[level], bare=True)} of them, so plans that rest on it will be off.",
     )

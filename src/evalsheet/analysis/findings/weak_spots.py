@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from evalsheet.results import Finding, Results, cite
-from evalsheet.wording.weak_spots import described, where
+from evalsheet.wording.phrases import joined
+from evalsheet.wording.weak_spots import described, what_goes_wrong, where
 
 _ADVICE = "Look at how these cases differ in the model’s inputs and training data. To track them, add them to `groups`."
 _MAY_BE_HARD = " They may be harder for any model, which a rival’s results would show."
@@ -21,7 +22,5 @@ def weak_spot(results: Results) -> Iterator[Finding]:
             advice=_ADVICE,
             evidence="weak-spots",
             records=cite(spot),
-            brief=f"It has a weak spot {where(spot)}."
-            if len(results.weak_spots) == 1
-            else "It has several weak spots.",
+            brief=joined([f"It has a weak spot {where(spot)}.", what_goes_wrong(results, spot)]),
         )

@@ -1,136 +1,125 @@
 """Page one, which stands alone."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil
 
-from evalsheet.report.blocks import Callout, Gauge, Row, Scoreboard, Table
-from evalsheet.report.measure import line_count
+from evalsheet.report.blocks import Scoreboard, Table
 from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.findings import callouts
+from evalsheet.report.sections.front_height import height_of
+from evalsheet.report.sections.front_parts import Answer, Front
 from evalsheet.report.sections.gates import most_pressing
 from evalsheet.report.sections.scoreboard import scoreboard
-from evalsheet.report.sections.subgroups import groups_conclusion
-from evalsheet.report.theme import MARGINS, PAPER, POINTS
-from evalsheet.results import Breakdown, Gate, Results
+from evalsheet.report.theme import MARGINS, PAPER
+from evalsheet.results import Breakdown, Finding, Gate, Point, Results, Summary
+from evalsheet.wording.attention import gravity
+from evalsheet.wording.names import readers_words
 from evalsheet.wording.phrases import title_of
+from evalsheet.wording.summary import page_one, questions
 
-MOST_FINDINGS = 5
-MOST_GATES = 6
 MOST_SUMMARY_LETTERS = 240
+MOST_POINTS = 12
+"""More than would ever fit under one question."""
+MOST_GATES = 12
+MOST_APPROVALS = 6
 ROWS_KEPT = 9
-"""Of a task's own table. Findings give way before it has fewer."""
+"""Of a task's own table. It has this many before any lesser finding is shown."""
 LONG_TITLE = 45
 SLACK = 14
 """Points that are left spare, because the height of the page is an estimate."""
-_NOTHING_FOUND = " Nothing was found, apart from the release checks above. See also what was not assessed."
-
-
-@dataclass(frozen=True)
-class Front:
-    has_long_title: bool
-    purpose: str
-    opening: str
-    """The verdict's first sentence."""
-    verdict: str
-    """And the rest of it."""
-    gates: list[Gate]
-    scoreboard: Scoreboard
-    breakdown: Breakdown | None
-    findings: list[Callout]
-    silences: str
-    """What no finding or check says: whom the model serves worse, and whether it passed."""
-    tables: list[Table]
-    """The first is set in place of the scoreboard. The others are its shorter forms."""
-    holds_contents: bool = False
+_GRAVE = ("does not pass", "not yet shown to pass")
 
 
 def front_page(results: Results, sections: int, additions: Additions) -> Front:
+    """It starts with the least that it could say, and takes on each further part that there is room for."""
+    with readers_words(results.settings.names):
+        summary, asked = page_one(results), questions(results)
+        forms = _forms_of_evidence(results, additions)
     purpose = (results.settings.model.summary or "").split("\n\n")[0]
-    findings = results.findings[:MOST_FINDINGS]
-    silences = [] if any(gap.worse for gap in results.gaps) else [groups_conclusion(results)]
-    if not results.gates:
-        silences.append("No release checks were set.")
     front = Front(
         len(title_of(results)) > LONG_TITLE,
-        (purpose or "Its card does not say what the model is for.") if len(purpose) <= MOST_SUMMARY_LETTERS else "",
-        results.summary.opening,
-        results.summary.verdict.removeprefix(results.summary.opening).lstrip(),
-        most_pressing(results.gates, MOST_GATES),
-        scoreboard(results, additions.subjects),
-        results.summary.breakdown,
-        callouts(results, findings, with_advice=False),
-        " ".join(silences),
-        additions.front_tables(results),
+        (purpose or "Its owners have not said what it is for.") if len(purpose) <= MOST_SUMMARY_LETTERS else "",
+        summary,
+        _weight(results, summary),
+        None,
+        [_answer(results, question, points) for question, points in asked.items()],
+        most_pressing(results.gates, 1),
+        None,
+        "" if results.summary.status else summary.verdict,
+        results.settings.approvals[:MOST_APPROVALS],
     )
     width, height = PAPER[results.settings.report.paper]
     width, room = width - 2 * MARGINS["side"], height - MARGINS["top"] - MARGINS["bottom"] - SLACK
-    while (spare := room - _height(results, front, width)) < 0 and (shorter := _shortened(front)):
-        front = shorter
-    return replace(front, holds_contents=spare > 42 + 14.4 * ceil(sections / 2))
+    for part in _parts(results, summary, list(asked.values()), forms):
+        if (fuller := _with(front, part)) and height_of(results, fuller, width) <= room:
+            front = fuller
+    return replace(front, holds_contents=room - height_of(results, front, width) > 42 + 14.4 * ceil(sections / 2))
 
 
-def _shortened(front: Front) -> Front | None:
-    """What gives way, in turn: the later findings, the later measures, the breakdown, and the checks that passed."""
-    gauges, shorter = [] if front.tables else front.scoreboard.gauges, front.tables[1:]
-    if shorter and len(shorter[0].rows) >= ROWS_KEPT:
-        return replace(front, tables=shorter)
-    for least in (3, 2):
-        if len(gauges) > least + 1:
-            return replace(front, scoreboard=replace(front.scoreboard, gauges=gauges[:-1]))
-        if len(front.findings) > least:
-            return replace(front, findings=front.findings[:-1])
-    if len(gauges) > 2:
-        return replace(front, scoreboard=replace(front.scoreboard, gauges=gauges[:-1]))
-    if len(front.findings) > 1:
-        return replace(front, findings=front.findings[:-1])
-    if shorter:
-        return replace(front, tables=shorter)
-    if front.breakdown:
-        return replace(front, breakdown=None)
-    return replace(front, gates=most_pressing(front.gates, len(front.gates) - 1)) if len(front.gates) > 2 else None
+Part = tuple[int, int] | list[Gate] | Breakdown | Scoreboard | Table
+"""A pair is a question's place, and the place of a point under it."""
 
 
-def _height(results: Results, front: Front, width: float) -> float:
-    """About how tall the page prints, in points. The numbers follow the style sheet, and a test holds them to it."""
+def _parts(
+    results: Results, summary: Summary, answers: list[list[Point]], forms: list[Scoreboard] | list[Table]
+) -> Iterator[Part]:
+    """The most needed first. Every warning comes before any passed check past the third, or any further measure."""
+    points = [(at, place) for at, each in enumerate(answers) for place in range(1, min(len(each), MOST_POINTS))]
 
-    def tall(text: str, step: str = "body", room: float = width, leading: float = 1.45, bold: bool = False) -> float:
-        return line_count(text, step, room, bold=bold) * POINTS[step] * leading
+    def of_gravity(least: int, most: int, places: range = range(MOST_POINTS)) -> list[Part]:
+        chosen = (p for p in points if p[1] in places and least <= gravity(answers[p[0]][p[1]]) <= most)
+        return [*sorted(chosen, key=lambda pair: pair[1])]
 
-    def gate(gate: Gate) -> float:
-        room = (width - 88) / 2 - 12
-        result = tall(gate.observed, "body", room, 1.3) + tall(gate.reason, "fine", room, 1.3)
-        return 4 + max(tall(gate.title, "body", room, 1.3), result, 21 if gate.severity == "warn" else 0)
+    def gates(fewest: int, most: int) -> list[Part]:
+        return [most_pressing(results.gates, count) for count in range(fewest, min(most, len(results.gates)) + 1)]
 
-    def gauge(gauge: Gauge) -> float:
-        parts = (gauge.name, "body"), (gauge.detail, "fine"), (gauge.rule, "fine")
-        return max(36, 6 + sum(tall(text, step, 0.42 * width, 1.25, step == "body") for text, step in parts))
+    unmet = sum(gate.status != "pass" for gate in results.gates)
+    yield from of_gravity(0, 0)
+    yield from forms[:1]
+    yield from gates(2, min(unmet, 3))
+    yield from of_gravity(1, 3, range(3))
+    yield from filter(None, [summary.breakdown])
+    yield from gates(2, 3)
+    yield from (form for form in forms[1:] if isinstance(form, Table) and len(form.rows) <= ROWS_KEPT)
+    yield from of_gravity(1, 3)
+    yield from gates(4, MOST_GATES)
+    yield from of_gravity(4, 4)
+    yield from forms[1:]
 
-    def row(row: Row, style: str) -> float:
-        name, is_abreast = row.cells[0], "abreast" in style
-        lines = tall(f"{name.text} {name.detail}" if is_abreast else name.text, "table", 0.3 * width, 1.25)
-        return 4 + lines + (0 if is_abreast else POINTS["fine"] * 1.25)
 
-    def table(table: Table) -> float:
-        head = max(tall(cell.text, "table", 0.65 * width / len(table.head), 1.25, bold=True) for cell in table.head)
-        return 44 + head + sum(row(each, table.style) for each in table.rows) + tall(" ".join(table.notes), "small")
+def _with(front: Front, part: Part) -> Front | None:
+    """None if the part adds nothing, or is a point that follows one for which there was no room."""
+    if isinstance(part, tuple):
+        at, place = part
+        answers = [replace(each, shown=each.shown + (index == at)) for index, each in enumerate(front.answers)]
+        return replace(front, answers=answers) if front.answers[at].shown == place else None
+    if isinstance(part, list):
+        return replace(front, gates=part) if len(part) > len(front.gates) else None
+    return replace(front, breakdown=part) if isinstance(part, Breakdown) else replace(front, evidence=part)
 
-    def board(board: Scoreboard) -> float:
-        return 29 + sum(map(gauge, board.gauges)) + tall(board.caption, "small")
 
-    summary, beside_logo = results.summary, width - 125 if results.logo else width
-    answers = {summary.rows: 0.36 * width, summary.measure: 0.32 * width - 25, summary.baseline: 0.32 * width - 25}
-    heights = [
-        28 + tall(title_of(results), "display" if front.has_long_title else "title", beside_logo, 1.15, bold=True),
-        4 + tall(front.purpose, room=beside_logo) if front.purpose else 0,
-        19 + tall(front.opening, "heading", leading=1.3) + tall(front.verdict, "lead", leading=1.4),
-        35 + sum(map(gate, front.gates)) if front.gates else 0,
-        14 if len(front.gates) < len(results.gates) else 0,
-        30 + max(tall(answer, "table", room) for answer, room in answers.items()),
-        table(front.tables[0]) if front.tables else board(front.scoreboard),
-        58 + tall(front.breakdown.note, "small") if front.breakdown else 0,
-        10 + tall(summary.caveat, "table", width - 9) if summary.caveat else 0,
-        26 + sum(7 + tall(f"{each.text} Evidence,\u00a0page\u00a010", room=width - 45) for each in front.findings),
-        15 if len(front.findings) < len(results.findings) else 0,
-        2 + tall(front.silences if front.findings else front.silences + _NOTHING_FOUND),
+def _forms_of_evidence(results: Results, additions: Additions) -> list[Scoreboard] | list[Table]:
+    """The shortest first."""
+    if tables := additions.front_tables(results):
+        return tables[::-1]
+    board = scoreboard(results, additions.subjects)
+    return [replace(board, gauges=board.gauges[:count]) for count in range(1, len(board.gauges) + 1)]
+
+
+def _weight(results: Results, summary: Summary) -> str:
+    if summary.status in _GRAVE or any(finding.severity == "critical" for finding in results.findings):
+        return "grave"
+    return "clear" if summary.status == "passes its checks" else "wary"
+
+
+def _answer(results: Results, question: str, points: list[Point]) -> Answer:
+    """Each point is labelled and linked as a finding is."""
+    listed = points[:MOST_POINTS]
+    found = [
+        Finding(code="", severity=p.severity or "note", slice=p.slice, message=p.text, advice="", evidence=p.evidence)
+        for p in listed
     ]
-    return sum(heights)
+    pairs = zip(listed, callouts(results, found, with_advice=False), strict=True)
+    shown = [each if point.severity else replace(each, label="", style="plain") for point, each in pairs]
+    return Answer(question, shown, len(points))

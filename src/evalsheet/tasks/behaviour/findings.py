@@ -6,6 +6,7 @@ from evalsheet.results import Finding, Results
 from evalsheet.results.citations import cite
 from evalsheet.tasks.behaviour.series import SuiteFacts, View
 from evalsheet.tasks.behaviour.summary import capability_and_test, failure_rates, is_failing
+from evalsheet.wording.names import named
 from evalsheet.wording.phrases import quantity
 
 
@@ -26,4 +27,6 @@ def behaviour_failure(results: Results) -> Iterator[Finding]:
                 advice="Read the failing cases. If the test is fair, add such cases to the training data.",
                 evidence="behaviour",
                 records=cite(rate),
+                brief=f"On “{named(capability)}”, it fails {quantity(results, rate, bare=True)} of the cases in the "
+                f"test “{named(test)}”.",
             )

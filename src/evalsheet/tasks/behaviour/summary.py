@@ -10,7 +10,10 @@ from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import group_name, likely, quantity
 from evalsheet.wording.summary import summarise
 
-_CAVEAT = "The tests probe chosen weak points, so their failure rate is not the rate of mistakes in use."
+_CAVEAT = (
+    "The tests probe chosen weak points, so their failure rate is not the rate of mistakes in use, which could be "
+    "lower or higher."
+)
 
 
 def behaviour_summary(results: Results[BehaviourCard]) -> Summary:

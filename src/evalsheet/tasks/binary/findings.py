@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from evalsheet.results import Finding, Results, cite
 from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.wording.harms import positive_cases
 from evalsheet.wording.numbers import percent
 
 RARE = 0.05
@@ -24,4 +25,6 @@ def rare_positives(results: Results[BinaryCard]) -> Iterator[Finding]:
             advice="Judge the model by precision and recall. Accuracy and ROC AUC flatter it here.",
             evidence="measures",
             records=cite(results.estimate("base_rate")),
+            brief=f"Only {percent(base_rate)} of {results.setup.cases} are {positive_cases(results)}, so being wrong "
+            "seldom is easy. Judge it by how many of those it catches.",
         )

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from evalsheet.analysis.findings.groups import about_a_gap
 from evalsheet.metrics.decisions import CLEAR_RATE, FLAG_RATE
 from evalsheet.metrics.ratios import Ratios, ratio_of
-from evalsheet.results import Estimate, Finding, Gap, Results, Slice, cite
+from evalsheet.results import Estimate, Finding, Gap, Point, Results, Slice, cite
 from evalsheet.stats.interval import bonferroni_stretch
 from evalsheet.tasks.binary.card import BinaryCard
-from evalsheet.wording.baseline import at_its_threshold
-from evalsheet.wording.phrases import group_name, group_phrase, likely, quantity, rests_on_default, the_model
+from evalsheet.wording.harms import it, positive_cases
+from evalsheet.wording.phrases import group_name, group_phrase, likely, quantity, rests_on_default, the_model, where
 from evalsheet.wording.ratios import by_reference
 
 FOUR_FIFTHS = 0.8
@@ -64,7 +64,9 @@ def adverse_impact(results: Results[BinaryCard]) -> Iterator[Finding]:
             "serve as well with less of one.",
             evidence="impact",
             records=cite(ratio, *rates),
-            brief="" if named else f"It {claim}, which fails the four-fifths screening rule.",
+            brief=f"{it(results, ratio.metric)} gives the favourable decision far less often {where(ratio.slice)}: to "
+            f"{ours}, against {theirs} for “{group_name(reference)}”. That fails a common screen for unfairness, the "
+            "four-fifths rule.",
         )
         named.append(ratio.slice)
 
@@ -85,14 +87,14 @@ def is_flagged_unevenly(gap: Gap) -> bool:
 def flagged_unevenly(results: Results[BinaryCard]) -> Iterator[Finding]:
     for gap in _uneven_gaps(results):
         cause = " The difference in base rates explains that." if gap.explained_by else ""
-        yield about_a_gap(results, f"{_how_often_flagged(results, gap)}.{cause}", gap)
+        claim = f"flags {group_phrase(gap.slice)} far {_more_or_less(gap)} often than the rest, {_rates(results, gap)}"
+        yield about_a_gap(results, f"{claim}.{cause}", _brief(results, gap), gap)
 
 
-def about_flags(results: Results[BinaryCard]) -> Iterator[str]:
-    """For page one."""
+def about_flags(results: Results[BinaryCard]) -> Iterator[Point]:
+    """For page one, whatever else is found for that group, and whatever the cause."""
     for gap in _uneven_gaps(results)[:1]:
-        subject = f"{at_its_threshold(results)}, it" if results.setup.default_threshold else "It"
-        yield f"{subject} {_how_often_flagged(results, gap)}."
+        yield Point(text=_brief(results, gap), evidence="subgroups", slice=gap.slice)
 
 
 def _uneven_gaps(results: Results[BinaryCard]) -> list[Gap]:
@@ -107,11 +109,18 @@ def _uneven_gaps(results: Results[BinaryCard]) -> list[Gap]:
     return sorted(gaps, key=lambda gap: (len(gap.slice), -abs(gap.value or 0)))
 
 
-def _how_often_flagged(results: Results[BinaryCard], gap: Gap) -> str:
-    """Completes "The model …"."""
+def _brief(results: Results[BinaryCard], gap: Gap) -> str:
+    how = _more_or_less(gap)
+    cause = f" That is because {positive_cases(results)} are {how} common there." if gap.explained_by else ""
+    claim = f"flags cases far {how} often {where(gap.slice)}"
+    return f"{it(results, gap.metric)} {claim}: {_rates(results, gap)} elsewhere.{cause}"
+
+
+def _more_or_less(gap: Gap) -> str:
+    return "more" if (gap.value or 0) > 0 else "less"
+
+
+def _rates(results: Results[BinaryCard], gap: Gap) -> str:
     own = results.estimate(gap.metric, slice=gap.slice)
     assert own
-    rates = f"{quantity(results, own, bare=True)} against {quantity(results, gap.rest, bare=True)}"
-    return (
-        f"flags {group_phrase(gap.slice)} far {'more' if (gap.value or 0) > 0 else 'less'} often than the rest, {rates}"
-    )
+    return f"{quantity(results, own, bare=True)} against {quantity(results, gap.rest, bare=True)}"

@@ -17,4 +17,6 @@ def constant_history(results: Results) -> Iterator[Finding]:
             advice="Use the unscaled measures, which include every series.",
             evidence="forecasts",
             records=cite(counts),
+            brief=f"The main measure leaves out {counts.undefined:,} of the {counts.series:,} series, for a history "
+            "that is flat or too short, so it says nothing about those.",
         )

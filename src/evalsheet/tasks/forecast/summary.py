@@ -1,10 +1,11 @@
 """What a forecast does, in plain words."""
 
-from evalsheet.results import Breakdown, Results, Summary
+from evalsheet.results import Breakdown, Portion, Results, Summary
 from evalsheet.tasks.forecast.card import ForecastCard
 from evalsheet.tasks.forecast.series import BySeries
-from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.breakdown import Style
 from evalsheet.wording.misses import average_miss, opening_sentences
+from evalsheet.wording.names import named
 from evalsheet.wording.phrases import likely, lower, quantity
 from evalsheet.wording.summary import summarise
 
@@ -21,7 +22,7 @@ def forecast_summary(results: Results[ForecastCard]) -> Summary:
     return summarise(
         results,
         opening,
-        f"They are of “{card.truth}” in {series}, {ahead} ahead.",
+        f"They are of “{named(card.truth)}” in {series}, {ahead} ahead.",
         _against_the_baseline(results, counts) if counts.series > 1 else None,
         then=then,
         held_out=_held_out(card),
@@ -30,16 +31,23 @@ def forecast_summary(results: Results[ForecastCard]) -> Summary:
 
 
 def _against_the_baseline(results: Results, counts: BySeries) -> Breakdown | None:
-    measure = results.measures[results.task_headline]
+    measure, baseline = results.measures[results.task_headline], results.estimate("mae", model="baseline")
+    rule = baseline.rule if baseline else "the baseline"
     parts: dict[str, tuple[float, Style]] = {
-        "beat the baseline": (counts.better, "good"),
-        "match it": (counts.series - counts.better - counts.worse, "fair"),
-        "fall behind it": (counts.worse, "bad"),
+        "do better than the baseline": (counts.better, "good"),
+        "do the same": (counts.series - counts.better - counts.worse, "fair"),
+        "do worse": (counts.worse, "bad"),
     }
-    return out_of_every(
-        "series",
-        {label: part for label, part in parts.items() if part[0]},
-        f"Each series is judged by its {'average miss' if measure.key in ('mase', 'mae') else lower(measure.label)}.",
+    miss = "average miss" if measure.key in ("mase", "mae") else lower(measure.label)
+    judged = sum(size for size, _ in parts.values())
+    return Breakdown(
+        title=f"Of the {judged:,.0f} series",
+        parts=[
+            Portion(number=f"{size:,.0f}", label=label, share=size / judged, style=style)
+            for label, (size, style) in parts.items()
+            if size
+        ],
+        note=f"Each series is judged by its {miss}, and the baseline is {rule}.",
     )
 
 

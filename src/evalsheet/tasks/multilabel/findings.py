@@ -26,6 +26,8 @@ def miscalibrated(results: Results[MultilabelCard]) -> Iterator[Finding]:
         advice="Recalibrate each such label before anyone reads its scores as chances.",
         evidence="calibration",
         records=cite(*errors),
+        brief=f"The chances that it gives for {listing(named)} are off, so anyone who takes them at face value will be "
+        "misled.",
     )
 
 

@@ -25,7 +25,8 @@ def position_bias(results: Results[PairwiseCard]) -> Iterator[Finding]:
             advice="Judge both orders, and give `winner_swapped`. If the order was shuffled, say `order: random`.",
             evidence="judge",
             records=cite(results.check("order")),
-            brief="The judge saw the answers in one order only, and may favour that position.",
+            brief="The judge saw the answers in one order only, and may favour that position. So the wins do not show "
+            "which side is better.",
         )
     first, same = results.estimate("first_position_rate"), results.estimate("position_consistency")
     if first and same and (lean := _lean(first, fair=0.5)):
@@ -39,7 +40,7 @@ def position_bias(results: Results[PairwiseCard]) -> Iterator[Finding]:
             "prompt.",
             evidence="judge",
             records=cite(first, same),
-            brief="The judge is swayed by which answer comes first.",
+            brief="The judge is swayed by which answer comes first, so some verdicts say nothing about quality.",
         )
 
 
@@ -69,6 +70,8 @@ def length_bias(results: Results[PairwiseCard]) -> Iterator[Finding]:
         advice="Read the length-adjusted win rate beside the plain one.",
         evidence="judge",
         records=cite(measured, apart_from_position),
+        brief=f"The judge favours {'longer' if lean > 0 else 'shorter'} answers, so a win may show length and not "
+        "quality.",
     )
 
 

@@ -11,6 +11,7 @@ from evalsheet.tasks.pairwise.series import Verdicts
 from evalsheet.wording.baseline import standing
 from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import likely, quantity
 from evalsheet.wording.summary import summarise
@@ -47,6 +48,7 @@ def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
         out_of_every("verdicts", parts, f"In the win rate, {counting}."),
         CAVEAT,
         then=then,
+        opponent=named(theirs) if results.settings.baseline.value is None and not card.baseline.column else "",
         rule_has_score=results.settings.baseline.value is not None and results.setup.headline == "win_rate",
     )
 

@@ -3,12 +3,15 @@
 from evalsheet.results import Results, Summary
 from evalsheet.tasks.perplexity.card import PerplexityCard
 from evalsheet.tasks.perplexity.series import ByDocument
-from evalsheet.wording.benchmarks import CAVEAT
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import likely, quantity
 from evalsheet.wording.summary import summarise
 
 FIT_NOT_USE = "Perplexity measures fit to this text, and not usefulness."
+_FIT_ONLY = (
+    "This measures how well it predicts this one text. It could score well and still be of little use, or do worse on "
+    "other text."
+)
 
 
 def perplexity_summary(results: Results[PerplexityCard]) -> Summary:
@@ -17,8 +20,8 @@ def perplexity_summary(results: Results[PerplexityCard]) -> Summary:
     assert tokens is not None
     choices = quantity(results, perplexity, bare=True) or "countless"
     opening = (
-        f"At each token, the model is about as unsure as if it were choosing among {choices} "
+        f"At each next word or part of a word, the model is about as unsure as if it were choosing among {choices} "
         f"options{likely(results, perplexity)}."
     )
     detail = f"They hold {count(tokens, 'token')}, and every token counts the same."
-    return summarise(results, opening, detail, None, f"{FIT_NOT_USE} {CAVEAT}")
+    return summarise(results, opening, detail, None, _FIT_ONLY, then=["Fewer is better."])

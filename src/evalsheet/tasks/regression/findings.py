@@ -29,4 +29,6 @@ def large_misses(results: Results) -> Iterator[Finding]:
         advice="Check those rows for faulty data. If they are real and costly, judge the model by RMSE.",
         evidence="errors",
         records=cite(sizes, results.estimate("mae"), results.estimate("rmse")),
+        brief=f"A few misses ({percent(sizes.worst_share_of_rows)} of them) are far larger than the rest, so the "
+        "average hides how bad one can be.",
     )

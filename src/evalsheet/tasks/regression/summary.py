@@ -7,12 +7,13 @@ from evalsheet.tasks.regression.card import RegressionCard
 from evalsheet.tasks.regression.findings import has_large_misses
 from evalsheet.tasks.regression.series import MissSizes, TruthRange
 from evalsheet.wording.misses import average_miss, opening_sentences
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import number, show
 from evalsheet.wording.summary import summarise
 
 
 def regression_summary(results: Results[RegressionCard]) -> Summary:
-    detail = f"The model predicts “{results.settings.truth}”{_usual_range(results)}."
+    detail = f"The model predicts “{named(results.settings.truth)}”{_usual_range(results)}."
     opening, *then = opening_sentences(results, average_miss(results))
     misses = _misses(results) if results.settings.predicts_the_middle else None
     return summarise(results, opening, detail, misses, then=then, heavy_tailed=has_large_misses(results))

@@ -6,7 +6,8 @@ from evalsheet.tasks.scores.series import ItemScores
 from evalsheet.tasks.scores.suite.lines import is_suite
 from evalsheet.tasks.scores.suite.summary import suite_summary
 from evalsheet.wording.benchmarks import CAVEAT
-from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.breakdown import Style, how_often_wrong, out_of_every
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import number
 from evalsheet.wording.phrases import likely, quantity
 from evalsheet.wording.summary import summarise
@@ -18,9 +19,10 @@ def scores_summary(results: Results[ScoresCard]) -> Summary:
     mean, spread = results.estimate("mean_score"), ItemScores.of(results)
     assert mean
     card = next(map(results.settings.of_benchmark, results.benchmarks), results.settings)
-    column, measure = f"“{card.score}”", results.measures["mean_score"]
+    column, measure = f"“{named(card.score)}”", results.measures["mean_score"]
     value, breakdown = quantity(results, mean, bare=True), None
     opening = f"The model’s average score in {column} is {value}{likely(results, mean)}."
+    direction = f"A {measure.better} score is {'better' if card.better else 'taken as better'}."
     if measure.unit == "share" and not spread.in_between:
         verb, ones, zeros = _words_for_ones(spread, column)
         cases, whose = ("tries", "its ") if spread.has_tries else (results.setup.cases, "")
@@ -28,7 +30,8 @@ def scores_summary(results: Results[ScoresCard]) -> Summary:
         styles: tuple[Style, Style] = ("good", "bad") if measure.better == "higher" else ("bad", "good")
         share = mean.value or 0
         breakdown = out_of_every(cases, {ones: (share, styles[0]), zeros: (1 - share, styles[1])})
-    direction = f"A {measure.better} score is {'better' if card.better else 'taken as better'}."
+        if spread.passes and measure.better == "higher":
+            opening, direction = f"The model fails {how_often_wrong(results, breakdown, cases, mean)}.", ""
     cases_repeat = any(each.source in ("ids", "runs", "copies") for each in results.setup.dependence)
     detail = " ".join([*(f"They are of “{name}”." for name in results.benchmarks), _items_and_tries(spread, column)])
     return summarise(results, opening, detail, breakdown, CAVEAT, then=[direction], dependence_is_said=cases_repeat)

@@ -7,7 +7,7 @@ from evalsheet.tasks.survival.card import SurvivalCard
 from evalsheet.tasks.survival.series import Allowances, Endings
 from evalsheet.tasks.survival.words import span, the_event, within
 from evalsheet.wording.numbers import count
-from evalsheet.wording.phrases import group_phrase, listing, quantity
+from evalsheet.wording.phrases import group_phrase, listing, quantity, where
 
 FAIR_SLOPES = (0.9, 1.1)
 FEWEST_FOLLOWED = 20
@@ -66,6 +66,8 @@ def miscalibrated_groups(results: Results[SurvivalCard]) -> Iterator[Finding]:
                 advice="Recalibrate on rows like these before anyone there reads the risks as chances.",
                 evidence="risks-by-group",
                 records=cite(ratio),
+                brief=f"The risks that it gives {where(ratio.slice)} are too {lean}. "
+                + _both_risks(results, time, ratio.slice),
             )
 
 
@@ -122,5 +124,6 @@ def short_follow_up(results: Results[SurvivalCard]) -> Iterator[Finding]:
             advice=advice,
             evidence="horizons",
             records=records,
+            brief=f"{message} So they could be well off.",
         )
         return

@@ -6,7 +6,8 @@ from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.survival.card import SurvivalCard
 from evalsheet.tasks.survival.series import Endings
 from evalsheet.tasks.survival.words import span, the_event, within
-from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.breakdown import Style, how_often_wrong, out_of_every, two_kinds
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import capital, likely, quantity
 from evalsheet.wording.summary import summarise
@@ -16,7 +17,11 @@ def survival_summary(results: Results[SurvivalCard]) -> Summary:
     horizon = results.settings.horizon
     then = [risks_sentence(results, horizon)] if horizon else []
     detail = " ".join(_follow_up(results))
-    return summarise(results, _opening(results), detail, _outcomes(results), _caveat(results), then=then)
+    opening, outcomes = _opening(results), _outcomes(results)
+    if outcomes:
+        wrong = how_often_wrong(results, outcomes, results.setup.cases, None)
+        opening, then = f"The model is wrong on about {wrong}{two_kinds(outcomes)}.", [opening, *then]
+    return summarise(results, opening, detail, outcomes, _caveat(results), then=then)
 
 
 def _opening(results: Results[SurvivalCard]) -> str:
@@ -54,10 +59,10 @@ def _follow_up(results: Results[SurvivalCard]) -> Iterator[str]:
 def _caveat(results: Results[SurvivalCard]) -> str:
     endings, card = Endings.of(results), results.settings
     if not card.horizon:
-        return "Only the order of the cases is judged. Whether the model’s risks are right was not checked."
+        return "Only the order of the cases is judged, so any risks that the model gives could be far too high or low."
     if not (censored := endings.censored[endings.time.index(card.horizon)]):
         return ""
-    alike = f" with a like “{card.strata_column}”" if card.strata_column else ""
+    alike = f" with a like “{named(card.strata_column)}”" if card.strata_column else ""
     return (
         f"{capital(percent(censored / results.setup.n))} were last seen before {span(results, card.horizon)}, and are "
         f"taken to fare like those{alike} who stayed. If they left because they were doing better or worse, these "

@@ -23,7 +23,7 @@ def unrelated_outputs(results: Results[TextCard]) -> Iterator[Finding]:
             advice="Check that the rows were joined in the same order, and that both columns are in one language.",
             evidence="texts",
             records=cite(reading),
-            brief=f"{whose} seem to have nothing to do with the references, so check the file before reading on.",
+            brief=f"{whose} seem to have nothing to do with the references, so no figure here can be trusted.",
         )
 
 
@@ -49,7 +49,7 @@ def formatting(results: Results[TextCard]) -> Iterator[Finding]:
                 advice=f"If that does not matter in use, say what to ignore under `normalise`, or `headline: {key}`.",
                 evidence="texts",
                 records=cite(strict, lenient),
-                brief=f"{claim}.",
+                brief=f"{claim}, such as capitals and punctuation, so the score may be too harsh.",
             )
 
 

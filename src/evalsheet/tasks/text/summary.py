@@ -5,7 +5,7 @@ from evalsheet.tasks.text.card import Step, TextCard
 from evalsheet.tasks.text.series import Reading
 from evalsheet.wording.breakdown import Style, out_of_every
 from evalsheet.wording.numbers import count, number, show
-from evalsheet.wording.phrases import capital, frequency_base, likely, listing, plain, quantity
+from evalsheet.wording.phrases import capital, frequency_base, joined, likely, listing, plain, quantity
 from evalsheet.wording.summary import summarise
 
 _IGNORED: dict[Step, str] = {
@@ -18,19 +18,18 @@ _IGNORED: dict[Step, str] = {
     "spaces": "spaces",
 }
 _CAVEATS = {
-    "transcript": "Every error counts the same, whether or not it changes the meaning.",
+    "transcript": "Every error counts the same, so this does not show how often the meaning is changed.",
     "translation": "These scores count shared wording, not meaning. Even a good translation scores far below 100, so "
     "they can be compared only with others on the same text.",
-    "answer": "A right answer in other words counts as wrong. If the model met these questions in training, the score "
-    "is too good.",
+    "answer": "A right answer in other words counts as wrong, so the model may be better than it scores.",
 }
 
 
 def text_summary(results: Results[TextCard]) -> Summary:
     card, reading = results.settings, Reading.of(results)
     detail = "" if card.kind == "answer" else f"Their references hold {count(reading.length, reading.unit)}."
-    caveat = f"{normalisation(card)} {_CAVEATS[card.kind]}"
-    return summarise(results, opening(results), detail, _breakdown(results), caveat)
+    detail = joined([detail, normalisation(card)])
+    return summarise(results, opening(results), detail, _breakdown(results), _CAVEATS[card.kind])
 
 
 def normalisation(card: TextCard) -> str:

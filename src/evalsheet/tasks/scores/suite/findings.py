@@ -33,6 +33,7 @@ def losses_to_rivals(results: Results[ScoresCard]) -> Iterator[Finding]:
                     advice="Find the cause of each loss, or accept it knowingly. An overall score can hide it.",
                     evidence="benchmarks",
                     records=_cited(losses),
+                    brief=f"It does worse than “{rival}”{by} on {_figures(losses)}." if by else "",
                 )
 
 

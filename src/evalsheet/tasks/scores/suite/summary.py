@@ -13,8 +13,8 @@ from evalsheet.wording.summary import summarise
 
 MOST_TOLD = 2
 _CAVEAT = (
-    "The likely ranges cover chance in which items were drawn. They leave out the choice of benchmarks, the wording of "
-    "the prompt, the judge or grader, and contamination: whether the model met these items in training."
+    "Other benchmarks, other wording of the prompts, or another judge or grader could move these scores beyond their "
+    "likely ranges."
 )
 
 

@@ -1,0 +1,133 @@
+"""How the model stands against what could be used in its place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from evalsheet.results import PREVIOUS, Difference, Point, Results, Setting
+from evalsheet.wording.attention import about_comparisons, merged, point_of
+from evalsheet.wording.baseline import at_its_threshold, is_the_main_measure, shortfall, standing
+from evalsheet.wording.changes import main_change, since_previous, since_reference
+from evalsheet.wording.counterparts import opposite
+from evalsheet.wording.harms import side_by_side
+from evalsheet.wording.names import named
+from evalsheet.wording.phrases import capital, joined, listing, lower, plain, rests_on_default, threshold_phrase, where
+from evalsheet.wording.rivals import MOST_NAMED, decisive, sides, standings
+
+_NOTHING_TODAY = "Nothing in use today was tested beside it, so this report cannot say whether it is an improvement."
+
+
+def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent: str) -> list[Point]:
+    """A rival, a baseline column or the task's `opponent` is taken to be in use. A constant rule never is."""
+    column, findings = results.settings.baseline.column, about_comparisons(results)
+    opponent = opponent or (named(column) if column else "")
+    sentences = [*_against_rivals(results), *about_rivals]
+    if opponent:
+        sentences += [
+            *_against_baseline(results, f"“{opponent}”"),
+            *(_in_figures(results, "baseline") if column else ()),
+        ]
+    sentences += [*_since_previous(results), *since_reference(results)]
+    is_alone = not (opponent or results.setup.rivals or results.previous)
+    if is_alone:
+        sentences.insert(0, _NOTHING_TODAY)
+    # Beside a real alternative, beating a constant rule is no news. Failing to is.
+    if not opponent and (is_alone or shortfall(results)):
+        sentences += _against_baseline(results)
+    sentences += _disagreements(results)
+    if results.setup.one_origin:
+        sentences.append("That holds for this one period, and another could turn out differently.")
+    said = [each for each in findings if not each.brief]
+    evidence = "comparison" if results.setup.rivals else PREVIOUS if results.previous else "measures"
+    first = Point(
+        text=joined(sentences),
+        severity=said[0].severity if said and said[0].severity != "note" else None,
+        evidence=said[0].evidence if said else evidence,
+    )
+    return [first, *merged(point_of(each) for each in findings if each.brief)]
+
+
+def _against_baseline(results: Results, name: str = "") -> Iterator[str]:
+    headline, short = results.task_headline, shortfall(results)
+    if rests_on_default(results, headline):
+        headline = next((key for key in results.setup.judged_on if is_the_main_measure(results, key)), headline)
+    overall, difference = standing(results, headline, name), results.difference(headline)
+    if short and short != headline:
+        place = f"It {overall}, but {threshold_phrase(results)}" if overall else at_its_threshold(results)
+        yield f"{place} it {standing(results, short, name)}."
+    elif not difference:
+        return
+    elif not overall or (difference.low is None and not short):
+        yield f"This test cannot show whether it beats {name or 'a simple rule'}."
+    elif difference.verdict == "cannot tell" and difference.low != difference.high:
+        yield f"It {overall}: these data cannot tell the two apart."
+    else:
+        yield f"It {overall}."
+
+
+def _against_rivals(results: Results) -> Iterator[str]:
+    rivals = results.setup.rivals
+    if phrases := list(standings(results)):
+        if any(rests_on_default(results, key) for key in rivals.values()):
+            phrases[-1] += f" {threshold_phrase(results)}"
+        behind = [f.slice for f in results.findings if f.code == "worse_than_rival" and f.evidence == "behind"]
+        places = list(dict.fromkeys(map(where, behind)))
+        yield f"It {listing(phrases)}."
+        if len(rivals) == 1:
+            yield from _in_figures(results, next(iter(rivals)))
+        if places:
+            yield f"But it falls behind {places[0] if len(places) == 1 else 'in some groups'}."
+    elif rivals:
+        yield f"It cannot be compared with {listing(f'“{name}”' for name in list(rivals)[:MOST_NAMED])} here."
+
+
+def _since_previous(results: Results) -> Iterator[str]:
+    for place, sentence in enumerate(since_previous(results)):
+        yield sentence
+        if not place and (change := main_change(results)) and change.verdict:
+            yield _figures(results, _easiest(results, change), change)
+
+
+def _in_figures(results: Results, other: str) -> Iterator[str]:
+    """For decisions, both sides of the trade. Otherwise, the measure that the verdict rests on."""
+    main = results.difference(results.task_headline)
+    if other != "baseline":
+        main = decisive(results, results.setup.rivals[other], other)
+    if not (main and main.verdict):
+        return
+    shown = [_easiest(results, main)]
+    if results.estimate("fpr") and not results.setup.default_threshold:
+        keys = "recall", "cost" if "cost" in results.measures else "fpr"
+        trade = [found for key in keys if (found := _difference(results, key, other, main.at))]
+        shown = trade if len(trade) == len(keys) else shown
+    yield from (_figures(results, each, main) for each in shown)
+
+
+def _easiest(results: Results, difference: Difference) -> Difference:
+    """Gini is ROC AUC on another scale, and only the latter can be put in everyday words."""
+    same = difference.metric == "gini" and _difference(results, "roc_auc", difference.against, difference.at)
+    return same or difference
+
+
+def _difference(results: Results, metric: str, against: str, at: Setting) -> Difference | None:
+    found = results.difference(metric, against=against, at=at)
+    return found if found and found.verdict else None
+
+
+def _figures(results: Results, difference: Difference, main: Difference) -> str:
+    is_open = difference.value and difference.verdict == "cannot tell" and main.verdict != "cannot tell"
+    doubt = ", a gap that could be chance" if is_open else ""
+    return f"{capital(side_by_side(results, *sides(results, difference)))}{doubt}."
+
+
+def _disagreements(results: Results) -> Iterator[str]:
+    """One sentence for each measure that turns a verdict round."""
+    verdicts = [results.difference(results.setup.headline)]
+    verdicts += [decisive(results, key, name) for name, key in results.setup.rivals.items()]
+    turned = sorted(filter(None, (opposite(results, each) for each in verdicts)), key=lambda each: each.metric)
+    for key, differences in groupby(turned, lambda each: each.metric):
+        others = defaultdict(list)
+        for each in list(differences)[:MOST_NAMED]:
+            others[each.verdict].append("the baseline" if each.against == "baseline" else f"“{each.against}”")
+        phrases = (f"{'beats' if v == 'better' else 'does worse than'} {listing(names)}" for v, names in others.items())
+        yield f"But the measures disagree: by “{lower(plain(results, key))}”, it {listing(phrases)}."
