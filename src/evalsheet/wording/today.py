@@ -23,10 +23,9 @@ def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent
     opponent = opponent or (named(column) if column else "")
     sentences = [*_against_rivals(results), *about_rivals]
     if opponent:
-        sentences += [
-            *_against_baseline(results, f"“{opponent}”"),
-            *(_in_figures(results, "baseline") if column else ()),
-        ]
+        sentences += _against_baseline(results, f"“{opponent}”")
+    if column:
+        sentences += _in_figures(results, "baseline")
     sentences += [*_since_previous(results), *since_reference(results)]
     is_alone = not (opponent or results.setup.rivals or results.previous)
     if is_alone:

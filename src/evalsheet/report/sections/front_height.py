@@ -50,7 +50,7 @@ def _answer(answer: Answer, width: float) -> float:
     def point(each: Callout) -> float:
         is_serious = each.style == "serious"
         text = " ".join([each.label * is_serious, each.text, _LINK * bool(each.link)])
-        return 2.5 + _tall(text, "body", width, bold=is_serious)
+        return 2.5 + _tall(text, "body", width - 4, bold=is_serious)
 
     points = sum(map(point, answer.points[: answer.shown])) + (11 if answer.left_out else 0)
     return 8 + max(points, _tall(answer.question, "body", QUESTION - 9, bold=True))
