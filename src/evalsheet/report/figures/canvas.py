@@ -4,25 +4,29 @@ import io
 import re
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from math import ceil
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from evalsheet.report.fonts import Fonts, fonts_of
-from evalsheet.report.measure import fitted, text_width
+from evalsheet.report.measure import fitted, fitted_apart, text_width
 from evalsheet.report.theme import GREY, INK, MUTED, OTHER_MODELS, POINTS, RULE, Palette, palette
 from evalsheet.results import Measured, Results
 
 WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
+PHONE = 3.5
+"""The width that a wide chart is given on a phone."""
 ACCENT, TINT = "C0", "C1"
 """The model's colour and its tint, which `house_style` takes from the report's palette."""
 MODEL: dict[str, Any] = {"color": ACCENT, "linewidth": 1.6}
@@ -89,10 +93,26 @@ def style_of(results: Results) -> AbstractContextManager[None]:
     return house_style(fonts_of(results), palette(results.settings.report.accent))
 
 
+class RowNames(NamedTuple):
+    """What stands at the left of a chart's rows, which a phone repeats beside each panel."""
+
+    names: Sequence[str]
+    counts: Sequence[str] = ()
+    counted: str = ""
+
+
+class Key(NamedTuple):
+    legend: Legend
+    lines: int
+
+
 class Drawing(str):
     """A chart's SVG, which keeps the figure that it was drawn from, for other formats."""
 
     sheet: Figure
+    rows: RowNames | None = None
+    redraw: Callable[[], list[Figure]] | None = None
+    """Gives the sheets for a phone, if moving the panels would not do."""
 
 
 def place(figure: Figure, left: float, bottom: float, right: float, top: float) -> Axes:
@@ -130,9 +150,11 @@ def inches(*labels: str, bold: bool = False) -> float:
     return max(text_width(label, bold=bold) for label in labels) / 72
 
 
-def key_label(name: str) -> str:
-    """A user's name in a chart's key, where a leading underscore would hide it."""
-    return f" {fitted(name, 75)}" if name.startswith("_") else fitted(name, 75)
+def key_label(name: str, among: Iterable[str]) -> str:
+    """One of a user's names in a chart's key, where a leading underscore would hide it."""
+    names = list(among)
+    label = fitted_apart(names, 75)[names.index(name)]
+    return f" {label}" if label.startswith("_") else label
 
 
 def ends(record: Measured | None) -> NDArray[np.float64]:
@@ -142,16 +164,20 @@ def ends(record: Measured | None) -> NDArray[np.float64]:
 
 def finish(axes: Axes) -> str:
     """Put the key above the plot, and give the SVG."""
-    handles, labels = axes.get_legend_handles_labels()
-    if handles:
-        columns = (
-            len(labels)
-            if sum(inches(label) + 0.34 for label in labels) < axes.figure.bbox.width / axes.figure.dpi + 0.1
-            else 2
-        )
-        style = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1.2, "labelspacing": 0.25, "borderpad": 0}
-        axes.figure.legend(handles, labels, loc="upper left", borderaxespad=0.2, ncols=columns, **style)
+    add_key(axes)
     return to_svg(axes.figure)
+
+
+def add_key(axes: Axes) -> Key | None:
+    """In one line if there is room, and otherwise in two columns."""
+    handles, labels = axes.get_legend_handles_labels()
+    if not handles:
+        return None
+    room = axes.figure.bbox.width / axes.figure.dpi + 0.1
+    columns = len(labels) if sum(inches(label) + 0.34 for label in labels) < room else 2
+    style = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1.2, "labelspacing": 0.25, "borderpad": 0}
+    legend = axes.figure.legend(handles, labels, loc="upper left", borderaxespad=0.2, ncols=columns, **style)
+    return Key(legend, ceil(len(labels) / columns))
 
 
 def to_svg(figure: Any) -> Drawing:

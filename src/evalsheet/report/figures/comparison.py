@@ -16,7 +16,7 @@ from evalsheet.report.figures.canvas import (
     to_svg,
 )
 from evalsheet.report.figures.groups import ROW_HEIGHT
-from evalsheet.report.measure import fitted
+from evalsheet.report.measure import fitted_apart
 from evalsheet.report.theme import ALERT, MUTED
 from evalsheet.results import Difference, Results
 from evalsheet.wording.phrases import label_with_unit, lower
@@ -35,7 +35,7 @@ def draw_difference(axes: Axes, row: int, difference: Difference, scale: float) 
 
 def differences_from_rivals(results: Results, differences: list[Difference], alt: str) -> Figure:
     """All of one metric."""
-    measure, names = results.measures[differences[0].metric], [fitted(d.against, 130) for d in differences]
+    measure, names = results.measures[differences[0].metric], fitted_apart((d.against for d in differences), 130)
     sheet = Sheet((WIDE, 0.55 + ROW_HEIGHT * len(names)))
     axes = place(sheet, 0.2 + inches(*names), 0.42, 0.9, 0.08)
     scale = 100 if measure.unit == "share" else 1

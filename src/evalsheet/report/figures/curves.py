@@ -23,7 +23,7 @@ def other_lines(axes: Axes, x: ArrayLike, lines: Mapping[str, ArrayLike]) -> Non
         if np.isfinite(np.asarray(y, float)).any() and (
             style := BASELINE if name == "baseline" else next(styles, None)
         ):
-            axes.plot(x, y, label="Baseline" if name == "baseline" else key_label(name), **style)
+            axes.plot(x, y, label="Baseline" if name == "baseline" else key_label(name, lines), **style)
 
 
 def quantile_chart(

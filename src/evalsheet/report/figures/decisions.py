@@ -37,7 +37,7 @@ def net_benefit_chart(curve: DecisionCurve, base_rate: float, rivals: Mapping[st
     axes = chart("Risk at which a case is worth flagging", "Net benefit")
     axes.plot(risks, benefit, label="Model", **MODEL)
     for (name, theirs), style in zip(rivals.items(), OTHER_LINES, strict=False):
-        axes.plot(theirs.risk, theirs.model, label=key_label(name), **style)
+        axes.plot(theirs.risk, theirs.model, label=key_label(name, rivals), **style)
     # This line needs no cuts, so it is drawn smoothly however few there are.
     every_risk = np.linspace(0, risks[-1], 100)
     axes.plot(every_risk, (base_rate - every_risk) / (1 - every_risk), label="Flagging everything", **BASELINE)

@@ -1,6 +1,7 @@
 """Shaded grids. They are drawn as vectors, because a bitmap would fail PDF/A."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 from matplotlib.collections import PolyCollection
@@ -8,11 +9,11 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure as Sheet
 from numpy.typing import NDArray
 
-from evalsheet.report.figures.canvas import WIDE, inches, place, to_svg
-from evalsheet.report.measure import fitted
+from evalsheet.report.figures.canvas import PHONE, WIDE, inches, place, to_svg
+from evalsheet.report.measure import fitted_apart
 from evalsheet.report.theme import INK, MUTED, POINTS, WASH
 
-CELL_HEIGHT = 0.24
+CELL_HEIGHT, LEAST_PHONE_CELL = 0.24, 0.29
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) - 0.5
 
 
@@ -21,13 +22,38 @@ def grid(
     colours: NDArray[np.str_], titles: tuple[str, str],
 ) -> str:  # fmt: skip
     """`shades` run from 0 to 1. `titles` are those of the rows and of the columns."""
-    rows, columns = ([fitted(name, 100) for name in names] for names in (rows, columns))
-    left = 0.35 + inches(*rows)
-    width, longest = min(1.4, (WIDE - left - 0.5) / len(columns)), 0.08 + inches(*columns)
+    rows, columns, cells = fitted_apart(rows, 100), fitted_apart(columns, 100), np.array(texts)
+
+    def in_bands() -> list[Sheet]:
+        """As many columns at a time as a phone has room for."""
+        least = max(LEAST_PHONE_CELL, inches(*cells.ravel()))
+        most = max(1, int((PHONE - _margin(rows)) / least))
+        bands = np.array_split(np.arange(len(columns)), ceil(len(columns) / most))
+        return [
+            _sheet(rows, [columns[at] for at in band], shades[:, band], cells[:, band], colours[:, band], titles, PHONE)
+            for band in bands
+        ]
+
+    drawing = to_svg(_sheet(rows, columns, shades, cells, colours, titles, WIDE))
+    drawing.redraw = in_bands
+    return drawing
+
+
+def _margin(rows: Sequence[str]) -> float:
+    return 0.35 + inches(*rows)
+
+
+def _sheet(
+    rows: Sequence[str], columns: Sequence[str], shades: NDArray[np.float64], texts: NDArray[np.str_],
+    colours: NDArray[np.str_], titles: tuple[str, str], across: float,
+) -> Sheet:  # fmt: skip
+    # A phone has no room at the right for names to lean into, so there they stand upright.
+    left, (right, slant, rise) = _margin(rows), (0.5, 45, 0.72) if across == WIDE else (0, 90, 1)
+    width, longest = min(1.4, (across - left - right) / len(columns)), 0.08 + inches(*columns)
     is_slanted = longest > width
-    top = 0.42 + 0.72 * longest if is_slanted else 0.42
-    sheet = Sheet((WIDE, top + 0.05 + CELL_HEIGHT * len(rows)))
-    axes = place(sheet, left, 0.05, WIDE - left - width * len(columns), top)
+    top = 0.42 + rise * longest if is_slanted else 0.42
+    sheet = Sheet((across, top + 0.05 + CELL_HEIGHT * len(rows)))
+    axes = place(sheet, left, 0.05, across - left - width * len(columns), top)
     places = np.argwhere(np.ones(shades.shape))[:, ::-1]
     strength = np.nan_to_num(shades).reshape(-1, 1)
     faces = (1 - strength) * to_rgb(WASH) + strength * np.array([to_rgb(colour) for colour in colours.ravel()])
@@ -50,8 +76,9 @@ def grid(
     axes.set_xticks(
         range(len(columns)),
         columns,
-        rotation=45 if is_slanted else 0,
+        rotation=slant if is_slanted else 0,
         ha="left" if is_slanted else "center",
+        va="center" if is_slanted and slant == 90 else "bottom",
         rotation_mode="anchor",
         color=INK,
     )
@@ -59,5 +86,6 @@ def grid(
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     sheet.text(0, 0.5 * (1 - top / sheet.get_figheight()), titles[0], rotation=90, va="center", color=MUTED)
-    sheet.text((left + width * len(columns) / 2) / WIDE, 0.995, titles[1], ha="center", va="top", color=MUTED)
-    return to_svg(sheet)
+    middle = min(left + width * len(columns) / 2, across - inches(titles[1]) / 2)
+    sheet.text(middle / across, 0.995, titles[1], ha="center", va="top", color=MUTED)
+    return sheet

@@ -22,7 +22,7 @@ from evalsheet.report.figures.canvas import (
     to_svg,
 )
 from evalsheet.report.figures.groups import Line, dots
-from evalsheet.report.measure import fitted
+from evalsheet.report.measure import fitted_apart
 from evalsheet.report.theme import ALERT, INK
 from evalsheet.results import Results, Slice
 from evalsheet.results.calibration import AT_A_NEW_SITE, OVER_SITES, SmoothCurve
@@ -40,7 +40,8 @@ def small_curves(results: Results, column: str, curves: list[tuple[Slice, Smooth
     means = [_rates(results, slice) for slice, _ in curves]
     reached = [max(curve.predicted[-1], *curve.observed) for _, curve in curves if curve]
     top = min(1, 1.05 * np.nanmax([*reached, *np.ravel(means)]))
-    for position, ((slice, curve), (predicted, low, rate, high)) in enumerate(zip(curves, means, strict=True)):
+    names = fitted_apart((group_name(slice) for slice, _ in curves), 72 * (width - 0.5), bold=True)
+    for position, ((_, curve), (predicted, low, rate, high)) in enumerate(zip(curves, means, strict=True)):
         line, across = divmod(position, ABREAST)
         left, below = across * width, (lines - 1 - line) * PANEL_HEIGHT
         axes = place(sheet, left + 0.36, below + 0.2, WIDE - left - width + 0.16, line * PANEL_HEIGHT + 0.24)
@@ -50,8 +51,7 @@ def small_curves(results: Results, column: str, curves: list[tuple[Slice, Smooth
             axes.plot(curve.predicted, curve.observed, **MODEL)
         axes.vlines(predicted, low, high, color=INK, linewidth=0.8)
         axes.plot(predicted, rate, "o", color=INK, markersize=3)
-        name = fitted(group_name(slice), 72 * (width - 0.5), bold=True)
-        axes.text(0, 1.06, name, transform=axes.transAxes, fontweight="bold")
+        axes.text(0, 1.06, names[position], transform=axes.transAxes, fontweight="bold")
         axes.set(xlim=(0, top), ylim=(0, top))
         for axis in (axes.xaxis, axes.yaxis):
             ticks(axis, percent=True, most=3)
@@ -82,7 +82,7 @@ def grade_ladder(results: Results, column: str, grades: list[Slice], alt: str) -
     axes.yaxis.set_major_locator(LogLocator(subs=(1,) if floor < 0.001 else (1, 2, 5)))
     axes.yaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(lambda value, _: f"{compact(100 * value)}%")
-    axes.set_xticks(places, [fitted(group_name(slice), 420 / len(grades) + 6) for slice in grades])
+    axes.set_xticks(places, fitted_apart(map(group_name, grades), 420 / len(grades) + 6))
     axes.grid(False, axis="x")
     caption = "Bars are likely ranges. A dot on the bottom edge stands for no events at all."
     return Figure(f"Predicted and true rates, by {column}", finish(axes), caption, alt, wide=True)

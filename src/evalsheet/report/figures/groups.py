@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 
 from evalsheet.report.blocks import Figure
-from evalsheet.report.figures.canvas import ACCENT, BASELINE, WIDE, ends, inches, place, ticks, to_svg
+from evalsheet.report.figures.canvas import ACCENT, BASELINE, WIDE, RowNames, ends, inches, place, ticks, to_svg
 from evalsheet.report.groups import Grouping
-from evalsheet.report.measure import fitted
+from evalsheet.report.measure import fitted_apart
 from evalsheet.report.theme import ALERT, MUTED, POINTS
 from evalsheet.results import Estimate, Results
 from evalsheet.wording.phrases import group_name, label_with_unit, listing
@@ -38,15 +38,20 @@ def dots(
 ) -> str:
     """One panel for each metric, each with a dashed line at its reference."""
     sheet = Sheet((WIDE, TOP + BOTTOM + ROW_HEIGHT * len(lines)))
-    left = _names_and_counts(sheet, lines, counted)
+    rows = RowNames(fitted_apart((line.name for line in lines), 130), [f"{line.n:,}" for line in lines], counted)
+    left = _names_and_counts(sheet, rows)
     width = (WIDE - left) / len(metrics)
+    titles = fitted_apart((label_with_unit(results, results.measures[k]) for k in metrics), 72 * width - 4, bold=True)
     for position, (key, reference) in enumerate(zip(metrics, references, strict=True)):
         start = left + position * width
         axes = place(sheet, start, BOTTOM, WIDE - start - width + GUTTER, TOP)
         if reference is not None:
             axes.axvline(reference, zorder=1, **BASELINE)
         _panel(axes, results, lines, position, key, width)
-    return to_svg(sheet)
+        axes.text(0, -0.6, titles[position], transform=axes.get_yaxis_transform(), va="bottom", fontweight="bold")
+    drawing = to_svg(sheet)
+    drawing.rows = rows
+    return drawing
 
 
 def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
@@ -70,10 +75,9 @@ def dots_and_intervals(results: Results, grouping: Grouping) -> Figure:
     return Figure(f"Results by {grouping.title}", svg, caption, alt, wide=True)
 
 
-def _names_and_counts(sheet: Sheet, lines: list[Line], counted: str) -> float:
+def _names_and_counts(sheet: Sheet, rows: RowNames) -> float:
     """Draw the left margin, and give its width."""
-    names = [fitted(line.name, 130) for line in lines]
-    counts = [f"{line.n:,}" for line in lines]
+    names, counts, counted = rows
     width = max(0.5, inches(*names)) + 0.2 + inches(*counts)
     top, at = sheet.get_figheight() - TOP, sheet.dpi_scale_trans
     sheet.text(width, top + 0.1 * ROW_HEIGHT, counted, transform=at, ha="right", va="bottom", fontweight="bold")
@@ -97,8 +101,6 @@ def _panel(axes: Axes, results: Results, lines: list[Line], position: int, key: 
             0.5, row, "undefined", transform=across, ha="center", va="center", color=MUTED, fontsize=POINTS["fine"]
         )
 
-    title = fitted(label_with_unit(results, measure), 72 * width - 4, bold=True)
-    axes.text(0, -0.6, title, transform=across, va="bottom", fontweight="bold")
     if measure.unit == "share":
         axes.set(xlim=np.clip(axes.get_xlim(), 0, 1) if np.isfinite(value).any() else (0, 1))
     axes.set_ylim(len(lines) - 0.5, -0.5)

@@ -51,7 +51,7 @@ def _draw_smooth(bins: ReliabilityBins, curve: SmoothCurve, theirs: dict[str, Sm
     axes.plot(bins.predicted, bins.observed, "o", color=ACCENT, markersize=3.5, label="Model", clip_on=False)
     axes.plot(curve.predicted, curve.observed, color=ACCENT, linewidth=1.1)
     for (name, other), style in zip(theirs.items(), OTHER_LINES[:MOST_RIVALS], strict=False):
-        axes.plot(other.predicted, other.observed, label=key_label(name), **style)
+        axes.plot(other.predicted, other.observed, label=key_label(name, theirs), **style)
     return finish(axes)
 
 

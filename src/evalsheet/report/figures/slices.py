@@ -19,7 +19,7 @@ from evalsheet.report.figures.canvas import (
     key_label,
     ticks,
 )
-from evalsheet.report.measure import fitted
+from evalsheet.report.measure import fitted_apart
 from evalsheet.results import Estimate, Results, Slice
 from evalsheet.wording.phrases import group_name, label_with_unit
 
@@ -40,14 +40,14 @@ def across(results: Results, slices: list[Slice], title: str, overall: Estimate,
     axes.plot(places, value, "o", color=ACCENT, markersize=3.8, label="Model", clip_on=False, zorder=3)
     for name, mark in zip(results.setup.rivals, OTHER_MARKS, strict=False):
         if np.isfinite(theirs := of(name)[1]).any():
-            axes.plot(places + 0.18, theirs, label=key_label(name), **mark)
+            axes.plot(places + 0.18, theirs, label=key_label(name, results.setup.rivals), **mark)
     if overall.value is not None:
         axes.axhline(overall.value, color=TINT, linewidth=2.2, zorder=1, label="Mean" if overall.at else "All rows")
     baseline = of("baseline")[1]
     if np.isfinite(baseline).any():
         axes.plot([-0.5, *places, len(slices) - 0.5], np.pad(baseline, 1, "edge"), label="Baseline", **BASELINE)
 
-    names = [fitted(group_name(slice), 100) for slice in slices]
+    names = fitted_apart(map(group_name, slices), 100)
     every = ceil(len(names) * (inches(*names) + 0.15) / (WIDE - 0.8))
     axes.set_xticks(places[::every], names[::every])
     axes.set_xlim(-0.5, len(slices) - 0.5)

@@ -13,8 +13,9 @@ from evalsheet.wording.phrases import quantity
 def band_shares(results: Results, shares: BandShares, psi: Estimate, before: str, after: str) -> Figure:
     axes = chart("Band of scores, from the lowest to the highest", "Share of cases", wide=True, height=1.9)
     places = np.arange(1, len(shares.before) + 1)
-    axes.bar(places - 0.19, shares.before, 0.38, color=RULE, edgecolor=MUTED, linewidth=0.5, label=key_label(before))
-    axes.bar(places + 0.19, shares.after, 0.38, color=ACCENT, label=key_label(after))
+    earlier, later = (key_label(name, (before, after)) for name in (before, after))
+    axes.bar(places - 0.19, shares.before, 0.38, color=RULE, edgecolor=MUTED, linewidth=0.5, label=earlier)
+    axes.bar(places + 0.19, shares.after, 0.38, color=ACCENT, label=later)
     axes.set_xticks(places)
     axes.grid(False, axis="x")
     ticks(axes.yaxis, percent=True, most=4)

@@ -103,7 +103,7 @@ def miss_curves(results: Results, rivals: list[str]) -> list[Figure]:
     axes.plot(own.size, own.share, label="Model", **MODEL)
     for name, line in zip(rivals, OTHER_LINES, strict=False):
         if curve := MissCurve.find(results, name):
-            axes.plot(curve.size, curve.share, label=key_label(name), **line)
+            axes.plot(curve.size, curve.share, label=key_label(name, rivals), **line)
     axes.set(ylim=(0, 1), xlim=(0, None))
     ticks(axes.yaxis, percent=True)
     caption = "The nearer the top left, the more of a model’s misses are small."

@@ -109,7 +109,10 @@ def _against_rivals(results: Results[BinaryCard], table: GainsTable, rivals: lis
 def gains_chart(results: Results[BinaryCard], rivals: list[str], alt: str) -> Figure:
     base_rate = results.value("base_rate") or 0
     axes = chart("Share of cases flagged", "Recall", wide=True, height=2.1)
-    lines = [("model", "Model", MODEL), *zip(rivals, map(key_label, rivals), OTHER_LINES, strict=False)]
+    lines = [
+        ("model", "Model", MODEL),
+        *zip(rivals, (key_label(name, rivals) for name in rivals), OTHER_LINES, strict=False),
+    ]
     for name, label, style in lines:
         if curves := RankingCurves.find(results, name):
             flagged = base_rate * np.array(curves.recall) + (1 - base_rate) * np.array(curves.fpr)

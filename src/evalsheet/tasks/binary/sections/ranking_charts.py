@@ -63,7 +63,7 @@ def overlaid_curves(results: Results[BinaryCard], rivals: list[str]) -> list[Fig
     lines: list[tuple[str, RankingCurves, dict[str, Any]]] = [
         ("Model", RankingCurves.of(results), MODEL | {"clip_on": False})
     ]
-    lines += zip(map(key_label, theirs), theirs.values(), OTHER_LINES, strict=False)
+    lines += zip((key_label(name, theirs) for name in theirs), theirs.values(), OTHER_LINES, strict=False)
     for label, curves, style in lines:
         roc.plot(curves.fpr, curves.recall, label=label, **style)
         precision_recall.plot(*_precision_recall(results, curves), label=label, **style)
