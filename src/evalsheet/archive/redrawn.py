@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from evalsheet.documents.formats import formats_of, render_files
 from evalsheet.results import Results
 
-_PICTURES = re.compile(rb'"data:image/[^"]*"')
+_PICTURES = re.compile(rb'"data:image/[^"]*"|<svg .*?</svg>')
 _ELSE = "It was edited; or it was made with other fonts, or with --templates, which `verify` then needs too."
 
 

@@ -20,16 +20,28 @@ def draw_sections(results: Results) -> list[Section]:
 
 
 def render_html(
-    results: Results, *, brief: bool = False, templates: Path | None = None, drawn: list[Section] | None = None
+    results: Results,
+    *,
+    brief: bool = False,
+    templates: Path | None = None,
+    drawn: list[Section] | None = None,
+    for_browser: bool = True,
 ) -> str:
-    """The `brief` is page one alone. Give the sections if they have been `drawn` already."""
+    """The `brief` is page one alone. Give the sections if they have been `drawn` already.
+
+    A page that is not `for_browser` leaves out what a PDF would never show.
+    """
     look = results.settings.report
     colours, sections = palette(look.accent), [] if brief else drawn or draw_sections(results)
     anchors = anchors_of(sections)
     front = front_page(results, len(sections), additions_of(results.settings))
     page = {"title": title_of(results), "date": date_of(results), "front": front}
     parts = {"sections": sections, "anchors": anchors, "brief": brief, "status_words": STATUS_WORDS}
-    return fill("report.html.j2", templates, results=results, look=look, colours=colours, **page, **parts)
+    browser = {"for_browser": for_browser, "anchors_by_section": [sorted(anchors_of([each])) for each in sections]}
+    with style_of(results):
+        return fill(
+            "report.html.j2", templates, results=results, look=look, colours=colours, **page, **parts, **browser
+        )
 
 
 def render_notebook(results: Results) -> str:

@@ -38,6 +38,7 @@ class Cell:
 class Row:
     cells: list[Cell]
     style: str = ""
+    id: str = ""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from evalsheet.report.blocks import Cell, Figure, Figures
 from evalsheet.report.cells import cell
 from evalsheet.report.figures.canvas import ACCENT, BASELINE, chart, ends, finish, house_style, ticks
 from evalsheet.report.fonts import fonts_for
-from evalsheet.report.measure import fitted
+from evalsheet.report.measure import fitted_apart
 from evalsheet.report.templates import fill
 from evalsheet.report.theme import INK, palette
 from evalsheet.results import Measure, Results
@@ -61,9 +61,12 @@ def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
     for entry in sorted(entries, key=_standing):
         by_name[entry.results.settings.name].append(entry)
     drawn = "".join(f"{entry.version}{entry.period}{entry.results.setup.unit}" for entry in entries)
+    names = sorted(by_name, key=str.casefold)
+    letters = iter(_row_sets([entry.results for name in names for entry in by_name[name]]))
     with house_style(fonts_for(drawn), palette()):
-        models = [_model(name, by_name[name]) for name in sorted(by_name, key=str.casefold)]
-    return fill("index.html.j2", colours=palette(), mark=MARK, models=models, unread=unread, count=len(entries))
+        models = [_model(name, by_name[name], [next(letters) for _ in by_name[name]]) for name in names]
+        page = {"mark": MARK, "models": models, "unread": unread, "count": len(entries), "for_browser": True}
+        return fill("index.html.j2", colours=palette(), **page)
 
 
 def _standing(entry: Entry) -> tuple[bool, str, datetime, list[str]]:
@@ -87,9 +90,8 @@ def _one_measure(entries: list[Entry]) -> Measure:
     return max(headlines, key=lambda measure: sum(each.estimate(measure.key) is not None for each in reports))
 
 
-def _model(name: str, entries: list[Entry]) -> dict[str, object]:
-    latest, sets = entries[-1].results, _row_sets(entries)
-    measure = _one_measure(entries)
+def _model(name: str, entries: list[Entry], sets: list[str]) -> dict[str, object]:
+    latest, measure = entries[-1].results, _one_measure(entries)
     rows = [
         {
             "entry": entry,
@@ -111,16 +113,25 @@ def _model(name: str, entries: list[Entry]) -> dict[str, object]:
     }
 
 
-def _row_sets(entries: list[Entry]) -> list[str]:
+def _row_sets(reports: list[Results]) -> list[str]:
     """A letter for each report, which is shared by those that were scored on the same rows."""
-    firsts: list[dict[str, str]] = []
+    firsts: list[Results] = []
     letters = []
-    for digests in (entry.results.provenance.rows for entry in entries):
-        place = next((at for at, first in enumerate(firsts) if are_same_rows(first, digests)), len(firsts))
+    for results in reports:
+        place = next((at for at, first in enumerate(firsts) if _share_rows(first, results)), len(firsts))
         if place == len(firsts):
-            firsts.append(digests)
+            firsts.append(results)
         letters.append(chr(ord("A") + place % 26) + (str(place // 26 + 1) if place >= 26 else ""))
     return letters
+
+
+def _share_rows(first: Results, second: Results) -> bool:
+    """Unrelated sets of items can both be numbered from 1, so between two models the ids alone show nothing."""
+    ours, theirs = first.provenance.rows, second.provenance.rows
+    is_related = first.settings.name == second.settings.name or any(
+        kind != "ids" for kind, _ in ours.items() & theirs.items()
+    )
+    return is_related and are_same_rows(ours, theirs)
 
 
 def over_time(entries: list[Entry], sets: list[str], measure: Measure) -> Figures:
@@ -155,4 +166,4 @@ def _names(entries: list[Entry]) -> list[str]:
     versions, periods = [entry.version for entry in entries], [entry.period for entry in entries]
     names = max(versions, periods, key=lambda names: len(set(names) - {""}))
     days, room = (entry.results.provenance.created[:10] for entry in entries), max(48, 400 // len(entries))
-    return [fitted(name, room) or day for name, day in zip(names, days, strict=True)]
+    return [name or day for name, day in zip(fitted_apart(names, room), days, strict=True)]

@@ -15,6 +15,10 @@ from markupsafe import Markup, escape
 
 from evalsheet.errors import InputError, Problem, suggest
 from evalsheet.report import theme
+from evalsheet.report.figures.canvas import Drawing
+from evalsheet.report.figures.phones import for_phone
+from evalsheet.report.reflow import is_folded, is_stacked
+from evalsheet.wording.direction import in_reading_order
 from evalsheet.wording.markup import LINK_SCHEMES
 
 _OWN = FileSystemLoader(theme.TEMPLATES)
@@ -62,7 +66,12 @@ def _is_template(name: str) -> bool:
 @cache
 def _environment(loader: BaseLoader) -> Environment:
     environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: in_reading_order(value) if type(value) is str else value,
     )
     fonts = {weight: b64encode(path.read_bytes()).decode() for weight, path in theme.FONT_FILES.items()}
     environment.globals.update(theme=theme, size=theme.REM, fonts=fonts)
@@ -70,7 +79,25 @@ def _environment(loader: BaseLoader) -> Environment:
     environment.filters.update(
         markdown=_markdown, unbroken=_unbroken, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower()
     )
+    environment.tests.update(stacked=is_stacked, folded=is_folded)
+    environment.tests["figure"] = lambda text: not re.search(r"[^\W\d]{3}", text)
+    environment.tests["range"] = lambda text: bool(re.fullmatch(r"[\d.,]+–[\d.,]+\S{0,2}", text))
+    environment.filters.update(for_phone=_for_phone, css_string=_css_string)
     return environment
+
+
+def _for_phone(drawing: Drawing, number: int) -> Markup:
+    """The charts of one page share its ids, so each is given its own."""
+    own_ids = (
+        re.sub(r'( id="|href="#|url\(#)(?=[^<>]*>)', rf"\g<1>f{number}-{at}", svg)
+        for at, svg in enumerate(for_phone(drawing))
+    )
+    return Markup("".join(own_ids))
+
+
+def _css_string(text: str) -> Markup:
+    """Quoted, with nothing left in it that could end the string or the style sheet."""
+    return Markup('"' + re.sub(r"[^\w .,]", lambda sign: f"\\{ord(sign[0]):06x} ", in_reading_order(text)) + '"')
 
 
 def _markdown(text: str) -> Markup:
@@ -84,7 +111,7 @@ def _markdown(text: str) -> Markup:
 
 def _unbroken(text: str) -> Markup:
     """Keep a range such as 71–79% on one line."""
-    return Markup(re.sub(r"[\d.,]+–[\d.,]+", r'<span class="range">\g<0></span>', str(escape(text))))
+    return Markup(re.sub(r"[\d.,]+–[\d.,]+", r'<span class="range">\g<0></span>', str(escape(in_reading_order(text)))))
 
 
 def _svg_address(svg: str) -> Markup:

@@ -1,0 +1,77 @@
+// What a reader would find wrong with the page as it is now laid out. Each probe gives a list of faults.
+const shown = (selector, root = document) => [...root.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+const words = (node) => node.textContent.trim().slice(0, 40);
+const SMALLEST_TYPE = 9;
+
+function textBoxes(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT), range = document.createRange(), boxes = [];
+  while (walker.nextNode()) {
+    range.selectNodeContents(walker.currentNode);
+    const box = range.getBoundingClientRect();
+    if (box.width && words(walker.currentNode)) boxes.push({ node: walker.currentNode, box, lines: range.getClientRects().length });
+  }
+  return boxes;
+}
+
+function cutOff() {
+  const width = document.documentElement.clientWidth;
+  const scrolls = [document.documentElement, ...shown(".scroll")].filter((each) => each.scrollWidth > each.clientWidth + 1);
+  const outside = textBoxes(document.body).filter(({ box }) => box.left < 0 || box.right > width);
+  return [...scrolls, ...outside.map(({ node }) => node)].map(words);
+}
+
+function unreadable() {
+  const faults = [];
+  // A chart's type is 7.5 points, on a sheet whose width its address gives.
+  for (const chart of shown("figure img")) {
+    if ((7.5 * chart.width) / chart.src.match(/width='([\d.]+)pt/)[1] < SMALLEST_TYPE) faults.push(`small: ${chart.alt}`);
+  }
+  for (const chart of shown("figure svg")) {
+    const scale = chart.getScreenCTM().a, labels = shown("text", chart);
+    const small = labels.filter((label) => parseFloat(getComputedStyle(label).fontSize) * scale < SMALLEST_TYPE);
+    faults.push(...small.map((label) => `small: ${words(label)}`));
+    // The upright box of a slanted label says nothing about what it touches.
+    const level = labels.filter((label) => Math.abs(label.getScreenCTM().b * label.getScreenCTM().a) < 0.01);
+    const boxes = level.map((label) => label.getBoundingClientRect());
+    boxes.forEach((a, i) => boxes.slice(0, i).forEach((b, j) => {
+      const across = Math.min(a.right, b.right) - Math.max(a.left, b.left), down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+      if (across > 1 && down > 3) faults.push(`touching: ${words(level[i])} and ${words(level[j])}`);
+    }));
+  }
+  for (const table of shown("table")) {
+    const broken = textBoxes(table).filter(({ node, lines }) => lines > 1 && /^[−+]?[\d.,–]+%?†?$|^[a-z]{1,12}$/.test(words(node)));
+    faults.push(...broken.map(({ node }) => `broken: ${words(node)}`));
+    if (table.tHead && getComputedStyle(table.tHead).display === "none") {
+      const unnamed = shown("td:not(.beside)", table).filter((cell) => !/\w/.test(getComputedStyle(cell, "::before").content.replace("none", "")));
+      faults.push(...unnamed.map((cell) => `unnamed: ${words(cell)}`));
+    }
+  }
+  return faults;
+}
+
+function unfold() {
+  shown("summary").forEach((each) => each.click());
+  return [...document.querySelectorAll("tbody tr")].filter((row) => !row.checkVisibility()).map(words);
+}
+
+// Whether a tap on the start of it would reach it.
+function isInView(element) {
+  const box = element?.getClientRects()[0];
+  return !!box && element.contains(document.elementFromPoint(box.left + 4, box.top + 4));
+}
+
+function astray() {
+  const addresses = new Set([...document.querySelectorAll("a[href^='#']")].map((link) => link.hash));
+  return [...addresses].filter((hash) => {
+    location.replace(hash);
+    return !isInView(document.getElementById(hash.slice(1)));
+  });
+}
+
+function noWayBack() {
+  return shown("nav ~ section").filter((section) => {
+    section.scrollIntoView({ block: "end" });
+    const leadsTo = (id) => shown(`a[href="#${id}"]`).some(isInView);
+    return !leadsTo("summary") || !(leadsTo("contents") || isInView(document.getElementById("contents")));
+  }).map((section) => section.id);
+}
