@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evalsheet import InputError, evaluate
-from simulations import monitoring, suites, traps
+from simulations import capacity, monitoring, suites, traps
 from simulations.models import SUBJECTS
 from simulations.rows import prepared
 
@@ -63,6 +63,10 @@ UNEVEN = _false("An equal group is served worse", lambda results: bool(_warned_g
 
 def _weak_group(least):
     return Claim("The weak group is found", lambda results: "a" in _warned_groups(results), least)
+
+
+def _adverse_impact(**shares):
+    return Claim("An adverse impact is found", lambda r: any(f.code == "adverse_impact" for f in r.findings), **shares)
 
 
 @cache
@@ -161,6 +165,10 @@ SETTINGS = {
         ),
         _trap("Rolling forecasts with no horizon", traps.rolling, CLEAN),
         _trap("A judge that saw one order", traps.one_order, CLEAN),
+        _trap("Equal rivals that each flag a tenth", capacity.equal_rivals, BETTER, datasets=300),
+        _trap("KS of scores that say nothing", capacity.no_signal, CLEAN),
+        _trap("Three groups at four fifths", capacity.impact, _adverse_impact(most=FALSE_ALARMS), _passes(), ratio=0.8),
+        _trap("Three groups at two thirds", capacity.impact, _adverse_impact(least=0.9), datasets=100, ratio=2 / 3),
         _trap(
             "Equal models, 8 benchmarks, 2 rivals",
             suites.equal_models,

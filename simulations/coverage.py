@@ -18,7 +18,7 @@ from evalsheet.tasks.binary.bands import curve_bands
 from evalsheet.tasks.binary.calibration import calibration
 from evalsheet.tasks.multiclass.confidence import confidence
 from evalsheet.tasks.spans.analyses import each_type
-from simulations import lines, ordered, suites, survival, tasks, texts
+from simulations import capacity, lines, ordered, suites, survival, tasks, texts
 from simulations.rows import (
     World,
     classes,
@@ -102,6 +102,7 @@ WORLDS = {
         World("Pairwise, 1,000 rows", independent(1000), tasks.verdicts),
         World("Behaviour, 1,000 rows", independent(1000), tasks.behaviours),
         *texts.WORLDS,
+        *capacity.WORLDS,
         *lines.WORLDS,
         *ordered.WORLDS,
         *suites.WORLDS,
@@ -112,7 +113,7 @@ LARGE_AND_INDEPENDENT = [name for name in WORLDS if ",000 rows" in name]
 
 def study_of(world, frame, **keys):
     card = {"compare": ["old"]} | world.card(frame)
-    if card["task"] == "binary":
+    if card["task"] == "binary" and not world.records:
         card |= {"beta": 2, "threshold": {"value": card.get("threshold", 0.4), "costs": {"miss": 3, "false_alarm": 2}}}
     elif card["task"] == "regression":
         card["prediction_intervals"] = {0.8: ["low", "high"]}
@@ -140,12 +141,24 @@ def intervals(study):
     return found
 
 
+def intervals_in(world, study):
+    if not world.records:
+        return intervals(study)
+    return {
+        (each.metric + place, getattr(each, "against", "")): (
+            *np.array([each.low, each.value, each.high], float),
+            each.approximate,
+        )
+        for place, each in world.records(study)
+    }
+
+
 @cache
 def truth(name, population=POPULATION):
     world = WORLDS[name]
     frame = world.draw(0, scale=population // len(world.draw(0)))
     keys = {"cluster": None, "time": "none"} | ({} if "k" in world.card(frame) else {"id": None})
-    values = intervals(study_of(world, frame, **keys))
+    values = intervals_in(world, study_of(world, frame, **keys))
     return {key: value for key, (_, value, *_) in values.items()}
 
 
@@ -167,7 +180,7 @@ def measure(name, datasets, bootstrapped=0, population=POPULATION):
     found, usual = defaultdict(list), defaultdict(list)
     for seed in range(1, datasets + 1):
         study = study_of(world, world.draw(seed))
-        for key, ends in intervals(study).items():
+        for key, ends in intervals_in(world, study).items():
             found[key].append(ends)
         for key, (low, high) in (
             row_bootstrap(study, seed).items() if seed <= bootstrapped * world.is_bootstrapped else ()

@@ -116,6 +116,9 @@ class World:
     is_bootstrapped: bool = True
     """Whether the usual row bootstrap is run beside it, which takes longer than all the rest."""
 
+    records: Callable | None = None
+    """From a study: the records to check in place of the usual ones, each after the words that end its name."""
+
     def draw(self, seed: int, scale: int = 1) -> pd.DataFrame:
         rng = np.random.default_rng([seed, scale, *self.name.encode()])
         layout = self.layout(rng, scale)

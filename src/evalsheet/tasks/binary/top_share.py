@@ -19,6 +19,7 @@ from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.tally import Units, count_cells, count_squares
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
+from evalsheet.stats.rates import STEADY_TRIALS
 
 
 class TopCut(NamedTuple):
@@ -179,6 +180,11 @@ class TopShare(SharedFlags):
         caught = np.clip(caught, np.maximum(0, flagged + positives - total), np.minimum(flagged, positives))
         moved = [total - positives - flagged + caught, flagged - caught, positives - caught, caught]
         return Confusion(np.maximum(np.stack(moved, -1), 0), self._stakes)
+
+    def _resampled_difference(self, metric: Metric[Confusion], other: Estimator[Confusion]) -> Interval:
+        """Among few flags, two models swap too few cases for the jackknife to size their gap well."""
+        cleared, flagged = self._confusion(self._levels.sizes).reshape(2, 2).sum(0)
+        return super()._resampled_difference(metric, other).marked(min(cleared, flagged) < STEADY_TRIALS)
 
     def _interval(self, metric: Metric[Confusion]) -> Interval:
         if metric in (FLAG_RATE, CLEAR_RATE):
