@@ -19,6 +19,7 @@ from typer.core import TyperGroup
 
 from evalsheet.archive.folder import write_folder
 from evalsheet.archive.typesetter import second_core
+from evalsheet.cores import both_cores
 from evalsheet.documents.formats import EVERY_FORMAT, parse_formats
 from evalsheet.errors import InputError, OutputError, Problem, quote, suggest
 from evalsheet.pipeline import evaluate
@@ -121,7 +122,7 @@ def report(
       evalsheet report card.yaml
       evalsheet report card.yaml march.parquet --out march --format html,json,md
     """
-    with _exit_codes(), second_core(wanted := parse_formats(formats)) as render:
+    with _exit_codes(), both_cores(), second_core(wanted := parse_formats(formats)) as render:
         results = evaluate(card, _file_or_parts(predictions))
         try:
             paths = write_folder(results, out, wanted, templates, render)
@@ -148,7 +149,7 @@ def render(
     Example:
       evalsheet render march/results.json --out march --format brief,xlsx
     """
-    with _exit_codes():
+    with _exit_codes(), both_cores():
         wanted, stored = parse_formats(formats), load(results)
         try:
             _wrote(write_folder(stored, out, wanted, templates))
