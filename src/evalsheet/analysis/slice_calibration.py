@@ -8,11 +8,7 @@ from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.results import Miscalibration, Slice
 from evalsheet.stats.interval import bonferroni_stretch
-
-
-def material_error(base_rate: float | None) -> float:
-    """With a million rows even a trivial gap is beyond chance, so it must also be large enough to matter."""
-    return 0.01 if base_rate is None else min(0.1, base_rate, 1 - base_rate) / 10
+from evalsheet.wording.calibration import material_error
 
 
 def miscalibration(study: Study[Any, Any], scorecard: Scorecard, slice: Slice) -> Iterator[Miscalibration]:

@@ -25,7 +25,10 @@ def small_cuts(ours: Ints, theirs: Ints, min_group: int) -> list[tuple[Ints, Int
         return []
     size, their_size = int(ours.max()) + 1, int(theirs.max()) + 1
     pairs, shared = np.unique(ours.astype(np.int64) * their_size + theirs, return_counts=True)
-    if shared.min() >= min_group:
+    # No small cut can part the groups of one side if a group of the other has enough rows in each of them.
+    heavy_pairs = pairs[shared >= min_group]
+    spans_theirs, spans_ours = np.bincount(heavy_pairs // their_size), np.bincount(heavy_pairs % their_size)
+    if len(heavy_pairs) == len(pairs) or their_size in spans_theirs or size in spans_ours:
         return []
 
     from scipy.sparse import csr_array

@@ -8,6 +8,11 @@ MATERIAL_EXCESS = 1.1
 """With many rows, even a trivial excess of events is beyond chance."""
 
 
+def material_error(base_rate: float | None) -> float:
+    """With a million rows even a trivial gap is beyond chance, so it must also be large enough to matter."""
+    return 0.01 if base_rate is None else min(0.1, base_rate, 1 - base_rate) / 10
+
+
 def understated_grades(results: Results) -> list[Slice]:
     """Those with more events than predicted, by the binomial test and after allowing for the number of grades."""
     if not (events := GroupEvents.find(results)):

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.results import Estimate, Finding, Results, Severity, cite
 from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
-from evalsheet.wording.calibration import materially_understated
+from evalsheet.wording.calibration import material_error, materially_understated
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
 from evalsheet.wording.harms import it, with_figures

@@ -113,6 +113,8 @@ class Drawing(str):
     rows: RowNames | None = None
     redraw: Callable[[], list[Figure]] | None = None
     """Gives the sheets for a phone, if moving the panels would not do."""
+    on_phone: list[str] | None = None
+    """Their SVG, in a drawing that has let go of its figure."""
 
 
 def place(figure: Figure, left: float, bottom: float, right: float, top: float) -> Axes:

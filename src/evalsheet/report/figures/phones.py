@@ -2,6 +2,7 @@
 
 import re
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import pairwise
 from math import ceil
 from typing import Any
@@ -12,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 from matplotlib.ticker import FixedLocator
 
+from evalsheet.report.blocks import Figure, Figures, Section
 from evalsheet.report.figures.canvas import PHONE, Drawing, RowNames, add_key, inches, to_svg
 from evalsheet.report.measure import wrapped
 from evalsheet.report.theme import MUTED
@@ -26,9 +28,24 @@ _FROM_THE_PAGE = re.compile(
 
 def for_phone(drawing: Drawing) -> list[str]:
     """SVG to stand in the page itself. Its words are text in the page's font, at a fifth of the size of outlines."""
+    if drawing.on_phone is not None:
+        return drawing.on_phone
     with rc_context({"svg.fonttype": "none"}), _Changes() as changes:
         sheets = drawing.redraw() if drawing.redraw else [_stacked(drawing.sheet, drawing.rows, changes)]
         return [_FROM_THE_PAGE.sub("", to_svg(sheet)) for sheet in sheets]
+
+
+def portable(section: Section) -> Section:
+    """With its charts as SVG alone, for pages and for phones. A matplotlib figure cannot pass between processes."""
+
+    def detached(figure: Figure) -> Figure:
+        drawing = Drawing(figure.svg)
+        if figure.wide and isinstance(figure.svg, Drawing):
+            drawing.on_phone = for_phone(figure.svg)
+        return replace(figure, svg=drawing)
+
+    blocks = [Figures([*map(detached, b.items)]) if isinstance(b, Figures) else b for b in section.blocks]
+    return replace(section, blocks=blocks)
 
 
 class _Changes(ExitStack):

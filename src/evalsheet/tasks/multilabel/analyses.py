@@ -12,7 +12,6 @@ from evalsheet.analysis.cuts import blurred, choose_cuts
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.rounding import round_marks
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
-from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import ranked
 from evalsheet.estimators.estimator import Scorecard
@@ -24,6 +23,7 @@ from evalsheet.results import Record, Skipped
 from evalsheet.tasks.multilabel.card import MultilabelCard
 from evalsheet.tasks.multilabel.predictions import MultilabelPredictions
 from evalsheet.tasks.multilabel.series import CommonThresholds, LabelBins, MeasuredRows, ThresholdsInUse
+from evalsheet.wording.calibration import material_error
 
 MultilabelStudy = Study[MultilabelCard, MultilabelPredictions]
 _TABULATED = (MICRO_RECALL, MICRO_PRECISION, MICRO_F1, MACRO_F1, HAMMING_LOSS, EXACT_MATCH)

@@ -8,7 +8,6 @@ import numpy as np
 from evalsheet.analysis.comparison import judged
 from evalsheet.analysis.cuts import too_few_rows
 from evalsheet.analysis.records import against_baseline, difference, estimate, estimates
-from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.analysis.slices import subsets
 from evalsheet.arrays import rows_by_code
 from evalsheet.results import Record, Skipped
@@ -19,6 +18,7 @@ from evalsheet.tasks.survival.metrics import NET_BENEFIT, OBSERVED_RISK, PREDICT
 from evalsheet.tasks.survival.series import Allowances, Endings, RiskBins, RiskThresholds, at_horizon
 from evalsheet.tasks.survival.status import CENSORED, COMPETING, EVENT
 from evalsheet.tasks.survival.study import SurvivalStudy
+from evalsheet.wording.calibration import material_error
 
 
 def horizons(study: SurvivalStudy) -> Iterator[Record]:

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from evalsheet.analysis.slice_calibration import material_error
 from evalsheet.arrays import Floats, Ints, renumber
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.dataset import Dataset
@@ -23,6 +22,7 @@ from evalsheet.tasks.survival.outcomes import FollowUp
 from evalsheet.tasks.survival.predictions import SurvivalPredictions
 from evalsheet.tasks.survival.read import MOST_STRATA, Named, fifths, named_outputs
 from evalsheet.tasks.survival.status import EVENT
+from evalsheet.wording.calibration import material_error
 from evalsheet.wording.numbers import percent, setting
 
 ROWS_LOOKED_AT = 20_000
