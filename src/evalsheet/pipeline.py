@@ -38,8 +38,9 @@ if TYPE_CHECKING:
     from evalsheet.analysis.study import Analysis, Study
     from evalsheet.dataset.columns import Columns
     from evalsheet.reading.read import PredictionsSource
+    from evalsheet.streaming.batches import Batches
 
-    PredictionsInput = PredictionsSource | None
+    PredictionsInput = PredictionsSource | Batches | None
 
 CardInput = str | PathLike[str] | Mapping[str, Any]
 Kind = TypeVar("Kind", bound=Record)
@@ -128,12 +129,20 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
     from evalsheet.analysis.measures import with_measures
     from evalsheet.analysis.ratios import check_references
     from evalsheet.dataset.detections import explaining_boxes
+    from evalsheet.streaming.batches import Batches
 
     evaluation = find_task(card.task).evaluation()
-    with explaining_boxes(predictions, card):
-        columns = evaluation.open(predictions, card, source)
-        _log.info("Checking %s rows", f"{len(columns.table):,}")
-        study = evaluation.prepare(columns.card, columns)
+    if isinstance(predictions, Batches):
+        from evalsheet.streaming.opening import open_batches
+        from evalsheet.streaming.unassessed import with_leaks_unchecked
+
+        columns = open_batches(predictions, card, source, evaluation)
+        study = with_leaks_unchecked(evaluation.prepare(card, columns))
+    else:
+        with explaining_boxes(predictions, card):
+            columns = evaluation.open(predictions, card, source)
+            _log.info("Checking %s rows", f"{len(columns.table):,}")
+            study = evaluation.prepare(columns.card, columns)
     if card.measures:
         study = with_measures(study, {metric.key for metric in (*evaluation.metrics, *study.scorecard)}, source)
     check_references(study, source)
@@ -146,6 +155,10 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
 
 def _exploring(study: "Study[Any, Any]", columns: "Columns") -> "list[Analysis]":
     """The search for weak spots, if the card asks. It alone needs further columns, which are read while they last."""
+    if columns.merged:
+        from evalsheet.streaming.unassessed import unassessed
+
+        return [unassessed]
     if not study.card.explore:
         return []
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from evalsheet.analysis.rounding import roundest
+from evalsheet.stats.rounding import roundest
 
 
 @pytest.mark.parametrize(

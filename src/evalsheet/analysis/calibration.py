@@ -42,9 +42,11 @@ def diagram(model: TwoClassPredictions, scores: Scores, estimator: Reliability, 
         chance_mce=estimator.chance_level(MCE),
         mean_predicted=bins.predicted.sum() / bins.weight.sum(),
         mean_observed=bins.observed.sum() / bins.weight.sum(),
-        certain_misses=int(np.count_nonzero(np.where(scores.truth, probabilities, 1 - probabilities) < CLIP)),
+        certain_misses=scores.rows.count(np.where(scores.truth, probabilities, 1 - probabilities) < CLIP),
     )
 
 
 def means_in(places: list[Ints], values: NDArray[Any], rows: Rows) -> list[float]:
-    return [float(np.average(values[at], weights=rows.weights[at] if rows.weighted else None)) for at in places]
+    return [
+        float(np.average(values[at], weights=None if rows.given_weights is None else rows.weights[at])) for at in places
+    ]

@@ -13,12 +13,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evalsheet.analysis.rounding import roundest
 from evalsheet.arrays import Bools, Floats, Ints, ratio, sum_by
 from evalsheet.dataset.dataset import Dataset
 from evalsheet.dataset.groups import group_of_row
 from evalsheet.estimators.rows import Rows
 from evalsheet.results import Skipped
+from evalsheet.stats.rounding import roundest
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,11 @@ from evalsheet.analysis.copies import find_copies
 from evalsheet.arrays import Floats, Ints, renumber, sum_by
 from evalsheet.card.schema import Card
 from evalsheet.dataset.dataset import Dataset
+from evalsheet.dataset.merged import Merged
 from evalsheet.dataset.timeline import Timeline
 from evalsheet.errors import InputError
 from evalsheet.estimators.dependence import Dependence
+from evalsheet.estimators.merged import MergedDependence
 from evalsheet.estimators.rows import Rows
 from evalsheet.predictions.protocol import Predictions
 from evalsheet.reading.keys import combine, repeats, set_apart
@@ -28,7 +30,10 @@ Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "
 
 
 def rows_with_ties(card: Card, dataset: Dataset, model: Predictions, index: Ints) -> Rows:
-    rows = Rows(index, dataset.weights, card.intervals)
+    rows = Rows(index, dataset.weights, card.intervals, merged=dataset.merged)
+    if dataset.merged:
+        dependence = tuple(_of_merged_rows(card, dataset.merged, model, rows))
+        return Rows(index, dataset.weights, card.intervals, dependence, dataset.merged)
     found = list(_clusters(card, dataset, model, rows))
     found += _people(dataset, model, rows, [codes for *_, codes in found])
     if not found and not card.count and (copies := find_copies(model, rows)) is not None:
@@ -40,11 +45,23 @@ def rows_with_ties(card: Card, dataset: Dataset, model: Predictions, index: Ints
         found.append(("time", declared.column, "card", declared.steps()))
     elif timeline := _followed_by_errors(dataset.timelines, errors, rows, [codes for *_, codes in found]):
         found.append(("time", timeline.column, "dates", timeline.steps()))
-    dependence = []
+    measured = []
     for kind, column, source, codes in found:
         record = Dependent(kind=kind, column=column, source=source, units=0, design_effect=1)
-        dependence.append(Dependence.measure(record, codes, rows.index, errors, card.intervals.seed))
-    return Rows(index, dataset.weights, card.intervals, tuple(dependence))
+        measured.append(Dependence.measure(record, codes, rows.index, errors, card.intervals.seed))
+    return Rows(index, dataset.weights, card.intervals, tuple(measured))
+
+
+def _of_merged_rows(card: Card, merged: Merged, model: Predictions, rows: Rows) -> Iterator[Dependence]:
+    for key, clusters in merged.clusters.items():
+        named = (
+            {"column": card.cluster, "source": "card"}
+            if key == "cluster"
+            else {"column": card.id_name, "source": "ids"}
+        )
+        record = Dependent.model_validate(named | {"kind": "cluster", "units": 0, "design_effect": 1})
+        errors = [signal for signal in model.errors(rows) if np.ptp(signal) > 0]
+        yield MergedDependence.of(record, clusters, rows.index, merged.counts, merged.worth, errors)
 
 
 def _clusters(card: Card, dataset: Dataset, model: Predictions, rows: Rows) -> Iterator[Found]:

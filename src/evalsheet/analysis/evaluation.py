@@ -17,6 +17,7 @@ from evalsheet.analysis.study import Analysis, Study
 from evalsheet.analysis.subgroups import subgroups
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.merged import Merging
 from evalsheet.dataset.opening import open_predictions
 from evalsheet.metrics.metric import Metric
 from evalsheet.reading.read import PredictionsSource
@@ -39,6 +40,8 @@ class Evaluation:
     kind of file of its own, or to gather a file's lines into cases."""
     recover_bands: Callable[[Results[Any]], ScoreBands | None] = lambda _: None
     """How the scores were spread, for a report that is too old to have stored that."""
+    merging: Callable[[Any], Merging] | None = None
+    """From the card to what must be kept of rows that are too many to hold. Without it, the task needs them all."""
 
     @property
     def every_analysis(self) -> tuple[Analysis, ...]:

@@ -65,7 +65,7 @@ def is_down_to_base_rate(
 def _reweighted(rows: Rows, strata: Ints, mix: Floats) -> Rows | None:
     own, weights = rows.of(strata).astype(int), np.zeros(len(strata))
     weights[rows.index] = rows.weigh(ratio(mix, rows.sum_by(own, len(mix)) / rows.weights.sum())[own])
-    return Rows(rows.index, weights, rows.options, rows.dependence) if weights.any() else None
+    return rows.reweighted(weights) if weights.any() else None
 
 
 def _is_case_mix(study: Study[Any, Any], metric: Metric[Any], ours: Estimator[Any], theirs: Estimator[Any]) -> bool:

@@ -9,6 +9,7 @@ from evalsheet.analysis.shift import as_subset, shifted_sets
 from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.dataset.dataset import Groupings
+from evalsheet.dataset.merged import count_rows
 from evalsheet.errors import quote, quote_all, suggest
 from evalsheet.estimators.rows import Rows
 from evalsheet.results import POOL, Measured, Results, Setting, Slice
@@ -67,7 +68,7 @@ def as_evidence(
     if any(POOL in exhibit.record.slice.values() for exhibit in exhibits) or (every_set and study.dataset.withheld):
         unseen = f"Groups or sets of under {card.min_group:,} rows are not shown, so they cannot each be shown to pass."
     is_reference_alone = bool(card.shift) and not every_set and (which == "reference" or not results.setup.subject)
-    scope = Scope(sum(len(rows.index) for rows in sets), len(sets), is_reference_alone)
+    scope = Scope(sum(count_rows(rows.merged, rows.index) for rows in sets), len(sets), is_reference_alone)
     return Evidence(exhibits, scope, unseen)
 
 

@@ -13,6 +13,7 @@ from evalsheet.analysis.ratios import measure_ratio, reference_among
 from evalsheet.analysis.study import Study
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.dataset.groups import Group
+from evalsheet.dataset.merged import count_rows
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.results import Measured, Results
@@ -43,7 +44,7 @@ def on_a_ratio(study: Study[Any, Any], results: Results, gate: Condition, ratio:
 
 def _between(study: Study[Any, Any], rows: Rows, ratio: Metric[Any], group: Group, reference: Group | None) -> Measured:
     if not (reference and len(reference.index) and len(group.index)):
-        return Question(ratio.key, None, {}).unanswered(len(group.index))
+        return Question(ratio.key, None, {}).unanswered(count_rows(group.merged, group.index))
     ours, theirs = (study.scorecard_on(rows.other(each.index)) for each in (group, reference))
     return measure_ratio(ratio, study.ratios[ratio], ours, theirs)
 

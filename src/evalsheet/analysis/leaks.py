@@ -19,6 +19,7 @@ from evalsheet.results import Check
 from evalsheet.wording.numbers import count
 
 HELD_OUT = partial(Check, key="held_out", item="No test row was used in training or tuning")
+CLUSTERS_APART = partial(Check, key="clusters_apart", item="No cluster is on both sides of the split")
 LATER = partial(Check, key="later", item="The test rows are later than the training rows")
 
 
@@ -46,7 +47,7 @@ def leaks(study: Study[Any, Any]) -> Iterator[Check]:
         key = f"value of “{card.cluster}”"
         found = _unless_untrained(dataset, _overlap(dataset, key, dataset.clusters.codes, sides))
         if found := found or _across_folds(study, key):
-            yield Check(key="clusters_apart", item="No cluster is on both sides of the split", **found)
+            yield CLUSTERS_APART(**found)
     yield later
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from evalsheet.analysis.study import Study
+from evalsheet.dataset.merged import count_rows
 from evalsheet.results import Setup
 
 
@@ -27,13 +28,14 @@ def describe_setup(study: Study[Any, Any], notes: list[str]) -> Setup:
         key_metrics=[metric.key for metric in study.key_metrics],
         group_metrics=[metric.key for metric in study.group_metrics],
         dependence=[dependence.record for dependence in study.rows.dependence],
-        parts={role: len(part.index) for role, part in parts.items() if part},
+        parts={role: count_rows(dataset.merged, part.index) for role, part in parts.items() if part},
         rivals={name: study.judges(name)[0].key for name in study.rivals},
-        shifted=sum(len(each.index) for each in study.dataset.sets[1:]) + study.dataset.withheld,
+        shifted=sum(count_rows(dataset.merged, each.index) for each in dataset.sets[1:]) + dataset.withheld,
         subject=dataset.sets[0].name if dataset.sets and dataset.sets[0] is not dataset.reference else None,
         reference_was_learned=dataset.reference_was_learned,
         last_date=_last_date(study),
         inverted=study.inverted,
+        streamed=bool(dataset.merged),
         notes=notes,
         **study.setup,
     )

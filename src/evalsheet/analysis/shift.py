@@ -123,7 +123,12 @@ def _drift(distribution: Distribution, reference: Rows, rows: Rows, slice: Slice
     if labels:
         codes = [side.astype(int) for side in sides]
     else:
-        edges = np.unique(np.quantile(np.concatenate(sides), np.arange(1, BINS) / BINS, method="lower"))
+        pooled, shares = np.concatenate(sides), np.arange(1, BINS) / BINS
+        if reference.counts is None or rows.counts is None:
+            edges = np.unique(np.quantile(pooled, shares, method="lower"))
+        else:
+            counts = np.append(reference.counts, rows.counts)
+            edges = np.unique(np.quantile(pooled, shares, weights=counts, method="inverted_cdf"))
         codes, size = [np.searchsorted(edges, side) for side in sides], len(edges) + 1
     before, after = (shares_in(side, at, size) for side, at in zip((reference, rows), codes, strict=True))
     if labels:

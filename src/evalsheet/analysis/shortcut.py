@@ -45,7 +45,11 @@ def _shuffled_skill(study: Study[Any, Any], codes: Ints) -> float:
     model, rows, metric = study.model, study.rows, study.model.skill.metric
     order = np.arange(len(model.truth))
     for members in rows_by_code(codes):
-        order[rows.index[members]] = rows.random().permutation(rows.index[members])
+        own, rng = rows.index[members], rows.random()
+        if rows.counts is None or not len(own):
+            order[own] = rng.permutation(own)
+        else:
+            order[own] = rng.choice(own, len(own), p=rows.counts[members] / rows.counts[members].sum())
     is_apart = isinstance(model, HasOutcomesApart)
     shuffled = model.with_outputs_from(order) if is_apart else replace(model.take(order), truth=model.truth)
     value = float(shuffled.on(rows)[metric].value(metric))

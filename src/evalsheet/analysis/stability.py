@@ -14,7 +14,6 @@ from evalsheet.metrics.stability import PSI, Shares
 from evalsheet.predictions.protocol import Predictions
 from evalsheet.results import Estimate, Series
 from evalsheet.results.stability import BandShares, ScoreBands
-from evalsheet.stats.serial import design_effect
 from evalsheet.stats.stability import psi_interval
 
 DECILES = np.arange(1, 10) / 10
@@ -34,7 +33,7 @@ def deciles(scores: Floats, rows: Rows, fewest: int) -> ScoreBands:
     """Tied scores stay together, and no band is empty, so there may be fewer than ten."""
     values = rows.of(scores).astype(float, copy=False)
     wanted = spaced_shares(DECILES, len(values), fewest)
-    if rows.weighted:
+    if rows.given_weights is not None:
         edges = np.quantile(values, wanted, weights=rows.weights, method="inverted_cdf")
     else:
         edges = np.quantile(values, wanted)
@@ -67,6 +66,7 @@ def worth(rows: Rows, codes: Ints) -> float:
     """As independent rows. The values themselves can bunch in clusters or in time even where the errors do not."""
     if not rows.dependence:
         return rows.effective_n
-    centred = codes - codes.mean()
-    effects = [design_effect(centred, rows.of(each.neighbourhoods)) for each in rows.dependence if centred.any()]
+    effects = [
+        each.effect_of(codes.astype(float), rows.index, rows.counts) for each in rows.dependence if np.ptp(codes)
+    ]
     return rows.effective_n / max([rows.design_effect, *effects])

@@ -57,7 +57,7 @@ def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
 
 def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Group]) -> Iterator[Record]:
     rows, skills = study.rows, []
-    group_of_row = np.empty(rows.n, np.int32)
+    group_of_row = np.empty(study.dataset.scored, np.int32)
     for code, each in enumerate(groups):
         group_of_row[each.index] = code
     in_time = [dependence for dependence in rows.dependence if dependence.record.kind == "time"]

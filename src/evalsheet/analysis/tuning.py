@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from evalsheet.analysis.rounding import roundest
 from evalsheet.analysis.sweep import Sweep
 from evalsheet.arrays import Floats, subtract
 from evalsheet.card.decisions import Target
@@ -53,8 +52,8 @@ def _cross_fitted(model: TwoClassPredictions, target: Target, estimator: Scores)
     folds, size = rows.folds(), len(estimator.scores)
     cuts = np.full(folds.max() + 1, np.inf)
     for fold in range(len(cuts)):
-        inside = np.flatnonzero(folds == fold)
-        own = np.bincount(estimator.cells[inside] + size * estimator.truth[inside], rows.weights[inside], 2 * size)
+        out, weights = rows.held_out(np.flatnonzero(folds == fold), len(cuts))
+        own = np.bincount(estimator.cells[out] + size * estimator.truth[out], weights, 2 * size)
         others = subtract(estimator.weights, own.reshape(2, size))
         present = others.any(0)
         chosen = _choose(Sweep(model, estimator.scores[present], others[:, present]), target)
@@ -82,4 +81,4 @@ def _choose(sweep: Sweep, target: Target) -> float | None:
     # Any threshold above the next lower score flags the same rows.
     below_all, above_all = scores[0] - (abs(scores[0]) / 10 or 1), scores[-1] + (abs(scores[-1]) or 1)
     padded = np.concatenate([[below_all], scores, [above_all]])
-    return roundest(float(padded[best]), float(padded[best + 1]))
+    return sweep.model.threshold_in(float(padded[best]), float(padded[best + 1]))

@@ -13,6 +13,7 @@ from evalsheet.card.fields import MOST_NAME_LENGTH, Pattern
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.items import Items, identify
+from evalsheet.dataset.merged import Merged
 from evalsheet.errors import InputError, Problem, quote, quote_all
 from evalsheet.reading.labels import YES_OR_NO, Labels, as_text, parse_labels
 from evalsheet.reading.numbers import BLANKS, Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
@@ -49,6 +50,8 @@ class Columns:
         """For each rival that has rows of its own, those rows beside the model's."""
         self.confirmed: set[str] = set()
         """The other files in which each row's truth or question was compared with that in the predictions."""
+        self.merged: Merged | None = None
+        """Where each row stands for many."""
         self._keys: Wanted = card.columns()
         self._parsed: dict[tuple[str, Decimal], tuple[Floats, Bools]] = {}
 
@@ -61,6 +64,10 @@ class Columns:
     @property
     def scored(self) -> Bools:
         return np.asarray((self.roles == TEST) | (self.roles == SHIFTED))
+
+    def count(self, rows: Bools) -> int:
+        """How many rows of the file these are."""
+        return int(self.merged.counts[rows].sum() if self.merged else np.count_nonzero(rows))
 
     def by_class(self, named: Mapping[str, str]) -> dict[str, str]:
         """Each class's column, from a mapping that may be a pattern."""
@@ -95,7 +102,10 @@ class Columns:
             for name in names:
                 self.reject(name, reads_both_ways(self.table.columns[name]), "{} could be thousands or decimals", fix)
             self.raise_problems()
-        self.decimal, self.has_decimal = decimal or "point", True
+        self._use_decimal(decimal or "point")
+
+    def _use_decimal(self, decimal: Decimal) -> None:
+        self.decimal, self.has_decimal = decimal, True
         if self.decimal == "comma" and (note := "Numbers were read with a decimal comma.") not in self.notes:
             self.notes.append(note)
 

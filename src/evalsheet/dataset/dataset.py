@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.arrays import Floats, Ints
 from evalsheet.card.schema import Card
 from evalsheet.dataset.benchmarks import divide_benchmarks, read_benchmarks
 from evalsheet.dataset.columns import MOST_LEVELS, TEST, TRAINING, VALIDATION, Columns
 from evalsheet.dataset.counts import case_ids, read_counts
 from evalsheet.dataset.grades import in_the_cards_order
-from evalsheet.dataset.groups import Group, bin_numbers, divide, name_blanks
+from evalsheet.dataset.groups import Counted, Group, bin_numbers, divide, name_blanks
 from evalsheet.dataset.join import matched_on_id_alone
 from evalsheet.dataset.measures import ByModel, read_measures
+from evalsheet.dataset.merged import Merged, count_rows
 from evalsheet.dataset.order import canonical_order
 from evalsheet.dataset.repetitions import copies_of_a_case, divide_repetitions, to_average
 from evalsheet.dataset.sets import divide_sets, earlier_reference
@@ -88,7 +89,7 @@ class Dataset:
     """Under "folds" and "runs", the parts to average over. One that may not be shown has no slice."""
     divisions: list[list[Group]]
     """How groups, folds, runs and benchmarks divide the scored rows. Other slices must not nearly match these."""
-    counted: Bools
+    counted: Counted
     """The rows that count towards `min_group`. One of no weight hides nobody."""
     fewest: int
     """The rows that it takes to hold `min_group` cases. A case is no better hidden for being scored in several runs."""
@@ -104,6 +105,8 @@ class Dataset:
         return bool(self.reference and self.training and self.reference.index[0] in self.training.index)
 
     benchmarks: Labels | None = None
+    merged: Merged | None = None
+    """Where each row stands for many. The `weights` are then their totals."""
 
 
 def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[Any]]) -> Dataset:
@@ -111,6 +114,8 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     card = columns.card
     weights = _read_weights(columns, card.weight) if card.weight else None
     counts = read_counts(columns, card.count) if card.count else np.broadcast_to(1, len(columns.table))
+    if merged := columns.merged:
+        weights, counts = merged.weights, merged.counts
     grouped_by = dict.fromkeys(part.column for parts in card.groupings for part in parts)
     labels = {name: _read_group(columns, name, int(counts.sum())) for name in grouped_by}
     ids = columns.items.ids
@@ -119,6 +124,8 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     benchmarks = read_benchmarks(columns, card.benchmark_column) if card.benchmark_column else None
     timelines, measures = read_timelines(columns), read_measures(columns)
     columns.raise_problems()
+    if merged:
+        clusters = None  # Only their blanks could be checked.
 
     design = [weights, clusters, ids if ids is not None and repeats(ids) else None]
     design += [labels.codes for labels in (folds, runs, benchmarks) if labels]
@@ -141,11 +148,13 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
     if runs and fewest > 1 and (copies := copies_of_a_case(runs.codes[order[:scored]], case_of_row)) > 1:
         fewest *= copies
         columns.notes.append(f"As {copies:,} runs score each case, `min_group` asks for {fewest:,} rows across them.")
-    sets, withheld = divide_sets(columns, order, has_weight[order], fewest)
+    cases = has_weight * counts if merged else has_weight
+    sets, withheld = divide_sets(columns, order, cases[order], fewest)
+    withheld_rows = count_rows(merged, order[withheld])
     if len(withheld):
         order = np.delete(order, withheld)
         sets = {name: places - np.searchsorted(withheld, places) for name, places in sets.items()}
-    counted = has_weight[order]
+    counted = cases[order]
     by_run, by_fold = (
         {name: column.take(order[:scored])} if name and column else {}
         for name, column in ((card.run, runs), (card.fold, folds))
@@ -180,7 +189,9 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         validation=validation,
         ids=None if case_of_row is None else np.delete(case_of_row, withheld),
         dropped_ids=np.arange(0) if ids is None else ids[columns.dropped & ~columns.scored],
-        clusters=Clusters(card.cluster, clusters[order]) if card.cluster and clusters is not None else None,
+        clusters=Clusters(card.cluster, clusters[order])
+        if card.cluster and clusters is not None and not merged
+        else None,
         people={name: codes[order] for name, codes in undeclared_people(columns).items()},
         timelines=[timeline.take(order) for timeline in timelines],
         folds=folds.take(order) if folds else None,
@@ -193,8 +204,9 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         divisions=[groups for groups in (*groupings.values(), *settled) if len(groups) > 1],
         counted=counted,
         fewest=fewest,
-        withheld=len(withheld),
+        withheld=withheld_rows,
         benchmarks=benchmarks.take(order) if benchmarks else None,
+        merged=merged and merged.take(order),
     )
 
 
@@ -210,7 +222,7 @@ def _group(
     card: Card,
     labels: dict[str, Labels],
     order: Ints,
-    counted: Bools,
+    counted: Counted,
     fewest: int,
     index: Ints,
     settled: Iterable[list[Group]],
@@ -227,7 +239,7 @@ def _group(
     return {names: [Group(group.slice, index[group.index]) for group in groups] for names, groups in divided.items()}
 
 
-def _part(columns: Columns, role: int, order: Ints, counted: Bools, fewest: int) -> Part | None:
+def _part(columns: Columns, role: int, order: Ints, counted: Counted, fewest: int) -> Part | None:
     if not columns.part_names.get(role) or not len(index := np.flatnonzero(columns.roles[order] == role)):
         return None
     size = int(counted[index].sum())

@@ -18,6 +18,9 @@ TELLING = 128
 
 def digest_rows(columns: Columns, dataset: Dataset, truth: NDArray[Any] | None) -> dict[str, str]:
     """`truth` is in the dataset's order, along its last axis."""
+    if columns.merged:
+        selection = repr((columns.card.where, columns.card.split, columns.card.shift, columns.table.sha256))
+        return {"file": _digest(np.frombuffer(selection.encode(), np.uint8))}
     scored, digests = dataset.order[: dataset.scored], {}
     values = (
         np.zeros(len(scored), np.uint64) if truth is None else hash_rows(list(np.atleast_2d(truth)[:, : len(scored)]))

@@ -15,6 +15,8 @@ from evalsheet.results import POOL
 
 MISSING = "(missing)"
 Key = TypeVar("Key")
+Counted = Bools | Ints
+"""Whether each row counts towards `min_group` or, for merged rows, how many times."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def name_blanks(labels: Labels) -> Labels:
 
 
 def divide(
-    views: dict[Key, dict[str, Labels]], settled: Iterable[list[Group]], counted: Bools, min_group: int, fewest: int
+    views: dict[Key, dict[str, Labels]], settled: Iterable[list[Group]], counted: Counted, min_group: int, fewest: int
 ) -> dict[Key, list[Group]]:
     """For each view's crossed columns, the groups that may be shown and then the pool of the others.
 
@@ -72,11 +74,13 @@ def group_of_row(groups: Sequence[Group], rows: int) -> Ints:
     return codes
 
 
-def _apart(groups: list[Group], other: list[Group], counted: Bools, min_group: int) -> list[Group]:
+def _apart(groups: list[Group], other: list[Group], counted: Counted, min_group: int) -> list[Group]:
     """These groups, with as many more of them pooled as it takes to keep them from nearly matching the other's."""
-    theirs = group_of_row(other, len(counted))[counted]
-    while cuts := small_cuts(group_of_row(groups, len(counted))[counted], theirs, min_group):
-        pooled, sizes = np.array([group.is_pool for group in groups]), np.array([len(group.index) for group in groups])
+    counts = counted.astype(bool, copy=False)
+    theirs = group_of_row(other, len(counted))[counts]
+    while cuts := small_cuts(group_of_row(groups, len(counted))[counts], theirs, min_group):
+        pooled = np.array([group.is_pool for group in groups])
+        sizes = np.array([len(g.index) if counted.dtype == bool else counted[g.index].sum() for g in groups])
         for side in (side for cut in cuts for side in cut):
             if not pooled[side].any():
                 pooled[side[sizes[side].argmin()]] = True
@@ -88,7 +92,7 @@ def _apart(groups: list[Group], other: list[Group], counted: Bools, min_group: i
     return groups
 
 
-def _split(columns: dict[str, Labels], others: list[Labels], counted: Bools, min_group: int) -> list[Group]:
+def _split(columns: dict[str, Labels], others: list[Labels], counted: Counted, min_group: int) -> list[Group]:
     """The groups that are large enough, then the pool.
 
     `others` are the other views' columns. One that these nest in, as sites do in regions, is a parent too.

@@ -32,7 +32,9 @@ def ignore_rows(columns: Columns, rows: Bools, ignore: list[str]) -> None:
     columns.dropped |= rows
     if rows.any():
         values = " or ".join(f"“{value}”" for value in ignore)
-        columns.notes.append(f"Rows whose truth is {values} are ignored: {rows.sum():,} of {len(rows):,}.")
+        columns.notes.append(
+            f"Rows whose truth is {values} are ignored: {columns.count(rows):,} of {columns.count(rows | True):,}."
+        )
 
 
 def likely_mark(truths: Iterable[str], predicted: Iterable[str]) -> str | None:

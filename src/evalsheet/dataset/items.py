@@ -78,6 +78,10 @@ def tells_items_apart(card: Card, name: str, top: list[str]) -> bool:
     return card.possible_tries is not None and bool(card.id) and is_telling
 
 
+def may_name_models(card: Card, name: str) -> bool:
+    return card.is_one_model_to_a_row and bool(_MODEL.fullmatch(name))
+
+
 def identify(table: Table, card: Card, id_columns: list[str]) -> Items:
     """Stops where the file holds several models, or cannot show what the rows of one id are."""
     outputs = {*card.task_columns(), card.baseline.column, card.weight, card.count, *id_columns}

@@ -56,11 +56,15 @@ def select_rows(whole: Table, card: Card, source: CardSource) -> Columns:
     columns = Columns(selected(whole, card, every_value=True), card, source)
     columns.inputs["predictions"] = whole
     if card.where:
-        rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
-        columns.notes.append(f"Only rows where {rule} are used: {len(columns.table):,} of {len(whole):,}.")
+        columns.notes.append(where_note(card, len(columns.table), len(whole)))
     if card.where and card.benchmark_column:
         columns.notes += _emptied(whole, columns.table, card.benchmark_column)
     return split_systems(columns) if card.systems else columns
+
+
+def where_note(card: Card, kept: int, rows: int) -> str:
+    rule = listing(f"“{name}” is {' or '.join(f'“{v}”' for v in values)}" for name, values in card.where.items())
+    return f"Only rows where {rule} are used: {kept:,} of {rows:,}."
 
 
 def _emptied(whole: Table, kept: Table, column: str) -> Iterator[str]:

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Ints
+from evalsheet.arrays import Ints
 from evalsheet.dataset.columns import SHIFTED, TEST, Columns
-from evalsheet.dataset.groups import split_by
+from evalsheet.dataset.groups import Counted, split_by
+from evalsheet.dataset.merged import count_rows
 from evalsheet.dataset.splits import is_set
 from evalsheet.errors import InputError, quote
 from evalsheet.results import POOL
 from evalsheet.wording.numbers import count
 
 
-def divide_sets(columns: Columns, order: Ints, counted: Bools, fewest: int) -> tuple[dict[str, Ints], Ints]:
+def divide_sets(columns: Columns, order: Ints, counted: Counted, fewest: int) -> tuple[dict[str, Ints], Ints]:
     """Each set's places in the order, the scored one first and the pool last. Then those too few to show even pooled.
 
     No figure covers the sets together, so the pool need not take in a larger set, as a pool of groups does.
@@ -37,13 +38,13 @@ def divide_sets(columns: Columns, order: Ints, counted: Bools, fewest: int) -> t
     if counted[pool].sum() >= fewest:
         columns.notes.append(f"Test sets of under {fewest:,} rows are combined as {POOL} and not named.")
         return sets | {POOL: pool}, order[:0]
-    if len(pool):
-        columns.notes.append(f"Not scored, for being in test sets too small to show: {count(len(pool), 'row')}.")
+    if size := count_rows(columns.merged, order[pool]):
+        columns.notes.append(f"Not scored, for being in test sets too small to show: {count(size, 'row')}.")
     return sets, pool
 
 
 def earlier_reference(
-    columns: Columns, order: Ints, counted: Bools, fewest: int, scorable: list[Ints]
+    columns: Columns, order: Ints, counted: Counted, fewest: int, scorable: list[Ints]
 ) -> tuple[str, Ints]:
     """For a reference with no test rows: its name, and its places in the first of these parts that holds it."""
     shift = columns.card.shift
@@ -62,7 +63,7 @@ def earlier_reference(
     raise InputError(columns.source.problem(("shift", "reference"), cause, fix))
 
 
-def _require_enough(columns: Columns, key: str, counted: Bools, fewest: int) -> None:
+def _require_enough(columns: Columns, key: str, counted: Counted, fewest: int) -> None:
     if (size := int(counted.sum())) < fewest:
         cause = f"the {key} has {count(size, 'row')} to score, and `min_group` shows no set of under {fewest:,}."
         fix = f"Choose a larger set as the {key}. If these rows' outcomes may be published, lower `min_group`."

@@ -49,7 +49,9 @@ def read_shift(columns: Columns, shift: Shift) -> None:
     """One set is the test: the subject, or else the reference. The others are scored only beside it."""
     labels = columns.labels(shift.column, "This column names the test sets.")
     columns.require(shift.column, labels.where([not name for name in labels.names]) & columns.scored)
-    sizes = np.bincount(labels.codes[columns.scored], minlength=len(labels.names))
+    sizes = np.bincount(
+        labels.codes, columns.scored * (columns.merged.counts if columns.merged else 1), len(labels.names)
+    )
     tested = [name for name, size in zip(labels.names, sizes, strict=True) if name and size]
     large = [name for name, size in zip(labels.names, sizes, strict=True) if name and size >= columns.card.min_group]
 

@@ -21,7 +21,11 @@ _PERSON = re.compile(
 
 
 def could_matter(card: Card, name: str, first_values: list[str]) -> bool:
-    return (not card.split and _are_parts(first_values)) or (not card.cluster and _names_people(name))
+    return could_be_split(card, first_values) or (not card.cluster and _names_people(name))
+
+
+def could_be_split(card: Card, first_values: list[str]) -> bool:
+    return not card.split and _are_parts(first_values)
 
 
 def refuse_undeclared_split(columns: Columns) -> None:

@@ -51,7 +51,7 @@ class Rates(Estimator[Cells]):
     def agreement(self, other: "Rates[Any]", rate: Rate) -> Ints:
         """McNemar's table: how many rows are a hit under neither, only the other, only this one, and both."""
         is_hit = np.isin(np.arange(len(self.tally.cells)), rate.hits).astype(np.int8)
-        return np.bincount(2 * is_hit[self._cells] + is_hit[other._cells], minlength=4)
+        return self.rows.count_by(2 * is_hit[self._cells] + is_hit[other._cells], 4).astype(int)
 
     def is_approximate(self, metric: Metric[Cells]) -> bool:
         if (self.rows.weighted or self.rows.clusterings) and (rate := self.rate(metric)):
@@ -63,8 +63,7 @@ class Rates(Estimator[Cells]):
         return True
 
     def _leave_out(self, units: Units) -> Cells:
-        size = len(self.tally.cells)
-        by_unit = self.rows.sum_by(units.codes * size + self._cells, units.count * size).reshape(-1, size)
+        by_unit = units.sum_by(self._cells, len(self.tally.cells), self.rows.given_weights)
         return self._rescaled(by_unit.sum(0) - by_unit)
 
     def _rescaled(self, cells: Floats) -> Cells:
@@ -125,7 +124,7 @@ class Proportions(Rates[Proportion]):
 
     @cached_property
     def tally(self) -> Proportion:
-        return self._given or Proportion.of(self._is_yes(), self.rows.given_weights)
+        return self._given or Proportion(self.rows.sum_by(self._cells, 2), squares=self.rows.squares_by(self._cells, 2))
 
     def rate(self, metric: Metric[Any]) -> Rate:
         return Rate((YES,), (NO, YES))

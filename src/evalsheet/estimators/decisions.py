@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from evalsheet.arrays import Ints
 from evalsheet.estimators.counts import Rates
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator
@@ -40,7 +38,10 @@ class Decisions(Rates[Confusion]):
 
     @cached_property
     def tally(self) -> Confusion:
-        return self._given or Confusion.of_cells(self._cells, self.rows.given_weights, self._stakes)
+        rows = self.rows
+        return self._given or Confusion(
+            rows.sum_by(self._cells, 4), self._stakes, squares=rows.squares_by(self._cells, 4)
+        )
 
     def rate(self, metric: Metric[Any]) -> Rate | None:
         return metric.formula if isinstance(metric.formula, Rate) else None
@@ -66,7 +67,7 @@ class Decisions(Rates[Confusion]):
     @property
     def _rarer_outcome(self) -> int:
         """How many rows have it."""
-        return int(min(np.count_nonzero(self._cells >= FN), np.count_nonzero(self._cells < FN)))
+        return min(self.rows.count(self._cells >= FN), self.rows.count(self._cells < FN))
 
     def _resampled_difference(self, metric: Metric[Confusion], other: Estimator[Confusion]) -> Interval:
         interval = super()._resampled_difference(metric, other)

@@ -53,6 +53,13 @@ class Dependence:
         correlation = _correlation(cells[scored], errors, (count - 1) / freedom)[0] if errors else 0
         return replace(self, neighbourhoods=cells, correlation=correlation)
 
+    def clustering(self, index: Ints, weights: Floats, rng: np.random.Generator) -> "Clustering":
+        return Clustering(self, index, weights, rng)
+
+    def effect_of(self, values: Floats, index: Ints, counts: Ints | None) -> float:
+        """The design effect of the mean of these rows' own values."""
+        return design_effect(values - values.mean(), self.neighbourhoods[index])
+
     def design_effect(self, index: Ints, shares: Floats) -> float:
         """For the sum of these rows' values, each times its share."""
         by_neighbourhood = sum_by(self.neighbourhoods[index], shares, 0)

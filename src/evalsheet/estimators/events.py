@@ -26,7 +26,7 @@ class ExpectedEvents(Sums[Events]):
     @property
     def count(self) -> int:
         """How many rows are positive, whatever their weights."""
-        return int(np.count_nonzero(self._truth))
+        return self.rows.count(self._truth)
 
     @property
     def observed_rate(self) -> float:
@@ -42,7 +42,7 @@ class ExpectedEvents(Sums[Events]):
         rate = self.observed_rate
         if not self.rows.weighted or not 0 < rate < 1 or self._truth.all():
             return self.rows.effective_n
-        variance = np.square(self.rows.weigh(self._truth - rate) / self.tally.weight).sum()
+        variance = self.rows.squares @ np.square((self._truth - rate) / self.tally.weight)
         return float(rate * (1 - rate) / variance)
 
     def _interval(self, metric: Metric[Events]) -> Interval:

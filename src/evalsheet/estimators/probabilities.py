@@ -20,9 +20,10 @@ _OUTCOMES = np.array([[0.0], [1.0]])
 
 
 class Probabilities(Estimator[Losses]):
-    def __init__(self, scores: Scores, to_probability: ToProbability) -> None:
+    def __init__(self, scores: Scores, to_probability: ToProbability, points: Floats | None = None) -> None:
+        """Merged scores have `points`, which give the losses that they had before."""
         super().__init__(scores.rows)
-        self._scores, self._to_probability = scores, to_probability
+        self._scores, self._to_probability, self._points = scores, to_probability, points
 
     @cached_property
     def _by_coarse_cell(self) -> list[Floats]:
@@ -37,6 +38,13 @@ class Probabilities(Estimator[Losses]):
 
     @cached_property
     def tally(self) -> Losses:
+        if self._points is None:
+            return self.coarse
+        chances, weights = self._to_probability(self.rows.of(self._points)), self.rows.weights / 2
+        return Losses.of(self._scores.truth, chances[0], weights) + Losses.of(self._scores.truth, chances[1], weights)
+
+    @cached_property
+    def coarse(self) -> Losses:
         return Losses(*(sums.sum() for sums in self._by_coarse_cell))
 
     @cached_property
@@ -52,7 +60,8 @@ class Probabilities(Estimator[Losses]):
     def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "Probabilities":
         assert isinstance(whole, Probabilities)
         assert isinstance(part, Probabilities)
-        return Probabilities(self._scores.by_subtraction(whole._scores, part._scores), self._to_probability)
+        scores = self._scores.by_subtraction(whole._scores, part._scores)
+        return Probabilities(scores, self._to_probability, self._points)
 
     def is_approximate(self, metric: Metric[Losses]) -> bool:
         """With few of one outcome, the pseudo-cells' large log losses make the interval up to a fifth too wide."""

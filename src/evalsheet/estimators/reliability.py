@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaincc
 
-from evalsheet.arrays import Floats, Ints, rows_by_code, sum_by
+from evalsheet.arrays import Floats, Ints, rows_by_code
 from evalsheet.card.decisions import Calibration
 from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.estimator import Estimator, Unresampled
@@ -122,7 +122,7 @@ class Reliability(Unresampled[Bins]):
             cells, units, size = self._scores.cells, clustering.units.count, len(self._gaps)
             bins = self.bin_of_score[cells]
             errors = self.rows.weigh(self._scores.truth - self._probabilities[cells] - self._gaps[bins])
-            by_unit = sum_by(clustering.units.codes * size + bins, errors, units * size).reshape(units, size)
+            by_unit = clustering.units.sum_by(bins, size, errors)
             freedom = count_cosines(by_unit.sum(1), clustering.times) if clustering.in_time else units - 1
             by_unit = cosines(by_unit, freedom) if clustering.in_time else by_unit
             root, rng = np.linalg.qr(by_unit / self.tally.weight * units / (units - 1), "r"), self.rows.random()

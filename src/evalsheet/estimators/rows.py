@@ -1,14 +1,17 @@
 """A slice of the rows."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats, Ints, even_blocks, renumber
+from evalsheet.arrays import Bools, Floats, Ints, even_blocks, renumber
 from evalsheet.card.schema import Intervals
+from evalsheet.dataset.merged import Merged, count_rows
 from evalsheet.estimators.dependence import Clustering, Dependence
+from evalsheet.estimators.merged import PartUnits
 from evalsheet.metrics.tally import SampleSize, Units, count_cells
 
 FOLDS = 10
@@ -19,18 +22,24 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 class Rows:
     def __init__(
-        self, index: Ints, all_weights: Floats | None, options: Intervals, dependence: tuple[Dependence, ...] = ()
+        self,
+        index: Ints,
+        all_weights: Floats | None,
+        options: Intervals,
+        dependence: tuple[Dependence, ...] = (),
+        merged: Merged | None = None,
     ) -> None:
-        self.options, self.dependence = options, dependence
+        """A `merged` row stands for many, and its weight is their total."""
+        self.options, self.dependence, self.merged = options, dependence, merged
         self._listed, self._all_weights = index, all_weights
 
-    @property
+    @cached_property
     def n(self) -> int:
-        return len(self._listed)
+        return count_rows(self.merged, self._listed)
 
     @property
     def weighted(self) -> bool:
-        return self._all_weights is not None
+        return self.merged.is_weighted if self.merged else self._all_weights is not None
 
     @cached_property
     def index(self) -> Ints:
@@ -47,7 +56,11 @@ class Rows:
 
     def other(self, index: Ints) -> "Rows":
         """Other rows of the same dataset."""
-        return Rows(index, self._all_weights, self.options, self.dependence)
+        return Rows(index, self._all_weights, self.options, self.dependence, self.merged)
+
+    def reweighted(self, all_weights: Floats) -> "Rows":
+        merged = self.merged and replace(self.merged, is_weighted=True)
+        return Rows(self.index, all_weights, self.options, self.dependence, merged)
 
     @cached_property
     def _span(self) -> slice | None:
@@ -66,11 +79,28 @@ class Rows:
 
     @property
     def given_weights(self) -> Floats | None:
-        return self.weights if self.weighted else None
+        return None if self._all_weights is None else self.weights
+
+    @cached_property
+    def counts(self) -> Ints | None:
+        """How many rows of the file each stands for, where that is not one."""
+        return self.of(self.merged.counts) if self.merged else None
+
+    def count(self, chosen: Bools) -> int:
+        return int(np.count_nonzero(chosen) if self.counts is None else self.counts[chosen].sum())
+
+    @property
+    def squares(self) -> Floats:
+        """The squared weights of the file's rows."""
+        return self.weights**2 / self.of(self.merged.worth) if self.merged else self.weights**2
 
     @cached_property
     def size(self) -> SampleSize:
-        return SampleSize.of(self.n, self.given_weights)
+        size = SampleSize.of(self.n, self.weights if self.weighted else None)
+        if self.merged and self.weighted:
+            lightest = float((self.squares / self.weights).min(initial=np.inf))
+            return replace(size, squared_weight=float(self.squares.sum()), lightest=lightest)
+        return size
 
     @property
     def effective_n(self) -> float:
@@ -79,11 +109,12 @@ class Rows:
     @cached_property
     def units(self) -> Units:
         """The rows, as if they were independent."""
-        return Units.of_rows(len(self.index), self.random())
+        units = Units.of_rows(len(self.index), self.random())
+        return PartUnits(units.codes, units.count, self.of(self.merged.worth) ** -0.5) if self.merged else units
 
     @cached_property
     def clusterings(self) -> list[Clustering]:
-        return [Clustering(dependence, self.index, self.weights, self.random()) for dependence in self.dependence]
+        return [dependence.clustering(self.index, self.weights, self.random()) for dependence in self.dependence]
 
     @property
     def design_effect(self) -> float:
@@ -92,13 +123,25 @@ class Rows:
     def folds(self, fewest: int = 2, *, along_time: bool = True) -> Ints:
         """Each row's fold for cross-fitting. Dependent rows stay together, if they form at least `fewest` sets."""
         rng = self.random()
-        for dependence in self.dependence:
+        for dependence in () if self.merged else self.dependence:
             codes = renumber(self.of(dependence.codes))
             if dependence.record.kind == "time" and codes.any() and along_time:
                 return even_blocks(codes, FOLDS)
             if dependence.record.kind == "cluster" and codes.max() + 1 >= fewest:
                 return np.asarray(rng.permutation(codes.max() + 1)[codes] % FOLDS)
         return self._dealt
+
+    def held_out(self, inside: Ints, folds: int) -> tuple[Ints | slice, Floats]:
+        """The places and weights that a fit must do without, if it is to judge the fold that lies `inside`.
+
+        A merged row's own rows are alike, so leaving out one of them serves for all. The rest go evenly.
+        """
+        if not self.merged:
+            return inside, self.weights[inside]
+        singles = self.weights / np.maximum(self.of(self.merged.worth), 1)
+        weights = (self.weights - singles) / folds
+        weights[inside] += singles[inside]
+        return slice(None), weights
 
     @cached_property
     def _dealt(self) -> Ints:
@@ -111,18 +154,26 @@ class Rows:
         """The total of the weights for each code."""
         return count_cells(codes, size, self.given_weights)
 
+    def count_by(self, codes: Ints, size: int) -> Floats:
+        """How many rows of the file have each code."""
+        return count_cells(codes, size, None if self.counts is None else self.counts.astype(float))
+
+    def squares_by(self, codes: Ints, size: int) -> Floats | None:
+        """None where every weight is 1."""
+        return count_cells(codes, size, self.squares) if self.weighted else None
+
     def weigh(self, per_row: Floats) -> Floats:
-        return per_row * self.weights if self.weighted else per_row
+        return per_row if self._all_weights is None else per_row * self.weights
 
 
 class Rest(Rows):
     """The rows of `whole` that are not in `part`. Few estimators need them listed, so that is put off."""
 
     def __init__(self, whole: Rows, part: Rows) -> None:
-        super().__init__(whole.index, whole._all_weights, whole.options, whole.dependence)
+        super().__init__(whole.index, whole._all_weights, whole.options, whole.dependence, whole.merged)
         self._whole, self._part = whole, part
 
-    @property
+    @cached_property
     def n(self) -> int:
         return self._whole.n - self._part.n
 

@@ -66,7 +66,14 @@ class Scores(Estimator[Ranked]):
 
     @cached_property
     def by_score(self) -> ByScore:
-        return self._given or ByScore.of_places(self.truth, *self._distinct, self.rows.given_weights)
+        if self._given:
+            return self._given
+        rows, tally = self.rows, ByScore.of_places(self.truth, *self._distinct, self.rows.given_weights)
+        if not rows.merged:
+            return tally
+        squares = rows.squares_by(self.cells + len(tally.scores) * self.truth, tally.weights.size)
+        counts = rows.count(~self.truth), rows.count(self.truth)
+        return replace(tally, squares=tally.weights if squares is None else squares.reshape(2, -1), counts=counts)
 
     @property
     def scores(self) -> Floats:
@@ -97,7 +104,10 @@ class Scores(Estimator[Ranked]):
     def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "Scores":
         if self.rows.weighted or not isinstance(whole, Scores) or not isinstance(part, Scores):
             return self
-        return Scores(self.rows, self._all_truth, self._all_scores, tally=whole.by_score.without(part.by_score))
+        return self._with_tally(whole.by_score.without(part.by_score))
+
+    def _with_tally(self, tally: ByScore) -> "Scores":
+        return Scores(self.rows, self._all_truth, self._all_scores, tally=tally)
 
     def draw_weights(self, prior_strength: float) -> Floats:
         """Draws by outcome and coarse cell, with the two pseudo-cells at each end."""
@@ -138,10 +148,10 @@ class Scores(Estimator[Ranked]):
         return replace(interval, low=0) if metric is KS and self.p_value_of_ks() > 1 - self.level else interval
 
     def _leave_out(self, units: Units) -> Ranked:
-        shape = units.count, 2, len(self._starts)
-        coarse_cells = np.repeat(np.arange(len(self._starts)), np.diff(self._starts, append=len(self.scores)))
-        codes = (units.codes * 2 + self.truth) * len(self._starts) + coarse_cells[self.cells]
-        by_unit = self.rows.sum_by(codes, int(np.prod(shape))).reshape(shape)
+        size = len(self._starts)
+        coarse_cells = np.repeat(np.arange(size), np.diff(self._starts, append=len(self.scores)))
+        codes = self.truth * size + coarse_cells[self.cells]
+        by_unit = units.sum_by(codes, 2 * size, self.rows.given_weights).reshape(-1, 2, size)
         return Ranked(*(by_unit.sum(0) - by_unit).swapaxes(0, 1))
 
     @cached_property
@@ -185,9 +195,36 @@ class Scores(Estimator[Ranked]):
             # Each model's KS is at a threshold of its own, and the jackknife counts that accident as noise.
             return super()._difference(metric, other).marked(bool(few) or metric is KS)
         change = (self._placements() - other._placements()) * (2 if metric is GINI else 1)
-        return delong(change[self.truth], change[~self.truth], self.level).marked(bool(few))
+        counts = None if (each := self.rows.counts) is None else (each[self.truth], each[~self.truth])
+        return delong(change[self.truth], change[~self.truth], self.level, counts).marked(bool(few))
 
     def _placements(self) -> Floats:
         """Placement values: for each row, the share of the other class that it is rightly ordered against."""
         below_negatives, below_positives = weight_below(self.weights) / self.weights.sum(-1, keepdims=True)
         return np.asarray(np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells]))
+
+
+class MergedScores(Scores):
+    """Some scores stand for a stretch of them, whose rows are taken to lie in random order.
+
+    As ties, they would cost average precision half a cell's fall in precision at every step.
+    """
+
+    def __init__(self, rows: Rows, truth: Bools, scores: Floats, merged: Floats, tally: ByScore | None = None) -> None:
+        super().__init__(rows, truth, scores, tally=tally)
+        self._merged = merged
+
+    def value(self, metric: Metric[Ranked]) -> float:
+        return self._average_precision if metric is AVERAGE_PRECISION else super().value(metric)
+
+    @cached_property
+    def _average_precision(self) -> float:
+        """Each positive has itself, and half of the others of its cell, at or above it."""
+        negatives, positives = self.weights
+        others = positives - np.nan_to_num(ratio(self.squares[1], positives))
+        behind = np.isin(self.scores, self._merged) / 2
+        caught, alarms = weight_from(positives) - behind * others, weight_from(negatives) - behind * negatives
+        return float(ratio(positives @ np.nan_to_num(ratio(caught, caught + alarms)), positives.sum()))
+
+    def _with_tally(self, tally: ByScore) -> Scores:
+        return MergedScores(self.rows, self._all_truth, self._all_scores, self._merged, tally)

@@ -44,7 +44,7 @@ def smooth_curve(scores: Scores, log_odds: Floats, fewest: int) -> SmoothCurve |
     for clustering in rows.clusterings:
         cells, units = cell_of_score[scores.cells], clustering.units
         errors = rows.weigh(scores.truth - chance[cells])
-        by_unit = sum_by(units.codes * len(x) + cells, errors, units.count * len(x)).reshape(units.count, -1)
+        by_unit = units.sum_by(cells, len(x), errors)
         left_out = fitted[:, None] - leverage @ by_unit.T * units.count / max(units.count - 1, 1)
         points = zip(band, fitted, left_out, strict=True)
         band = [hull(own, widen(own, value, each, clustering, scores.level, UNBOUNDED)) for own, value, each in points]

@@ -61,7 +61,7 @@ def widen_gap(
         # The slowest cosines say little about a group that is absent for much of the time.
         most_freedom = np.inf if present == 5 else present - 1
     else:
-        present = min(int(np.count_nonzero(np.bincount(side.shared.codes))) for side in (group, rest))
+        present = min(group.shared.present, rest.shared.present)
         most_freedom = present - 1
     if present < FEWEST_UNITS:
         return too_few(group)

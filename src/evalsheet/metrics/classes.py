@@ -55,7 +55,7 @@ class ByClass(Additive):
         def by_class(classes: Ints, rows: Ints) -> Floats:
             if not units:
                 return sum_by(classes, weights[rows], size)
-            return sum_by(units.codes[rows] * size + classes, weights[rows], units.count * size).reshape(-1, size)
+            return units.sum_by(classes, size, weights[rows], rows)
 
         hits, actual, predicted, *unmeasured = (by_class(*each) for each in marks)
         total = units.sum(weights) if units else np.asarray(weights.sum())

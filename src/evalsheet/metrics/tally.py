@@ -13,6 +13,7 @@ from evalsheet.arrays import Bools, Floats, Ints, ratio, sum_by
 
 MOST_UNITS = 1000
 Keys = NDArray[Any]
+Among = Ints | Bools | slice
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,15 @@ class Units:
     def sum(self, per_row: Floats) -> Floats:
         is_constant = len(per_row) > 1 and not per_row.strides[0]
         return self._sizes * per_row[0] if is_constant else sum_by(self.codes, per_row, self.count)
+
+    def sum_by(self, cells: Ints, size: int, values: Floats | None, among: Among = slice(None)) -> Floats:
+        """By unit and then by cell. `cells` and `values` are for the rows `among` these, and no values means 1 each."""
+        return count_cells(self.codes[among] * size + cells, self.count * size, values).reshape(self.count, size)
+
+    @property
+    def present(self) -> int:
+        """How many hold a row."""
+        return int(np.count_nonzero(self._sizes))
 
     @cached_property
     def _sizes(self) -> Floats:

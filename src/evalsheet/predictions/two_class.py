@@ -1,5 +1,6 @@
 """A model of two classes, from its scores, its labels or both."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import nan
@@ -16,7 +17,7 @@ from evalsheet.estimators.probabilities import Probabilities
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import Source, measure
-from evalsheet.estimators.scores import Scores
+from evalsheet.estimators.scores import MergedScores, Scores
 from evalsheet.metrics import decisions, probabilities, ranking
 from evalsheet.metrics.calibration import ECE, Bins
 from evalsheet.metrics.decisions import BALANCED_ACCURACY, Confusion, Stakes, confusion_cells
@@ -25,6 +26,7 @@ from evalsheet.metrics.ranking import Ranked
 from evalsheet.predictions.group_means import group_means
 from evalsheet.predictions.losses import Grades, Outcomes, grade_labels
 from evalsheet.predictions.protocol import Distribution, PerRow, Skill
+from evalsheet.stats.rounding import roundest
 
 OF_SCORES = (*ranking.METRICS, *probabilities.METRICS, ECE)
 """The other metrics of calibration take a fit or say little, so not every slice is given them."""
@@ -54,6 +56,10 @@ class TwoClassPredictions(PerRow):
     """The user's scores run the other way. `scores` and `threshold` were turned, so that higher is still positive."""
     on_request: frozenset[str] = frozenset()
     """The keys of the metrics that it has only because the card asks for them."""
+    points: Floats | None = None
+    """Where scores were merged into cells: two for each row, with the mean and the variance of those that it had."""
+    edges: tuple[float, ...] = ()
+    """Of those cells."""
 
     @property
     def has_probabilities(self) -> bool:
@@ -85,6 +91,22 @@ class TwoClassPredictions(PerRow):
         limit = -logit(self.nearest_to_certain)
         return np.asarray(np.clip(logit(scores), -limit, limit))
 
+    def chances(self, rows: Rows) -> Floats:
+        assert self.scores is not None
+        if self.points is None:
+            return self.to_probability(rows.of(self.scores))
+        return np.asarray(self.to_probability(rows.of(self.points)).mean(0))
+
+    def threshold_in(self, above: float, at_most: float) -> float:
+        """A round one in (above, at_most]. Among merged scores, only a cell's edge gives exact counts."""
+        if not self.edges:
+            return roundest(above, at_most)
+        last = bisect_right(self.edges, at_most)
+        inside = self.edges[bisect_right(self.edges, above) : last]
+        if not inside:
+            return float(np.nextafter(self.edges[last - 1], np.inf))
+        return min(reversed(inside), key=lambda edge: len(repr(edge)))
+
     def losses(self, rows: Rows) -> Outcomes | Grades:
         if self.scores is None:
             truth, stakes = rows.of(self.truth), self.stakes
@@ -114,7 +136,7 @@ class TwoClassPredictions(PerRow):
 
     def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["TwoClassPredictions", Floats]:
         means, spreads = group_means(self.truth.astype(float), rows, codes, folds)
-        bare = replace(self, score_type="ranking", threshold=None, held_out=None)
+        bare = replace(self, score_type="ranking", threshold=None, held_out=None, points=None)
         if self.scores is None:
             return replace(bare, labels=means > np.nanmean(means)), spreads
         return replace(bare, scores=means, labels=None), spreads
@@ -142,10 +164,11 @@ class TwoClassPredictions(PerRow):
     def ranking(self, rows: Rows) -> Scorecard:
         if self.scores is None:
             return {}
-        scores = Scores(rows, self.truth, self.scores)
+        points, columns = self.points, (rows, self.truth, self.scores)
+        scores = Scores(*columns) if points is None else MergedScores(*columns, self._merged_scores)
         sources: dict[type, Source] = {Ranked: scores}
         if self.has_probabilities:
-            sources[Losses] = Probabilities(scores, self.to_probability)
+            sources[Losses] = Probabilities(scores, self.to_probability, points)
             sources[Bins] = Reliability(scores, self.to_probability, self.calibration)
         return measure(OF_SCORES, self, sources)
 
@@ -155,6 +178,12 @@ class TwoClassPredictions(PerRow):
 
     def _decider(self, rows: Rows) -> Decisions:
         return Decisions(rows, self._cells, self.stakes, self._held_out_cells)
+
+    @cached_property
+    def _merged_scores(self) -> Floats:
+        """Those that stand for a stretch of scores. The others are true ties."""
+        assert self.scores is not None
+        return np.setdiff1d(self.scores, self.edges)
 
     @cached_property
     def _held_out_cells(self) -> Ints | None:

@@ -85,6 +85,8 @@ class Setup(Record):
     """Rows that share an id are tries of one item, so that is no finding."""
     unprinted: list[str] = []
     """Metrics that nobody asked for, and that only results.json holds."""
+    streamed: bool = False
+    """The rows were read in batches and merged into cells, and were never held all at once."""
     notes: list[str] = []
 
     @property

@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 from scipy.special import bdtr, ndtr
 
-from evalsheet.arrays import Floats
+from evalsheet.arrays import Floats, Ints
 from evalsheet.stats.interval import Interval, normal_quantile
 from evalsheet.stats.jackknife import NO_VARIATION, TOO_FEW
 from evalsheet.stats.rates import clopper_pearson
@@ -33,12 +33,20 @@ def mcnemar(only_first: int, only_second: int, rows: int, level: float) -> Inter
     return Interval(max(low, -1), min(high, 1), "mcnemar", test="mcnemar", p_value=p_value)
 
 
-def delong(of_positives: Floats, of_negatives: Floats, level: float) -> Interval:
-    """DeLong, DeLong and Clarke-Pearson (1988), from each row's placement value under one model less the other's."""
-    if min(len(of_positives), len(of_negatives)) < 2:
+def delong(
+    of_positives: Floats, of_negatives: Floats, level: float, counts: tuple[Ints, Ints] | None = None
+) -> Interval:
+    """DeLong, DeLong and Clarke-Pearson (1988), from each row's placement value under one model less the other's.
+
+    `counts` say how many rows each value stands for.
+    """
+    sides = list(zip((of_positives, of_negatives), counts or (None, None), strict=True))
+    sizes = [len(shares) if times is None else int(times.sum()) for shares, times in sides]
+    if min(sizes) < 2:
         return Interval.withheld(TOO_FEW)
-    value = float(of_positives.mean())
-    error = sqrt(sum(np.var(shares, ddof=1) / len(shares) for shares in (of_positives, of_negatives)))
+    value = float(np.average(of_positives, weights=sides[0][1]))
+    spreads = (np.average((each - np.average(each, weights=times)) ** 2, weights=times) for each, times in sides)
+    error = sqrt(sum(spread / (size - 1) for spread, size in zip(spreads, sizes, strict=True)))
     if error < 1e-12:
         return Interval.withheld(NO_VARIATION) if value else Interval(0, 0, "delong", test="delong", p_value=1)
     reach = normal_quantile(level) * error

@@ -47,7 +47,7 @@ class Calibrated:
 
     @cached_property
     def events(self) -> ExpectedEvents:
-        return ExpectedEvents(self.scores.rows, self.scores.truth, self.model.to_probability(self.scores.of_rows))
+        return ExpectedEvents(self.scores.rows, self.scores.truth, self.model.chances(self.scores.rows))
 
     @cached_property
     def scorecard(self) -> Scorecard:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from evalsheet.analysis.sweep import ranked
+from evalsheet.dataset.merged import count_rows
 from evalsheet.reading.keys import NONE
 from evalsheet.results import Check, Record
 from evalsheet.tasks.binary.study import BinaryStudy
@@ -58,9 +59,11 @@ def _is_a_test_rows_score(study: BinaryStudy, threshold: float) -> bool:
     assert everything is not None
     matches = np.flatnonzero(everything == threshold)
     # Scores that repeat come from a short list, such as a tree's leaves, which other rows would have had too.
-    if len(matches) != 1 or matches[0] >= study.rows.n or len(estimator.scores) < 0.95 * len(estimator.cells):
+    do_repeat = study.model.points is None and len(estimator.scores) < 0.95 * sum(estimator.counts)
+    if count_rows(study.dataset.merged, matches) != 1 or matches[0] >= study.dataset.scored or do_repeat:
         return False
     place = int(np.searchsorted(estimator.scores, threshold))
     near = estimator.scores[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS]
     last_digit = 10.0 ** int(Decimal(repr(threshold)).as_tuple().exponent)
-    return bool(last_digit * len(near) < 0.001 * np.ptp(near))
+    rows = len(near) if study.model.points is None else study.rows.count(np.isin(estimator.of_rows, near))
+    return bool(last_digit * rows < 0.001 * np.ptp(near))

@@ -58,7 +58,9 @@ def _within(study: BinaryStudy, group: Group) -> Subset:
     """Where each group is one cluster, as a site may be, that is no doubt about the group's own figures."""
     whole = set() if group.is_pool else {("cluster", column) for column in group.slice}
     others = tuple(each for each in study.rows.dependence if (each.record.kind, each.record.column) not in whole)
-    return Subset("group", group.slice, Rows(group.index, study.dataset.weights, study.rows.options, others))
+    return Subset(
+        "group", group.slice, Rows(group.index, study.dataset.weights, study.rows.options, others, study.rows.merged)
+    )
 
 
 def _of_rivals(study: BinaryStudy, subset: Subset) -> Iterator[Record]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from evalsheet.analysis.cuts import Cuts, blurred
-from evalsheet.analysis.rounding import roundest
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import ranked
@@ -25,7 +24,7 @@ from evalsheet.tasks.binary.top_share import TopCut, cut_tops
 FEW_SCORES = 12
 HISTOGRAM_BINS = 25
 USUAL_SHARES = (*(tenths / 10 for tenths in range(1, 10)), 0.05, 0.01)
-_ROUND_PROBABILITIES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(np.arange(1, 10) / 10), 0.95, 0.99])
+ROUND_PROBABILITIES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, *(np.arange(1, 10) / 10), 0.95, 0.99])
 _GRID_MISS_RATES = [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]
 
 
@@ -125,12 +124,12 @@ def _grid(model: TwoClassPredictions, estimator: Scores, min_group: int) -> list
     marks = blurred(marks, estimator.of_rows, min_group)
     if model.score_type == "probability":
         lowest, highest = min(marks[0], max(scores[0], 0.1)), min(scores[-1], max(marks[-1], 0.9))
-        inside = _ROUND_PROBABILITIES[(lowest <= _ROUND_PROBABILITIES) & (highest >= _ROUND_PROBABILITIES)]
+        inside = ROUND_PROBABILITIES[(lowest <= ROUND_PROBABILITIES) & (highest >= ROUND_PROBABILITIES)]
         if len(inside) >= 6:
             return [float(value) for value in inside[: FEW_SCORES + 2]]
     marks = np.unique(marks)
     slack = np.diff(marks, prepend=marks[0] - (np.ptp(marks) / 4 or abs(marks[0]) / 100 or 1)) / 2
-    return [roundest(float(mark - room), float(mark)) for mark, room in zip(marks, slack, strict=True)]
+    return [model.threshold_in(float(mark - room), float(mark)) for mark, room in zip(marks, slack, strict=True)]
 
 
 def _cheapest(study: Study[BinaryCard, TwoClassPredictions], tuning: Tuning | None) -> TwoClassPredictions | None:

@@ -58,7 +58,9 @@ def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Two
             flags = classes.read(other.columns, other.name, as_labels[key])
             # A rule's flags are all the ranking that it has. A rival's labels are judged as labels alone.
             scores = flags.astype(float) if key == "baseline" else None
-            theirs = replace(model, scores=scores, score_type="ranking", is_turned=False, threshold=None, labels=flags)
+            theirs = replace(
+                model, scores=scores, score_type="ranking", is_turned=False, threshold=None, labels=flags, points=None
+            )
         else:
             theirs = _read_other(card, other, model, own_file=other.columns is not columns)
         if other.is_like_the_model and card.score and card.prediction:
@@ -101,7 +103,7 @@ def _read_model(card: BinaryCard, columns: Columns, flags: dict[str, Bools]) -> 
         on_request=_on_request(card),
     )
     if card.score:
-        model = replace(model, scores=model.turned(columns.scores(card.score, card.score_type)))
+        model = _with_scores(model, columns, card.score)
     return model if threshold is None else model.at(model.turned(threshold))
 
 
@@ -143,7 +145,15 @@ def _read_other(card: BinaryCard, other: _Other, model: TwoClassPredictions, *, 
         threshold = model.threshold_for(score_type)
     if own_file:
         other.columns.settle_decimal([other.name])
-    return replace(theirs, scores=theirs.turned(other.columns.scores(other.name, score_type)), threshold=threshold)
+    return replace(_with_scores(theirs, other.columns, other.name), threshold=threshold)
+
+
+def _with_scores(model: TwoClassPredictions, columns: Columns, name: str) -> TwoClassPredictions:
+    model = replace(model, scores=model.turned(columns.scores(name, model.score_type)), points=None, edges=())
+    if not (within := columns.merged and columns.merged.within.get(name)):
+        return model
+    points = np.clip(within.points, 0, 1) if model.score_type == "probability" else within.points
+    return replace(model, points=model.turned(points), edges=tuple(np.sort(model.turned(within.edges)).tolist()))
 
 
 def _note_disagreement(card: BinaryCard, model: TwoClassPredictions, columns: Columns) -> None:
@@ -153,8 +163,6 @@ def _note_disagreement(card: BinaryCard, model: TwoClassPredictions, columns: Co
     note = f"The file has both labels and scores, and the {driver} make the decisions."
     threshold = EVEN_ODDS.get(model.score_type) if model.threshold is None else model.threshold
     if threshold is not None and not card.threshold.top:
-        differing = np.count_nonzero((model.labels != (model.scores >= threshold)) & columns.scored & ~columns.dropped)
-        note += (
-            f" At a threshold of {setting(model.turned(threshold))} the two differ on {count(int(differing), 'row')}."
-        )
+        differing = columns.count((model.labels != (model.scores >= threshold)) & columns.scored & ~columns.dropped)
+        note += f" At a threshold of {setting(model.turned(threshold))} the two differ on {count(differing, 'row')}."
     columns.notes.append(note)

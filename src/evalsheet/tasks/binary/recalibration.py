@@ -17,6 +17,7 @@ from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.calibration import ECE, TEMPERATURE
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
+from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Record, Skipped
 from evalsheet.results.classifiers import RecalibrationMap
 from evalsheet.tasks.binary.recalibrators import FITS, Recalibration, Steps
@@ -45,9 +46,10 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
     folds: list[tuple[Ints, Cells]] = [(np.arange(len(rows.index)), everything)]
     if not validation:
         folds = []
-        for inside in rows_by_code(rows.folds()):
-            codes = cell_of_score[scored.cells[inside]] + len(cells.x) * scored.truth[inside]
-            own = np.bincount(codes, rows.weights[inside], cells.weights.size).reshape(2, -1)
+        for inside in (dealt := rows_by_code(rows.folds())):
+            out, weights = rows.held_out(inside, len(dealt))
+            codes = cell_of_score[scored.cells[out]] + len(cells.x) * scored.truth[out]
+            own = np.bincount(codes, weights, cells.weights.size).reshape(2, -1)
             others = subtract(cells.weights, own) / row_weight
             folds.append((inside, Cells(cells.x[others.any(0)], others[:, others.any(0)])))
 
@@ -67,9 +69,9 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
             reason = "No such map fits these scores: they are constant, reversed, or split the outcomes perfectly."
             yield Skipped(topic=f"Recalibration by the {name.removeprefix('model+')} method", reason=reason)
             continue
-        maps = zip((inside for inside, _ in folds), filter(None, fits), strict=True)
+        maps = list(zip((inside for inside, _ in folds), filter(None, fits), strict=True))
         corrected = _corrected(study, maps)
-        after = replace(model, scores=corrected, score_type="probability").ranking(rows)
+        after = _after(study, maps, corrected).ranking(rows)
         changed = {metric: after[metric] for metric in (BRIER, LOG_LOSS, ECE)}
         yield from before_and_after(study, name, changed, cross_fitted=not validation)
         yield diagram_after(name, rows, bins, corrected, model.truth)
@@ -92,6 +94,20 @@ def _corrected(study: BinaryStudy, maps: Iterable[tuple[Ints, Recalibration]]) -
     for inside, fit in maps:
         corrected[rows.index[inside]] = fit.chance(log_odds[scored.cells[inside]])
     return corrected
+
+
+def _after(study: BinaryStudy, maps: list[tuple[Ints, Recalibration]], corrected: Floats) -> TwoClassPredictions:
+    model = study.model
+    if not study.rows.merged:
+        return replace(model, scores=corrected, score_type="probability")
+    assert model.scores is not None
+    points = np.stack([model.scores] * 2) if model.points is None else model.points.copy()
+    for inside, fit in maps:
+        index = study.rows.index[inside]
+        points[:, index] = [fit.chance(model.to_log_odds(each)) for each in points[:, index]]
+    # A merged row has one outcome, so bins that told the folds' maps apart would tell the outcomes apart too.
+    alike = _corrected(study, [(inside, maps[0][1]) for inside, _ in maps])
+    return replace(model, scores=alike, score_type="probability", points=points)
 
 
 def _parameters(study: BinaryStudy, fit: Recalibration, rows: int, *, cross_fitted: bool) -> RecalibrationMap:

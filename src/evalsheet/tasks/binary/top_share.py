@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from evalsheet.analysis.rounding import roundest
 from evalsheet.arrays import Floats, Ints, subtract
 from evalsheet.estimators.decisions import Decisions
 from evalsheet.estimators.estimator import BY_CONSTRUCTION, Estimator
@@ -16,10 +15,11 @@ from evalsheet.estimators.rows import NOT_KEPT, Rows
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.decisions import CLEAR_RATE, FLAG_RATE, FN, FP, TN, TP, Confusion, Rate, Stakes
 from evalsheet.metrics.metric import Metric
-from evalsheet.metrics.tally import Units, count_cells, count_squares
+from evalsheet.metrics.tally import Units
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.rates import STEADY_TRIALS
+from evalsheet.stats.rounding import roundest
 
 
 class TopCut(NamedTuple):
@@ -54,7 +54,7 @@ def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> li
         place = int(np.searchsorted(under, cleared * (1 + 1e-12), "right")) - 1
         shared = 0.0
         if subtract(cleared, under[place]) > 0:
-            if np.count_nonzero(estimator.cells == place) >= fewest_tied:
+            if estimator.rows.count(estimator.cells == place) >= fewest_tied:
                 shared = float((under[place + 1] - cleared) / (under[place + 1] - under[place]))
             else:
                 place += 1
@@ -79,16 +79,16 @@ class Levels:
 
     @cached_property
     def weights(self) -> Floats:
-        return count_cells(self.cells, 2 * self.count, self.rows.given_weights).reshape(-1, 2)
+        return self.rows.sum_by(self.cells, 2 * self.count).reshape(-1, 2)
 
     @cached_property
     def sizes(self) -> Floats:
         """In rows."""
-        return count_cells(self.cells, 2 * self.count, None).reshape(-1, 2) if self.rows.weighted else self.weights
+        return self.rows.count_by(self.cells, 2 * self.count).reshape(-1, 2) if self.rows.weighted else self.weights
 
     @cached_property
     def squares(self) -> Floats | None:
-        squares = count_squares(self.cells, 2 * self.count, self.rows.given_weights)
+        squares = self.rows.squares_by(self.cells, 2 * self.count)
         return None if squares is None else squares.reshape(-1, 2)
 
     @cached_property
@@ -97,8 +97,7 @@ class Levels:
 
     def without(self, units: Units) -> Floats:
         if units not in self._without:
-            size = 2 * self.count
-            by_unit = self.rows.sum_by(units.codes * size + self.cells, units.count * size).reshape(units.count, -1, 2)
+            by_unit = units.sum_by(self.cells, 2 * self.count, self.rows.given_weights).reshape(units.count, -1, 2)
             self._without[units] = by_unit.sum(0) - by_unit
         return self._without[units]
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from evalsheet.analysis.cuts import Cuts
-from evalsheet.analysis.rounding import round_marks
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import positions
@@ -16,6 +15,7 @@ from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.classes import ECE
 from evalsheet.metrics.decisions import Stakes
 from evalsheet.predictions.two_class import TwoClassPredictions
+from evalsheet.stats.rounding import round_marks
 from evalsheet.tasks.multiclass.card import MulticlassCard
 from evalsheet.tasks.multiclass.predictions import MulticlassPredictions
 

@@ -10,7 +10,6 @@ from evalsheet.analysis.calibration import diagram
 from evalsheet.analysis.classes import MOST_RANKED, each_class
 from evalsheet.analysis.cuts import blurred, choose_cuts
 from evalsheet.analysis.records import estimate
-from evalsheet.analysis.rounding import round_marks
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import ranked
@@ -20,6 +19,7 @@ from evalsheet.metrics.calibration import ECE, MCE
 from evalsheet.metrics.classes import EXACT_MATCH, HAMMING_LOSS, MACRO_F1, MICRO_F1, MICRO_PRECISION, MICRO_RECALL
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Record, Skipped
+from evalsheet.stats.rounding import round_marks
 from evalsheet.tasks.multilabel.card import MultilabelCard
 from evalsheet.tasks.multilabel.predictions import MultilabelPredictions
 from evalsheet.tasks.multilabel.series import CommonThresholds, LabelBins, MeasuredRows, ThresholdsInUse

@@ -1,0 +1,80 @@
+"""A table in which one row stands for many that are alike, as it does for rows that were streamed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evalsheet.arrays import Floats, Ints
+
+
+class Number(NamedTuple):
+    """A column whose values may be merged into cells."""
+
+    name: str
+    thresholds: Sequence[float] = ()
+    """Those that may be in force. Even the coarse cells, in which columns are crossed, have edges there."""
+    edges: Sequence[float] = ()
+    """Further values that no cell may straddle."""
+    is_ranked: bool = False
+    """The rows of one cell must then tie. Otherwise each merged row has its own mean."""
+
+
+class Merging(NamedTuple):
+    """What a task needs kept when its rows are merged. Every other column of the card's is kept as it is."""
+
+    numbers: list[Number]
+    """The model's own first."""
+    outcome: str | None = None
+    """A column each of whose values needs cells to suit it, however rare it is."""
+    unfit_keys: Sequence[str] = ()
+    """The task's own keys that are set, and that need the rows themselves."""
+
+
+class Within(NamedTuple):
+    """What is known of the values that were merged in one column."""
+
+    points: Floats
+    """Two for each merged row, with the mean and the variance of its own values."""
+    edges: Floats
+    """Of the cells, rising. A value that equals an edge is in a cell of its own."""
+
+
+class ClusterShares(NamedTuple):
+    """Merged rows mix clusters. This is how much of the weight of each kind of row lies in each bucket of clusters."""
+
+    kinds: Ints
+    """Each merged row's."""
+    shares: Floats
+    """By kind, and then by bucket."""
+    clusters: int
+
+
+@dataclass(frozen=True)
+class Merged:
+    counts: Ints
+    """How many rows each stands for."""
+    weights: Floats
+    """Their total."""
+    worth: Floats
+    """How many equally weighted rows they are worth."""
+    is_weighted: bool
+    within: dict[str, Within] = field(default_factory=dict)
+    clusters: dict[str, ClusterShares] = field(default_factory=dict)
+    """By the card's key: `cluster`, or `id` where ids repeat."""
+
+    def take(self, order: Ints) -> "Merged":
+        return replace(
+            self,
+            counts=self.counts[order],
+            weights=self.weights[order],
+            worth=self.worth[order],
+            within={name: each._replace(points=each.points[:, order]) for name, each in self.within.items()},
+            clusters={key: each._replace(kinds=each.kinds[order]) for key, each in self.clusters.items()},
+        )
+
+
+def count_rows(merged: Merged | None, index: Ints) -> int:
+    """How many rows of the file lie at these places."""
+    return len(index) if merged is None else int(np.sum(merged.counts[index]))

@@ -1,0 +1,157 @@
+"""The second pass: every row counted in a cell, by its labels and by where its numbers lie."""
+
+from dataclasses import dataclass
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evalsheet.arrays import Floats, Ints
+from evalsheet.card.schema import Card
+from evalsheet.errors import InputError, Problem
+from evalsheet.reading.numbers import Decimal
+from evalsheet.reading.table import Table
+from evalsheet.streaming.axes import Cells, read_numbers
+from evalsheet.streaming.survey import hash_keys, read_levels
+
+MOST_CELLS = 4_000_000
+"""In all the tallies together. The analyses then take about a gigabyte."""
+TOO_MANY = Problem(
+    "the predictions",
+    f"they are too large to hold, and their groups, periods and models make over {MOST_CELLS:,} cells to count.",
+    "Name fewer `groups` or rivals at a time, or give the groups fewer values.",
+)
+
+
+class Sums(NamedTuple):
+    """For the cells that hold a row."""
+
+    keys: Ints
+    """Rising."""
+    fields: dict[str, Floats]
+
+    @classmethod
+    def by(cls, keys: Ints, size: int, fields: dict[str, Floats], counts: Floats | None = None) -> "Sums":
+        """Also with the field `count`."""
+        distinct = None
+        if size > 8 * len(keys):
+            distinct, keys = np.unique(keys, return_inverse=True)
+        counted = np.bincount(keys, counts)
+        used = np.flatnonzero(counted > 0)
+        sums = {name: np.bincount(keys, values)[used] for name, values in fields.items()}
+        return cls(used if distinct is None else distinct, sums | {"count": counted[used].astype(float)})
+
+    def plus(self, other: "Sums") -> "Sums":
+        keys = np.append(self.keys, other.keys)
+        fields = {name: np.append(values, other.fields[name]) for name, values in self.fields.items()}
+        counts = fields.pop("count")
+        return Sums.by(keys, int(keys.max()) + 1, fields, counts)
+
+    @property
+    def weights(self) -> Floats:
+        return self.fields.get("weight", self.fields["count"])
+
+
+class Axis(NamedTuple):
+    """A column of numbers."""
+
+    fine: Cells
+    coarse: Cells
+    """Enough to show how it goes with another column, or with the clusters."""
+    coarse_of_fine: Ints
+
+
+class Buckets(NamedTuple):
+    """Of clusters. Few have one each, and many are dealt out by their hashes."""
+
+    size: int
+    clusters: int
+    known: Floats | None
+
+    def of(self, hashes: Floats) -> Ints:
+        hashes = np.nan_to_num(hashes)
+        return hashes.astype(np.int64) % self.size if self.known is None else np.searchsorted(self.known, hashes)
+
+
+Tally = dict[tuple[str, str], Sums]
+"""Under ("fine", column), ("beside", column) and ("clusters", key)."""
+
+
+@dataclass(frozen=True)
+class Counting:
+    """Crossing every column's fine cells would make too many. Each is crossed with the design alone.
+
+    A row's design is its level in each column that is kept as it is. Only coarse cells are crossed any further.
+    """
+
+    card: Card
+    decimal: Decimal
+    levels: dict[str, list[Any]]
+    axes: dict[str, Axis]
+    """The model's own first."""
+    buckets: dict[str, Buckets]
+
+    @property
+    def shape(self) -> list[int]:
+        """Of the design. Its last place is for whether the cluster is blank."""
+        return [*map(len, self.levels.values()), 2 if self.card.cluster else 1]
+
+    def tally(self, batch: Table) -> Tally:
+        hashes = self.hashes(batch)
+        design, designs = self.design(batch, hashes), prod(self.shape)
+        weights = self._weights(batch)
+        weight = {} if weights is None else {"weight": weights}
+        squares = {} if weights is None else {"squared": weights**2}
+        tally: Tally = {}
+        kinds, size = design, designs
+        for place, (name, axis) in enumerate(self.axes.items()):
+            values = read_numbers(batch.columns[name], self.decimal)
+            cells = axis.fine.of(values)
+            # From the cell's own edge, so that a large offset costs no precision.
+            with np.errstate(invalid="ignore"):
+                above = values - axis.fine.floors[cells]
+                first = above if weights is None else above * weights
+            fields = weight | squares | {"above": first, "above_squared": first * above}
+            tally["fine", name] = Sums.by(design * axis.fine.size + cells, designs * axis.fine.size, fields)
+            if len(self.axes) > 1 or self.buckets:
+                crossed = kinds * axis.coarse.size + axis.coarse_of_fine[cells]
+                if place:
+                    tally["beside", name] = Sums.by(crossed, size * axis.coarse.size, weight)
+                else:
+                    kinds, size = crossed, size * axis.coarse.size
+        if not self.axes:
+            tally["fine", ""] = Sums.by(design, designs, weight | squares)
+        for key, buckets in self.buckets.items():
+            tally["clusters", key] = Sums.by(
+                kinds * buckets.size + buckets.of(hashes[key]), size * buckets.size, weight
+            )
+        return tally
+
+    def add(self, first: Tally, second: Tally) -> Tally:
+        total = {name: sums.plus(second[name]) for name, sums in first.items()}
+        if sum(len(sums.keys) for sums in total.values()) > MOST_CELLS:
+            raise InputError(TOO_MANY)
+        return total
+
+    def hashes(self, batch: Table) -> dict[str, Floats]:
+        keys = {*self.buckets, *(["cluster"] if self.card.cluster else [])}
+        return {key: hash_keys(batch, self.card, key) for key in keys}
+
+    def design(self, batch: Table, hashes: dict[str, Floats]) -> Ints:
+        design = np.zeros(len(batch), np.int64)
+        for place, (name, levels) in enumerate(self.levels.items()):
+            coded, known = read_levels(batch, name, self.card, self.decimal), {v: i for i, v in enumerate(levels)}
+            if not known.keys() >= set(coded.levels) and not known.keys() >= coded.used():
+                fix = "Evaluate rows that stay the same, such as a saved copy."
+                raise InputError(Problem(batch.name, "the rows changed while they were being read.", fix))
+            design += (np.array([known.get(v, 0) for v in coded.levels]) * prod(self.shape[place + 1 :])).take(
+                coded.codes
+            )
+        return design + np.isnan(hashes["cluster"]) if self.card.cluster else design
+
+    def _weights(self, batch: Table) -> Floats | None:
+        """A faulty one counts as 1 until it is refused, or its row is left out."""
+        if not self.card.weight:
+            return None
+        weights = read_numbers(batch.columns[self.card.weight], self.decimal)
+        return np.where((weights == 0) | ((weights >= 1e-30) & (weights <= 1e30)), weights, 1)

@@ -1,0 +1,36 @@
+"""Which cards can be evaluated a batch at a time."""
+
+from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
+from evalsheet.errors import Problem
+
+_NEED_THE_ROWS = ("count", "measures", "systems", "fold", "run")
+_HOLD_FEWER = "evaluate fewer rows, so that they fit in memory."
+
+
+def loses(card: Card) -> bool:
+    """Whether its report would lack something that the card asks for, or be less exact in it."""
+    return bool(card.id or card.cluster or card.explore or card.compare or card.baseline.column or card.previous)
+
+
+def obstacle(card: Card, source: CardSource, evaluation: Evaluation) -> Problem | None:
+    """Why this card's rows must all be in memory, if they must."""
+    if not evaluation.merging:
+        cause = f"the task `{card.task}` needs all its rows at once, and these are too many to hold."
+        return source.problem(("task",), cause, _HOLD_FEWER.capitalize())
+    merging = evaluation.merging(card)
+    unfit = [*(key for key in _NEED_THE_ROWS if getattr(card, key)), *merging.unfit_keys]
+    if card.time_column:
+        unfit.append("time")
+    for key in unfit:
+        cause = f"`{key}` needs all the rows at once, and these are too many to hold."
+        return source.problem((key,), cause, f"Remove `{key}`, or {_HOLD_FEWER}")
+    for name in (name for name, rival in card.compare.items() if rival.file):
+        cause = "a rival's own file cannot be joined to rows that are too many to hold."
+        return source.problem(("compare", name), cause, "Put its predictions in a column beside the model's.")
+    grouped = {part.column for grouping in card.groupings for part in grouping}
+    for name in grouped & {card.weight, *(number.name for number in merging.numbers)}:
+        cause = f"rows that are too many to hold cannot be grouped by {name!r}, which is also measured."
+        return source.problem(("groups",), cause, "Group by a copy of that column.")
+    return None

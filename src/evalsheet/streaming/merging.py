@@ -1,0 +1,149 @@
+"""From the sum of the tallies to one small table, each of whose rows stands for many."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from evalsheet.arrays import Floats, Ints, ratio, sum_by
+from evalsheet.dataset.merged import ClusterShares, Merged, Merging, Within
+from evalsheet.reading.table import Table
+from evalsheet.streaming.axes import Cells
+from evalsheet.streaming.cells import Counting, Sums, Tally
+
+FEWEST_PIECES = 100_000
+"""A jackknife needs many rows to leave out, so large cells are cut into about so many pieces in all."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MergedTable(Table):
+    merged: Merged
+    design: Ints
+    cells: dict[str, Ints]
+    """In each column of numbers. With the design, these lead back to a row of the file."""
+
+    def take(self, rows: Ints) -> "MergedTable":
+        cells = {name: each[rows] for name, each in self.cells.items()}
+        columns = super().take(rows).columns
+        return replace(self, columns=columns, merged=self.merged.take(rows), design=self.design[rows], cells=cells)
+
+
+@dataclass(frozen=True)
+class _Pieces:
+    """Parts of the model's own cells, each with its place in every column's tally."""
+
+    counts: Floats
+    weights: Floats
+    places: dict[str, Ints]
+
+    def cut(self, source: Ints, counts: Floats, weights: Floats) -> "_Pieces":
+        return _Pieces(counts, weights, {name: places[source] for name, places in self.places.items()})
+
+
+def merge(name: str, counting: Counting, merging: Merging, tally: Tally) -> MergedTable:
+    own, *others = [*counting.axes] or [""]
+    first = tally["fine", own]
+    design, cells = np.divmod(first.keys, counting.axes[own].fine.size if own else 1)
+    kinds = design * counting.axes[own].coarse.size + counting.axes[own].coarse_of_fine[cells] if own else design
+    pieces = _Pieces(first.fields["count"], first.weights, {own: np.arange(len(design))})
+    is_weighted, rng = "weight" in first.fields, np.random.default_rng(counting.card.intervals.seed)
+    for other in others:
+        axis, beside, fine = counting.axes[other], tally["beside", other], tally["fine", other]
+        their_kinds, coarse = np.divmod(beside.keys, axis.coarse.size)
+        pieces = _matched(pieces, kinds[pieces.places[own]], other, beside, their_kinds, rng, is_weighted)
+        ours = design[pieces.places[own]] * axis.coarse.size + coarse[pieces.places[other]]
+        theirs = fine.keys // axis.fine.size * axis.coarse.size + axis.coarse_of_fine[fine.keys % axis.fine.size]
+        pieces = _matched(pieces, ours, other, fine, theirs, rng, is_weighted)
+    row_weights = np.nan_to_num(ratio(first.fields.get("squared", first.weights), first.weights), nan=1)
+    pieces = _cut_up(pieces, design[pieces.places[own]], row_weights[pieces.places[own]], counting.card.min_group)
+
+    at = pieces.places[own]
+    columns, within, cells_of = _kept_columns(counting, design[at]), {}, {}
+    for number in (number for number in merging.numbers if number.name in counting.axes):
+        fine, sums, places = counting.axes[number.name].fine, tally["fine", number.name], pieces.places[number.name]
+        values, points = _values(sums, fine, is_ranked=number.is_ranked)
+        columns[number.name], cells_of[number.name] = pa.chunked_array([values[places]]), sums.keys[places] % fine.size
+        if np.any(points != values, where=np.isfinite(values)):
+            within[number.name] = Within(points[:, places], fine.edges)
+    clusters = {key: _shares(tally["clusters", key], kinds[at], *each[:2]) for key, each in counting.buckets.items()}
+    worth = pieces.weights / row_weights[at]
+    merged = Merged(pieces.counts.astype(np.int64), pieces.weights, worth, is_weighted, within, clusters)
+    return MergedTable(name, columns, merged=merged, design=design[at], cells=cells_of)
+
+
+def _kept_columns(counting: Counting, design: Ints) -> dict[str, pa.ChunkedArray]:
+    card, (*codes, has_no_cluster) = counting.card, np.unravel_index(design, counting.shape)
+    # Only whether a cluster is blank is known row by row, and nothing of an id.
+    columns = {name: pa.chunked_array([pa.repeat("", len(design))]) for name in card.id_columns}
+    if card.cluster:
+        columns[card.cluster] = pa.chunked_array([["some", ""]]).take(has_no_cluster)
+    for (name, levels), own in zip(counting.levels.items(), codes, strict=True):
+        is_text = isinstance(levels[0], str)
+        columns[name] = pa.chunked_array([levels], pa.string() if is_text else pa.float64()).take(own)
+    return columns
+
+
+def _values(sums: Sums, cells: Cells, *, is_ranked: bool) -> tuple[Floats, Floats]:
+    """The value that stands for each entry of a tally, and two that have its mean and variance."""
+    codes, above = sums.keys % cells.size, np.nan_to_num(sums.fields["above"])
+    floors, ceilings = cells.floors[codes], cells.ceilings[codes]
+    least, most = np.nextafter(floors, ceilings), np.nextafter(ceilings, floors)
+    mean, square = (np.nan_to_num(ratio(each, sums.weights)) for each in (above, sums.fields["above_squared"]))
+    spread = np.sqrt(np.maximum(square - mean**2, 0)) * (sums.fields["count"] > 1)
+    points = floors + mean + np.array([[-1], [1]]) * spread
+    if is_ranked:
+        mean = np.nan_to_num(ratio(sum_by(codes, above, 0), sum_by(codes, sums.weights, 0)))[codes]
+    return np.clip(floors + mean, least, most), points
+
+
+def _matched(
+    pieces: _Pieces, kinds: Ints, name: str, sums: Sums, their_kinds: Ints, rng: np.random.Generator, is_weighted: bool
+) -> _Pieces:
+    """The pieces, cut so that they also add up to another tally. Within a kind, the two are matched at random.
+
+    This is the north-west corner rule, which makes only as many pieces as the two have together.
+    """
+    ours, theirs = (np.lexsort((rng.random(len(each)), each)) for each in (kinds, their_kinds))
+    our_ends = _ends(kinds[ours], np.where(pieces.weights > 0, pieces.weights, pieces.counts)[ours])
+    their_ends = _ends(their_kinds[theirs], np.where(sums.weights > 0, sums.weights, sums.fields["count"])[theirs])
+    ends = np.union1d(our_ends[our_ends > 0], their_ends[their_ends > 0])
+    source, other = ours[np.searchsorted(our_ends, ends)], theirs[np.searchsorted(their_ends, ends)]
+    counted = np.interp(ends, np.append(0, our_ends), np.append(0, pieces.counts[ours].cumsum()))
+    counts = weights = np.diff(counted.round(), prepend=0)
+    if is_weighted:
+        lengths = np.diff(ends, prepend=0)
+        weights = pieces.weights[source] * lengths / sum_by(source, lengths, 0)[source]
+    used = (counts > 0) | (weights > 1e-6 * pieces.weights[source])
+    cut = pieces.cut(source[used], counts[used], weights[used])
+    return replace(cut, places=cut.places | {name: other[used]})
+
+
+def _ends(kinds: Ints, sizes: Floats) -> Floats:
+    """Where each ends, on a line along which each of these rising kinds takes up a length of 1."""
+    is_last = np.append(kinds[1:] != kinds[:-1], True)
+    place = is_last.cumsum() - is_last
+    running = (sizes / sum_by(place, sizes, 0)[place]).cumsum()
+    before = np.append(0, running[is_last])[place]
+    return np.where(is_last, place + 1, place + np.minimum(running - before, 1))
+
+
+def _cut_up(pieces: _Pieces, design: Ints, row_weights: Floats, min_group: int) -> _Pieces:
+    """Each design gets as many pieces. One with few rows then has a piece for each row, as it would in memory."""
+    codes = np.unique(design, return_inverse=True)[1]
+    wanted = max(2 * min_group, FEWEST_PIECES // (codes.max() + 1))
+    most = np.minimum(pieces.counts, pieces.weights / row_weights).clip(1).astype(np.int64)
+    times = np.clip(np.round(pieces.counts * wanted / sum_by(codes, pieces.counts, 0)[codes]), 1, most).astype(np.int64)
+    source = np.repeat(np.arange(len(times)), times)
+    nth, total = np.arange(len(source)) - (times.cumsum() - times)[source], pieces.counts[source]
+    counts = (total + nth) // times[source]
+    return pieces.cut(
+        source, counts, np.where(total > 0, ratio(pieces.weights[source], total) * counts, pieces.weights[source])
+    )
+
+
+def _shares(sums: Sums, kinds: Ints, buckets: int, clusters: int) -> ClusterShares:
+    distinct, places = np.unique(sums.keys // buckets, return_inverse=True)
+    weights = np.zeros((len(distinct), buckets))
+    weights[places, sums.keys % buckets] = sums.weights
+    shares = np.nan_to_num(ratio(weights, weights.sum(1, keepdims=True)))
+    return ClusterShares(np.searchsorted(distinct, kinds), shares, clusters)

@@ -1,0 +1,133 @@
+"""From batches to columns that any task can check and prepare, as it does those of a whole table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.arrays import Bools, Floats, Ints
+from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
+from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.items import Items, identify, may_name_models
+from evalsheet.dataset.opening import assign_roles, selected, where_note
+from evalsheet.dataset.undeclared import could_be_split
+from evalsheet.errors import InputError
+from evalsheet.reading.table import Request, Table
+from evalsheet.streaming.axes import UNREADABLE, decoded, read_numbers
+from evalsheet.streaming.batches import Batches
+from evalsheet.streaming.cells import Counting
+from evalsheet.streaming.keys import obstacle
+from evalsheet.streaming.layout import lay_out
+from evalsheet.streaming.merging import MergedTable, merge
+from evalsheet.streaming.survey import Survey
+from evalsheet.wording.phrases import listing
+
+
+def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: Evaluation) -> Columns:
+    if problem := obstacle(card, source, evaluation):
+        raise InputError(problem)
+    assert evaluation.merging
+    merging = evaluation.merging(card)
+    request = Request(card.columns(), partial(_could_mislead, card), card.sheet, card.encoding)
+    found = batches.run(Survey(card, source, merging), request)
+    if len(found.decimals) > 1:
+        # A batch with no decimals shows no mark, and a file has only one.
+        found = batches.run(Survey(card.model_copy(update={"decimal": "comma"}), source, merging), request)
+    counting = lay_out(card, merging, found, *found.decimals)
+    tally, whole = batches.run(counting, request), batches.describe()
+    table = selected(merge(whole.name, counting, merging, tally), card, every_value=True)
+    assert isinstance(table, MergedTable)
+    columns = MergedColumns(replace(table, sha256=whole.sha256), source, counting, batches, request)
+    columns.inputs["predictions"] = whole
+    if card.where:
+        columns.notes.append(where_note(card, int(table.merged.counts.sum()), len(whole)))
+    columns.notes += _notes(table)
+    assign_roles(columns)
+    return columns
+
+
+def _could_mislead(card: Card, name: str, first_values: list[str]) -> bool:
+    """Whether a column that the card leaves out may show that training rows, or several models, are mixed in."""
+    return could_be_split(card, first_values) or may_name_models(card, name)
+
+
+def _notes(table: MergedTable) -> list[str]:
+    note = "The rows were too many to hold, so they were read in batches. Every one was counted."
+    if merged := [f"“{name}”" for name in table.merged.within]:
+        cells = max(np.count_nonzero(np.bincount(table.cells[name])) for name in table.merged.within)
+        note += (
+            f" Nearly equal values of {listing(merged)} were merged, into {'up to ' * (len(merged) > 1)}{cells:,} "
+            "cells. Counts and means are exact, and what rests on the order of the values is very nearly so."
+        )
+    return [note]
+
+
+class MergedColumns(Columns):
+    """A fault among the merged rows is traced to a row of the file, by one more pass."""
+
+    def __init__(
+        self, table: MergedTable, source: CardSource, counting: Counting, batches: Batches, request: Request
+    ) -> None:
+        super().__init__(table, counting.card, source)
+        self.merged, self.decimal = table.merged, counting.decimal
+        self._whole, self._counting, self._run = table, counting, partial(batches.run, request=request)
+
+    @cached_property
+    def items(self) -> Items:
+        return identify(self.table, self.card, [])
+
+    def settle_decimal(self, numeric: Iterable[str | None]) -> None:
+        """The first pass has."""
+        self._use_decimal(self.decimal)
+
+    def numbers(self, name: str, *, required: bool = True, hint: str = "") -> Floats:
+        values, is_word = self.parsed(name, self.decimal)
+        if name in self._counting.axes or name == self.card.weight or name in self.card.bins:
+            is_word = values == UNREADABLE
+            self._parsed[name, self.decimal] = np.where(is_word, np.nan, values), is_word
+        return super().numbers(name, required=required, hint=hint)
+
+    def reject(self, name: str, faulty: Bools, cause: str, fix: str) -> None:
+        faulty = faulty & ~self.ignored
+        if not faulty.any():
+            return
+        keys = np.unique(_keys(self._counting, name, self._whole.design, self._whole.cells.get(name))[faulty])
+        if (others := self.count(faulty) - 1) > 0:
+            cause += f". The same goes for {others:,} more"
+        try:
+            self._run(_Tracing(self._counting, self.source, name, keys, cause, fix))
+        except InputError as error:
+            self.problems += error.problems
+        else:
+            super().reject(name, faulty, cause, fix)
+
+
+@dataclass(frozen=True)
+class _Tracing:
+    """A pass that stops at the first row with one of these keys."""
+
+    counting: Counting
+    source: CardSource
+    name: str
+    keys: Ints
+    cause: str
+    fix: str
+
+    def tally(self, batch: Table) -> None:
+        counting, axis = self.counting, self.counting.axes.get(self.name)
+        cells = axis.fine.of(read_numbers(batch.columns[self.name], counting.decimal)) if axis else None
+        faulty = np.isin(_keys(counting, self.name, counting.design(batch, counting.hashes(batch)), cells), self.keys)
+        written = replace(batch, columns={self.name: decoded(batch.columns[self.name])})
+        columns = Columns(written, counting.card, self.source)
+        columns.reject(self.name, faulty & (faulty.cumsum() == 1), self.cause, self.fix)
+        columns.raise_problems()
+
+    def add(self, first: None, second: None) -> None:
+        return None
+
+
+def _keys(counting: Counting, name: str, design: Ints, cells: Ints | None) -> Ints:
+    return design if cells is None else design * counting.axes[name].fine.size + cells

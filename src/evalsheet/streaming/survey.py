@@ -1,0 +1,150 @@
+"""The first pass: which labels there are, and where the numbers lie."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from operator import add, or_
+from typing import Any, TypeVar
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from evalsheet.arrays import Floats
+from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
+from evalsheet.dataset.columns import MOST_LEVELS, Columns
+from evalsheet.dataset.merged import Merging
+from evalsheet.errors import InputError, Problem, quote
+from evalsheet.reading.keys import normal_keys
+from evalsheet.reading.numbers import BLANKS, Decimal
+from evalsheet.reading.table import Table
+from evalsheet.streaming.axes import Coded, decoded, in_steps, read_numbers, read_texts
+from evalsheet.streaming.sketch import Sketch, scramble
+
+FEW_VALUES = 20
+"""A column of numbers with no more than this is kept as it is written, since it may hold labels or grades."""
+_KINDS_OF_WEIGHT = [0, 5e-324, 1e-30, 1.0000000000000002e30]
+_PARTS = 4
+Key, Value = TypeVar("Key"), TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Found:
+    rows: int
+    levels: dict[str, set[Any]]
+    """Of each column that is kept as it is, or in steps."""
+    few_values: dict[str, set[str] | None]
+    """Of each column of numbers, unless there are many."""
+    sketches: dict[tuple[str, str, int], Sketch]
+    """Of each column of numbers, by outcome and by part of the rows."""
+    keys: dict[str, Sketch]
+    """Of the hashes of the clusters, and of the ids."""
+    decimals: set[Decimal]
+
+
+@dataclass(frozen=True)
+class Survey:
+    card: Card
+    source: CardSource
+    merging: Merging
+
+    def tally(self, batch: Table) -> Found:
+        numeric = [number.name for number in self.merging.numbers]
+        decimal = self._decimal(batch, numeric)
+        coded = {name: read_levels(batch, name, self.card, decimal) for name in self._kept(batch, numeric)}
+        sketches = {}
+        for name in numeric:
+            values = read_numbers(batch.columns[name], decimal)
+            sketches |= {(name, *part): Sketch.of(some) for part, some in self._by_part(values, coded)}
+        hashes = {key: hash_keys(batch, self.card, key) for key in key_columns(self.card)}
+        return Found(
+            len(batch),
+            self._limited({name: each.used() for name, each in coded.items()}),
+            {name: _few_values(batch.columns[name]) for name in numeric},
+            sketches,
+            {key: Sketch.of(each[np.isfinite(each)]) for key, each in hashes.items()},
+            {decimal},
+        )
+
+    def add(self, first: Found, second: Found) -> Found:
+        def few(ours: set[str] | None, theirs: set[str] | None) -> set[str] | None:
+            return ours | theirs if ours and theirs and len(ours | theirs) <= FEW_VALUES else None
+
+        return Found(
+            first.rows + second.rows,
+            self._limited(_joined(first.levels, second.levels, or_)),
+            _joined(first.few_values, second.few_values, few),
+            _joined(first.sketches, second.sketches, add),
+            _joined(first.keys, second.keys, add),
+            first.decimals | second.decimals,
+        )
+
+    def _decimal(self, batch: Table, numeric: list[str]) -> Decimal:
+        columns = Columns(batch, self.card, self.source)
+        columns.settle_decimal(numeric)
+        return columns.decimal
+
+    def _kept(self, batch: Table, numeric: list[str]) -> list[str]:
+        """A column of numbers or of keys may serve as a group as well."""
+        grouped = {part.column for grouping in self.card.groupings for part in grouping}
+        others = {*numeric, *(name for names in key_columns(self.card).values() for name in names)} - grouped
+        return [name for name in batch.columns if name not in others]
+
+    def _by_part(self, values: Floats, coded: dict[str, Coded]) -> Iterator[tuple[tuple[str, int], Floats]]:
+        """The scored rows, and those of a rare outcome, may lie apart from the rest and be few beside them."""
+        card, outcomes = self.card, coded.get(self.merging.outcome or "")
+        if not outcomes or len(outcomes.levels) > MOST_LEVELS or len(outcomes.used()) > FEW_VALUES:
+            outcomes = Coded(np.zeros(len(values), np.int8), [""])
+        codes = outcomes.codes.astype(np.int32) * _PARTS
+        for name in (*card.where, *(part.column for part in (card.split, card.shift) if part)):
+            parts = [crc32(str(level).encode()) % _PARTS for level in coded[name].levels]
+            codes ^= np.array(parts, np.int32)[coded[name].codes]
+        codes[~np.isfinite(values)] = len(outcomes.levels) * _PARTS
+        found: dict[tuple[str, int], list[int]] = {}
+        for code in np.flatnonzero(np.bincount(codes)[: len(outcomes.levels) * _PARTS]).tolist():
+            found.setdefault((outcomes.levels[code // _PARTS], code % _PARTS), []).append(code)
+        return ((part, np.concatenate([values[codes == code] for code in own])) for part, own in found.items())
+
+    def _limited(self, levels: dict[str, set[Any]]) -> dict[str, set[Any]]:
+        for name in (name for name, found in levels.items() if len(found) > MOST_LEVELS):
+            cause = f"it has more different values than the limit of {MOST_LEVELS:,}."
+            fix = "Check that the card names the right column. Numbers can be grouped with `bins`."
+            raise InputError(Problem(f"the predictions, column {quote(name)}", cause, fix))
+        return levels
+
+
+def read_levels(batch: Table, name: str, card: Card, decimal: Decimal) -> Coded:
+    """Of a weight, only whether it is zero, usable or faulty. Its sums are kept apart."""
+    if edges := _KINDS_OF_WEIGHT if name == card.weight else card.bins.get(name):
+        return in_steps(read_numbers(batch.columns[name], decimal), edges)
+    return read_texts(batch.columns[name])
+
+
+def key_columns(card: Card) -> dict[str, list[str]]:
+    return {key: names for key, names in (("cluster", [card.cluster or ""]), ("id", card.id_columns)) if any(names)}
+
+
+def hash_keys(batch: Table, card: Card, key: str) -> Floats:
+    """A whole number for each row's cluster or id, or NaN where that is blank."""
+    hashes, is_blank = np.zeros(len(batch), np.uint64), np.zeros(len(batch), bool)
+    placing = [*card.where, *(part.column for part in (card.split, card.shift) if part)]
+    # An id is expected again in each part or set, and only a repeat within one ties rows together.
+    for name in (*key_columns(card)[key], *(placing if key == "id" else ())):
+        encoded = batch.columns[name].dictionary_encode().combine_chunks()
+        texts = normal_keys(pa.chunked_array([encoded.dictionary]), any_case=key == "cluster")
+        names = np.append(texts.to_numpy(), "")
+        codes = np.asarray(encoded.indices.cast(pa.int32()).fill_null(len(texts)))
+        hashes = scramble(hashes ^ pd.util.hash_array(names, categorize=False)[codes])
+        is_blank |= pd.Index(names).isin([""] if key == "cluster" else BLANKS)[codes]
+    return np.where(is_blank, np.nan, hashes >> np.uint64(11))
+
+
+def _few_values(cells: pa.ChunkedArray) -> set[str] | None:
+    if len(decoded(cells[:1000]).unique()) > FEW_VALUES + 2:
+        return None
+    return found if len(found := read_texts(cells).used()) <= FEW_VALUES else None
+
+
+def _joined(first: dict[Key, Value], second: dict[Key, Value], join: Callable[..., Value]) -> dict[Key, Value]:
+    return first | {key: join(first[key], value) if key in first else value for key, value in second.items()}
