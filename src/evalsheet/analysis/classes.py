@@ -7,6 +7,7 @@ import numpy as np
 
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
+from evalsheet.dataset.merged import count_rows
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.metrics.decisions import BASE_RATE, F1, PRECISION, RECALL
 from evalsheet.metrics.metric import Metric
@@ -46,7 +47,7 @@ def each_class(study: Study[Any, Any], further: Further = lambda *_: ()) -> Iter
             yield from (each.model_copy(update={"model": model, "at": {"class": name}}) for each in by_counts[counts])
             if model == "model" and rows.n:
                 yield from further(name, one, scorecard)
-        sizes.append(np.count_nonzero(one.truth[: study.rows.n]))
+        sizes.append(count_rows(study.dataset.merged, np.flatnonzero(one.truth[: study.dataset.scored])))
     yield ClassSizes(rows=sizes).stored()
 
 

@@ -31,37 +31,35 @@ Found = tuple[Literal["cluster", "time"], str, Literal["card", "ids", "dates", "
 
 def rows_with_ties(card: Card, dataset: Dataset, model: Predictions, index: Ints) -> Rows:
     rows = Rows(index, dataset.weights, card.intervals, merged=dataset.merged)
-    if dataset.merged:
-        dependence = tuple(_of_merged_rows(card, dataset.merged, model, rows))
-        return Rows(index, dataset.weights, card.intervals, dependence, dataset.merged)
-    found = list(_clusters(card, dataset, model, rows))
-    found += _people(dataset, model, rows, [codes for *_, codes in found])
-    if not found and not card.count and (copies := find_copies(model, rows)) is not None:
-        found.append(("cluster", "", "copies", copies))
-    if not found and not dataset.timelines:
+    found = [] if dataset.merged else _clusters_among(card, dataset, model, rows)
+    if not found and not dataset.timelines and not (dataset.merged and dataset.merged.clusters):
         return rows
-    errors = [signal - signal.mean() for signal in model.errors(rows) if np.ptp(signal) > 0]
+    errors = [signal - np.average(signal, weights=rows.counts) for signal in model.errors(rows) if np.ptp(signal) > 0]
     if declared := next((timeline for timeline in dataset.timelines if timeline.declared), None):
         found.append(("time", declared.column, "card", declared.steps()))
     elif timeline := _followed_by_errors(dataset.timelines, errors, rows, [codes for *_, codes in found]):
         found.append(("time", timeline.column, "dates", timeline.steps()))
-    measured = []
+    dependence = list(_merged_clusters(card, dataset.merged, rows, errors)) if dataset.merged else []
     for kind, column, source, codes in found:
         record = Dependent(kind=kind, column=column, source=source, units=0, design_effect=1)
-        measured.append(Dependence.measure(record, codes, rows.index, errors, card.intervals.seed))
-    return Rows(index, dataset.weights, card.intervals, tuple(measured))
+        dependence.append(Dependence.measure(record, codes, rows.index, errors, card.intervals.seed, dataset.merged))
+    return Rows(index, dataset.weights, card.intervals, tuple(dependence), dataset.merged)
 
 
-def _of_merged_rows(card: Card, merged: Merged, model: Predictions, rows: Rows) -> Iterator[Dependence]:
-    for key, clusters in merged.clusters.items():
-        named = (
-            {"column": card.cluster, "source": "card"}
-            if key == "cluster"
-            else {"column": card.id_name, "source": "ids"}
-        )
-        record = Dependent.model_validate(named | {"kind": "cluster", "units": 0, "design_effect": 1})
-        errors = [signal for signal in model.errors(rows) if np.ptp(signal) > 0]
-        yield MergedDependence.of(record, clusters, rows.index, merged.counts, merged.worth, errors)
+def _clusters_among(card: Card, dataset: Dataset, model: Predictions, rows: Rows) -> list[Found]:
+    found = list(_clusters(card, dataset, model, rows))
+    found += _people(dataset, model, rows, [codes for *_, codes in found])
+    if not found and not card.count and (copies := find_copies(model, rows)) is not None:
+        found.append(("cluster", "", "copies", copies))
+    return found
+
+
+def _merged_clusters(card: Card, merged: Merged, rows: Rows, errors: list[Floats]) -> Iterator[Dependence]:
+    for key in merged.clusters:
+        record = Dependent(kind="cluster", column=card.cluster or "", source="card", units=0, design_effect=1)
+        if key == "id":
+            record = record.model_copy(update={"column": card.id_name, "source": "ids"})
+        yield MergedDependence.of(record, merged, key, rows.index, errors)
 
 
 def _clusters(card: Card, dataset: Dataset, model: Predictions, rows: Rows) -> Iterator[Found]:

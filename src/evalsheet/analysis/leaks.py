@@ -13,6 +13,7 @@ from evalsheet.analysis.repeats import repetitions
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import Floats, Ints
 from evalsheet.dataset.dataset import Dataset
+from evalsheet.dataset.merged import count_rows
 from evalsheet.dataset.timeline import Timeline
 from evalsheet.reading.keys import NONE, combine, repeated, repeats
 from evalsheet.results import Check
@@ -150,10 +151,15 @@ def _after_training(dataset: Dataset, training: Ints, timeline: Timeline) -> Che
     np.fmax.at(latest, repetition[training], times[training])
     own = latest[repetition[: dataset.scored]]
     ahead = times[: dataset.scored] - (own if np.isfinite(own).any() else np.nanmax(latest))
-    if early := int(np.count_nonzero(ahead < 0)):
-        subject = f"{early:,} of the {dataset.scored:,} test rows {'are' if early > 1 else 'is'}"
+    if early := count_rows(dataset.merged, np.flatnonzero(ahead < 0)):
+        tested = count_rows(dataset.merged, np.arange(dataset.scored))
+        subject = f"{early:,} of the {tested:,} test rows {'are' if early > 1 else 'is'}"
         return LATER(
             status="checked", holds=False, detail=f"{subject} earlier than the last training row, by {column}."
+        )
+    if (timeline.until > times)[: dataset.scored][ahead == 0].any():
+        return LATER(
+            status="unknown", detail=f"The rows were too many to hold, and the parts meet closely in {column}."
         )
     if not (times[: dataset.scored] > np.nanmin(latest)).any():
         return LATER(status="unknown", detail=f"{column} is the same for the test and the last training rows.")

@@ -42,7 +42,7 @@ def period_subsets(study: Study[Any, Any]) -> list[Subset]:
     is_dated = np.isfinite(study.rows.of(timeline.values))
     dated = study.rows.index[is_dated]
     distinct, steps = np.unique(timeline.local[dated], return_inverse=True)
-    codes, names = _by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
+    codes, names = by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
     blocks = join_neighbours(study, join_small(codes[steps], max(FEWEST_ROWS, study.dataset.fewest)), is_dated)
 
     def name(code: int) -> str:
@@ -50,13 +50,14 @@ def period_subsets(study: Study[Any, Any]) -> list[Subset]:
 
     def period(index: Ints) -> Subset:
         span = codes[steps[index]]
-        slice = {timeline.column: span_name(name(span.min()), name(span.max()))}
+        last = name(span.max()) if names else f"{timeline.until[dated[index]].max():.15g}"
+        slice = {timeline.column: span_name(name(span.min()), last)}
         return Subset("period", slice, study.rows.other(dated[index]))
 
     return [period(index) for index in blocks]
 
 
-def _by_calendar(days: Floats) -> tuple[Ints, list[str]]:
+def by_calendar(days: Floats) -> tuple[Ints, list[str]]:
     """Each of these rising dates' period, in the finest unit that gives few enough, and the periods' names."""
     import pandas as pd
 

@@ -66,7 +66,5 @@ def worth(rows: Rows, codes: Ints) -> float:
     """As independent rows. The values themselves can bunch in clusters or in time even where the errors do not."""
     if not rows.dependence:
         return rows.effective_n
-    effects = [
-        each.effect_of(codes.astype(float), rows.index, rows.counts) for each in rows.dependence if np.ptp(codes)
-    ]
+    effects = [each.effect_of(codes * 1.0, rows.index) for each in rows.dependence if np.ptp(codes)]
     return rows.effective_n / max([rows.design_effect, *effects])

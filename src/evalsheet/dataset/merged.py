@@ -30,6 +30,8 @@ class Merging(NamedTuple):
     """A column each of whose values needs cells to suit it, however rare it is."""
     unfit_keys: Sequence[str] = ()
     """The task's own keys that are set, and that need the rows themselves."""
+    needs_single_ids: bool = False
+    """Rows that share an id are more to the task than a cluster."""
 
 
 class Within(NamedTuple):
@@ -51,6 +53,14 @@ class ClusterShares(NamedTuple):
     clusters: int
 
 
+class Times(NamedTuple):
+    spans: Floats
+    """Each merged row's first time, and then its last."""
+    are_dates: bool
+    per_step: float
+    """How many distinct times were merged into a step, on average."""
+
+
 @dataclass(frozen=True)
 class Merged:
     counts: Ints
@@ -63,6 +73,7 @@ class Merged:
     within: dict[str, Within] = field(default_factory=dict)
     clusters: dict[str, ClusterShares] = field(default_factory=dict)
     """By the card's key: `cluster`, or `id` where ids repeat."""
+    times: Times | None = None
 
     def take(self, order: Ints) -> "Merged":
         return replace(
@@ -72,6 +83,7 @@ class Merged:
             worth=self.worth[order],
             within={name: each._replace(points=each.points[:, order]) for name, each in self.within.items()},
             clusters={key: each._replace(kinds=each.kinds[order]) for key, each in self.clusters.items()},
+            times=self.times and self.times._replace(spans=self.times.spans[:, order]),
         )
 
 

@@ -31,6 +31,12 @@ class Timeline:
     declared: bool = False
     in_own_zone: Floats | None = None
     """For dates with a time zone, whose `values` are in UTC: the same by the local clock."""
+    merged_until: Floats | None = None
+    """Where each row stands for many, whose `values` are only their first time: their last."""
+
+    @property
+    def until(self) -> Floats:
+        return self.values if self.merged_until is None else self.merged_until
 
     @property
     def local(self) -> Floats:
@@ -39,7 +45,8 @@ class Timeline:
 
     def take(self, order: Ints) -> "Timeline":
         in_own_zone = None if self.in_own_zone is None else self.in_own_zone[order]
-        return replace(self, values=self.values[order], in_own_zone=in_own_zone)
+        until = None if self.merged_until is None else self.merged_until[order]
+        return replace(self, values=self.values[order], in_own_zone=in_own_zone, merged_until=until)
 
     def steps(self) -> Ints:
         """Each row's place among the distinct times. The few rows with none come last."""
@@ -56,7 +63,7 @@ def read_timelines(columns: Columns) -> list[Timeline]:
     card = columns.card
     if name := card.time_column:
         return [read_time(columns, name)]
-    return [] if card.time else undeclared_timelines(columns, columns.scored)
+    return [] if card.time or columns.merged else undeclared_timelines(columns, columns.scored)
 
 
 def undeclared_timelines(columns: Columns, rows: Bools) -> list[Timeline]:
@@ -98,6 +105,9 @@ def require_alike(columns: Columns, timeline: Timeline, other: Timeline) -> None
 
 def _readings(columns: Columns, name: str) -> list[Timeline]:
     values, time = columns.table.columns[name], columns.card.time
+    if times := columns.merged and columns.merged.times:
+        first, last = np.where(np.isfinite(times.spans), times.spans, np.nan)
+        return [Timeline(name, first, times.are_dates, merged_until=last)]
     if not look_like_dates(_first_values(values)):
         numbers = parse_numbers(values, columns.decimal)[0]
         return [Timeline(name, np.where(np.isfinite(numbers), numbers, np.nan), is_date=False)]

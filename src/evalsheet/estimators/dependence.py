@@ -1,11 +1,12 @@
 """Rows that are not independent: how strongly, and the clusters or blocks of time that they form in a slice."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, effective_size, even_blocks, ratio, renumber, sum_by
+from evalsheet.dataset.merged import Merged
 from evalsheet.metrics.tally import Units
 from evalsheet.results import STEADY_CLUSTERS, Dependent
 from evalsheet.stats.serial import design_effect
@@ -26,9 +27,12 @@ class Dependence:
     """Between the errors of two rows in one neighbourhood, measured once on all the scored rows."""
     shared: Units
     """Units that are the same for every slice, so that a group and the rest can be left out together."""
+    merged: Merged | None = field(default=None, kw_only=True)
 
     @classmethod
-    def measure(cls, record: Dependent, codes: Ints, scored: Ints, errors: list[Floats], seed: int) -> "Dependence":
+    def measure(
+        cls, record: Dependent, codes: Ints, scored: Ints, errors: list[Floats], seed: int, merged: Merged | None = None
+    ) -> "Dependence":
         if record.kind == "time":
             fine = np.zeros(codes.max() + 1, int)
             fine[codes[scored]] = even_blocks(codes[scored], TIME_BLOCKS)
@@ -36,42 +40,61 @@ class Dependence:
             neighbourhoods = shared.codes * min(10, shared.count) // shared.count
         else:
             shared, neighbourhoods = Units.of(renumber(codes), np.random.default_rng(seed)), codes
-        correlation, effect = _correlation(neighbourhoods[scored], errors)
-        found = {"units": np.count_nonzero(np.bincount(codes[scored])), "design_effect": effect}
-        return cls(Dependent.model_validate(record.model_dump() | found), codes, neighbourhoods, correlation, shared)
+        found = cls(record, codes, neighbourhoods, 0, shared, merged=merged)
+        correlation, effect = _correlation(neighbourhoods[scored], errors, found.counts(scored))
+        facts = {"units": found.times_in(int(np.count_nonzero(np.bincount(codes[scored])))), "design_effect": effect}
+        return replace(found, record=Dependent.model_validate(record.model_dump() | facts), correlation=correlation)
 
     def within(self, groups: Ints, scored: Ints, errors: list[Floats]) -> "Dependence":
         """What binds one group's rows in a stretch of time, beyond what binds them all: a series' own swings."""
-        near = renumber(self.neighbourhoods[scored])
+        near, counts = renumber(self.neighbourhoods[scored]), self.counts(scored)
         for codes in (groups, near):
-            errors = [signal - ratio(sum_by(codes, signal, 0), np.bincount(codes))[codes] for signal in errors]
+            sums = (sum_by(codes, signal if counts is None else signal * counts, 0) for signal in errors)
+            sizes = np.bincount(codes, counts)
+            errors = [signal - ratio(total, sizes)[codes] for signal, total in zip(errors, sums, strict=True)]
         cells = np.zeros_like(self.neighbourhoods)
         cells[scored] = renumber(near * (int(groups.max()) + 1) + groups)
         count = int(cells.max()) + 1
         freedom = max(count - int(near.max()) - int(groups.max()) - 1, count / 4)
         errors = [signal for signal in errors if signal.any()]
-        correlation = _correlation(cells[scored], errors, (count - 1) / freedom)[0] if errors else 0
+        correlation = _correlation(cells[scored], errors, counts, (count - 1) / freedom)[0] if errors else 0
         return replace(self, neighbourhoods=cells, correlation=correlation)
 
     def clustering(self, index: Ints, weights: Floats, rng: np.random.Generator) -> "Clustering":
         return Clustering(self, index, weights, rng)
 
-    def effect_of(self, values: Floats, index: Ints, counts: Ints | None) -> float:
+    def counts(self, index: Ints) -> Ints | None:
+        return self.merged.counts[index] if self.merged else None
+
+    def times_in(self, steps: int) -> int:
+        """Where rows were merged, one step holds several times."""
+        return round(steps * self.merged.times.per_step) if self.merged and self.merged.times else steps
+
+    def effect_of(self, values: Floats, index: Ints) -> float:
         """The design effect of the mean of these rows' own values."""
-        return design_effect(values - values.mean(), self.neighbourhoods[index])
+        counts = self.counts(index)
+        return design_effect(values - np.average(values, weights=counts), self.neighbourhoods[index], counts)
 
     def design_effect(self, index: Ints, shares: Floats) -> float:
         """For the sum of these rows' values, each times its share."""
-        by_neighbourhood = sum_by(self.neighbourhoods[index], shares, 0)
-        return max(1, 1 + self.correlation * (float(by_neighbourhood @ by_neighbourhood / (shares @ shares)) - 1))
+        together = self._by_neighbourhood(index, shares)
+        apart = shares @ (shares / self.merged.worth[index] if self.merged else shares)
+        return max(1, 1 + self.correlation * (float(together @ together / apart) - 1))
+
+    def _by_neighbourhood(self, index: Ints, values: Floats) -> Floats:
+        return sum_by(self.neighbourhoods[index], values, 0)
 
 
-def _correlation(near: Ints, errors: list[Floats], correction: float = 1) -> tuple[float, float]:
-    """The intraclass correlation within a neighbourhood, and the design effect that it makes (Kish, 1965)."""
-    company = float(np.square(np.bincount(near)).sum()) / len(near) - 1
+def _correlation(near: Ints, errors: list[Floats], counts: Ints | None, correction: float = 1) -> tuple[float, float]:
+    effects = [design_effect(signal, near, counts) * correction for signal in errors]
+    return intraclass_correlation(np.bincount(near, counts).astype(float), effects)
+
+
+def intraclass_correlation(sizes: Floats, effects: list[float]) -> tuple[float, float]:
+    """Within neighbourhoods of these sizes, and the design effect that it makes (Kish, 1965)."""
+    company = float(np.square(sizes).sum() / sizes.sum()) - 1
     # With no errors to go by, assume the worst: that the rows of a neighbourhood are copies.
-    effect = max((design_effect(signal, near) * correction for signal in errors), default=1 + company)
-    correlation = float(np.clip((effect - 1) / company, 0, 1)) if company else 0
+    correlation = float(np.clip((max(effects, default=1 + company) - 1) / company, 0, 1)) if company else 0
     return correlation, 1 + correlation * company
 
 
@@ -83,7 +106,7 @@ class Clustering:
         self.in_time = dependence.record.kind == "time"
         self.method = "cosine_jackknife" if self.in_time else "cluster_jackknife"
         self._codes = renumber(dependence.codes[index])
-        self.times = int(self._codes.max()) + 1 if self.in_time else 0
+        self.times = dependence.times_in(int(self._codes.max()) + 1) if self.in_time else 0
         self.units = Units.of(even_blocks(self._codes, TIME_BLOCKS) if self.in_time else self._codes, rng)
 
     @cached_property

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, effective_size, sum_by
-from evalsheet.dataset.merged import ClusterShares
-from evalsheet.estimators.dependence import Clustering, Dependence
+from evalsheet.dataset.merged import Merged
+from evalsheet.estimators.dependence import Clustering, Dependence, intraclass_correlation
 from evalsheet.metrics.tally import Among, Units
 from evalsheet.results import Dependent
 
@@ -51,26 +51,17 @@ class MergedDependence(Dependence):
     """Its `codes` are kinds of row, and its neighbourhoods the buckets."""
 
     shared: SharedUnits
-    squares: Floats
-    """For each row, the sum of its own rows' squared shares of its weight."""
     is_dealt: bool
     """Whether a bucket holds several clusters."""
 
     @classmethod
-    def of(
-        cls, record: Dependent, clusters: ClusterShares, scored: Ints, counts: Ints, worth: Floats, errors: list[Floats]
-    ) -> "MergedDependence":
-        kinds, shares, count = clusters
-        units, is_dealt = SharedUnits(kinds, shares.shape[1], shares), count > shares.shape[1]
-        found = cls(record, kinds, kinds, 0, units, 1 / np.maximum(worth, 1), is_dealt)
-        sizes = found._units(scored).sum(counts[scored].astype(float))
-        company = max(float(sizes @ sizes / sizes.sum()) - 1, 1e-9)
-        effect = max((found.effect_of(signal, scored, counts[scored]) for signal in errors), default=1 + company)
-        correlation = float(np.clip((effect - 1) / company, 0, 1))
-        facts = {
-            "units": count if is_dealt else int(np.count_nonzero(sizes)),
-            "design_effect": 1 + correlation * company,
-        }
+    def of(cls, record: Dependent, merged: Merged, key: str, scored: Ints, errors: list[Floats]) -> "MergedDependence":
+        kinds, shares, count = merged.clusters[key]
+        is_dealt = count > shares.shape[1]
+        found = cls(record, kinds, kinds, 0, SharedUnits(kinds, shares.shape[1], shares), is_dealt, merged=merged)
+        sizes = found._by_neighbourhood(scored, merged.counts[scored] * 1.0)
+        correlation, effect = intraclass_correlation(sizes, [found.effect_of(signal, scored) for signal in errors])
+        facts = {"units": count if is_dealt else int(np.count_nonzero(sizes)), "design_effect": effect}
         return replace(found, record=record.model_copy(update=facts), correlation=correlation)
 
     def clustering(self, index: Ints, weights: Floats, rng: np.random.Generator) -> Clustering:
@@ -78,16 +69,17 @@ class MergedDependence(Dependence):
 
     def design_effect(self, index: Ints, shares: Floats) -> float:
         """Where buckets hide how a slice lies among the clusters, it is taken to hold whole ones."""
-        if self.is_dealt:
-            return self.record.design_effect
-        by_cluster = self._units(index).sum(shares)
-        return max(1, 1 + self.correlation * (float(by_cluster @ by_cluster / (shares**2 @ self.squares[index])) - 1))
+        return self.record.design_effect if self.is_dealt else super().design_effect(index, shares)
 
-    def effect_of(self, values: Floats, index: Ints, counts: Ints | None) -> float:
+    def effect_of(self, values: Floats, index: Ints) -> float:
+        counts, units = self.counts(index), self._units(index)
         assert counts is not None
-        centred, units = values - np.average(values, weights=counts), self._units(index)
+        centred = values - np.average(values, weights=counts)
         by_unit = units.sum(centred * counts)
         return float(by_unit @ by_unit / (centred**2 @ counts) * units.present / max(units.present - 1, 1))
+
+    def _by_neighbourhood(self, index: Ints, values: Floats) -> Floats:
+        return self._units(index).sum(values)
 
     def _units(self, index: Ints) -> SharedUnits:
         return replace(self.shared, codes=self.codes[index])

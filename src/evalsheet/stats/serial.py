@@ -11,10 +11,13 @@ MOST_BIAS = 0.03
 """The share of the variance that the cosines may miss."""
 
 
-def design_effect(values: Floats, units: Ints) -> float:
-    """How many times more the mean varies than it would on independent rows. `values` are centred."""
-    count = np.count_nonzero(np.bincount(units))
-    return float(np.square(sum_by(units, values, 0)).sum() / np.square(values).sum() * count / max(count - 1, 1))
+def design_effect(values: Floats, units: Ints, counts: Ints | None = None) -> float:
+    """How many times more the mean varies than it would on independent rows.
+
+    `values` are centred, and each may stand for several rows.
+    """
+    count, sums = np.count_nonzero(np.bincount(units)), values if counts is None else values * counts
+    return float(np.square(sum_by(units, sums, 0)).sum() / (sums * values).sum() * count / max(count - 1, 1))
 
 
 def f_test(values: Floats, units: Ints) -> tuple[float, float]:

@@ -8,10 +8,12 @@ import numpy as np
 
 from evalsheet.arrays import Floats, Ints
 from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
 from evalsheet.errors import InputError, Problem
 from evalsheet.reading.numbers import Decimal
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Cells, read_numbers
+from evalsheet.streaming.steps import Steps, read_times
 from evalsheet.streaming.survey import hash_keys, read_levels
 
 MOST_CELLS = 4_000_000
@@ -31,10 +33,10 @@ class Sums(NamedTuple):
     fields: dict[str, Floats]
 
     @classmethod
-    def by(cls, keys: Ints, size: int, fields: dict[str, Floats], counts: Floats | None = None) -> "Sums":
+    def by(cls, keys: Ints, fields: dict[str, Floats], counts: Floats | None = None) -> "Sums":
         """Also with the field `count`."""
         distinct = None
-        if size > 8 * len(keys):
+        if keys.max() > 8 * len(keys):
             distinct, keys = np.unique(keys, return_inverse=True)
         counted = np.bincount(keys, counts)
         used = np.flatnonzero(counted > 0)
@@ -45,7 +47,7 @@ class Sums(NamedTuple):
         keys = np.append(self.keys, other.keys)
         fields = {name: np.append(values, other.fields[name]) for name, values in self.fields.items()}
         counts = fields.pop("count")
-        return Sums.by(keys, int(keys.max()) + 1, fields, counts)
+        return Sums.by(keys, fields, counts)
 
     @property
     def weights(self) -> Floats:
@@ -85,47 +87,53 @@ class Counting:
     """
 
     card: Card
+    source: CardSource
     decimal: Decimal
     levels: dict[str, list[Any]]
     axes: dict[str, Axis]
     """The model's own first."""
+    gappy: list[str]
+    """Columns of numbers or clusters that may be blank. Which are is a part of the design, as it may drop the row."""
+    steps: Steps | None
     buckets: dict[str, Buckets]
 
     @property
     def shape(self) -> list[int]:
-        """Of the design. Its last place is for whether the cluster is blank."""
-        return [*map(len, self.levels.values()), 2 if self.card.cluster else 1]
+        """Of the design."""
+        return [*map(len, self.levels.values()), *[2] * len(self.gappy), self.steps.size if self.steps else 1]
 
     def tally(self, batch: Table) -> Tally:
-        hashes = self.hashes(batch)
-        design, designs = self.design(batch, hashes), prod(self.shape)
+        read = self.read(batch)
+        design = self.design(batch, read)
         weights = self._weights(batch)
         weight = {} if weights is None else {"weight": weights}
         squares = {} if weights is None else {"squared": weights**2}
         tally: Tally = {}
-        kinds, size = design, designs
-        for place, (name, axis) in enumerate(self.axes.items()):
-            values = read_numbers(batch.columns[name], self.decimal)
-            cells = axis.fine.of(values)
+        own = None
+        for name, axis in self.axes.items():
+            cells = axis.fine.of(read[name])
             # From the cell's own edge, so that a large offset costs no precision.
             with np.errstate(invalid="ignore"):
-                above = values - axis.fine.floors[cells]
+                above = read[name] - axis.fine.floors[cells]
                 first = above if weights is None else above * weights
             fields = weight | squares | {"above": first, "above_squared": first * above}
-            tally["fine", name] = Sums.by(design * axis.fine.size + cells, designs * axis.fine.size, fields)
-            if len(self.axes) > 1 or self.buckets:
-                crossed = kinds * axis.coarse.size + axis.coarse_of_fine[cells]
-                if place:
-                    tally["beside", name] = Sums.by(crossed, size * axis.coarse.size, weight)
-                else:
-                    kinds, size = crossed, size * axis.coarse.size
+            tally["fine", name] = Sums.by(design * axis.fine.size + cells, fields)
+            if own is None:
+                own = cells
+            else:
+                crossed = self.kinds(design, own) * axis.coarse.size + axis.coarse_of_fine[cells]
+                tally["beside", name] = Sums.by(crossed, weight)
         if not self.axes:
-            tally["fine", ""] = Sums.by(design, designs, weight | squares)
+            tally["fine", ""] = Sums.by(design, weight | squares)
         for key, buckets in self.buckets.items():
-            tally["clusters", key] = Sums.by(
-                kinds * buckets.size + buckets.of(hashes[key]), size * buckets.size, weight
-            )
+            kinds = self.kinds(design // self.shape[-1], own)
+            tally["clusters", key] = Sums.by(kinds * buckets.size + buckets.of(read[f" {key}"]), weight)
         return tally
+
+    def kinds(self, design: Ints, cells: Ints | None) -> Ints:
+        """The design crossed with the coarse cells of the model's own column, from its fine ones."""
+        axis = next(iter(self.axes.values()), None)
+        return design * axis.coarse.size + axis.coarse_of_fine[cells] if axis else design
 
     def add(self, first: Tally, second: Tally) -> Tally:
         total = {name: sums.plus(second[name]) for name, sums in first.items()}
@@ -133,21 +141,26 @@ class Counting:
             raise InputError(TOO_MANY)
         return total
 
-    def hashes(self, batch: Table) -> dict[str, Floats]:
+    def read(self, batch: Table) -> dict[str, Floats]:
+        """The columns of numbers, and the hashes of the keys under their names with a space before."""
         keys = {*self.buckets, *(["cluster"] if self.card.cluster else [])}
-        return {key: hash_keys(batch, self.card, key) for key in keys}
+        numbers = {name: read_numbers(batch.columns[name], self.decimal) for name in self.axes}
+        return numbers | {f" {key}": hash_keys(batch, self.card, key) for key in keys}
 
-    def design(self, batch: Table, hashes: dict[str, Floats]) -> Ints:
+    def design(self, batch: Table, read: dict[str, Floats]) -> Ints:
         design = np.zeros(len(batch), np.int64)
-        for place, (name, levels) in enumerate(self.levels.items()):
+        strides = (prod(self.shape[place + 1 :]) for place in range(len(self.shape)))
+        for (name, levels), stride in zip(self.levels.items(), strides, strict=False):
             coded, known = read_levels(batch, name, self.card, self.decimal), {v: i for i, v in enumerate(levels)}
             if not known.keys() >= set(coded.levels) and not known.keys() >= coded.used():
                 fix = "Evaluate rows that stay the same, such as a saved copy."
                 raise InputError(Problem(batch.name, "the rows changed while they were being read.", fix))
-            design += (np.array([known.get(v, 0) for v in coded.levels]) * prod(self.shape[place + 1 :])).take(
-                coded.codes
-            )
-        return design + np.isnan(hashes["cluster"]) if self.card.cluster else design
+            design += np.array([stride * known.get(level, 0) for level in coded.levels]).take(coded.codes)
+        for name, stride in zip(self.gappy, strides, strict=False):
+            design += stride * ~np.isfinite(read[name])
+        if self.steps:
+            design += self.steps.codes(read_times(batch, self.card, self.source, self.decimal)[0])
+        return design
 
     def _weights(self, batch: Table) -> Floats | None:
         """A faulty one counts as 1 until it is refused, or its row is left out."""

@@ -11,7 +11,15 @@ _HOLD_FEWER = "evaluate fewer rows, so that they fit in memory."
 
 def loses(card: Card) -> bool:
     """Whether its report would lack something that the card asks for, or be less exact in it."""
-    return bool(card.id or card.cluster or card.explore or card.compare or card.baseline.column or card.previous)
+    return bool(
+        card.id
+        or card.cluster
+        or card.time_column
+        or card.explore
+        or card.compare
+        or card.baseline.column
+        or card.previous
+    )
 
 
 def obstacle(card: Card, source: CardSource, evaluation: Evaluation) -> Problem | None:
@@ -21,8 +29,6 @@ def obstacle(card: Card, source: CardSource, evaluation: Evaluation) -> Problem 
         return source.problem(("task",), cause, _HOLD_FEWER.capitalize())
     merging = evaluation.merging(card)
     unfit = [*(key for key in _NEED_THE_ROWS if getattr(card, key)), *merging.unfit_keys]
-    if card.time_column:
-        unfit.append("time")
     for key in unfit:
         cause = f"`{key}` needs all the rows at once, and these are too many to hold."
         return source.problem((key,), cause, f"Remove `{key}`, or {_HOLD_FEWER}")
@@ -30,7 +36,7 @@ def obstacle(card: Card, source: CardSource, evaluation: Evaluation) -> Problem 
         cause = "a rival's own file cannot be joined to rows that are too many to hold."
         return source.problem(("compare", name), cause, "Put its predictions in a column beside the model's.")
     grouped = {part.column for grouping in card.groupings for part in grouping}
-    for name in grouped & {card.weight, *(number.name for number in merging.numbers)}:
+    for name in grouped & {card.weight, card.time_column, *(number.name for number in merging.numbers)}:
         cause = f"rows that are too many to hold cannot be grouped by {name!r}, which is also measured."
         return source.problem(("groups",), cause, "Group by a copy of that column.")
     return None

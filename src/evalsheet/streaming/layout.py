@@ -9,14 +9,16 @@ import numpy as np
 
 from evalsheet.arrays import Floats
 from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
 from evalsheet.dataset.merged import Merging, Number
-from evalsheet.errors import InputError, Problem
+from evalsheet.errors import InputError
 from evalsheet.metrics.tally import MOST_UNITS
 from evalsheet.reading.numbers import Decimal
 from evalsheet.stats.rounding import roundest
 from evalsheet.streaming.axes import Cells
 from evalsheet.streaming.cells import MOST_CELLS, TOO_MANY, Axis, Buckets, Counting
 from evalsheet.streaming.sketch import Sketch
+from evalsheet.streaming.steps import Steps
 from evalsheet.streaming.survey import Found
 
 FEWEST_STEPS = 500
@@ -25,28 +27,40 @@ EVEN_STEPS = 250
 FEWEST_BUCKETS = 100
 
 
-def lay_out(card: Card, merging: Merging, found: Found, decimal: Decimal) -> Counting:
+def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, decimal: Decimal) -> Counting:
     levels = found.levels | {name: few for name, few in found.few_values.items() if few and name not in found.levels}
+    numbers = [number for number in merging.numbers if number.name not in levels]
+    sketches = {each.name: [s for (name, *_), s in found.sketches.items() if name == each.name] for each in numbers}
+    rows = {name: sum(sketch.rows for sketch in own) for name, own in sketches.items()}
+    rows |= {" cluster": found.keys["cluster"].rows} if card.cluster else {}
+    gappy = [name for name, filled in rows.items() if filled < found.rows]
+    steps = Steps.of(found.times, [*found.last_times.values()], is_date=found.has_dates) if card.time_column else None
     designs = prod(map(len, levels.values()))
-    if designs > 2**40:
+    if designs << len(gappy) > 2**30:
         raise InputError(TOO_MANY)
-    axes = {}
-    for number in (number for number in merging.numbers if number.name not in levels):
-        sketches = [sketch for (name, *_), sketch in found.sketches.items() if name == number.name]
-        axes[number.name] = _axis(number, sketches, _steps(found.rows))
-    kinds = designs * (len(next(iter(axes.values())).coarse.edges) if axes else 1)
+    fineness = _fineness(found.rows, designs * len(numbers) * (steps.size if steps else 1))
+    axes = {number.name: _axis(number, sketches[number.name], fineness) for number in numbers}
+    kinds = designs * (len(axes[numbers[0].name].coarse.edges) if axes else 1)
     size = int(np.clip(MOST_CELLS // 4 // kinds, FEWEST_BUCKETS, MOST_UNITS))
     buckets = {key: _buckets(sketch, size) for key, sketch in found.keys.items() if sketch.repeats}
-    if buckets and len(axes) > 1:
-        cause = "rows that are too many to hold cannot show how several columns of scores vary from cluster to cluster."
+    if "id" in buckets and merging.needs_single_ids:
+        cause = "rows that share an id are tries of one item, which needs all the rows at once, and these are too many."
+        raise InputError(source.problem(("id",), cause, "Give each item one row, with its mean score."))
+    for key in buckets if len(axes) > 1 else ():
+        cause = "rows that are too many to hold cannot show how several columns of numbers vary together by cluster."
         fix = "Evaluate one model at a time, or evaluate fewer rows, so that they fit in memory."
-        raise InputError(Problem("the predictions", cause, fix))
-    return Counting(card, decimal, {name: sorted(each, key=repr) for name, each in levels.items()}, axes, buckets)
+        raise InputError(source.problem((key,), cause, fix))
+    in_order = {name: sorted(each, key=repr) for name, each in levels.items()}
+    return Counting(card, source, decimal, in_order, axes, gappy, steps, buckets)
 
 
-def _steps(rows: int) -> int:
-    """The error of merging falls with the square of the number of cells, and an interval with the root of the rows."""
-    return max(FEWEST_STEPS, round(6 * rows**0.25))
+def _fineness(rows: int, designs: int) -> int:
+    """The error of merging falls with the square of the number of cells, and an interval with the root of the rows.
+
+    A large design makes do with fewer, down to as few as keep that error under a hundredth of the interval.
+    """
+    room = MOST_CELLS // (8 * max(designs, 1))
+    return int(np.clip(room, max(FEWEST_STEPS // 2, 2.5 * rows**0.25), max(FEWEST_STEPS, 6 * rows**0.25)))
 
 
 def _axis(number: Number, sketches: list[Sketch], steps: int) -> Axis:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from evalsheet.arrays import Floats, Ints, ratio, sum_by
-from evalsheet.dataset.merged import ClusterShares, Merged, Merging, Within
+from evalsheet.dataset.merged import ClusterShares, Merged, Merging, Times, Within
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Cells
 from evalsheet.streaming.cells import Counting, Sums, Tally
@@ -44,7 +44,7 @@ def merge(name: str, counting: Counting, merging: Merging, tally: Tally) -> Merg
     own, *others = [*counting.axes] or [""]
     first = tally["fine", own]
     design, cells = np.divmod(first.keys, counting.axes[own].fine.size if own else 1)
-    kinds = design * counting.axes[own].coarse.size + counting.axes[own].coarse_of_fine[cells] if own else design
+    kinds = counting.kinds(design, cells)
     pieces = _Pieces(first.fields["count"], first.weights, {own: np.arange(len(design))})
     is_weighted, rng = "weight" in first.fields, np.random.default_rng(counting.card.intervals.seed)
     for other in others:
@@ -65,19 +65,25 @@ def merge(name: str, counting: Counting, merging: Merging, tally: Tally) -> Merg
         columns[number.name], cells_of[number.name] = pa.chunked_array([values[places]]), sums.keys[places] % fine.size
         if np.any(points != values, where=np.isfinite(values)):
             within[number.name] = Within(points[:, places], fine.edges)
-    clusters = {key: _shares(tally["clusters", key], kinds[at], *each[:2]) for key, each in counting.buckets.items()}
+    undated = counting.kinds(design // counting.shape[-1], cells)[at]
+    clusters = {key: _shares(tally["clusters", key], undated, *each[:2]) for key, each in counting.buckets.items()}
+    times = None
+    if steps := counting.steps:
+        times = Times(steps.spans(design[at] % steps.size), steps.is_date, steps.times / max(len(steps.starts), 1))
+        columns[counting.card.time_column or ""] = pa.chunked_array([times.spans[0]])
     worth = pieces.weights / row_weights[at]
-    merged = Merged(pieces.counts.astype(np.int64), pieces.weights, worth, is_weighted, within, clusters)
+    merged = Merged(pieces.counts.astype(np.int64), pieces.weights, worth, is_weighted, within, clusters, times)
     return MergedTable(name, columns, merged=merged, design=design[at], cells=cells_of)
 
 
 def _kept_columns(counting: Counting, design: Ints) -> dict[str, pa.ChunkedArray]:
-    card, (*codes, has_no_cluster) = counting.card, np.unravel_index(design, counting.shape)
+    card, codes = counting.card, np.unravel_index(design, counting.shape)
     # Only whether a cluster is blank is known row by row, and nothing of an id.
     columns = {name: pa.chunked_array([pa.repeat("", len(design))]) for name in card.id_columns}
     if card.cluster:
-        columns[card.cluster] = pa.chunked_array([["some", ""]]).take(has_no_cluster)
-    for (name, levels), own in zip(counting.levels.items(), codes, strict=True):
+        is_blank = dict(zip(counting.gappy, codes[len(counting.levels) :], strict=False)).get(" cluster", 0 * design)
+        columns[card.cluster] = pa.chunked_array([["some", ""]]).take(is_blank)
+    for (name, levels), own in zip(counting.levels.items(), codes, strict=False):
         is_text = isinstance(levels[0], str)
         columns[name] = pa.chunked_array([levels], pa.string() if is_text else pa.float64()).take(own)
     return columns

@@ -16,7 +16,7 @@ from evalsheet.dataset.opening import assign_roles, selected, where_note
 from evalsheet.dataset.undeclared import could_be_split
 from evalsheet.errors import InputError
 from evalsheet.reading.table import Request, Table
-from evalsheet.streaming.axes import UNREADABLE, decoded, read_numbers
+from evalsheet.streaming.axes import UNREADABLE, decoded
 from evalsheet.streaming.batches import Batches
 from evalsheet.streaming.cells import Counting
 from evalsheet.streaming.keys import obstacle
@@ -36,11 +36,11 @@ def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: E
     if len(found.decimals) > 1:
         # A batch with no decimals shows no mark, and a file has only one.
         found = batches.run(Survey(card.model_copy(update={"decimal": "comma"}), source, merging), request)
-    counting = lay_out(card, merging, found, *found.decimals)
+    counting = lay_out(card, source, merging, found, *found.decimals)
     tally, whole = batches.run(counting, request), batches.describe()
     table = selected(merge(whole.name, counting, merging, tally), card, every_value=True)
     assert isinstance(table, MergedTable)
-    columns = MergedColumns(replace(table, sha256=whole.sha256), source, counting, batches, request)
+    columns = MergedColumns(replace(table, sha256=whole.sha256), counting, batches, request)
     columns.inputs["predictions"] = whole
     if card.where:
         columns.notes.append(where_note(card, int(table.merged.counts.sum()), len(whole)))
@@ -68,10 +68,8 @@ def _notes(table: MergedTable) -> list[str]:
 class MergedColumns(Columns):
     """A fault among the merged rows is traced to a row of the file, by one more pass."""
 
-    def __init__(
-        self, table: MergedTable, source: CardSource, counting: Counting, batches: Batches, request: Request
-    ) -> None:
-        super().__init__(table, counting.card, source)
+    def __init__(self, table: MergedTable, counting: Counting, batches: Batches, request: Request) -> None:
+        super().__init__(table, counting.card, counting.source)
         self.merged, self.decimal = table.merged, counting.decimal
         self._whole, self._counting, self._run = table, counting, partial(batches.run, request=request)
 
@@ -98,7 +96,7 @@ class MergedColumns(Columns):
         if (others := self.count(faulty) - 1) > 0:
             cause += f". The same goes for {others:,} more"
         try:
-            self._run(_Tracing(self._counting, self.source, name, keys, cause, fix))
+            self._run(_Tracing(self._counting, name, keys, cause, fix))
         except InputError as error:
             self.problems += error.problems
         else:
@@ -110,7 +108,6 @@ class _Tracing:
     """A pass that stops at the first row with one of these keys."""
 
     counting: Counting
-    source: CardSource
     name: str
     keys: Ints
     cause: str
@@ -118,10 +115,11 @@ class _Tracing:
 
     def tally(self, batch: Table) -> None:
         counting, axis = self.counting, self.counting.axes.get(self.name)
-        cells = axis.fine.of(read_numbers(batch.columns[self.name], counting.decimal)) if axis else None
-        faulty = np.isin(_keys(counting, self.name, counting.design(batch, counting.hashes(batch)), cells), self.keys)
+        read = counting.read(batch)
+        cells = axis.fine.of(read[self.name]) if axis else None
+        faulty = np.isin(_keys(counting, self.name, counting.design(batch, read), cells), self.keys)
         written = replace(batch, columns={self.name: decoded(batch.columns[self.name])})
-        columns = Columns(written, counting.card, self.source)
+        columns = Columns(written, counting.card, counting.source)
         columns.reject(self.name, faulty & (faulty.cumsum() == 1), self.cause, self.fix)
         columns.raise_problems()
 

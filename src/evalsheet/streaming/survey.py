@@ -21,6 +21,7 @@ from evalsheet.reading.numbers import BLANKS, Decimal
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Coded, decoded, in_steps, read_numbers, read_texts
 from evalsheet.streaming.sketch import Sketch, scramble
+from evalsheet.streaming.steps import read_times
 
 FEW_VALUES = 20
 """A column of numbers with no more than this is kept as it is written, since it may hold labels or grades."""
@@ -40,6 +41,10 @@ class Found:
     """Of each column of numbers, by outcome and by part of the rows."""
     keys: dict[str, Sketch]
     """Of the hashes of the clusters, and of the ids."""
+    times: Sketch
+    last_times: dict[str, float]
+    """In each part of the split."""
+    has_dates: bool
     decimals: set[Decimal]
 
 
@@ -58,12 +63,18 @@ class Survey:
             values = read_numbers(batch.columns[name], decimal)
             sketches |= {(name, *part): Sketch.of(some) for part, some in self._by_part(values, coded)}
         hashes = {key: hash_keys(batch, self.card, key) for key in key_columns(self.card)}
+        times, has_dates = np.empty(0), False
+        if self.card.time_column:
+            times, has_dates = read_times(batch, self.card, self.source, decimal)
         return Found(
             len(batch),
             self._limited({name: each.used() for name, each in coded.items()}),
             {name: _few_values(batch.columns[name]) for name in numeric},
             sketches,
             {key: Sketch.of(each[np.isfinite(each)]) for key, each in hashes.items()},
+            Sketch.of(times[np.isfinite(times)]),
+            self._last_times(times, coded) if self.card.time_column else {},
+            has_dates,
             {decimal},
         )
 
@@ -77,6 +88,9 @@ class Survey:
             _joined(first.few_values, second.few_values, few),
             _joined(first.sketches, second.sketches, add),
             _joined(first.keys, second.keys, add),
+            first.times + second.times,
+            _joined(first.last_times, second.last_times, max),
+            first.has_dates or second.has_dates,
             first.decimals | second.decimals,
         )
 
@@ -88,7 +102,11 @@ class Survey:
     def _kept(self, batch: Table, numeric: list[str]) -> list[str]:
         """A column of numbers or of keys may serve as a group as well."""
         grouped = {part.column for grouping in self.card.groupings for part in grouping}
-        others = {*numeric, *(name for names in key_columns(self.card).values() for name in names)} - grouped
+        others = {
+            *numeric,
+            self.card.time_column,
+            *(name for names in key_columns(self.card).values() for name in names),
+        } - grouped
         return [name for name in batch.columns if name not in others]
 
     def _by_part(self, values: Floats, coded: dict[str, Coded]) -> Iterator[tuple[tuple[str, int], Floats]]:
@@ -105,6 +123,12 @@ class Survey:
         for code in np.flatnonzero(np.bincount(codes)[: len(outcomes.levels) * _PARTS]).tolist():
             found.setdefault((outcomes.levels[code // _PARTS], code % _PARTS), []).append(code)
         return ((part, np.concatenate([values[codes == code] for code in own])) for part, own in found.items())
+
+    def _last_times(self, times: Floats, coded: dict[str, Coded]) -> dict[str, float]:
+        parts = coded[self.card.split.column] if self.card.split else Coded(np.zeros(len(times), np.int8), [""])
+        last = np.full(len(parts.levels), -np.inf)
+        np.fmax.at(last, parts.codes, times)
+        return {parts.levels[code]: float(last[code]) for code in np.argsort(last) if np.isfinite(last[code])}
 
     def _limited(self, levels: dict[str, set[Any]]) -> dict[str, set[Any]]:
         for name in (name for name, found in levels.items() if len(found) > MOST_LEVELS):

@@ -53,6 +53,7 @@ from evalsheet.tasks.binary.impact import (
     is_flagged_unevenly,
     own_ratios,
 )
+from evalsheet.tasks.binary.merging import merging
 from evalsheet.tasks.binary.prevalence import prevalence
 from evalsheet.tasks.binary.read import read_binary
 from evalsheet.tasks.binary.recalibration import recalibration
@@ -216,4 +217,5 @@ EVALUATION = Evaluation(
     ),
     summarise=binary_summary,
     recover_bands=recover_bands,
+    merging=merging,
 )

@@ -131,7 +131,8 @@ class MulticlassPredictions(PerRow):
         totals, predicted = sum_by(cell_of_row, rows.weights, 0), self.truth.copy()
         for fold in range(folds.max() + 1):
             inside = folds == fold
-            others = subtract(totals, sum_by(cell_of_row[inside], rows.weights[inside], len(cells)))
+            out, weights = rows.held_out(np.flatnonzero(inside), folds.max() + 1)
+            others = subtract(totals, sum_by(cell_of_row[out], weights, len(cells)))
             commonest = np.full(codes.max() + 1, np.argmax(self.shares(rows)))
             rising = np.argsort(others, kind="stable")[np.count_nonzero(others == 0) :]
             commonest[cells[rising] // size] = cells[rising] % size

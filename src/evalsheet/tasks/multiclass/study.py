@@ -19,7 +19,7 @@ from evalsheet.stats.rounding import round_marks
 from evalsheet.tasks.multiclass.card import MulticlassCard
 from evalsheet.tasks.multiclass.predictions import MulticlassPredictions
 
-_ROUND_CUTOFFS = [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
+ROUND_CUTOFFS = [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999]
 
 
 class TopLabel(NamedTuple):
@@ -53,5 +53,5 @@ class MulticlassStudy(Study[MulticlassCard, MulticlassPredictions]):
 def _cutoffs(scores: Scores) -> list[float]:
     """Round ones where enough of them fall among the confidences, and otherwise ones near their deciles."""
     marks = np.unique(scores.scores[positions(scores.weights.sum(0), [0.01, *np.arange(1, 10) / 10, 0.98])])
-    inside = [cutoff for cutoff in _ROUND_CUTOFFS if marks[0] < cutoff <= marks[-1]]
+    inside = [cutoff for cutoff in ROUND_CUTOFFS if marks[0] < cutoff <= marks[-1]]
     return inside if len(inside) >= 5 else round_marks(marks)

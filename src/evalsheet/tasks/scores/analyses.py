@@ -38,7 +38,7 @@ def score_spread(study: ScoresStudy) -> Iterator[Record]:
         score=(first + last) / 2,
         span=last - first,
         share=shares / shares.sum(),
-        items=len(sizes),
+        items=len(sizes) if rows.counts is None else int(rows.counts.sum()),
         fewest_samples=int(sizes.min()),
         most_samples=int(sizes.max()),
         passes=study.direction.mark == "pass",

@@ -11,6 +11,7 @@ from evalsheet.analysis.preparation import choose_headline, scored_rows, support
 from evalsheet.analysis.study import Study
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.merged import Merging, Number
 from evalsheet.errors import InputError
 from evalsheet.results import Check
 from evalsheet.tasks.scores.analyses import pass_at_k, score_spread
@@ -82,6 +83,12 @@ def _unlike_grading(study: Study[ScoresCard, ScoresPredictions]) -> Check | None
     return None
 
 
+def _merging(card: ScoresCard) -> Merging:
+    names = [card.score, card.baseline.column, *(rival.column for rival in card.compare.values())]
+    unfit = [key for key in ("k", "tries", "benchmark") if getattr(card, key)]
+    return Merging([Number(name) for name in dict.fromkeys(names) if name], None, unfit, needs_single_ids=True)
+
+
 EVALUATION = Evaluation(
     metrics=METRICS,
     prepare=_prepare,
@@ -89,4 +96,5 @@ EVALUATION = Evaluation(
     summarise=scores_summary,
     findings=(losses_to_rivals, at_chance),
     open=open_scores,
+    merging=_merging,
 )

@@ -36,7 +36,7 @@ class Source(NamedTuple):
 
 
 def read_scores(card: ScoresCard, columns: Columns, direction: Direction) -> Models[ScoresPredictions]:
-    tries = find_tries(card, columns.table, card.id_name, columns.items) if card.id else None
+    tries = find_tries(card, columns.table, card.id_name, columns.items) if card.id and not columns.merged else None
     scores = {}
     for key, source in find_sources(card, columns).items():
         name = source.name(card)
