@@ -15,11 +15,13 @@ from evalsheet.estimators.estimator import Scorecard
 from evalsheet.metrics.metric import Metric
 from evalsheet.reading.labels import meaning
 from evalsheet.results import Estimate, Record, Skipped, Slicing
+from evalsheet.results.ratios import RatioCorrection
+from evalsheet.stats.interval import bonferroni_stretch
 from evalsheet.wording.ratios import RATIO, REFERENCES
 
 
 def ratios(study: Study[Any, Any]) -> Iterator[Record]:
-    references = []
+    references, compared = [], 0
     for columns, groups in study.dataset.groupings.items():
         if not set(columns) <= set(study.card.references) or len(groups) < 2:
             continue
@@ -30,9 +32,11 @@ def ratios(study: Study[Any, Any]) -> Iterator[Record]:
             yield Skipped(topic=topic, reason="These measures have no true zero, so their ratios would mean nothing.")
         else:
             references.append(reference.slice)
+            compared += len(groups) - 1
             yield from _against(study, reference, [group for group in groups if group is not reference])
     if references:
         yield Slicing(name=REFERENCES, slices=references)
+        yield RatioCorrection(stretch=bonferroni_stretch(study.card.intervals.level, compared)).stored()
 
 
 def _against(study: Study[Any, Any], reference: Group, groups: list[Group]) -> Iterator[Estimate]:

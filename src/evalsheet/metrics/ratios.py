@@ -9,7 +9,7 @@ Ratios = dict[Metric[Any], Metric[Any]]
 """Each ratio, with the metric that it is of."""
 
 
-def ratio_of(metric: Metric[Any], **own_words: str) -> Metric[Any]:
+def ratio_of(metric: Metric[Any], **own_words: Any) -> Metric[Any]:
     """It keeps the metric's formula, which is applied to each side."""
     words: dict[str, Any] = {
         "key": f"{metric.key}_ratio",

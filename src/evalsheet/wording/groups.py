@@ -1,7 +1,22 @@
-"""The group shortcut and the causes of gaps, in sentences."""
+"""Gaps between groups, their causes and the group shortcut, in sentences."""
 
-from evalsheet.results import Explanation, Results, Shortcut
-from evalsheet.wording.phrases import quantity
+from evalsheet.results import Explanation, Finding, Gap, Results, Shortcut, cite
+from evalsheet.wording.phrases import quantity, rests_on_default, the_model
+
+_ADVICE = "For each gap between groups, look for the cause and decide whether it is acceptable for this use."
+
+
+def about_a_gap(results: Results, predicate: str, brief: str, gap: Gap, *others: Gap) -> Finding:
+    return Finding(
+        code="subgroup_gap",
+        severity="note" if gap.explained_by or rests_on_default(results, gap.metric) else "warning",
+        slice=gap.slice,
+        message=f"{the_model(results, gap.metric)} {predicate}",
+        advice=_ADVICE,
+        evidence="subgroups",
+        records=cite(gap, *others, *(results.estimate(each.metric, slice=each.slice) for each in (gap, *others))),
+        brief=brief,
+    )
 
 
 def explanation(results: Results, metric: str, cause: Explanation) -> str:

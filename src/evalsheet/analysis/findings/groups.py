@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from evalsheet.results import Difference, Finding, Gap, Results, cite
-from evalsheet.wording.groups import explanation, shortcut_figures
+from evalsheet.wording.groups import about_a_gap, explanation, shortcut_figures
 from evalsheet.wording.harms import falls_behind, served_worse
 from evalsheet.wording.names import named
-from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, the_model, where
+from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, where
 from evalsheet.wording.rivals import figures, sides
 
 FROM_GROUPS = 0.5
 _TRADES = {"recall": "misses more", "fpr": "raises more false alarms"}
 _IN_RETURN = {"recall": " In return it raises fewer false alarms there.", "fpr": " In return it catches more there."}
-_ADVICE = "For each gap between groups, look for the cause and decide whether it is acceptable for this use."
 
 
 def subgroup_gap(results: Results, of_the_task: Iterable[Finding] = ()) -> Iterator[Finding]:
@@ -53,19 +52,6 @@ def _explained(results: Results) -> Iterator[Finding]:
             claim = f"looks worse for {group_phrase(gap.slice)}, {cause}."
             brief = f"It looks worse {where(gap.slice)}, {cause}."
             yield about_a_gap(results, f"{claim} {_against_the_rest(results, gap)}", brief, gap)
-
-
-def about_a_gap(results: Results, predicate: str, brief: str, gap: Gap, *others: Gap) -> Finding:
-    return Finding(
-        code="subgroup_gap",
-        severity="note" if gap.explained_by or rests_on_default(results, gap.metric) else "warning",
-        slice=gap.slice,
-        message=f"{the_model(results, gap.metric)} {predicate}",
-        advice=_ADVICE,
-        evidence="subgroups",
-        records=cite(gap, *others, *(results.estimate(each.metric, slice=each.slice) for each in (gap, *others))),
-        brief=brief,
-    )
 
 
 def _against_the_rest(results: Results, gap: Gap) -> str:

@@ -2,38 +2,27 @@
 
 from collections.abc import Iterator
 
-from evalsheet.analysis.findings.groups import about_a_gap
-from evalsheet.metrics.decisions import CLEAR_RATE, FLAG_RATE
-from evalsheet.metrics.ratios import Ratios, ratio_of
 from evalsheet.results import Estimate, Finding, Gap, Point, Results, Slice, cite
-from evalsheet.stats.interval import bonferroni_stretch
+from evalsheet.results.ratios import RatioCorrection
 from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.tasks.binary.metrics import IMPACT_RATIO as IMPACT_RATIO
+from evalsheet.tasks.binary.metrics import own_ratios as own_ratios
+from evalsheet.wording.groups import about_a_gap
 from evalsheet.wording.harms import it, positive_cases
 from evalsheet.wording.phrases import group_name, group_phrase, likely, quantity, rests_on_default, the_model, where
 from evalsheet.wording.ratios import by_reference
 
 FOUR_FIFTHS = 0.8
 ONLY_A_SCREEN = "The four-fifths rule is a screening rule, and no legal finding."
-FAVOURABLE_RATES = {"flagged": FLAG_RATE, "cleared": CLEAR_RATE}
-IMPACT_RATIO = ratio_of(
-    FLAG_RATE,
-    key="impact_ratio",
-    label="Impact ratio",
-    plain="Favourable decisions, against the reference group",
-    meaning="How often a group gets the favourable decision, divided by how often the reference group does.",
-)
-
-
-def own_ratios(card: BinaryCard) -> Ratios:
-    return {IMPACT_RATIO: FAVOURABLE_RATES[card.favourable]} if card.favourable else {}
+IMPACT = "impact_ratio"
 
 
 def adversely_affected(results: Results[BinaryCard]) -> list[tuple[Slice, Estimate]]:
     """With their references, the lowest first. Each is under four fifths after Bonferroni's correction for them all."""
-    found = [(each.reference, ratio) for each in by_reference(results, IMPACT_RATIO.key) for ratio in each.ratios]
+    found = [(each.reference, ratio) for each in by_reference(results, IMPACT) for ratio in each.ratios]
     if not found or "model" in results.setup.inverted:
         return []
-    stretch = bonferroni_stretch(results.settings.intervals.level, len(found))
+    stretch = RatioCorrection.of(results).stretch
     clear = [
         (reference, ratio)
         for reference, ratio in found
@@ -72,12 +61,12 @@ def adverse_impact(results: Results[BinaryCard]) -> Iterator[Finding]:
 
 
 def favourable_rates(results: Results[BinaryCard], *slices: Slice) -> list[Estimate]:
-    key = FAVOURABLE_RATES[results.settings.favourable or "flagged"].key
+    key = "flag_rate" if results.settings.favourable == "flagged" else "clear_rate"
     return [rate for slice in slices if (rate := results.estimate(key, slice=slice))]
 
 
 def is_flagged_unevenly(gap: Gap) -> bool:
-    if gap.metric != FLAG_RATE.key or not gap.flagged:
+    if gap.metric != "flag_rate" or not gap.flagged:
         return False
     rest = gap.rest.value or 0
     lower, higher = sorted((rest, rest + (gap.value or 0)))
