@@ -47,13 +47,12 @@ from evalsheet.tasks.binary.findings import RARE, rare_positives
 from evalsheet.tasks.binary.gains import gains
 from evalsheet.tasks.binary.group_calibration import group_calibration
 from evalsheet.tasks.binary.impact import (
-    IMPACT_RATIO,
     adverse_impact,
     flagged_unevenly,
     is_flagged_unevenly,
-    own_ratios,
 )
 from evalsheet.tasks.binary.merging import merging
+from evalsheet.tasks.binary.metrics import IMPACT_RATIO, own_ratios
 from evalsheet.tasks.binary.prevalence import prevalence
 from evalsheet.tasks.binary.read import read_binary
 from evalsheet.tasks.binary.recalibration import recalibration

@@ -8,13 +8,13 @@ from evalsheet.report.groups import MOST_GROUPINGS, MOST_GROUPS
 from evalsheet.report.sections.comparison import MOST_IN_DETAIL
 from evalsheet.results import Estimate, Results
 from evalsheet.tasks.binary.card import BinaryCard
-from evalsheet.tasks.binary.impact import FOUR_FIFTHS, IMPACT_RATIO, ONLY_A_SCREEN, adversely_affected, favourable_rates
+from evalsheet.tasks.binary.impact import FOUR_FIFTHS, IMPACT, ONLY_A_SCREEN, adversely_affected, favourable_rates
 from evalsheet.wording.phrases import capital, group_name, group_phrase, in_words, quantity, threshold_phrase
 from evalsheet.wording.ratios import Against, by_reference
 
 
 def impact(results: Results[BinaryCard]) -> Section | None:
-    if not (comparisons := by_reference(results, IMPACT_RATIO.key)):
+    if not (comparisons := by_reference(results, IMPACT)):
         return None
     under = [ratio for _, ratio in adversely_affected(results)]
     ratios = [ratio for each in comparisons for ratio in each.ratios]
@@ -61,9 +61,9 @@ def _standing(ratio: Estimate, under: list[Estimate]) -> str:
 def _table(results: Results[BinaryCard], against: Against, under: list[Estimate]) -> Table:
     reference, ratios = against
     lowest = sorted(ratios, key=lambda ratio: (ratio not in under, ratio.high or float("inf")))[:MOST_GROUPS]
-    rivals = [
-        name for name in results.setup.rivals if results.estimate(IMPACT_RATIO.key, model=name, slice=ratios[0].slice)
-    ][:MOST_IN_DETAIL]
+    rivals = [name for name in results.setup.rivals if results.estimate(IMPACT, model=name, slice=ratios[0].slice)][
+        :MOST_IN_DETAIL
+    ]
     (base,) = favourable_rates(results, reference)
     rows: list[list[str | Cell | Estimate | None]] = [
         [Cell(group_name(reference), tag="reference"), f"{base.n:,}", base, "1", "", *("1" for _ in rivals)]
@@ -73,7 +73,7 @@ def _table(results: Results[BinaryCard], against: Against, under: list[Estimate]
         theirs = [results.estimate(ratio.metric, model=name, slice=ratio.slice) for name in rivals]
         rate = favourable_rates(results, ratio.slice)
         rows.append([group_name(ratio.slice), f"{ratio.n:,}", *rate, ratio, standing, *theirs])
-    head: Head = ["Group", "Rows", capital(results.settings.favourable or ""), IMPACT_RATIO.label]
+    head: Head = ["Group", "Rows", capital(results.settings.favourable or ""), results.measures[IMPACT].label]
     head += [Cell("Four fifths", style="word"), *(Cell(name, "impact ratio") for name in rivals)]
     notes = ["“Under” allows for the number of groups, so it can ask for more than the interval shows."]
     if left_out := len(ratios) - len(lowest):
