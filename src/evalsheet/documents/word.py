@@ -169,6 +169,8 @@ class _Word:
             added = table.add_row()
             added._tr.get_or_add_trPr().append(element("tblHeader" if row.style == "head" else "cantSplit"))
             cells = added.cells
+            if row.id:
+                bookmark(cells[0].paragraphs[0], row.id, self._next("bookmark"))
             if len(row.cells) == 1:
                 cells[0].merge(cells[-1])
             for cell, content, is_figure in zip(cells, row.cells, of_figures, strict=False):

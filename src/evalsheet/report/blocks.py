@@ -115,8 +115,10 @@ class Section:
 
 def anchors_of(sections: list[Section]) -> set[str]:
     """The places that a link may lead to."""
-    headings = (block for section in sections for block in section.blocks if isinstance(block, Heading))
-    return {each.id for each in (*sections, *headings) if each.id}
+    blocks = [block for section in sections for block in section.blocks]
+    headings = (block for block in blocks if isinstance(block, Heading))
+    rows = (row for block in blocks if isinstance(block, Table) for row in block.rows)
+    return {each.id for each in (*sections, *headings, *rows) if each.id}
 
 
 def lead(*sentences: str) -> Text:

@@ -27,9 +27,10 @@ def gates(results: Results) -> Section | None:
                     STATUS_WORDS[gate.status], "warning only" if gate.severity == "warn" else "", _STYLES[gate.status]
                 ),
                 Cell(gate.observed, gate.reason, "word wrap"),
-            ]
+            ],
+            id=f"gate-{number}",
         )
-        for gate in results.gates
+        for number, gate in enumerate(results.gates, 1)
     ]
     note = (
         f"A check passes when its whole {percent(results.settings.intervals.level, 4)} interval clears it, and fails "
