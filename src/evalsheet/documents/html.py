@@ -4,6 +4,7 @@ from pathlib import Path
 
 from evalsheet.report.blocks import Section, anchors_of
 from evalsheet.report.figures.canvas import style_of
+from evalsheet.report.finishing import finished
 from evalsheet.report.sections.front import front_page
 from evalsheet.report.templates import fill
 from evalsheet.report.theme import palette
@@ -16,7 +17,7 @@ from evalsheet.wording.phrases import date_of, title_of
 
 def draw_sections(results: Results) -> list[Section]:
     with style_of(results), readers_words(results.settings.names):
-        return [found for make in outline(results.settings).values() if (found := make(results))]
+        return finished(results, [found for make in outline(results.settings).values() if (found := make(results))])
 
 
 def render_html(

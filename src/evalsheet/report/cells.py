@@ -1,14 +1,31 @@
 """Records as table cells, and the notes that explain their marks."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from evalsheet.report.blocks import Cell, Row, Table
 from evalsheet.results import Contrast, Difference, Measured, Results
-from evalsheet.wording.numbers import is_marked, percent, show
-from evalsheet.wording.phrases import capital, label_with_unit, listing, lower
+from evalsheet.wording.numbers import decimals_in, is_marked, percent, show
+from evalsheet.wording.phrases import capital, label_with_unit, listing, lower, plain
 from evalsheet.wording.rivals import lost_to_correction
 
 APPROXIMATE, CORRECTED = "†", "‡"
+KEPT = "in results.json and the workbook"
+"""Where to find what a report leaves out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordCell(Cell):
+    """A cell that keeps its record, so that it can be rounded again to match its column."""
+
+    record: Measured
+    is_quoted: bool = False
+    """Whether a finding gives this figure, which must then read the same here."""
+
+    def rounded(self, results: Results, decimals: int) -> Self:
+        old, new = show(results, self.record), show(results, self.record, decimals=decimals)
+        return replace(self, text=new.value, detail=self.detail.replace(old.interval, new.interval))
 
 
 def cell(results: Results, record: Measured | None, *, bare: bool = False, style: str = "") -> Cell:
@@ -17,9 +34,12 @@ def cell(results: Results, record: Measured | None, *, bare: bool = False, style
     if record.value is None:
         return Cell("undefined", style="absent")
     shown = show(results, record)
-    if bare or not shown.interval:
-        return Cell(shown.value, style=style)
-    return Cell(shown.value, shown.interval + APPROXIMATE if shown.approximate else shown.interval, style)
+    if not shown.interval and (own := results.estimate(record.metric, slice=record.slice, at=record.at)):
+        # An exact figure, such as a baseline of 0.5, is padded to match the model's.
+        wanted = decimals_in(show(results, own).value) or 0
+        shown = show(results, record, decimals=wanted) if decimals_in(shown.value) in range(wanted) else shown
+    detail = "" if bare else shown.interval + APPROXIMATE if shown.approximate else shown.interval
+    return RecordCell(shown.value, detail, style, record=record)
 
 
 def verdict_cell(difference: Difference | Contrast | None) -> Cell:
@@ -32,6 +52,12 @@ def verdict_cell(difference: Difference | Contrast | None) -> Cell:
 
 def measure_cell(results: Results, metric: str, detail: str = "") -> Cell:
     return Cell(label_with_unit(results, results.measures[metric]), detail)
+
+
+def plain_measure_cell(results: Results, metric: str) -> Cell:
+    """Under the name that a finding gives it, with the usual one beneath."""
+    everyday, usual = plain(results, metric), measure_cell(results, metric)
+    return usual if everyday == results.measures[metric].label else Cell(everyday, usual.text)
 
 
 Head = list[str | Cell]

@@ -1,5 +1,6 @@
 """One number has one format throughout: rounded to what its interval supports."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor, isclose, log10
@@ -8,6 +9,7 @@ from evalsheet.card.gates import BENCHMARK
 from evalsheet.results import Contrast, Difference, Gap, Measure, Measured, Results, Unit
 
 MINUS = "−"
+_PLAIN_FIGURE = re.compile(rf"[+{MINUS}]?[\d,]+(?:\.(\d+))?(?:%|\spts?)?")
 _LARGE = {6: "m", 9: "bn", 12: "tn"}
 
 
@@ -71,42 +73,59 @@ def measure_of(results: Results, record: Measured) -> Measure:
     return own.measures[record.metric]
 
 
-def show(results: Results, record: Measured, *, as_share: bool = False) -> Shown:
+def show(results: Results, record: Measured, *, as_share: bool = False, decimals: int | None = None) -> Shown:
+    """To the `decimals` that its interval supports, unless a table's column needs others."""
     if record.value is None:
         return Shown("", "")
     unit = "share" if as_share else measure_of(results, record).unit
     is_change = isinstance(record, Difference | Gap | Contrast)
     suffix = "" if unit not in ("share", "percent") else "\u00a0pts" if is_change else "%"
     scale = 100 if unit == "share" else 1
-    decimals = _decimals(record, unit)
-    if decimals is None or record.low is None or record.high is None:
+    supported = _decimals(record, unit)
+    if supported is None or record.low is None or record.high is None:
         text = percent(record.value, 3)[:-1] if unit == "share" else number(record.value, whole=unit == "count")
+        if decimals is not None:
+            text = _clear_of([0, scale], scale * record.value, decimals, signed=False)
         sign = "+" if is_change and record.value > 0 else ""
         return Shown(sign + text + suffix, "")
 
-    if record.model != "model" or isinstance(record, Difference):
-        own = results.estimate(record.metric, slice=record.slice, at=record.at)
-        if own and (wanted := _decimals(own, unit)) is not None:
-            # Beside the model's own figure, another may take one more digit, so that the sum reads true.
-            if wanted > decimals:
-                decimals += 1
-            # One that hardly varies would otherwise show digits that nothing else has.
-            two_digits = 1 - _magnitude(scale * record.value)
-            decimals = min(decimals, max(wanted if record.model == "baseline" else wanted + 1, two_digits))
-
-    decimals = max(decimals, measure_of(results, record).decimals or decimals)
+    is_in_column = decimals is not None
+    if decimals is None:
+        decimals = _beside_the_model(results, record, unit, supported)
+        decimals = max(decimals, measure_of(results, record).decimals or decimals)
     # Rounding must not turn "nearly" into "all" or "none", nor hide which side of a line an interval lies on.
     bounds = (0, scale) if unit in ("share", "index") and not is_change else (0,)
     ends = scale * record.low, scale * record.high
     lines = [line for line in ([0] if is_change else _fixed_baseline(results, record, scale)) if not _holds(ends, line)]
     bounds_in_doubt = [] if is_change else [bound for bound in bounds if not _holds(ends, bound)]
     value = _clear_of(bounds_in_doubt, scale * record.value, decimals, signed=is_change)
-    if unit == "share" and not is_change and round(scale * record.value, 10) in bounds:
+    if unit == "share" and not (is_change or is_in_column) and round(scale * record.value, 10) in bounds:
         value = fixed(scale * record.value, 0)
     low, high = (_clear_of(lines, end, decimals, signed=is_change) for end in ends)
     joint = " to " if is_change or record.low < 0 or "e" in low + high else "–"
     suffix = suffix.removesuffix("s") if value[1:] == "1" else suffix
     return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), is_marked(results, record))
+
+
+def _beside_the_model(results: Results, record: Measured, unit: Unit, decimals: int) -> int:
+    """The decimals of a rival's figure, a baseline's or a difference, which are read beside the model's own."""
+    if record.model == "model" and not isinstance(record, Difference):
+        return decimals
+    own = results.estimate(record.metric, slice=record.slice, at=record.at)
+    if not own or (wanted := _decimals(own, unit)) is None:
+        return decimals
+    # It may take one more digit, so that the sum reads true.
+    if wanted > decimals:
+        decimals += 1
+    # One that hardly varies would otherwise show digits that nothing else has.
+    two_digits = 1 - _magnitude((100 if unit == "share" else 1) * (record.value or 0))
+    return min(decimals, max(wanted if record.model == "baseline" else wanted + 1, two_digits))
+
+
+def decimals_in(figure: str) -> int | None:
+    """Of a printed figure. None for one in millions or with an exponent, whose decimals mean something else."""
+    found = _PLAIN_FIGURE.fullmatch(figure)
+    return len(found[1] or "") if found else None
 
 
 def is_marked(results: Results, record: Measured) -> bool:
