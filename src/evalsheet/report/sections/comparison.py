@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section, Table, Text, lead
+from evalsheet.report.blocks import Block, Cell, Figures, Row, Section, Table, Text, lead
 from evalsheet.report.cells import CORRECTED, cell, intervals_note, mark_notes, measure_cell, verdict_cell
 from evalsheet.report.figures.comparison import differences_from_rivals
 from evalsheet.report.sections.additions import Additions
+from evalsheet.report.sections.rival_groups import rivals_by_group
 from evalsheet.results import Agreement, Difference, Measured, Results
-from evalsheet.wording.numbers import count, number, p_value, setting
-from evalsheet.wording.phrases import group_phrase, in_words, listing
+from evalsheet.wording.numbers import number, p_value, setting
+from evalsheet.wording.phrases import listing
 from evalsheet.wording.rivals import against, decisive, lost_to_correction, sides, standings
 
 MOST_RIVALS = 25
 MOST_IN_DETAIL = 4
-MOST_GROUPS = 12
 
 
 def comparison(results: Results, additions: Additions) -> Section | None:
@@ -38,7 +38,7 @@ def comparison(results: Results, additions: Additions) -> Section | None:
     blocks += [*_agreement(results, [d.against for d in shown]), _every_measure(results, detailed)]
     if curves := additions.rival_charts(results, detailed):
         blocks.append(Figures(curves))
-    return Section("comparison", "Against other models", [*blocks, *_in_groups(results)])
+    return Section("comparison", "Against other models", [*blocks, *rivals_by_group(results, detailed)])
 
 
 def _hardest(verdicts: list[Difference], most: int) -> list[Difference]:
@@ -107,7 +107,7 @@ def _every_measure(results: Results, rivals: list[str]) -> Table:
         rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
         records += differences
     head = [Cell("Measure"), Cell("Model"), *(Cell(text) for name in rivals for text in (name, "Gap"))]
-    notes = [f"A gap is the model minus the rival to its left, taken before rounding. {intervals_note(results)}"]
+    notes = [f"A gap is the model minus the rival before it, taken before rounding. {intervals_note(results)}"]
     if lone:
         head.append(Cell("Model is", style="word"))
     else:
@@ -124,31 +124,3 @@ def tagged(results: Results, difference: Difference | None) -> Cell:
         return replace(plain, detail=plain.detail + CORRECTED) if is_corrected else plain
     style = "alert" if difference.verdict == "worse" else "strong"
     return replace(cell(results, difference), style=style, tag=difference.verdict)
-
-
-def _in_groups(results: Results) -> Iterator[Block]:
-    tested = [d for d in results.differences if d.slice_kind == "group" and d.against in results.setup.rivals]
-    if not tested:
-        return
-    yield Heading("Where the model is behind", "behind")
-    higher = {key for key, measure in results.measures.items() if measure.better == "higher"}
-    behind = [d for d in tested if d.value and (d.value < 0) == (d.metric in higher)]
-    behind.sort(key=lambda d: (d.verdict != "worse", 1 if d.p_value is None else d.p_value))
-    clear = sum(d.verdict == "worse" for d in behind)
-    opening = f"Of {count(len(tested), 'comparison')} within groups, the model is behind in"
-    if behind:
-        holding = f"{in_words(clear)} such {'gap holds' if clear == 1 else 'gaps hold'} up"
-        yield Text(f"{opening} {in_words(len(behind))}. After allowing for the number of comparisons, {holding}.")
-    else:
-        yield Text(f"{opening} none.")
-    shown = behind[: min(MOST_GROUPS, max(clear, 5))]
-    rows = [
-        Row([Cell(group_phrase(d.slice), count(d.n, "row")), Cell(d.against, style="word wrap"),
-             replace(measure_cell(results, d.metric), style="word wrap"), *_sides(results, d), verdict_cell(d)])
-        for d in shown
-    ]  # fmt: skip
-    head = [Cell("Group"), Cell("Rival", style="word"), Cell("Measure", style="word")]
-    head += [*map(Cell, ("Model", "Rival", "Model minus rival")), Cell("Model is", style="word")]
-    if rows:
-        notes = [intervals_note(results), *mark_notes(results, shown)]
-        yield Table("The groups in which the model is most clearly behind", head, rows, notes)
