@@ -54,7 +54,8 @@ class Results(results.Results):
         from evalsheet.documents.figures import find_figure
         from evalsheet.documents.html import draw_sections
 
-        return find_figure(draw_sections(self), name)
+        in_full = self.settings.model_copy(update={"report": self.settings.report.model_copy(update={"full": True})})
+        return find_figure(draw_sections(self.model_copy(update={"settings": in_full})), name)
 
     def _repr_html_(self) -> str:
         from evalsheet.documents.html import render_notebook

@@ -27,6 +27,8 @@ class Appearance(Part):
     """Only these [sections](customising.md#sections), in this order."""
     omit: Sections = []
     """Every section but these."""
+    full: bool = False
+    """Also print [the reference tables](customising.md#length) that are otherwise left to the results."""
 
     @model_validator(mode="wrap")
     @classmethod

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 
 from evalsheet.results import Gap, Results, Slice
+from evalsheet.wording.phrases import columns_phrase
 
 MOST_GROUPS = 16
+MOST_FINDINGS = 20
 MOST_GROUPINGS = 8
 
 
@@ -31,11 +33,22 @@ class Grouping:
 
     @property
     def title(self) -> str:
-        return " and ".join(self.columns)
+        return columns_phrase(self.columns)
 
     @property
     def shown(self) -> list[Group]:
-        return worst_and_largest(self.groups, MOST_GROUPS)
+        """There is room for every group that a printed finding can be about."""
+        differing = min(sum(group.differs for group in self.groups), MOST_FINDINGS)
+        return worst_and_largest(self.groups, max(MOST_GROUPS, differing))
+
+    @property
+    def is_tested(self) -> bool:
+        """Bands of the model's own score are not."""
+        return any(gap.p_value is not None for group in self.groups for gap in group.gaps.values())
+
+    @property
+    def differs(self) -> bool:
+        return any(group.differs for group in self.groups)
 
 
 def groupings(results: Results) -> list[Grouping]:
@@ -52,16 +65,17 @@ def groupings(results: Results) -> list[Grouping]:
 def drawn_groupings(results: Results) -> list[Grouping]:
     """Those there is room for, in their own order, favouring any with a group that is served worse."""
     everything = groupings(results)
-    ranked = sorted(everything, key=lambda grouping: not any(group.is_worse for group in grouping.groups))
+    ranked = sorted(everything, key=lambda each: (not any(group.is_worse for group in each.groups), not each.differs))
     drawn = {grouping.id for grouping in ranked[:MOST_GROUPINGS]}
     return [grouping for grouping in everything if grouping.id in drawn]
 
 
 def worst_and_largest(groups: list[Group], most: int) -> list[Group]:
-    """At most this many, in their own order: those that are served worse, and then the largest."""
+    """At most this many, in their own order: those that are served worse, those that differ, and the largest."""
 
     def priority(position: int) -> tuple[float, int]:
         group = groups[position]
-        return min((gap.p_adjusted or 0 for gap in group.gaps.values() if gap.worse), default=2), -group.n
+        doubts = (gap.p_adjusted or 0 for gap in group.gaps.values() if gap.worse)
+        return min(doubts, default=2 if group.differs else 3), -group.n
 
     return [groups[position] for position in sorted(sorted(range(len(groups)), key=priority)[:most])]

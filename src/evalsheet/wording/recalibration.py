@@ -1,22 +1,29 @@
 """What recalibration would gain, in a sentence."""
 
-from evalsheet.results import RECALIBRATIONS, Results
+from evalsheet.results import RECALIBRATIONS, Difference, Results
 from evalsheet.wording.phrases import quantity
 
 METHOD_NAMES = dict(zip(RECALIBRATIONS, ("Temperature scaling", "Platt scaling", "Isotonic regression"), strict=True))
 
 
+def _changes(results: Results) -> list[Difference]:
+    return [d for name in RECALIBRATIONS if (d := results.difference("brier", model=name, against="model"))]
+
+
+def recommended_recalibration(results: Results) -> str | None:
+    """Of the methods that clearly help, a simpler one is chosen unless it gains much less."""
+    gains = {change.model: -(change.value or 0) for change in _changes(results) if change.verdict == "better"}
+    return next((name for name, gain in gains.items() if gain >= 0.9 * max(gains.values())), None)
+
+
 def best_recalibration(results: Results) -> str:
-    """Empty when none was fitted. Of those that clearly help, a simpler one is named unless it gains much less."""
-    changes = [d for name in RECALIBRATIONS if (d := results.difference("brier", model=name, against="model"))]
-    if not changes:
+    """Empty when none was fitted."""
+    if not (changes := _changes(results)):
         return ""
-    gains = {change.model: -(change.value or 0) for change in changes if change.verdict == "better"}
-    if not gains:
+    if not (name := recommended_recalibration(results)):
         if all(change.verdict == "worse" for change in changes):
             return "Recalibration makes the Brier score worse here, so keep the probabilities as they are."
         return "No recalibration is shown to improve the Brier score."
-    name = next(name for name, gain in gains.items() if gain >= 0.9 * max(gains.values()))
     before, after = results.estimate("brier"), results.estimate("brier", model=name)
     assert before
     assert after

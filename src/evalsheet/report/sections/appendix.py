@@ -1,4 +1,4 @@
-"""Every measure in every group, for look-up."""
+"""Every measure in every group, for a card that asks for it."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,13 +8,16 @@ from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cel
 from evalsheet.report.groups import Group, groupings, worst_and_largest
 from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Results, Setting
-from evalsheet.wording.phrases import group_name
+from evalsheet.wording.phrases import columns_phrase, group_name
 
 MOST_GROUPS = 35
 GROUPS_A_TABLE = 7
 
 
 def every_measure_by_group(results: Results, additions: Additions) -> Section | None:
+    look = results.settings.report
+    if not (look.full or "by-group" in look.sections):
+        return None
     every_group = [group for grouping in groupings(results) for group in grouping.groups]
     if not (groups := worst_and_largest(every_group, MOST_GROUPS)):
         return None
@@ -67,7 +70,7 @@ def _measures_table(results: Results, groups: list[Group], additions: Additions)
             label = measure_cell(results, key, additions.measure_detail(results, key, at) if at else "")
             rows.append(Row([label, *(cell(results, e, bare=is_count) for e in estimates)]))
             records += [] if is_count else estimates
-    columns = [" and ".join(group.slice) for group in groups]
+    columns = [columns_phrase(group.slice) for group in groups]
     is_mixed = len(set(columns)) > 1
     head = [Cell("Measure")]
     head += [Cell(group_name(g.slice), by if is_mixed else "") for g, by in zip(groups, columns, strict=True)]

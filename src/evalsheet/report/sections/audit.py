@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from evalsheet.card.gates import BENCHMARK
-from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
+from evalsheet.report.blocks import Facts, Section, Text
+from evalsheet.report.cells import KEPT
 from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Measured, Results
 from evalsheet.wording.dependence import doubt_about_every_range
@@ -80,13 +81,10 @@ def methods(results: Results, additions: Additions) -> Section:
         f"{percent(options.level, 4)} level, with random seed {options.seed}. Every model "
         "is scored on the same rows."
     )
-    blocks: list[Block] = [
-        Text(opening),
-        Facts(list(_handling(results, additions))),
-        Heading("Intervals"),
-        Facts(list(_intervals(results, additions))),
-    ]
-    return Section("methods", "Methods", blocks)
+    if not results.settings.report.full:
+        opening += f" The method behind each interval is named {KEPT}."
+    facts = [*_handling(results, additions), *_intervals(results, additions)]
+    return Section("methods", "Methods", [Text(opening), Facts(facts, "terms")])
 
 
 def _handling(results: Results, additions: Additions) -> Iterator[tuple[str, str]]:
@@ -136,7 +134,7 @@ def _intervals(results: Results, additions: Additions) -> Iterator[tuple[str, st
             if labels := dict.fromkeys(_label(results, record) for record in records if record.method == method):
                 sentences.append(f"{opening} {listing(labels) if len(labels) < 15 else 'nearly every measure'}.")
         if sentences:
-            yield name, " ".join([description, *sentences])
+            yield name, " ".join([description, *(sentences if results.settings.report.full else ())])
     if doubt := doubt_about_every_range(results.setup):
         yield "Approximate", f"{doubt} They can miss the true value more often than their level says."
     elif any(record.approximate for records in uses.values() for record in records):
@@ -163,7 +161,7 @@ def not_assessed(results: Results) -> Section:
 
 
 def provenance(results: Results) -> Section:
-    return Section("provenance", "Provenance", [Facts(origin_facts(results))])
+    return Section("provenance", "Provenance", [Facts(origin_facts(results), "terms")])
 
 
 def origin_facts(results: Results) -> list[tuple[str, str]]:
@@ -194,6 +192,7 @@ def glossary(results: Results, additions: Additions) -> Section:
             "marked †.",
         ),
     ]
+    terms.append(("Workbook", "Every result, as a spreadsheet: the format xlsx. The PDF has results.json attached."))
     if results.setup.rivals:
         terms.append(("Rival", "Another model, scored on the same rows."))
     if any(dependent.kind == "cluster" for dependent in results.setup.dependence):

@@ -6,15 +6,15 @@ from itertools import groupby
 
 from evalsheet.card.decisions import Calibration
 from evalsheet.report.blocks import Block, Cell, Facts, Figures, Heading, Row, Section, Table, Text, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measure_cell, verdict_cell
 from evalsheet.report.figures.reliability import AxisTitles, before_and_after, reliability_diagram, rows_by_bin
 from evalsheet.results import Estimate, Measured, Results
 from evalsheet.results.classifiers import RecalibrationMap, ReliabilityBins
 from evalsheet.wording.numbers import count, number, percent
-from evalsheet.wording.phrases import lower, quantity, stated
-from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration
+from evalsheet.wording.phrases import group_phrase, in_words, listing, lower, quantity, stated
+from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration, recommended_recalibration
 
-MOST_STEPS = 10
+MOST_STEPS, MOST_NAMED = 10, 3
 SCHEMES = {"quantile": "quantiles of the probabilities", "uniform": "equal steps of probability"}
 LARGE_ERROR = 0.1
 
@@ -32,6 +32,8 @@ class CalibrationWords:
     """The probabilities as a function of the log odds, `{}`."""
     readings: Mapping[str, str] = field(default_factory=dict)
     """Further metrics for the table, each with how to read it."""
+    full_readings: Mapping[str, str] = field(default_factory=dict)
+    """Those that only a full report adds."""
 
 
 def calibration_section(results: Results, binning: Calibration, words: CalibrationWords) -> Section | None:
@@ -49,13 +51,21 @@ def calibration_section(results: Results, binning: Calibration, words: Calibrati
         blocks.append(Text(wrong))
     titles = words.axis_titles
     figures = reliability_diagram(results, titles), rows_by_bin(bins), before_and_after(results, titles)
-    blocks += [Figures([figure for figure in figures if figure]), _measures(results, bins, words.readings)]
+    blocks += [Figures([figure for figure in figures if figure]), _measures(results, bins, words)]
     return Section("calibration", "Calibration", [*blocks, *_recalibration(results, words)])
 
 
 def _conclusion(results: Results, ece: Estimate) -> str:
-    if any(finding.code == "miscalibrated" for finding in results.findings):
+    found = [finding for finding in results.findings if finding.code == "miscalibrated"]
+    if any(not finding.slice for finding in found):
         return "The probabilities cannot be taken at face value."
+    places = [group_phrase(finding.slice) for finding in found]
+    if len(places) > MOST_NAMED:
+        places[MOST_NAMED - 1 :] = [f"{in_words(len(places) - MOST_NAMED + 1)} others"]
+    return f"{_overall(results, ece)} They are clearly off for {listing(places)}." if places else _overall(results, ece)
+
+
+def _overall(results: Results, ece: Estimate) -> str:
     if ece.low:
         return "The probabilities are off by more than chance explains, but perhaps only slightly."
     for key, ideal, if_under, if_over in (
@@ -71,10 +81,16 @@ def _conclusion(results: Results, ece: Estimate) -> str:
     return "Taken together, these rows do not show that the probabilities are off."
 
 
-def _measures(results: Results, bins: ReliabilityBins, further: Mapping[str, str]) -> Table:
+def _measures(results: Results, bins: ReliabilityBins, words: CalibrationWords) -> Table:
     chance = "A perfectly calibrated model could reach {} by chance."
-    readings = {"ece": chance.format(number(bins.chance_ece, 2)), "mce": chance.format(number(bins.chance_mce, 2))}
-    readings |= further
+    readings = {"ece": chance.format(number(bins.chance_ece, 2)), **words.readings}
+    further = {"mce": chance.format(number(bins.chance_mce, 2)), **words.full_readings}
+    left_out = []
+    for key, reading in further.items():
+        if results.settings.report.full or key == results.setup.headline:
+            readings[key] = reading
+        elif key in results.measures and key not in results.setup.metrics:
+            left_out.append(key)
     estimates = {key: results.estimate(key) for key in readings if key in results.measures}
     rows = [
         Row([measure_cell(results, key), cell(results, estimate), Cell(readings[key], style="word wrap")])
@@ -82,6 +98,8 @@ def _measures(results: Results, bins: ReliabilityBins, further: Mapping[str, str
     ]
     head = [Cell("Measure"), Cell("Model"), Cell("How to read it", style="word")]
     notes = [intervals_note(results), *mark_notes(results, estimates.values())]
+    if left_out:
+        notes.append(f"Further measures of calibration are {KEPT}.")
     return Table("Measures of calibration", head, rows, notes, "inline")
 
 
@@ -89,6 +107,12 @@ def _recalibration(results: Results, words: CalibrationWords) -> Iterator[Block]
     fits = {name: fit for name in METHOD_NAMES if (fit := RecalibrationMap.find(results, name))}
     if not fits:
         return
+    left_out = ""
+    if not results.settings.report.full:
+        if not (best := recommended_recalibration(results)):
+            yield Text(f"{best_recalibration(results)} The methods that were tried are {KEPT}.")
+            return
+        left_out, fits = f"The other methods that were tried are {KEPT}." if len(fits) > 1 else "", {best: fits[best]}
     first = next(iter(fits.values()))
     title = "Before and after recalibration"
     source = f"The fit is to the {count(first.rows, 'validation row')}, and the scores are from the test rows."
@@ -110,7 +134,7 @@ def _recalibration(results: Results, words: CalibrationWords) -> Iterator[Block]
         records += found
     head = [Cell("Probabilities"), *(measure_cell(results, key) for key in ("ece", "log_loss", "brier"))]
     head += [Cell("Change in Brier score"), Cell("Which is", style="word")]
-    yield Table(title, head, rows, [intervals_note(results), *mark_notes(results, records)])
+    yield Table(title, head, rows, [intervals_note(results), *mark_notes(results, records), left_out])
     notation = words.notation
     if first.nearest_to_certain:
         notation += f" First move any p of exactly 0 or 1 inwards by {first.nearest_to_certain:.6g}."

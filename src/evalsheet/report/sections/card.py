@@ -1,9 +1,10 @@
 """The model card, in the nine parts of Mitchell et al. (2019). Seven are its owners' words, and two are measured."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from evalsheet.report.blocks import Block, Facts, Heading, Section, Text
+from evalsheet.report.blocks import Facts, Section, Text
 from evalsheet.report.sections.subgroups import groups_conclusion
 from evalsheet.results import Results
 from evalsheet.wording.markup import as_markdown
@@ -17,6 +18,9 @@ _LABELS = {
     "factors": "What affects it",
 }
 _PLAIN_TEXT = ("version", "date", "owner", "name", "period")
+LONGEST_RUN_IN = 120
+_SELF_EVIDENT = ("What affects it", "Headline", "Groups")
+_OPENS_BLOCK = re.compile(r"\s|[-*+] |\d+[.)] |[#>|]|```|~~~|.*\n[-=|: ]+(\n|$)")
 Entries = list[tuple[str, str]]
 
 
@@ -62,17 +66,26 @@ def undocumented(results: Results) -> Entries:
 
 
 def model_card(results: Results) -> Section:
-    source = (
-        "The metrics and the analyses were measured for this report. The rest is as the card’s authors wrote it, "
-        "unchecked."
-    )
-    blocks: list[Block] = [Text(source)]
-    for part in card_parts(results):
-        if part.entries:
-            blocks += [Heading(part.title), Facts(part.entries, "prose")]
-    if items := undocumented(results):
-        blocks += [Heading("What is undocumented"), Facts(items)]
-    return Section("card", "Model card", blocks)
+    source = "The metrics and the analyses were measured here. The rest is as the card’s authors wrote it, unchecked."
+    parts = [(part.title, _as_prose(part.entries)) for part in card_parts(results) if part.entries]
+    if blank := undocumented(results):
+        parts.append(("Undocumented", _labelled(blank)))
+    return Section("card", "Model card", [Text(source), Facts(parts, "prose")])
+
+
+def _as_prose(entries: Entries) -> str:
+    """A lone entry whose label only repeats its part's title needs none."""
+    return entries[0][1] if len(entries) == 1 and entries[0][0] in _SELF_EVIDENT else _labelled(entries)
+
+
+def _labelled(entries: Entries) -> str:
+    """Short entries run on in one paragraph. A list, or any other block, starts below its label."""
+    prose = ""
+    for label, text in entries:
+        opens_block = bool(_OPENS_BLOCK.match(text))
+        prose += f"**{label}:**\n\n{text}" if opens_block else f"**{label}:** {text}"
+        prose += "\n\n" if opens_block or "\n" in text.strip() or len(text) > LONGEST_RUN_IN else "\u2003 "
+    return prose.strip()
 
 
 def _filled(entries: Iterable[tuple[str, str | None]]) -> Entries:

@@ -1,10 +1,9 @@
 """The findings in full, with what to do about each."""
 
 from evalsheet.report.blocks import Block, Callout, Section, Text
-from evalsheet.report.groups import drawn_groupings
+from evalsheet.report.groups import MOST_FINDINGS, drawn_groupings
 from evalsheet.results import Finding, Results
 
-MOST_FINDINGS = 20
 _LABELS = {"critical": "Serious", "warning": "Warning", "note": "Note"}
 _STYLES = {"critical": "serious", "warning": "warning", "note": "note"}
 

@@ -1,10 +1,11 @@
 """Every measure beside its baseline."""
 
+from collections import defaultdict
 from itertools import groupby
 from string import ascii_lowercase
 
 from evalsheet.report.blocks import Cell, Row, Section, Table, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measure_cell, verdict_cell
 from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Measured, Results
 from evalsheet.wording.baseline import standing
@@ -12,7 +13,18 @@ from evalsheet.wording.phrases import listing, lower, rests_on_default, stated, 
 
 
 def measures(results: Results, additions: Additions) -> Section:
-    keys = [key for key in results.measures if key in results.setup.metrics]
+    every_key = [key for key in results.measures if key in results.setup.metrics]
+    keys = [key for key in every_key if results.settings.report.full or not _only_repeats_a_rate(results, key)]
+    by_subject = defaultdict(list)
+    for key in keys:
+        by_subject[additions.subjects.get(key, "Model")].append(key)
+    left_out = f"The counts behind the rates are {KEPT}." if keys != every_key else ""
+    tables = [_table(results, additions, subject, members, left_out) for subject, members in by_subject.items()]
+    return Section("measures", "All measures", [lead(*_conclusion(results, additions)), *tables])
+
+
+def _table(results: Results, additions: Additions, subject: str, keys: list[str], left_out: str) -> Table:
+    """The measures of one `subject`: the model, or something else, such as its judge."""
     has_baseline = any(map(results.difference, keys))
     rules: dict[str | None, str] = {}
     rows: list[Row] = []
@@ -34,39 +46,41 @@ def measures(results: Results, additions: Additions) -> Section:
             rows.append(Row(cells, "marked" if key == results.setup.headline else ""))
             records += [model, difference if model and model.value is not None else None]
 
-    head = [Cell("Measure"), Cell("Model")]
-    notes = [f"{intervals_note(results)} The shaded row is the headline measure."]
+    head, who = [Cell("Measure"), Cell(subject)], subject.lower()
+    title = "All measures" if subject == "Model" else f"Measures of the {who}"
+    notes = [intervals_note(results)]
+    if results.setup.headline in keys:
+        notes.append("The shaded row is the headline measure.")
     if has_baseline:
-        head += [Cell("Baseline"), Cell("Model minus baseline"), Cell("Model is", style="word")]
+        title += ", beside the baseline"
+        head += [Cell("Baseline"), Cell(f"{subject} minus baseline"), Cell(f"{subject} is", style="word")]
         notes += [
-            "The model is better or worse only where the interval of the difference excludes zero. Differences are "
+            f"The {who} is better or worse only where the interval of the difference excludes zero. Differences are "
             "taken before rounding.",
             "Baselines: " + "; ".join(f"({letter}) {rule}" for rule, letter in rules.items()) + ".",
         ]
-    table = Table(
-        "All measures, beside the baseline" if has_baseline else "All measures",
-        head,
-        rows,
-        [*notes, *mark_notes(results, records)],
-        "inline",
-    )
-    return Section("measures", "All measures", [lead(*_conclusion(results)), table])
+    return Table(title, head, rows, [*notes, left_out, *mark_notes(results, records)], "inline")
+
+
+def _only_repeats_a_rate(results: Results, key: str) -> bool:
+    measure = results.measures[key]
+    return measure.needs_threshold and measure.unit == "count" and key != results.setup.headline
 
 
 def _is_rate_at_threshold(results: Results, key: str) -> bool:
     return results.measures[key].needs_threshold and results.measures[key].unit != "count"
 
 
-def _conclusion(results: Results) -> list[str]:
+def _conclusion(results: Results, additions: Additions) -> list[str]:
     headline = results.setup.headline
     sentences = [stated(results, headline)]
     if how := standing(results, headline):
-        sentences.append(f"On that measure the model {how}.")
+        sentences.append(f"On that measure the {additions.subjects.get(headline, 'model').lower()} {how}.")
     judged = [
         d for key, m in results.measures.items() if (d := results.difference(key)) and d.method and m.unit != "count"
     ]
     # A constant is calibrated by construction, so no model could beat it there.
-    passed_over = headline, "ece"
+    passed_over = headline, "ece", *additions.subjects
     for verdict, opening in (
         ("worse", "The model is worse than the baseline on"),
         ("cannot tell", "It is not shown to beat the baseline on"),

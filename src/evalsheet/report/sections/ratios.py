@@ -26,4 +26,5 @@ def ratios_table(results: Results, grouping: Grouping) -> Iterator[Table]:
             ),
             f"At 1 a group is level with “{name}”, and at 2 it has twice as much. These intervals make no allowance "
             "for the number of comparisons.",
+            style="inline" if len(keys) < 5 else "",
         )

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from evalsheet.report.blocks import Block, Heading, Text
-from evalsheet.report.cells import Head, measure_cell, table_of
+from evalsheet.report.blocks import Block, Cell, Heading, Text
+from evalsheet.report.cells import Head, cell, measure_cell, table_of
 from evalsheet.report.groups import MOST_GROUPS
-from evalsheet.results import Results, Slice
-from evalsheet.wording.numbers import percent
+from evalsheet.results import Estimate, Results, Slice
+from evalsheet.wording.numbers import decimals_in, fixed, is_marked, percent
 from evalsheet.wording.phrases import group_name
 
 
@@ -25,15 +25,30 @@ def _calibration(results: Results, kind: str, slices: list[Slice]) -> Iterator[B
     yield Heading("Where the probabilities are off", f"calibration-by-{kind}")
     left_out = f" Another {len(found) - MOST_GROUPS:,} are in results.json." if len(found) > MOST_GROUPS else ""
     yield Text(f"Each {kind} was checked. In these, the error is more than chance explains.{left_out}")
-    keys = [key for key in ("observed_expected", "ece") if results.estimate(key, slice=found[0].slice)]
-    head: Head = [kind.capitalize(), "Mean probability", "True rate", *(measure_cell(results, key) for key in keys)]
+    has_ratio = results.estimate("observed_expected", slice=found[0].slice) is not None
+    head: Head = [kind.capitalize(), "Mean probability", "True rate"]
+    head += [measure_cell(results, "observed_expected")] if has_ratio else []
+    head.append(Cell("Off by, on average", "calibration error"))
+    shown = found[:MOST_GROUPS]
+    decimals = 1 if min(min(each.predicted, each.observed) or 1 for each in shown) >= 0.01 else 3
     rows = (
         [
-            group_name(e.slice),
-            percent(e.predicted, 3),
-            percent(e.observed, 3),
-            *(results.estimate(key, slice=e.slice) for key in keys),
+            group_name(each.slice),
+            *(f"{fixed(100 * rate, decimals)}%" for rate in (each.predicted, each.observed)),
+            *([results.estimate("observed_expected", slice=each.slice)] if has_ratio else []),
+            _in_points(results, results.estimate("ece", slice=each.slice)),
         ]
-        for e in found[:MOST_GROUPS]
+        for each in shown
     )
-    yield table_of(results, f"Probabilities against outcomes, by {kind}", head, rows)
+    yield table_of(results, f"Probabilities against outcomes, by {kind}", head, rows, style="inline")
+
+
+def _in_points(results: Results, error: Estimate | None) -> Cell:
+    """As its finding gives it."""
+    if not error or error.value is None:
+        return cell(results, error)
+    value = percent(error.value).removesuffix("%")
+    ends = [fixed(100 * end, decimals_in(value) or 0) for end in (error.low, error.high) if end is not None]
+    return Cell(
+        f"{value}\u00a0pts", f"{'roughly ' if is_marked(results, error) else ''}{'–'.join(ends)}" if ends else ""
+    )

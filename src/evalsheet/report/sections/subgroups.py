@@ -3,31 +3,41 @@
 from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Row, Section, Table, Text, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.cells import KEPT, RecordCell, cell, intervals_note, mark_notes, measure_cell, plain_measure_cell
 from evalsheet.report.figures.groups import dots_and_intervals
 from evalsheet.report.groups import MOST_GROUPINGS, Grouping, drawn_groupings, groupings
 from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.ratios import ratios_table
 from evalsheet.report.sections.slice_calibration import calibration_by_group
 from evalsheet.results import POOL, Gap, Results
-from evalsheet.wording.numbers import count
-from evalsheet.wording.phrases import group_name, group_phrase, threshold_phrase
+from evalsheet.wording.numbers import count, show
+from evalsheet.wording.phrases import columns_phrase, group_name, group_phrase, listing, threshold_phrase
 
 
 def subgroups(results: Results, additions: Additions) -> Section | None:
     if not results.gaps:
         return None
-    blocks: list[Block] = [lead(groups_conclusion(results)), *map(Text, _how_to_read(results, additions))]
-    for grouping in drawn_groupings(results):
-        blocks.append(Heading(f"By {grouping.title}", grouping.id))
-        if left_out := len(grouping.groups) - len(grouping.shown):
-            blocks.append(
-                Text(f"These are the worst served and the largest. Another {left_out:,} are in results.json.")
-            )
-        blocks += [Figures([dots_and_intervals(results, grouping)]), _gaps(results, grouping)]
+    blocks: list[Block] = [
+        lead(groups_conclusion(results), _miscalibrated(results)),
+        Text(" ".join(_how_to_read(results, additions))),
+    ]
+    drawn = drawn_groupings(results)
+    is_full = results.settings.report.full
+    apart = [each for each in drawn if each.differs or is_full] or sorted(drawn, key=lambda each: not each.is_tested)[
+        :1
+    ]
+    # A chart repeats its table, so only the grouping with the most groups served worse has one.
+    gravest = max(apart, key=lambda each: (len(each.columns) == 1, sum(group.is_worse for group in each.groups)))
+    for grouping in apart:
+        blocks += [Heading(f"By {grouping.title}", grouping.id), _values(results, [grouping])]
+        if is_full or grouping is gravest:
+            blocks.append(Figures([dots_and_intervals(results, grouping)]))
         blocks += ratios_table(results, grouping)
+    if alike := [each for each in drawn if each not in apart]:
+        blocks += [Heading("The other groups"), _values(results, alike)]
+        blocks += (table for grouping in alike for table in ratios_table(results, grouping))
     if left_out := len(groupings(results)[MOST_GROUPINGS:]):
-        blocks.append(Text(f"Not shown here, but in results.json: {count(left_out, 'more grouping')}."))
+        blocks.append(Text(f"Not shown here, but {KEPT}: {count(left_out, 'more grouping')}."))
     return Section(
         "subgroups", "Subgroups and fairness", [*blocks, *calibration_by_group(results), *_shortcuts(results)]
     )
@@ -37,8 +47,11 @@ def _shortcuts(results: Results) -> Iterator[Block]:
     shortcuts = sorted(results.shortcuts, key=lambda shortcut: -(shortcut.share or 0))[:MOST_GROUPINGS]
     if not shortcuts or not (pooled := results.estimate(shortcuts[0].alone.metric)):
         return
-    yield Heading("Does the model only tell the groups apart?", "shortcut")
     found = any(finding.code == "group_shortcut" for finding in results.findings)
+    if not (found or results.settings.report.full):
+        yield Text(f"The model is not shown to owe most of its score to knowing the group. That check is {KEPT}.")
+        return
+    yield Heading("Does the model only tell the groups apart?", "shortcut")
     answer = "Largely, yes." if found else "Not by this check."
     yield Text(
         f"{answer} A model can score well overall just by knowing which group a case is in, and still be poor within "
@@ -48,7 +61,7 @@ def _shortcuts(results: Results) -> Iterator[Block]:
     for shortcut in shortcuts:
         share = "–" if shortcut.share is None else f"{max(0, shortcut.share):.0%}"
         cells = [cell(results, record) for record in (pooled, shortcut.within, shortcut.alone)]
-        rows.append(Row([Cell(" and ".join(shortcut.columns)), *cells, Cell(share)]))
+        rows.append(Row([Cell(columns_phrase(shortcut.columns)), *cells, Cell(share)]))
     head = map(Cell, ("Groups by", "Model, pooled", "Model, within groups", "The group alone", "Its share of the lead"))
     records = [record for shortcut in shortcuts for record in (pooled, shortcut.within, shortcut.alone)]
     note = (
@@ -60,11 +73,10 @@ def _shortcuts(results: Results) -> Iterator[Block]:
 
 
 def groups_conclusion(results: Results) -> str:
-    groups = [group for grouping in groupings(results) for group in grouping.groups]
-    if not groups:
-        return "Whether any group is served worse was not checked."
-    if "model" in results.setup.inverted:
+    if results.gaps and "model" in results.setup.inverted:
         return "The groups were not tested, because the score points the wrong way."
+    if not (groups := [group for each in groupings(results) if each.is_tested for group in each.groups]):
+        return "Whether any group is served worse was not checked."
     if worse := sum(group.is_worse for group in groups):
         return f"On at least one measure, the model does worse for {worse:,} of the {len(groups):,} groups."
     none = "Neither of the two" if len(groups) == 2 else f"None of the {len(groups):,}"
@@ -74,17 +86,23 @@ def groups_conclusion(results: Results) -> str:
     return f"{conclusion}."
 
 
+def _miscalibrated(results: Results) -> str:
+    slices = [gap.slice for gap in results.gaps]
+    off = sum(each.slice in slices for each in results.miscalibrations)
+    return f"Its probabilities are off in {count(off, 'group')}." if off else ""
+
+
 def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:
     tests = sum(gap.p_value is not None for gap in results.gaps)
     yield (
-        f"Each group is compared with all the other rows. That makes {count(tests, 'comparison')}, and some gaps would "
-        "look real by luck, so only those that hold up after allowing for that are marked. An unmarked group with a "
-        "wide range may still be served worse: there is too little data to tell."
+        "Each group is compared with all the other rows. A word marks a gap that holds up after allowing for "
+        f"{count(tests, 'comparison')}. An unmarked group with a wide range may still be served worse: there is too "
+        f"little data to tell. Every gap, and every other measure by group, is {KEPT}."
     )
     yield from additions.group_notes(results)
     if causes := sorted({f"“{gap.explained_by}”" for gap in results.gaps if gap.explained_by}):
         yield f"A gap that is marked {' or '.join(causes)} goes once the group and the rest are made alike in that."
-    if bands := [" and ".join(shortcut.columns) for shortcut in results.shortcuts if shortcut.are_bands]:
+    if bands := [columns_phrase(shortcut.columns) for shortcut in results.shortcuts if shortcut.are_bands]:
         yield f"The groups by {bands[0]} are bands of the model’s own score. They differ by design, and are not tested."
     if results.setup.default_threshold:
         yield f"Decisions are made {threshold_phrase(results)}, which nobody chose."
@@ -95,33 +113,34 @@ def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:
         )
 
 
-def _gaps(results: Results, grouping: Grouping) -> Table:
-    keys, groups = results.setup.group_metrics, grouping.shown
-    rows = [
-        Row(
-            [
-                Cell(group_name(group.slice)),
-                Cell(f"{group.n:,}"),
-                *(_gap_cell(results, group.gaps[key]) for key in keys),
-            ]
-        )
-        for group in groups
-    ]
-    head = [Cell("Group"), Cell("Rows"), *(measure_cell(results, key) for key in keys)]
-    notes = [
-        f"{intervals_note(results)} Only gaps marked with a word hold up after allowing for the many comparisons.",
-        *mark_notes(results, (gap for group in groups for gap in group.gaps.values())),
-    ]
-    return Table(
-        f"Each group minus the rest, by {grouping.title}", head, rows, notes, "gaps few" if len(keys) == 1 else "gaps"
-    )
+def _values(results: Results, shown: list[Grouping]) -> Table:
+    """Where a finding may lead to it, each measure goes by the name that findings give it."""
+    keys, rows = results.setup.group_metrics, []
+    for grouping in shown:
+        if len(shown) > 1:
+            rows.append(Row([Cell(f"By {grouping.title}")], "family"))
+        for group in grouping.shown:
+            cells = (_value_cell(results, group.gaps[key]) for key in keys)
+            rows.append(Row([Cell(group_name(group.slice)), Cell(f"{group.n:,}"), *cells]))
+    records = [results.estimate(key, slice=group.slice) for each in shown for group in each.shown for key in keys]
+    notes = [intervals_note(results), *mark_notes(results, records)]
+    if left_out := sum(len(each.groups) - len(each.shown) for each in shown):
+        notes.append(f"These are the worst served and the largest. Another {left_out:,} are {KEPT}.")
+    has_marks = any(each.differs for each in shown)
+    named = plain_measure_cell if has_marks else measure_cell
+    head = [Cell("Group"), Cell("Rows"), *(named(results, key) for key in keys)]
+    title = f"Each group’s results, by {listing(each.title for each in shown)}"
+    return Table(title, head, rows, notes, "gaps few" if len(keys) == 1 else "gaps" if has_marks else "inline")
 
 
-def _gap_cell(results: Results, gap: Gap) -> Cell:
-    plain = cell(results, gap)
-    if not gap.flagged:
-        return plain
-    return Cell(plain.text, plain.detail, "alert" if gap.worse else "strong", _mark(results, gap))
+def _value_cell(results: Results, gap: Gap) -> Cell:
+    value = results.estimate(gap.metric, slice=gap.slice)
+    own = cell(results, value)
+    if not (value and gap.flagged):
+        return own
+    detail = f"{own.detail}; {show(results, gap.rest).value}\u00a0elsewhere".removeprefix("; ")
+    style = "alert" if gap.worse else "strong"
+    return RecordCell(own.text, detail, style, _mark(results, gap), record=value, is_quoted=True)
 
 
 def _mark(results: Results, gap: Gap) -> str:

@@ -3,7 +3,7 @@
 from matplotlib.ticker import NullLocator
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measure_cell
 from evalsheet.report.figures.canvas import (
     ACCENT,
     BASELINE,
@@ -36,11 +36,15 @@ def base_rates(results: Results[BinaryCard]) -> Section | None:
         f"{intervals_note(results)} These assume that recall and the false alarm rate stay as they are in these rows.",
         *mark_notes(results, (estimate for row in estimates for estimate in row)),
     ]
+    if not results.settings.report.full:
+        notes.append(f"Precision at every base rate is {KEPT}.")
     head = [Cell("Base rate"), *(measure_cell(results, key) for key in keys)]
     first, *others = (_in_natural_frequencies(results, rate) for rate in rates[:4])
-    blocks: list[Block] = [lead(first), *map(Text, others)]
-    blocks += [Table("The same decisions at other base rates", head, rows, notes, "inline")]
-    return Section("base-rates", "At other base rates", [*blocks, Figures([precision_by_prevalence(results, first)])])
+    table = Table("The same decisions at other base rates", head, rows, notes, "inline")
+    blocks: list[Block] = [lead(first), table]
+    if results.settings.report.full:
+        blocks += [*map(Text, others), Figures([precision_by_prevalence(results, first)])]
+    return Section("base-rates", "At other base rates", blocks)
 
 
 def _in_natural_frequencies(results: Results[BinaryCard], rate: float) -> str:

@@ -10,6 +10,8 @@ _READINGS = {
     "observed_expected": "1 is right. Over 1, there were more events than predicted.",
     "calibration_slope": "1 is right. Under 1, the chances are too extreme.",
     "calibration_intercept": "0 is right. Under 0, the chances are too high.",
+}
+_BRIER_PARTS = {
     "brier_uncertainty": "The Brier score of knowing only the base rate.",
     "brier_resolution": "What telling cases apart takes off that.",
     "brier_reliability": "What miscalibration adds back.",
@@ -25,9 +27,9 @@ def calibration(results: Results[BinaryCard]) -> Section | None:
     words = CalibrationWords(
         means="The model predicts {predicted} on average, and {observed} of cases are positive.",
         axis_titles=AxisTitles("Predicted probability", "Share that were positive"),
-        notation=f"To apply one, use its recipe below, where z is {odds}. A threshold has to be chosen again "
-        "afterwards.",
+        notation=f"In a recipe below, z is {odds}. A threshold has to be chosen again afterwards.",
         link="1 / (1 + exp(−{}))",
         readings=_READINGS,
+        full_readings=_BRIER_PARTS,
     )
     return calibration_section(results, card.calibration, words)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measure_cell
 from evalsheet.report.figures.canvas import BASELINE, DOTTED, MODEL, OTHER_LINES, chart, finish, key_label, ticks
 from evalsheet.report.sections.comparison import MOST_IN_DETAIL, tagged
 from evalsheet.results import Results, Setting
@@ -25,12 +25,14 @@ def gains(results: Results[BinaryCard]) -> Section | None:
     if not table or not results.value("base_rate"):
         return None
     conclusion, rivals = _conclusion(results, table), _rivals(results, table)
-    blocks: list[Block] = [
-        lead(conclusion),
-        Text(f"{stated(results, 'gini')} {stated(results, 'ks')} Guessing would score 0 on both."),
-        _table(results, table),
-    ]
-    if RankingCurves.find(results):
+    text = f"{stated(results, 'gini')} {stated(results, 'ks')} Guessing would score 0 on both."
+    has_curve = RankingCurves.find(results) is not None
+    # The curve repeats the table, so it is drawn only for a card that sets a capacity.
+    is_drawn = has_curve and bool(results.setup.top or results.settings.report.full)
+    if has_curve and not is_drawn:
+        text += f" The points of the gains curve are {KEPT}."
+    blocks: list[Block] = [lead(conclusion), Text(text), _table(results, table)]
+    if is_drawn:
         blocks.append(Figures([gains_chart(results, rivals, conclusion)]))
     if rivals:
         blocks.append(_against_rivals(results, table, rivals))
@@ -51,6 +53,8 @@ def _conclusion(results: Results[BinaryCard], table: GainsTable) -> str:
 
 def _table(results: Results[BinaryCard], table: GainsTable) -> Table:
     keys = [key for key in _COLUMNS if key in results.measures]
+    # With a cost too, there is no room for an interval beside every figure.
+    bare = (*_COUNTS, "lift") if "cost" in keys else _COUNTS
     rows, records = [], []
     for share, threshold, shared in zip(table.top, table.threshold, table.shared, strict=True):
         found = {key: results.estimate(key, at={"top": share}) for key in keys}
@@ -58,12 +62,14 @@ def _table(results: Results[BinaryCard], table: GainsTable) -> Table:
         cells = [
             Cell(percent(share, 10), tag="in use" if in_use else ""),
             Cell(setting(threshold), tag="tied" if shared else ""),
-            *(cell(results, estimate, bare=key in _COUNTS) for key, estimate in found.items()),
+            *(cell(results, estimate, bare=key in bare) for key, estimate in found.items()),
         ]
         rows.append(Row(cells, "marked" if in_use else ""))
-        records += [estimate for key, estimate in found.items() if key not in _COUNTS]
+        records += [estimate for key, estimate in found.items() if key not in bare]
     head = [Cell("Flagged"), Cell("Threshold"), *(measure_cell(results, key) for key in keys)]
     notes = [" ".join(_notes(results, table)), *mark_notes(results, records)]
+    if "lift" in bare:
+        notes.append(f"The intervals of lift are {KEPT}.")
     return Table("What flagging each share would do", head, rows, notes, "inline")
 
 
@@ -102,7 +108,7 @@ def _against_rivals(results: Results[BinaryCard], table: GainsTable, rivals: lis
     note = f"Each model flags its own top share. A word marks a clear gap. {intervals_note(results)}"
     if not all(gaps):
         note += " A rival is left out where it and the model differ on too few rows to show."
-    style = "" if len(rivals) == 1 else "dense"
+    style = "inline" if len(rivals) == 1 else "dense"
     return Table("Recall at equal capacity, by model", head, rows, [note, *mark_notes(results, gaps)], style)
 
 

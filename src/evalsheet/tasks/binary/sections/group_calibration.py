@@ -12,11 +12,13 @@ from evalsheet.results import Estimate, Measured, Results, Slice
 from evalsheet.results.calibration import AT_A_NEW_SITE, CALIBRATED, OVER_SITES, GroupCurves, GroupEvents, SiteSpread
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.wording.calibration import at_a_new_site, understated_grades
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import fixed, number, p_value, percent
-from evalsheet.wording.phrases import group_name, group_phrase, in_words, listing
+from evalsheet.wording.phrases import capital, group_name, group_phrase, in_words, listing
 
 MOST_GROUPS, MOST_CURVES, MOST_RIVALS, MOST_NAMED = 30, 12, 2, 4
 _FITS = ("observed_expected", "calibration_intercept", "calibration_slope")
+_RATES = ("mean_prediction", "base_rate")
 Cells = list[str | Cell | Measured | None]
 
 
@@ -42,7 +44,7 @@ def group_calibration(results: Results[BinaryCard]) -> Section | None:
     )
     blocks: list[Block] = [lead(conclusion, at_a_new_site(results)), Text(how)]
     for column, members in groupby(groups, lambda group: next(iter(group.slice))):
-        blocks += [Heading(f"By {column}"), *_by_column(results, column, list(members), conclusion)]
+        blocks += [Heading(f"By {named(column)}"), *_by_column(results, column, list(members), conclusion)]
     return Section("group-calibration", "Calibration by group", blocks)
 
 
@@ -85,8 +87,10 @@ def _tables(results: Results[BinaryCard], column: str, groups: list[_Group], *, 
     rivals = [name for name in results.setup.rivals if results.estimate(_FITS[0], model=name, slice=groups[0].slice)]
     rivals = rivals[:MOST_RIVALS]
 
+    decimals = max(_decimals(results.estimate(key, slice=group.slice)) for group in groups for key in _RATES)
+
     def counts(group: _Group) -> Cells:
-        rates = (_rate(results.estimate(key, slice=group.slice)) for key in ("mean_prediction", "base_rate"))
+        rates = (_rate(results.estimate(key, slice=group.slice), decimals) for key in _RATES)
         return [f"{group.n:,}", number(events.events[group.place]), *rates]
 
     def fits(group: _Group) -> Cells:
@@ -101,12 +105,19 @@ def _tables(results: Results[BinaryCard], column: str, groups: list[_Group], *, 
     of_fits: Head = [measure_cell(results, _FITS[0]), "Intercept", "Slope"]
     of_fits += [measure_cell(results, _FITS[0], name) for name in rivals]
     weighted = "The rates are weighted, and the counts are not." if results.setup.effective_n else ""
-    title = f"Predictions against outcomes, by {column}"
+    title = f"Predictions against outcomes, by {named(column)}"
     if not is_graded:
         rows = ([group_name(group.slice), *counts(group), *fits(group)] for group in groups)
-        yield table_of(results, title, [column, *of_counts, *of_fits], rows, weighted, style="dense" if rivals else "")
+        yield table_of(
+            results,
+            title,
+            [capital(named(column)), *of_counts, *of_fits],
+            rows,
+            weighted,
+            style="dense" if rivals else "",
+        )
         return
-    head: Head = [column, *of_counts, Cell("Jeffreys", "p-value"), Cell("Binomial", "p-value")]
+    head: Head = [capital(named(column)), *of_counts, Cell("Jeffreys", "p-value"), Cell("Binomial", "p-value")]
     note = (
         "A small p-value means more events than the prediction allows for. The risk is marked as understated where the "
         "binomial test holds up after allowing for the number of grades."
@@ -115,14 +126,24 @@ def _tables(results: Results[BinaryCard], column: str, groups: list[_Group], *, 
     yield table_of(results, title, [*head, Cell("Risk is", style="word")], rows, note, weighted)
     rows = ([group_name(group.slice), *fits(group)] for group in groups)
     note = "A grade spans so little of the scale that its slope says little."
-    yield table_of(results, f"Measures of calibration, by {column}", [column, *of_fits], rows, note, style="inline")
+    yield table_of(
+        results,
+        f"Measures of calibration, by {named(column)}",
+        [capital(named(column)), *of_fits],
+        rows,
+        note,
+        style="inline",
+    )
 
 
-def _rate(rate: Estimate | None) -> Cell:
-    """To more digits than its interval supports, so that it can be set against a prediction."""
+def _decimals(rate: Estimate | None) -> int:
+    """More than its interval supports, so that it can be set against a prediction."""
+    return max(1, 1 - floor(log10(100 * (rate.value or rate.high or 1)) - 0.5)) if rate else 1
+
+
+def _rate(rate: Estimate | None, decimals: int) -> Cell:
     if not rate or rate.value is None:
         return Cell("")
-    decimals = max(1, 1 - floor(log10(100 * (rate.value or rate.high or 1)) - 0.5))
     value, low, high = (fixed(100 * (each or 0), decimals) for each in (rate.value, rate.low, rate.high))
     return Cell(f"{value}%", f"{low}–{high}%" if low != high else "")
 
@@ -145,4 +166,4 @@ def _pooled(results: Results[BinaryCard]) -> Iterator[Table]:
         "The mean is from a random-effects meta-analysis, which lets the sites truly differ. The range for a new site "
         "holds for one like these. I² is the share of the sites’ variation that is not chance."
     )
-    yield table_of(results, "Pooled over the sites", head, rows, note)
+    yield table_of(results, "Pooled over the sites", head, rows, note, style="inline")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
-from evalsheet.report.cells import cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measure_cell
 from evalsheet.results import CROSS_FITTED, Results, Setting, Tuning
 from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.card import BinaryCard
@@ -18,8 +18,9 @@ from evalsheet.tasks.binary.series import ThresholdCurves, ThresholdTable
 from evalsheet.tasks.binary.summary import or_beyond, so_many_false_alarms
 from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
-from evalsheet.wording.phrases import aim, lower, quantity
+from evalsheet.wording.phrases import aim, lower, quantity, with_unit
 
+MOST_WITH_INTERVALS = 6
 _COLUMNS = ("fn", "fp", "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
 _CHOSEN_ON = {
     "training": "was chosen on the training rows, the card says",
@@ -73,7 +74,9 @@ def _choice(results: Results[BinaryCard], table: ThresholdTable) -> Iterator[str
         return
     cheapest = table.cheapest
     assert cheapest is not None
-    prices = f"A miss costs {setting(card.costs.miss)} and a false alarm {setting(card.costs.false_alarm)}"
+    unit = card.costs.unit
+    miss, false_alarm = (with_unit(setting(cost), unit) for cost in (card.costs.miss, card.costs.false_alarm))
+    prices = f"A miss costs {miss} and a false alarm {false_alarm}"
     which = f"{setting(cheapest)}, the one in use" if cheapest == in_use else setting(cheapest)
     if tuning and tuning.metric == "cost":
         yield f"{prices}."
@@ -83,7 +86,7 @@ def _choice(results: Results[BinaryCard], table: ThresholdTable) -> Iterator[str
         return
     yield f"{prices}, so the cheapest threshold in the table is {which}."
     if table.cheapest_unlisted is not None and table.cheapest_unlisted_cost is not None:
-        least = number(table.cheapest_unlisted_cost)
+        least = with_unit(number(table.cheapest_unlisted_cost), unit)
         yield f"Of all thresholds, {setting(table.cheapest_unlisted)} is the cheapest, at {least} per 1,000."
     if cheapest != in_use or table.cheapest_unlisted is not None:
         yield "The cheapest was picked on these rows, so it will save less than it seems to. Try it on others first."
@@ -106,23 +109,31 @@ def _tuning(results: Results[BinaryCard], tuning: Tuning) -> Iterator[str]:
 def _cross_fitted(results: Results[BinaryCard], metric: str, at: Setting) -> Iterator[str]:
     if (held_out := results.estimate(metric, model=CROSS_FITTED, at=at)) and held_out.value is not None:
         figure = f"{lower(results.measures[metric].label)} is {quantity(results, held_out, bare=True)}"
-        yield f"With each row judged by a threshold chosen on other rows, {figure}. Its range allows for that."
+        yield f"With each row judged by a threshold chosen on other rows, {figure}."
+        picked = results.estimate(metric, at=at)
+        if picked and picked.low is not None:
+            yield f"On these rows it is {quantity(results, picked)}, a range that allows for the choice."
 
 
 def _table(results: Results[BinaryCard], table: ThresholdTable) -> Table:
     keys = [key for key in _COLUMNS if key in results.measures]
     rows, records = [], []
+    is_brief = len(table.threshold) > MOST_WITH_INTERVALS and not results.settings.report.full
     for threshold in table.threshold:
         estimates = {key: results.estimate(key, at={"threshold": threshold}) for key in keys}
         in_use = threshold == results.setup.threshold
         marks = [
             mark for mark, at in (("in use", results.setup.threshold), ("cheapest", table.cheapest)) if at == threshold
         ]
-        cells = [cell(results, estimate, bare=key in ("fn", "fp")) for key, estimate in estimates.items()]
+        bare = keys if is_brief and not marks else ("fn", "fp")
+        cells = [cell(results, estimate, bare=key in bare) for key, estimate in estimates.items()]
         rows.append(Row([Cell(setting(threshold), tag=", ".join(marks)), *cells], "marked" if in_use else ""))
-        records += [estimate for key, estimate in estimates.items() if key not in ("fn", "fp")]
+        records += [estimate for key, estimate in estimates.items() if key not in bare]
     head = [Cell("Threshold"), *(measure_cell(results, key) for key in keys)]
-    return Table("What each threshold would do", head, rows, [intervals_note(results), *mark_notes(results, records)])
+    notes = [intervals_note(results), *mark_notes(results, records)] if records else []
+    if is_brief:
+        notes.append(f"Every row’s intervals are {KEPT}.")
+    return Table("What each threshold would do", head, rows, notes)
 
 
 def _figures(results: Results[BinaryCard]) -> Iterator[Figure]:
