@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from support import Page, binary, measured, regression, scored
 
+from evalsheet import evaluate
 from evalsheet.results.provenance import are_same_rows
 
 
@@ -36,6 +37,17 @@ def test_the_index_lists_each_models_versions_gates_and_scores_and_marks_shared_
     assert "No checks" in page.text
     assert "./year%20%231/0/summary.md" in page.attributes("href")
     assert "<script" not in html
+
+
+def test_a_letter_means_the_same_rows_throughout_the_index(command, archive):
+    binary(scored(seed=1).assign(p=lambda f: f.p**2), name="Other loans").write("archive/other", "json")
+    binary(scored(seed=1), name="Same loans").write("archive/same", "json")
+    for name in ("Unrelated 1", "Unrelated 2"):
+        items = {"item": range(300), "ok": np.random.default_rng(int(name[-1])).integers(2, size=300)}
+        evaluate({"name": name, "task": "scores", "id": "item", "score": "ok"}, items).write(f"archive/{name}", "json")
+    assert command("index", archive).exit_code == 0
+    letters = re.findall(r"<strong>(\w)</strong>", (archive / "index.html").read_text("utf-8"))
+    assert letters == ["B", "A", "A", "C", "D", "C", "E", "F"]
 
 
 def test_a_changed_or_unreadable_report_is_shown_and_a_foreign_index_is_left_alone(command, archive):

@@ -50,7 +50,7 @@ function unreadable() {
 }
 
 function unfold() {
-  shown("summary").forEach((each) => each.click());
+  shown("details:not([open]) summary").forEach((each) => each.click());
   return [...document.querySelectorAll("tbody tr")].filter((row) => !row.checkVisibility()).map(words);
 }
 
@@ -74,4 +74,53 @@ function noWayBack() {
     const leadsTo = (id) => shown(`a[href="#${id}"]`).some(isInView);
     return !leadsTo("summary") || !(leadsTo("contents") || isInView(document.getElementById("contents")));
   }).map((section) => section.id);
+}
+
+// The first digit after this name, if it has been drawn to the name's left.
+function digitsBefore(name) {
+  return textBoxes(document.body).filter(({ node }) => {
+    const start = node.data.indexOf(name), digit = start + node.data.slice(start).search(/\d/);
+    if (start < 0 || digit < start) return false;
+    const [first, second] = [start, digit].map((at) => {
+      const range = document.createRange();
+      range.setStart(node, at);
+      range.setEnd(node, at + 1);
+      return range.getBoundingClientRect();
+    });
+    return Math.abs(first.top - second.top) < 5 && second.left < first.left;
+  }).map(({ node }) => words(node));
+}
+
+// A chart repeats its names beside each panel, but never twice in a row.
+function namesAlike() {
+  return shown("figure svg").flatMap((chart) => {
+    const names = shown("g:has(> text), svg > text", chart).map((each) => each.textContent).filter((text) => text.includes("…"));
+    return names.filter((name, at) => name === names[at - 1]);
+  });
+}
+
+// In print, the links to evidence that do not name the section that holds it.
+function pointless() {
+  return shown("a.evidence").filter((link) => {
+    const number = document.getElementById(link.hash.slice(1))?.closest("section").querySelector(".number").textContent;
+    return !getComputedStyle(link, "::after").content.endsWith(`section ${number}"`);
+  }).map((link) => link.hash);
+}
+
+// Axe is slow, so it is shown one table row of each make, and each chart as the one picture that it is.
+async function inaccessible() {
+  const makes = new Set(), spare = [];
+  for (const row of document.querySelectorAll("tbody tr")) {
+    const make = [row.closest("div"), row.closest(".table"), row, ...row.querySelectorAll("*")].map((each) => each?.className).join();
+    if (makes.has(make) && row.previousElementSibling) spare.push(row);
+    makes.add(make);
+  }
+  const putBack = [...spare, ...document.querySelectorAll("svg > *")].map((each) => {
+    const place = document.createComment("");
+    each.replaceWith(place);
+    return () => place.replaceWith(each);
+  });
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  putBack.forEach((undo) => undo());
+  return violations.map((found) => `${found.id}: ${found.nodes[0].html.slice(0, 80)}`);
 }

@@ -11,7 +11,7 @@ from unicodedata import category, east_asian_width
 from matplotlib.ft2font import FT2Font, LoadFlags
 
 from evalsheet.report.theme import FONT_FILES, POINTS
-from evalsheet.wording.direction import standing_alone
+from evalsheet.wording.direction import in_reading_order
 
 _SIZE = 100
 _KEPT, _LONGEST_WORD = 4, 8
@@ -33,7 +33,7 @@ def line_count(text: str, step: str, room: float, *, bold: bool = False) -> int:
 
 def fitted(text: str, room: float, *, bold: bool = False) -> str:
     """A chart's label, cut to fit."""
-    return standing_alone(_cut(text, room, bold))
+    return in_reading_order(_cut(text, room, bold))
 
 
 def fitted_apart(names: Iterable[str], room: float, *, bold: bool = False) -> list[str]:
@@ -44,8 +44,10 @@ def fitted_apart(names: Iterable[str], room: float, *, bold: bool = False) -> li
         labels |= _where_they_differ(alike, room, bold)
     # Names can differ in more places than a label has room for.
     for alike in _alike(labels):
-        labels |= {name: f"{_cut(labels[name], room - 16, bold)} ({at})" for at, name in enumerate(alike, 1)}
-    return [standing_alone(labels[name]) for name in names]
+        for name in alike:
+            number = f" ({names.index(name) + 1})"
+            labels[name] = _cut(name, room - text_width(number, bold=bold), bold) + number
+    return [in_reading_order(labels[name]) for name in names]
 
 
 def wrapped(text: str, room: float, *, bold: bool = False) -> str:

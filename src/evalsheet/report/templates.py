@@ -80,6 +80,7 @@ def _environment(loader: BaseLoader) -> Environment:
         markdown=_markdown, unbroken=_unbroken, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower()
     )
     environment.tests.update(stacked=is_stacked, folded=is_folded)
+    environment.tests["unbreakable"] = lambda text: bool(re.search(r"\S{20}", text))
     environment.tests["figure"] = lambda text: not re.search(r"[^\W\d]{3}", text)
     environment.tests["range"] = lambda text: bool(re.fullmatch(r"[\d.,]+–[\d.,]+\S{0,2}", text))
     environment.filters.update(for_phone=_for_phone, css_string=_css_string)

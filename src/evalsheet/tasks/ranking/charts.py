@@ -5,7 +5,6 @@ import numpy as np
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import ACCENT, chart, finish, ticks
 from evalsheet.report.figures.curves import other_lines, with_band
-from evalsheet.report.measure import fitted
 from evalsheet.report.theme import ALERT, GREY
 from evalsheet.results import Results
 from evalsheet.tasks.ranking.card import RankingCard
@@ -49,7 +48,7 @@ def wins_and_losses(results: Results[RankingCard], rival: str, alt: str) -> Figu
     axes.set_xticks(range(len(bands)), [_band_name(*band) for band in bands])
     axes.grid(False, axis="x")
     caption = f"Each of the {cases} is counted once, by how far the model is ahead or behind in {label}."
-    return Figure(f"Wins and losses against “{fitted(rival, 200)}”", finish(axes), caption, alt, wide=True)
+    return Figure(f"Wins and losses against “{rival}”", finish(axes), caption, alt, wide=True)
 
 
 def _band_name(low: float, high: float) -> str:

@@ -9,7 +9,7 @@ from evalsheet.report.blocks import Block, Cell, Figure, Figures, Section, Table
 from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
 from evalsheet.report.figures.canvas import ACCENT, TINT, WIDE, finish, inches, place, ticks
 from evalsheet.report.figures.groups import ROW_HEIGHT, Line, dots
-from evalsheet.report.measure import fitted
+from evalsheet.report.measure import fitted_apart
 from evalsheet.report.sections import Sections
 from evalsheet.report.sections.additions import Additions
 from evalsheet.report.theme import ALERT
@@ -100,10 +100,8 @@ def mistakes(results: Results[SpansCard]) -> Section | None:
 
 
 def _mistakes_chart(results: Results[SpansCard], outcomes: Outcomes) -> str:
-    shown = {
-        fitted(name, 130) + " " * row: at for row, (name, at) in enumerate(_shown(results).items()) if outcomes.true[at]
-    }
-    names, places = [name.rstrip() for name in shown], list(shown.values())
+    shown = {name: at for name, at in _shown(results).items() if outcomes.true[at]}
+    names, places = fitted_apart(shown, 130), list(shown.values())
     axes = place(Sheet((WIDE, 0.7 + ROW_HEIGHT * len(names))), 0.2 + inches(*names), 0.42, 0.2, 0.28)
     sizes = {key: np.take(getattr(outcomes, key), places) for key in OUTCOMES}
     left, whole = np.zeros(len(names)), np.sum(list(sizes.values()), 0)
