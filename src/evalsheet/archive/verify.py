@@ -8,12 +8,12 @@ from pydantic import ValidationError
 
 from evalsheet.archive.recomputed import disagreements, is_earlier
 from evalsheet.archive.redrawn import compare_documents
+from evalsheet.dataset.hashes import sha256_of
 from evalsheet.documents.formats import FILE_NAMES, attachments, files_in, is_common_name
 from evalsheet.documents.manifest import CARD, MANIFEST, Manifest, sha256
 from evalsheet.errors import InputError, Problem
 from evalsheet.pipeline import evaluate
 from evalsheet.provenance import fingerprint
-from evalsheet.reading.parts import sha256_of
 from evalsheet.tasks.loading import load_card
 from evalsheet.tasks.stored import NOT_OURS, PDF, PREVIOUS_ROLE, RESULTS, attached, load, locate, parse_results
 from evalsheet.text import read_bytes

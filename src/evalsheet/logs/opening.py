@@ -7,6 +7,7 @@ from typing import Any
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
+from evalsheet.dataset.hashes import sha256_of
 from evalsheet.dataset.opening import assign_roles, open_predictions, select_rows, selected
 from evalsheet.errors import InputError, Problem, quote, suggest
 from evalsheet.logs.checks import log_notes, log_records
@@ -16,7 +17,6 @@ from evalsheet.logs.matching import read_rival, side_by_side
 from evalsheet.logs.models import Model, find_models
 from evalsheet.logs.runs import BENCHMARK, CLUSTER, FILTER, ITEM, LOG, MODEL, TASK, WEIGHT
 from evalsheet.logs.tables import as_table, rival_table
-from evalsheet.reading.parts import sha256_of
 from evalsheet.reading.read import PredictionsSource
 from evalsheet.reading.table import Request, Table
 from evalsheet.text import fold

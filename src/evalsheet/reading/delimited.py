@@ -21,7 +21,7 @@ from evalsheet.text import decode
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 MOST_ROW_BYTES = 10_000_000
 _LINE = re.compile(r".+\n?|\n")
-_QUOTE_AMONG_WORDS = re.compile(r'[^"\t\n ] *" *[^"\t\n ]')
+QUOTE_AMONG_WORDS = re.compile(r'[^"\t\n ] *" *[^"\t\n ]')
 """No writer of quoted values leaves one, so between tabs it shows that quotes are only text."""
 _FIX = 'Give every row a field for each column. Quote a value that holds the separator, writing its own quotes as "".'
 
@@ -33,26 +33,29 @@ class Header(NamedTuple):
     below: list[list[str]]
     quote: str | bool = '"'
 
+    def form(self, encoding: str, empty: int) -> str:
+        form = f"{encoding} text separated by {DELIMITERS[self.delimiter]}, with its header on line {self.last_line}"
+        return form + (f", passing over {empty:,} empty {'row' if empty == 1 else 'rows'}" if empty else "")
+
 
 def read_delimited(source: Source, request: Request) -> Table:
     name, (text, encoding) = source.name, decode(source.data, source.name, request.encoding)
-    if not text or text.isspace():
-        raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
-    header = _find_header([line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)], request.wanted)
+    header = find_header(text, name, request.wanted)
     used = request.choose_under(header.names, header.below, f"{name}, line {header.last_line}")
     *above, body = (text if text.endswith("\n") else f"{text}\n").split("\n", header.last_line)
     del text
-    if header.delimiter == "\t" and '"' not in above[-1] and '"' in body and _QUOTE_AMONG_WORDS.search(body):
+    if header.delimiter == "\t" and '"' not in above[-1] and '"' in body and QUOTE_AMONG_WORDS.search(body):
         header = header._replace(quote=False)
-    cells, lines, empty = _read_rows(body or "\n", header, name, {0, *used.values()})
-    form = f"{encoding} text separated by {DELIMITERS[header.delimiter]}, with its header on line {header.last_line}"
-    form += f", passing over {empty:,} empty {'row' if empty == 1 else 'rows'}" if empty else ""
-    columns = {column: cells[str(position)] for column, position in used.items()}
+    cells, lines, empty = read_rows(body or "\n", header, name, {0, *used.values()})
+    columns, form = {column: cells[str(position)] for column, position in used.items()}, header.form(encoding, empty)
     return Table(name, columns, form, lambda row: f"line {lines[row]}", cells["0"], header.delimiter)
 
 
-def _find_header(lines: list[str], wanted: Wanted) -> Header:
+def find_header(text: str, name: str, wanted: Wanted) -> Header:
     """The first line that holds the most of the card's columns, under any delimiter."""
+    if not text or text.isspace():
+        raise InputError(Problem(name, "the file is empty.", "Save a header line and one line for each prediction."))
+    lines = [line[0] for line in islice(_LINE.finditer(text), HEADER_SEARCH_ROWS)]
     # Titles and names have spaces too, so they separate only where nothing else does.
     last = "".join(lines).strip().rpartition("\n")[2]
     is_spaced = set(re.sub('"[^"]*"', "", last)) & DELIMITERS.keys() == {" "}
@@ -80,7 +83,7 @@ def _have_row_names(rows: list[list[str]], width: int, is_quoted: bool) -> bool:
     return len(set(names)) == len(names) if is_quoted else names == [str(n + 1) for n in range(len(names))]
 
 
-def _read_rows(body: str, header: Header, name: str, used: set[int]) -> tuple[pa.Table, Any, int]:
+def read_rows(body: str, header: Header, name: str, used: set[int]) -> tuple[pa.Table, Any, int]:
     """The cells, each row's line, and how many empty rows were passed over."""
     if header.quote and header.delimiter != " " and '"' in body and ' "' in body:  # Arrow overlooks such a quote.
         body = pc.replace_substring_regex(body, f' *("(?:[^"]|"")*")|([^{header.delimiter}\n]+)', r"\1\2").as_py()

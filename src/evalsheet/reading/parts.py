@@ -65,26 +65,29 @@ def read_files(sources: list[Path], request: Request, read: Reader) -> Table:
     if "." in parts:
         return read(parts["."], request)
     whole = f"{sources[0]} and {len(sources) - 1:,} more" if len(sources) > 1 else str(sources[0])
-    tables = [_read_part(path, printable(name), request, read) for name, path in parts.items()]
+    tables = [read_part(path, printable(name), request, read) for name, path in parts.items()]
+    form = f"parts, {len(parts):,} in all, of which the first is {tables[0].form}"
+    return replace(stack(tables, whole, request), form=form, sha256=combined(parts, [each.sha256 for each in tables]))
+
+
+def stack(tables: list[Table], whole: str, request: Request) -> Table:
     filled = [table for table in tables if len(table)] or tables
     shared = [name for name in filled[0].columns if all(name in table.columns for table in filled)]
     if odd := [name for table in filled for name in table.columns if name not in shared and request.names(name)]:
         raise InputError(Problem(whole, f"only some parts have the column {quote(odd[0])}.", "Export them alike."))
-    columns = {name: _join([table.columns[name] for table in filled], whole, name) for name in shared}
+    columns = {name: join([table.columns[name] for table in filled], whole, name) for name in shared}
     starts, locators = np.cumsum([0, *map(len, tables)]), [table.locate for table in tables]
 
     def locate(row: int) -> str:
         part = int(np.searchsorted(starts, row, "right")) - 1
-        return f"{locators[part](row - starts[part])} of {printable(list(parts)[part])}"
+        return locators[part](row - starts[part])
 
     captions = [table.captions or pa.chunked_array([pa.nulls(len(table))]) for table in filled]
     delimiter = max((table.delimiter for table in filled), key=lambda each: each not in (",", None))
-    form = f"parts, {len(parts):,} in all, of which the first is {tables[0].form}"
-    digest = _digest(parts, [table.sha256 for table in tables])
-    return Table(whole, columns, form, locate, _join(captions, whole, ""), delimiter, digest)
+    return Table(whole, columns, "", locate, join(captions, whole, ""), delimiter)
 
 
-def _read_part(path: Path, name: str, request: Request, read: Reader) -> Table:
+def read_part(path: Path, name: str, request: Request, read: Reader) -> Table:
     """A part under `region=North/` has that value in every row, unless it has the column itself."""
     pairs = [map(unquote, folder.split("=", 1)) for folder in name.split("/")[:-1] if "=" in folder]
     values = {key: "" if value in _NO_VALUE else value for key, value in pairs}
@@ -93,21 +96,15 @@ def _read_part(path: Path, name: str, request: Request, read: Reader) -> Table:
     rest = replace(request, wanted=wanted, also=lambda each, top: fold(each) in spelling or request.also(each, top))
     table, supplied = read(path, rest), [key for key in values if rest.also(key, [values[key]])]
     columns = {key: pa.chunked_array([pa.repeat(values[key], len(table))]) for key in supplied} | table.columns
-    return replace(table, columns={spelling.get(fold(key), key): column for key, column in columns.items()})
+    columns, locate = {spelling.get(fold(key), key): column for key, column in columns.items()}, table.locate
+    return replace(table, columns=columns, locate=lambda row: f"{locate(row)} of {name}")
 
 
-def sha256_of(source: Path | list[Path]) -> str:
-    """As a report records it, for a file or for parts."""
-    parts = find_parts(source if isinstance(source, list) else [source])
-    hashes = [hashlib.sha256(read_bytes(path)).hexdigest() for path in parts.values()]
-    return hashes[0] if "." in parts else _digest(parts, hashes)
-
-
-def _digest(names: Iterable[str], hashes: list[str]) -> str:
+def combined(names: Iterable[str], hashes: list[str]) -> str:
     return hashlib.sha256("".join(map("{}  {}\n".format, hashes, map(printable, names))).encode()).hexdigest()
 
 
-def _join(parts: list[pa.ChunkedArray], whole: str, name: str) -> pa.ChunkedArray:
+def join(parts: list[pa.ChunkedArray], whole: str, name: str) -> pa.ChunkedArray:
     """A part with blanks often has floats where the others have integers, or no type at all."""
     try:
         if len(kinds := {part.type for part in parts if part.null_count < len(part)}) > 1 and pa.string() in kinds:

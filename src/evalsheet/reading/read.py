@@ -38,10 +38,14 @@ def read_table(source: PredictionsSource, request: Request) -> Table:
     listed = source if isinstance(source, list | tuple) else [source]
     paths = [Path(each) for each in listed if isinstance(each, str | PathLike)]
     table = read_files(paths, request, _read_file) if 0 < len(paths) == len(listed) else read_memory(source, request)
+    release_memory()
+    return settled(table, request)
+
+
+def settled(table: Table, request: Request) -> Table:
     if table.columns and not len(table):
         raise InputError(Problem(table.name, "there is a header but no rows.", "Add one row for each prediction."))
     _refuse_repeated_header(table, [name for name in table.columns if request.names(name)] or list(table.columns))
-    release_memory()
     label_lists = {column.list_column for column in request.wanted if isinstance(column, LabelsPattern)}
     for column in request.wanted:
         if isinstance(column, Pattern) and column.list_column in table.columns.keys() - label_lists:

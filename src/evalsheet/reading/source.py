@@ -22,8 +22,8 @@ class Source(NamedTuple):
     name: str
     data: bytes
     suffix: str
-    sha256: str
-    """Of the file as it lies on the disk."""
+    sha256: str  # Of the file as it lies on the disk, as is the size.
+    size: int
 
 
 def suffix_of(name: str) -> str:
@@ -33,11 +33,12 @@ def suffix_of(name: str) -> str:
 
 def open_source(path: Path) -> Source:
     data = read_bytes(path)
-    source = Source(str(path), data, suffix_of(path.name), hashlib.sha256(data).hexdigest())
+    source = Source(str(path), data, suffix_of(path.name), hashlib.sha256(data).hexdigest(), len(data))
     with refusing_damage(source, "compressed"):
-        if codec := next((codec for mark, codec in _CODECS.items() if data.startswith(mark)), None):
-            return _unpacked(source, pa.CompressedInputStream(io.BytesIO(data), codec))
-        return _unzipped(source) if data.startswith(ZIP_MARK) and source.suffix not in (".xlsx", ".ods") else source
+        (contents, suffix), unpacked = unpacking(source, file := io.BytesIO(data)), io.BytesIO()
+        while contents is not file and unpacked.write(contents.read(2**24)):
+            limit_expansion(source, unpacked.tell())
+    return source if contents is file else source._replace(data=unpacked.getvalue(), suffix=suffix)
 
 
 @contextmanager
@@ -56,25 +57,21 @@ def for_arrow(data: str | bytes | memoryview) -> pa.BufferReader:
     return pa.BufferReader(pa.scalar(data, pa.large_binary()).as_buffer())
 
 
-def _unzipped(source: Source) -> Source:
-    archive = ZipFile(io.BytesIO(source.data))
-    if "[Content_Types].xml" in archive.namelist():  # A workbook is a zip file too.
-        return source
+def unpacking(source: Source, file: IO[bytes]) -> tuple[IO[bytes], str]:
+    if codec := next((codec for mark, codec in _CODECS.items() if source.data.startswith(mark)), None):
+        return pa.CompressedInputStream(file, codec), source.suffix
+    if not source.data.startswith(ZIP_MARK) or source.suffix in (".xlsx", ".ods"):
+        return file, source.suffix
+    if "[Content_Types].xml" in (archive := ZipFile(file)).namelist():  # A workbook is a zip file too.
+        return file, ".xlsx"
     names = [name for name in archive.namelist() if not name.endswith("/") and PurePath(name).name[0] not in "._"]
     if len(names) != 1:
         cause = f"this zip file holds {quote_all(names) or 'nothing'}, and not one table."
         raise InputError(Problem(source.name, cause, "Unpack it, and name the file or the folder to read."))
-    return _unpacked(source, archive.open(names[0]))._replace(suffix=suffix_of(names[0]))
-
-
-def _unpacked(source: Source, file: IO[bytes]) -> Source:
-    unpacked = io.BytesIO()
-    while unpacked.write(file.read(2**24)):
-        limit_expansion(source, unpacked.tell())
-    return source._replace(data=unpacked.getvalue())
+    return archive.open(names[0]), suffix_of(names[0])
 
 
 def limit_expansion(source: Source, unpacked: int) -> None:
-    if unpacked > max(FREELY_UNPACKED, MOST_EXPANSION * len(source.data)):
+    if unpacked > max(FREELY_UNPACKED, MOST_EXPANSION * source.size):
         cause = f"it unpacks to over {FREELY_UNPACKED // 10**6} MB and over {MOST_EXPANSION} times its size, the limit."
         raise InputError(Problem(source.name, cause, "If it really holds so much, save it as plain CSV."))

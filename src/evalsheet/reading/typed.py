@@ -36,7 +36,7 @@ def read_typed(source: Source, request: Request) -> Table:
 
             read: dict[str, Any] = {"SPSS": partial(read_sav, apply_value_formats=True), "SAS": read_sas7bdat}
             frame = read.get(kind, read_xport)(file, encoding=request.encoding)[0]
-        return replace(_from_frame(frame, source.name, request), form=f"{kind} data")
+        return replace(from_frame(frame, source.name, request), form=f"{kind} data")
 
 
 def _read_parquet(source: Source, request: Request) -> pd.DataFrame:
@@ -60,7 +60,7 @@ def read_memory(data: Any, request: Request) -> Table:
         fix = "Pass a path, a DataFrame, an Arrow table or a mapping of arrays."
         raise InputError(Problem("the predictions", f"a {type(data).__name__} cannot be read.", fix))
     frame = data if isinstance(data, pd.DataFrame) else pa.table(data).to_pandas(types_mapper=pd.ArrowDtype)
-    table = _from_frame(frame, "the DataFrame", request)
+    table = from_frame(frame, "the DataFrame", request)
     return replace(table, form="a table, whose hash covers the columns used", sha256=_hash(table.columns))
 
 
@@ -77,7 +77,7 @@ def _by_position(arrays: Mapping[Any, Any]) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _from_frame(frame: pd.DataFrame, name: str, request: Request) -> Table:
+def from_frame(frame: pd.DataFrame, name: str, request: Request) -> Table:
     """The levels of the index count as further columns."""
     header = [str(column) for column in frame.columns]
     header += ["" if level is None or str(level) in header else str(level) for level in frame.index.names]
@@ -86,14 +86,14 @@ def _from_frame(frame: pd.DataFrame, name: str, request: Request) -> Table:
         level = position - frame.shape[1]
         series = frame.iloc[:rows, position] if level < 0 else frame.index[:rows].get_level_values(level).to_series()
         with suppress(pa.ArrowException, OverflowError, ValueError):
-            return _plain(pa.table({"values": series})[0])
+            return plain(pa.table({"values": series})[0])
         return _as_printed(series)
 
     chosen = request.choose(header, lambda i: column(i, GLIMPSE_ROWS).to_pylist(), name)
     return Table(name, {each: column(position) for each, position in chosen.items()})
 
 
-def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
+def plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
     """Integers, doubles or text, or lists or mappings of those. Numbers stay out of the reach of any decimal mark."""
     kind = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
     if isinstance(kind, pa.BaseExtensionType) or pa.types.is_duration(kind):  # They are stored as integers.
@@ -101,9 +101,9 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
     if kind == pa.float64() or pa.types.is_integer(kind):
         return values.cast(kind)
     if pa.types.is_map(kind):
-        return _plain(pa.chunked_array([[row and dict(row) for row in values.to_pylist()]]))
+        return plain(pa.chunked_array([[row and dict(row) for row in values.to_pylist()]]))
     if pa.types.is_struct(kind):
-        parts = [_plain(part).combine_chunks() for part in values.flatten()]
+        parts = [plain(part).combine_chunks() for part in values.flatten()]
         return pa.chunked_array([pa.StructArray.from_arrays(parts, [field.name for field in kind])])
     if pa.types.is_nested(kind):
         return values.cast(pa.large_list(pa.float64() if pa.types.is_floating(kind.value_type) else pa.string()))
