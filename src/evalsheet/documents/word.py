@@ -33,6 +33,7 @@ from evalsheet.report.sections.front import front_page
 from evalsheet.report.theme import INK, MARGINS, MUTED, PAPER, POINTS, RULE, WASH, palette
 from evalsheet.results import Breakdown, Results
 from evalsheet.tasks.outline import additions_of
+from evalsheet.wording.direction import in_reading_order
 from evalsheet.wording.gates import status_word
 from evalsheet.wording.phrases import capital, date_of, title_of
 from evalsheet.wording.summary import HOW_OFTEN, small_print
@@ -53,6 +54,8 @@ def render_word(results: Results, sections: list[Section]) -> bytes:
         word.add_heading(f"{number}  {section.title}", section.id, 1)
         for block in section.blocks:
             word.add(block)
+    for text in word.document.element.xpath("//w:t"):
+        text.text = in_reading_order(text.text or "")
     return saved(word.document, datetime.fromisoformat(results.provenance.created))
 
 
