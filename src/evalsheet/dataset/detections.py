@@ -1,8 +1,9 @@
 """Object detections, which no task can score."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NoReturn
 
 from evalsheet.card.schema import Card
 from evalsheet.errors import DETECTIONS, InputError, Problem
@@ -30,15 +31,20 @@ def explaining_boxes(predictions: PredictionsSource, card: Card) -> Iterator[Non
     try:
         yield
     except InputError as error:
-        names: list[str] = []
+        try:
+            read_table(predictions, _HeaderOnly({}, sheet=card.sheet, encoding=card.encoding))
+        except InputError as found:
+            if isinstance(found, _HasBoxesError):
+                raise InputError(*found.problems, *error.problems) from None
+        raise error from None
 
-        def note(name: str, _: list[str]) -> bool:
-            names.append(name)
-            return False
 
-        place = "the predictions"
-        with suppress(InputError):
-            place = read_table(predictions, Request({}, note, card.sheet, card.encoding)).name
-        if have_boxes(names):
-            raise InputError(boxes_problem(place), *error.problems) from None
-        raise
+class _HasBoxesError(InputError):
+    pass
+
+
+class _HeaderOnly(Request):
+    """Stops the reading at the header, so that a refusal does not wait for the rows a second time."""
+
+    def choose(self, header: Sequence[str], glimpse: object, place: str) -> NoReturn:
+        raise _HasBoxesError(boxes_problem(place)) if have_boxes(header) else InputError()

@@ -19,7 +19,6 @@ from evalsheet.reading.parts import read_files
 from evalsheet.reading.source import ZIP_MARK, open_source
 from evalsheet.reading.table import Request, Table
 from evalsheet.reading.typed import TYPED_FORMATS, read_memory, read_typed
-from evalsheet.reading.workbook import read_workbook
 
 
 class ArrowTable(Protocol):
@@ -27,8 +26,7 @@ class ArrowTable(Protocol):
 
 
 PredictionsSource = str | PathLike[str] | Sequence[str | PathLike[str]] | ArrowTable | Mapping[str, Any]
-READERS = dict.fromkeys(TYPED_FORMATS, read_typed) | dict.fromkeys((".xlsx", ".xlsm"), read_workbook)
-READERS |= dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json)
+READERS = dict.fromkeys(TYPED_FORMATS, read_typed) | dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json)
 MARKS = {b"PAR1\x15": ".parquet", b"ARROW1\0": ".feather", ZIP_MARK: ".xlsx"}
 OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".tar", ".tgz", ".xz", ".pkl", ".npy", ".npz", ".rds", ".orc", ".avro"}
 _log = logging.getLogger(__name__)
@@ -69,7 +67,10 @@ def _read_file(path: Path, request: Request) -> Table:
         fix = "Save it as CSV, xlsx, Parquet or JSON."
         raise InputError(Problem(source.name, f"{source.suffix} files cannot be read.", fix))
     suffix = next((suffix for mark, suffix in MARKS.items() if source.data.startswith(mark)), source.suffix)
-    return replace(READERS.get(suffix, read_delimited)(source._replace(suffix=suffix), request), sha256=source.sha256)
+    read = READERS.get(suffix, read_delimited)
+    if suffix in (".xlsx", ".xlsm"):  # Its libraries are slow to load.
+        from evalsheet.reading.workbook import read_workbook as read
+    return replace(read(source._replace(suffix=suffix), request), sha256=source.sha256)
 
 
 def _refuse_repeated_header(table: Table, names: list[str]) -> None:

@@ -120,7 +120,7 @@ def _is_like_the_rows(header: list[str], top: list[list[Any]]) -> bool:
     """Each name is a number above numbers, a code above codes or a word that recurs. But pandas writes 0, 1, 2."""
 
     def kind(cell: str) -> str:
-        return "0" if re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+|%)?", cell) else re.sub(r".*\d.*", "A0", cell)
+        return "0" if re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+|%)?", cell) else re.sub(r"(?s)\A\D*\d.*", "A0", cell)
 
     below = {(i, kind(cell_text(cell))) for row in top if row != header for i, cell in enumerate(row)}
     return header != [str(i) for i in range(len(header))] and set(enumerate(map(kind, header))) <= below
