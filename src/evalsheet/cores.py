@@ -1,5 +1,6 @@
 """Sharing a list of jobs with a forked copy of this process, which starts with everything loaded and read."""
 
+import logging
 import os
 import sys
 import threading
@@ -25,14 +26,15 @@ def both_cores(*, wanted: bool = True) -> Iterator[None]:
         _may_fork.reset(token)
 
 
-def share(job: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+def share(job: Callable[[Item], Answer], items: Sequence[Item], *, fewest: int = 2) -> list[Answer]:
     """The job's answer for each item. This process starts at the first, and a helper at the last, until they meet.
 
     The job must change nothing that outlasts it. Whatever the helper fails at is done again here, where it can raise.
+    Under the `fewest` items, a fork would cost more than it saves.
     """
     first, last = list[Answer](), list[Answer]()
-    if _may_fork.get() and len(items) > 1:
-        with both_cores(wanted=False), _tickets(len(items) - 1) as tickets, _helper(job, items, tickets) as helper:
+    if _may_fork.get() and len(items) >= fewest:
+        with _tickets(len(items) - 1) as tickets, _helper(job, items, tickets) as helper:
             first = [job(items[0]), *map(job, _while_they_last(tickets, items[1:]))]
             with suppress(EOFError, OSError):
                 last = helper.recv()
@@ -80,6 +82,7 @@ def _help(answers: Iterator[Answer], first: Connection) -> NoReturn:
         os._exit(0)
 
     try:
+        logging.disable(logging.INFO)  # The line of progress is the first's.
         threading.Thread(target=end_with_the_first).start()
         first.send(list(answers))
     finally:

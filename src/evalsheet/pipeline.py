@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from evalsheet.card.logo import read_logo
 from evalsheet.card.schema import Attachment, Card
 from evalsheet.card.source import CardSource
+from evalsheet.cores import share
 from evalsheet.errors import InputError, quote
 from evalsheet.results import (
     Benchmark,
@@ -76,11 +77,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
     # The file's text is as large as everything that the analyses need.
     del columns
     release_memory()
-    records: list[Record] = []
-    for step, analysis in enumerate(analyses, 1):
-        _log.info("Analysing %s rows: step %d of %d", f"{study.rows.n:,}", step, len(analyses))
-        records += analysis(study)
-    records += [*from_opening, *suite]
+    records = [*_analyse(study, analyses), *from_opening, *suite]
     # One column can be both a group and a fold or a period, and its slices are then measured twice.
     estimates = list({estimate.identity: estimate for estimate in _only(Estimate, records)}.values())
     declared = [metric for each in evaluations for metric in each.metrics]
@@ -151,6 +148,15 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
         cause = "the model and {} have no measure in common."
         raise InputError(*(source.problem(("compare", name), cause.format(quote(name)), fix) for name in apart))
     return study, columns
+
+
+def _analyse(study: "Study[Any, Any]", analyses: "tuple[Analysis, ...]") -> list[Record]:
+    def run(step: int) -> list[Record]:
+        _log.info("Analysing %s rows: step %d of %d", f"{study.rows.n:,}", step + 1, len(analyses))
+        return list(analyses[step](study))
+
+    # The first works out tallies that the others use, so it is done before they are shared.
+    return [record for found in (run(0), *share(run, range(1, len(analyses)))) for record in found]
 
 
 def _exploring(study: "Study[Any, Any]", columns: "Columns") -> "list[Analysis]":

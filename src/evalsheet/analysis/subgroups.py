@@ -1,6 +1,7 @@
 """Every metric in every group, and each group's gap from the rest."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import isfinite
 from typing import Any
 
@@ -13,6 +14,7 @@ from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.slices import Subset, measure_slices, slice_estimates, subsets
 from evalsheet.analysis.study import Study
+from evalsheet.cores import share
 from evalsheet.dataset.groups import Group
 from evalsheet.estimators.dependence import Dependence
 from evalsheet.estimators.estimator import Estimator
@@ -20,9 +22,12 @@ from evalsheet.estimators.rows import Rest, Rows
 from evalsheet.estimators.scorecard import by_subtraction
 from evalsheet.metrics.metric import Metric
 from evalsheet.predictions.protocol import Learnable
-from evalsheet.results import Explanation, Gap, Record, Shortcut, Skipped
+from evalsheet.results import Estimate, Explanation, Gap, Record, Shortcut, Skipped
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.unpaired import holm
+
+MANY_GROUPS = 12
+"""Enough to repay sharing them between two cores."""
 
 
 def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
@@ -65,17 +70,20 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
         *rows.dependence,
         *(d.within(rows.of(group_of_row), rows.index, study.model.errors(rows)) for d in in_time),
     ]
-    for group, scorecard, records in measure_slices(study, subsets(study, "group", groups)):
-        outside = Rest(rows, group.rows)
-        rest = by_subtraction(study.scorecard_on(outside), study.scorecard, scorecard, study.group_metrics)
-        skills += [record for record in records if record.metric == study.model.skill.metric.key]
+    for records in share(partial(_of_group, study, dependence), groups, fewest=MANY_GROUPS):
+        skills += [r for r in records if isinstance(r, Estimate) and r.metric == study.model.skill.metric.key]
         yield from records
-        yield from miscalibration(study, scorecard, group.slice)
-        effect = _design_effect(dependence, group.rows, outside)
-        for metric in study.group_metrics:
-            yield _gap(metric, group, scorecard[metric], rest[metric], study.scorecard[metric], effect)
     if isinstance(study.model, Learnable):
         yield shortcut(study, columns, groups, rows.of(group_of_row), skills)
+
+
+def _of_group(study: Study[Any, Any], dependence: list[Dependence], members: Group) -> list[Record]:
+    ((group, scorecard, estimates),) = measure_slices(study, subsets(study, "group", [members]))
+    outside = Rest(study.rows, group.rows)
+    rest = by_subtraction(study.scorecard_on(outside), study.scorecard, scorecard, study.group_metrics)
+    effect = _design_effect(dependence, group.rows, outside)
+    gaps = (_gap(m, group, scorecard[m], rest[m], study.scorecard[m], effect) for m in study.group_metrics)
+    return [*estimates, *miscalibration(study, scorecard, group.slice), *gaps]
 
 
 def _design_effect(dependence: list[Dependence], group: Rows, rest: Rows) -> float:

@@ -16,6 +16,7 @@ from logging.handlers import BufferingHandler
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
+from evalsheet.cores import both_cores
 from evalsheet.documents.formats import TYPESET, Files, Renderer, render_files
 from evalsheet.errors import OutputError
 from evalsheet.results import Results
@@ -102,5 +103,6 @@ def _render(stored: str, formats: list[str], templates: Path | None) -> tuple[Fi
     warnings = BufferingHandler(1000)
     warnings.setLevel(logging.WARNING)
     _log.handlers = [warnings]
-    files = render_files(parse_results(stored.encode(), "the results"), formats, templates)
+    with both_cores():
+        files = render_files(parse_results(stored.encode(), "the results"), formats, templates)
     return files, [record.getMessage() for record in warnings.buffer]

@@ -83,14 +83,15 @@ def render_files(results: Results, formats: list[str], templates: Path | None = 
         return draw_sections(results)
 
     @cache
-    def html(*, brief: bool) -> str:
+    def html(*, brief: bool, for_browser: bool = False) -> str:
         from evalsheet.documents.html import render_html
 
-        return render_html(results, brief=brief, templates=templates, drawn=None if brief else sections())
+        drawn = None if brief else sections()
+        return render_html(results, brief=brief, templates=templates, drawn=drawn, for_browser=for_browser)
 
     def render(name: str) -> bytes | str:
         if name in ("json", "html"):
-            return results.to_json() if name == "json" else html(brief=False)
+            return results.to_json() if name == "json" else html(brief=False, for_browser=True)
         from evalsheet.documents import hub, markdown, workbook
         from evalsheet.report.pdf import render_pdf
 

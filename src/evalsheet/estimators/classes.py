@@ -23,6 +23,7 @@ from evalsheet.stats.jackknife import leave_each_out
 
 STEADY_CLASS_ROWS = 10
 STEADY_POSITIVES = 100
+MOST_VALUES = 50_000
 
 
 class Classes(Estimator[ByClass]):
@@ -63,6 +64,12 @@ class Classes(Estimator[ByClass]):
     def _effective_n(self) -> float:
         sizes = self._sizes[self._sizes > 0]
         return min(self.rows.effective_n, len(sizes) ** 2 / float((1 / sizes).sum())) if len(sizes) else 1
+
+    def _over(self, metric: Metric[ByClass], tallies: ByClass) -> Floats:
+        """A few tallies at a time, so that thousands of classes stay in the processor's cache."""
+        pieces = min(len(tallies.hits), 1 + tallies.hits.size // MOST_VALUES)
+        over, parts = super()._over, zip(*(np.array_split(field, pieces) for field in tallies), strict=True)
+        return np.concatenate([over(metric, ByClass(*part)) for part in parts])
 
     def _leave_out(self, units: Units) -> ByClass:
         by_unit = self._given or ByClass.of_marks(self._marks(), self._size, self.rows.weights, units)

@@ -71,11 +71,18 @@ class ByClass(Additive):
 
     @property
     def f1(self) -> Floats:
-        return ratio(2 * self.hits, self.actual + self.predicted)
+        return 2 * self.hits_among(self.actual + self.predicted)
+
+    def hits_among(self, cases: Floats) -> Floats:
+        """For each class. One with no such cases scores 0, as in scikit-learn."""
+        return np.asarray(self.hits / np.where(cases != 0, cases, np.inf))
 
     def macro(self, values: Floats) -> Floats:
-        """Over the classes that are true or predicted. One that is only one of the two scores 0, as in scikit-learn."""
-        return ratio(np.nansum(values, -1), np.count_nonzero(self.actual + self.predicted, axis=-1))
+        """Over the classes that are true or predicted."""
+        return ratio(values.sum(-1), np.count_nonzero(self.actual + self.predicted, axis=-1))
+
+    def weighted_mean(self, values: Floats) -> Floats:
+        return ratio((self.actual * values).sum(-1), self.actual.sum(-1))
 
     def overlap(self, first: Floats, second: Floats) -> Floats:
         return ratio((first * second).sum(-1), self.actual.sum(-1) ** 2)
@@ -130,7 +137,7 @@ def _kappa(tally: ByClass) -> Floats:
 
 
 def _balanced_accuracy(tally: ByClass) -> Floats:
-    return ratio(np.nansum(ratio(tally.hits, tally.actual), -1), np.count_nonzero(tally.actual, axis=-1))
+    return ratio(tally.hits_among(tally.actual).sum(-1), np.count_nonzero(tally.actual, axis=-1))
 
 
 _DEFAULTS: dict[str, Any] = {
@@ -187,20 +194,19 @@ MACRO_F1 = _both(
     counterparts=("micro_f1",),
 )  # fmt: skip
 MACRO_PRECISION = _both(
-    "macro_precision", lambda tally: tally.macro(ratio(tally.hits, tally.predicted)), "Macro precision",
+    "macro_precision", lambda tally: tally.macro(tally.hits_among(tally.predicted)), "Macro precision",
     "Right when chosen, averaged over classes", "The mean of each class’s precision.", unit="share",
 )  # fmt: skip
 MACRO_RECALL = _both(
-    "macro_recall", lambda tally: tally.macro(ratio(tally.hits, tally.actual)), "Macro recall",
+    "macro_recall", lambda tally: tally.macro(tally.hits_among(tally.actual)), "Macro recall",
     "Found, averaged over classes", "The mean of each class’s recall.", unit="share",
 )  # fmt: skip
 WEIGHTED_F1 = _both(
-    "weighted_f1", lambda tally: ratio(np.nansum(tally.actual * tally.f1, -1), tally.actual.sum(-1)), "Weighted F1",
+    "weighted_f1", lambda tally: tally.weighted_mean(tally.f1), "Weighted F1",
     "Score with common classes counting more", "The mean of each class’s F1, weighted by how often the class occurs.",
 )  # fmt: skip
 WEIGHTED_PRECISION = _both(
-    "weighted_precision",
-    lambda tally: ratio(np.nansum(tally.actual * ratio(tally.hits, tally.predicted), -1), tally.actual.sum(-1)),
+    "weighted_precision", lambda tally: tally.weighted_mean(tally.hits_among(tally.predicted)),
     "Weighted precision", "Right when chosen, common classes counting more",
     "The mean of each class’s precision, weighted by how often the class occurs.", unit="share",
 )  # fmt: skip

@@ -29,8 +29,10 @@ def draw_cells(weights: Floats, squares: Floats, seed: int) -> Floats:
     roots = _normals(seed, 1 << weights.size.bit_length())[: len(spread)] * spread
     roots += 1 - spread**2
     sparse = np.random.default_rng(seed).standard_gamma(rows[~is_full], (len(rows) - len(spread), DRAWS))
-    draws = np.zeros((weights.size, DRAWS))
-    draws[places[is_full]] = np.maximum(roots * roots * roots, 0) * (rows * row_weight)[is_full]
+    draws, cubes = np.zeros((weights.size, DRAWS)), roots * roots
+    cubes *= roots
+    cubes *= (rows * row_weight)[is_full]
+    draws[places[is_full]] = np.maximum(cubes, 0, out=cubes)
     draws[places[~is_full]] = sparse * row_weight[~is_full]
     return draws.T.reshape(DRAWS, *weights.shape)
 

@@ -1,7 +1,7 @@
 """Tests between two separate sets of rows, and the correction for making many."""
 
 import numpy as np
-from scipy.special import chdtrc, gammaln, logsumexp, ndtr, stdtr
+from scipy.special import chdtrc, gammaln, ndtr, stdtr
 
 from evalsheet.arrays import Floats, sum_by
 from evalsheet.stats.interval import Interval, normal_quantile
@@ -18,8 +18,8 @@ def fisher(hits_a: int, trials_a: int, hits_b: int, trials_b: int) -> float:
         return 0.0
     a = np.arange(fewest, most + 1)
     log_odds = -(gammaln(a + 1) + gammaln(trials_a - a + 1) + gammaln(hits - a + 1) + gammaln(trials_b - hits + a + 1))
-    as_extreme = log_odds[log_odds <= log_odds[hits_a - fewest] + 1e-7]
-    return min(1.0, float(np.exp(logsumexp(as_extreme) - logsumexp(log_odds))))
+    odds = np.exp(log_odds - log_odds.max())
+    return min(1.0, float(odds[log_odds <= log_odds[hits_a - fewest] + 1e-7].sum() / odds.sum()))
 
 
 def chi_squared(first: Floats, second: Floats, first_rows: float, second_rows: float) -> float:
