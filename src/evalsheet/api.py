@@ -1,5 +1,6 @@
 """The Python interface."""
 
+import threading
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 from pydantic import model_validator
 
 from evalsheet import pipeline, results
+from evalsheet.cores import both_cores
 from evalsheet.results import FORMATS
 from evalsheet.tasks import stored
 
@@ -41,7 +43,8 @@ class Results(results.Results):
         """
         from evalsheet.archive.folder import write_folder
 
-        return write_folder(self, dir, formats, None if templates is None else Path(templates))
+        with both_cores(wanted=threading.active_count() == 1):
+            return write_folder(self, dir, formats, None if templates is None else Path(templates))
 
     def to_frame(self) -> "pd.DataFrame":
         """The estimates, one to a row."""

@@ -80,7 +80,7 @@ def render_files(results: Results, formats: list[str], templates: Path | None = 
     def sections() -> "list[Section]":
         from evalsheet.documents.html import draw_sections
 
-        return draw_sections(results)
+        return draw_sections(results, keep_figures=bool({"docx", FIGURES} & set(formats)))
 
     @cache
     def html(*, brief: bool, for_browser: bool = False) -> str:

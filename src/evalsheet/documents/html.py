@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from evalsheet.cores import share
 from evalsheet.report.blocks import Section, anchors_of
 from evalsheet.report.figures.canvas import style_of
+from evalsheet.report.figures.phones import portable
 from evalsheet.report.finishing import finished
 from evalsheet.report.sections.front import front_page
 from evalsheet.report.templates import fill
@@ -15,9 +17,15 @@ from evalsheet.wording.names import readers_words
 from evalsheet.wording.phrases import date_of, title_of
 
 
-def draw_sections(results: Results) -> list[Section]:
+def draw_sections(results: Results, *, keep_figures: bool = True) -> list[Section]:
+    """Unless the charts must keep their matplotlib figures, both cores can draw."""
+    makers = list(outline(results.settings).values())
     with style_of(results), readers_words(results.settings.names):
-        return finished(results, [found for make in outline(results.settings).values() if (found := make(results))])
+        if keep_figures:
+            found = [make(results) for make in makers]
+        else:
+            found = share(lambda make: (section := make(results)) and portable(section), makers)
+        return finished(results, list(filter(None, found)))
 
 
 def render_html(

@@ -16,6 +16,7 @@ from markupsafe import Markup, escape
 from evalsheet.errors import InputError, Problem, suggest
 from evalsheet.report import theme
 from evalsheet.report.figures.canvas import Drawing
+from evalsheet.report.figures.lettering import with_text
 from evalsheet.report.figures.phones import for_phone
 from evalsheet.report.reflow import is_folded, is_stacked
 from evalsheet.wording.direction import in_reading_order
@@ -83,7 +84,7 @@ def _environment(loader: BaseLoader) -> Environment:
     environment.tests["unbreakable"] = lambda text: bool(re.search(r"\S{20}", text))
     environment.tests["figure"] = lambda text: not re.search(r"[^\W\d]{3}", text)
     environment.tests["range"] = lambda text: bool(re.fullmatch(r"[\d.,]+–[\d.,]+\S{0,2}", text))
-    environment.filters.update(for_phone=_for_phone, css_string=_css_string)
+    environment.filters.update(for_phone=_for_phone, with_text=with_text, css_string=_css_string)
     return environment
 
 
