@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from evalsheet.results import Estimate, Finding, Gap, Point, Results, Slice, cite
 from evalsheet.results.ratios import RatioCorrection
 from evalsheet.tasks.binary.card import BinaryCard
-from evalsheet.tasks.binary.metrics import IMPACT_RATIO as IMPACT_RATIO
-from evalsheet.tasks.binary.metrics import own_ratios as own_ratios
 from evalsheet.wording.groups import about_a_gap
 from evalsheet.wording.harms import it, positive_cases
 from evalsheet.wording.phrases import group_name, group_phrase, likely, quantity, rests_on_default, the_model, where
