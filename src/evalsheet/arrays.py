@@ -73,6 +73,11 @@ def quantiles(ascending: Floats, weights: Floats, shares: ArrayLike) -> Floats:
     return np.asarray((ascending[positions(weights, shares)] + from_above) / 2)
 
 
+def lower_quantiles(values: Floats, shares: Floats, counts: Ints | None) -> Floats:
+    """Each is one of the values, which may stand for several rows."""
+    return np.quantile(values, shares, weights=counts, method="lower" if counts is None else "inverted_cdf")
+
+
 def padded_range(low: float, high: float) -> tuple[float, float]:
     """A little wider than the values, so that it can be cut into bins even when they are all the same."""
     size = max(abs(low), abs(high))

@@ -48,7 +48,7 @@ def test_the_jackknife_of_a_mean_is_the_t_interval_when_no_row_dominates():
 @pytest.mark.parametrize("rows", [6, 11, 100, 5001])
 def test_the_median_interval_matches_scipy(rows):
     values = np.sort(np.random.default_rng(rows).exponential(size=rows))
-    interval = median_interval(values, np.ones(rows), 0.95)
+    interval = median_interval(lambda shares: np.quantile(values, shares, method="inverted_cdf"), rows, 0.95)
     assert (interval.low, interval.high) == tuple(stats.quantile_test(values).confidence_interval(0.95))
 
 

@@ -13,6 +13,7 @@ from evalsheet.analysis.slices import Measurement, Subset, measure_slices, slice
 from evalsheet.analysis.splits import contrast
 from evalsheet.analysis.stability import deciles, score_of, shares_in, stability, worth
 from evalsheet.analysis.study import Study
+from evalsheet.arrays import lower_quantiles
 from evalsheet.dataset.dataset import TestSet
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.rows import Rows
@@ -123,12 +124,8 @@ def _drift(distribution: Distribution, reference: Rows, rows: Rows, slice: Slice
     if labels:
         codes = [side.astype(int) for side in sides]
     else:
-        pooled, shares = np.concatenate(sides), np.arange(1, BINS) / BINS
-        if reference.counts is None or rows.counts is None:
-            edges = np.unique(np.quantile(pooled, shares, method="lower"))
-        else:
-            counts = np.append(reference.counts, rows.counts)
-            edges = np.unique(np.quantile(pooled, shares, weights=counts, method="inverted_cdf"))
+        counts = None if reference.counts is None or rows.counts is None else np.append(reference.counts, rows.counts)
+        edges = np.unique(lower_quantiles(np.concatenate(sides), np.arange(1, BINS) / BINS, counts))
         codes, size = [np.searchsorted(edges, side) for side in sides], len(edges) + 1
     before, after = (shares_in(side, at, size) for side, at in zip((reference, rows), codes, strict=True))
     if labels:

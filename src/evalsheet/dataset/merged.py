@@ -17,8 +17,14 @@ class Number(NamedTuple):
     """Those that may be in force. Even the coarse cells, in which columns are crossed, have edges there."""
     edges: Sequence[float] = ()
     """Further values that no cell may straddle."""
+    shares: Sequence[float] = ()
+    """Of the rows, from the lowest value up. A cut that is in force lies there, so the cells around it are finer."""
     is_ranked: bool = False
     """The rows of one cell must then tie. Otherwise each merged row has its own mean."""
+    error_of: tuple[str, str] | None = None
+    """For one that is no column of the file's: the prediction and the truth, of which it is the difference."""
+    is_incidental: bool = False
+    """No interval rests on it, so it need not be crossed with the clusters."""
 
 
 class Merging(NamedTuple):
@@ -53,6 +59,22 @@ class ClusterShares(NamedTuple):
     clusters: int
 
 
+class Misses(NamedTuple):
+    """The errors that each merged row stands for."""
+
+    mean: Floats
+    spread: Floats
+    """Their standard deviation."""
+    relative: Floats
+    symmetric: Floats
+    """The means that MAPE and sMAPE take. They add up exactly over any group, set, part or period."""
+    largest: Floats
+    """The largest in size, among all the rows that are in the same groups."""
+
+    def take(self, order: Ints) -> "Misses":
+        return Misses(*(each[order] for each in self))
+
+
 class Times(NamedTuple):
     spans: Floats
     """Each merged row's first time, and then its last."""
@@ -74,6 +96,8 @@ class Merged:
     clusters: dict[str, ClusterShares] = field(default_factory=dict)
     """By the card's key: `cluster`, or `id` where ids repeat."""
     times: Times | None = None
+    misses: dict[str, Misses] = field(default_factory=dict)
+    """By the column of predictions."""
 
     def take(self, order: Ints) -> "Merged":
         return replace(
@@ -83,6 +107,7 @@ class Merged:
             worth=self.worth[order],
             within={name: each._replace(points=each.points[:, order]) for name, each in self.within.items()},
             clusters={key: each._replace(kinds=each.kinds[order]) for key, each in self.clusters.items()},
+            misses={name: each.take(order) for name, each in self.misses.items()},
             times=self.times and self.times._replace(spans=self.times.spans[:, order]),
         )
 

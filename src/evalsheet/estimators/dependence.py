@@ -77,22 +77,22 @@ class Dependence:
 
     def design_effect(self, index: Ints, shares: Floats) -> float:
         """For the sum of these rows' values, each times its share."""
-        together = self._by_neighbourhood(index, shares)
         apart = shares @ (shares / self.merged.worth[index] if self.merged else shares)
-        return max(1, 1 + self.correlation * (float(together @ together / apart) - 1))
+        return max(1, 1 + self.correlation * (float(self._squared_totals(index, shares) / apart) - 1))
 
-    def _by_neighbourhood(self, index: Ints, values: Floats) -> Floats:
-        return sum_by(self.neighbourhoods[index], values, 0)
+    def _squared_totals(self, index: Ints, values: Floats) -> float:
+        """The sum of the squares of each neighbourhood's total."""
+        totals = sum_by(self.neighbourhoods[index], values, 0)
+        return float(totals @ totals)
 
 
 def _correlation(near: Ints, errors: list[Floats], counts: Ints | None, correction: float = 1) -> tuple[float, float]:
-    effects = [design_effect(signal, near, counts) * correction for signal in errors]
-    return intraclass_correlation(np.bincount(near, counts).astype(float), effects)
+    sizes, effects = np.bincount(near, counts), [design_effect(signal, near, counts) * correction for signal in errors]
+    return intraclass_correlation(float(np.square(sizes).sum() / sizes.sum()) - 1, effects)
 
 
-def intraclass_correlation(sizes: Floats, effects: list[float]) -> tuple[float, float]:
-    """Within neighbourhoods of these sizes, and the design effect that it makes (Kish, 1965)."""
-    company = float(np.square(sizes).sum() / sizes.sum()) - 1
+def intraclass_correlation(company: float, effects: list[float]) -> tuple[float, float]:
+    """Where a row shares its neighbourhood with so many others, and the design effect that it makes (Kish, 1965)."""
     # With no errors to go by, assume the worst: that the rows of a neighbourhood are copies.
     correlation = float(np.clip((max(effects, default=1 + company) - 1) / company, 0, 1)) if company else 0
     return correlation, 1 + correlation * company

@@ -42,7 +42,7 @@ class ErrorSums(Sums[Errors]):
     def is_led_by_few(self, metric: Metric[Errors]) -> bool:
         errors = self._per_row()
         misses = {MAPE: errors.relative, SMAPE: errors.symmetric}.get(metric, errors.absolute)
-        return is_led_by_few(misses, squared=metric in (MSE, RMSE, R2))
+        return is_led_by_few(misses, self.rows.counts, squared=metric in (MSE, RMSE, R2))
 
 
 class RelativeErrors(Sums[Totals]):
@@ -58,7 +58,7 @@ class RelativeErrors(Sums[Totals]):
         return _is_few(self.rows) or super().is_approximate(metric)
 
     def is_led_by_few(self, metric: Metric[Totals]) -> bool:
-        return is_led_by_few(self._per_row().top)
+        return is_led_by_few(self._per_row().top, self.rows.counts)
 
 
 class ErrorSizes(Unresampled[Sizes]):
@@ -79,7 +79,12 @@ class ErrorSizes(Unresampled[Sizes]):
         return self._given or Sizes.of(rows.of(self._truth), rows.of(self._prediction), rows.given_weights)
 
     def _interval(self, metric: Metric[Sizes]) -> Interval:
-        return Interval.withheld(_NO_BOUND) if metric is MAX_ERROR else median_interval(*self.tally, self.level)
+        if metric is MAX_ERROR:
+            return Interval.withheld(_NO_BOUND)
+        return median_interval(self._at, self.rows.effective_n, self.level)
+
+    def _at(self, shares: list[float]) -> Floats:
+        return self.tally.sizes[positions(self.tally.weights, shares)]
 
     def _widen(
         self, metric: Metric[Sizes], own: Interval, clustering: Clustering, null: float | None = None
@@ -94,7 +99,7 @@ class ErrorSizes(Unresampled[Sizes]):
         shares = widen(Interval(0.5 - reach, 0.5 + reach, None), 0.5, left_out, clustering, self.level, UNBOUNDED)
         if not shares:
             return shares
-        low, high = self.tally.sizes[positions(self.tally.weights, np.clip([shares.low, shares.high], 0, 1))]
+        low, high = self._at(np.clip([shares.low, shares.high], 0, 1).tolist())
         return hull(own, replace(shares, low=float(low), high=float(high)))
 
     def _difference(self, metric: Metric[Sizes], other: Estimator[Sizes]) -> Interval:
@@ -103,7 +108,11 @@ class ErrorSizes(Unresampled[Sizes]):
         mine, theirs = self.value(metric), other.value(metric)
         above = np.stack([self._sizes() > mine, other._sizes() > theirs])
         varies = bool(np.ptp(above.astype(np.int8), axis=1).all())
-        covariance = np.cov(above, aweights=self.rows.weights**2, bias=True) if varies else np.eye(2)
+        covariance = (
+            np.cov(above, aweights=self.rows.squares if self.rows.weighted else self.rows.weights, bias=True)
+            if varies
+            else np.eye(2)
+        )
         correlation = float(covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1]))
         interval = square_and_add(mine, self.interval(metric), theirs, other.interval(metric), correlation)
         return interval.marked(_is_few(self.rows) or bool(self.rows.clusterings))

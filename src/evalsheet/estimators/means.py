@@ -54,7 +54,7 @@ class Means(Sums[Totals]):
         if np.isfinite(metric.bounds).all() or metric is LOG_LOSS:
             return False
         sizes = np.abs(self._per_row().top)
-        return is_led_by_few(sizes - sizes.min())
+        return is_led_by_few(sizes - sizes.min(), self.rows.counts)
 
 
 def equal_shares(items: Ints) -> Floats:

@@ -59,17 +59,14 @@ class MergedDependence(Dependence):
         kinds, shares, count = merged.clusters[key]
         is_dealt = count > shares.shape[1]
         found = cls(record, kinds, kinds, 0, SharedUnits(kinds, shares.shape[1], shares), is_dealt, merged=merged)
-        sizes = found._by_neighbourhood(scored, merged.counts[scored] * 1.0)
-        correlation, effect = intraclass_correlation(sizes, [found.effect_of(signal, scored) for signal in errors])
-        facts = {"units": count if is_dealt else int(np.count_nonzero(sizes)), "design_effect": effect}
+        counts = merged.counts[scored] * 1.0
+        company = max(found._squared_totals(scored, counts) / float(counts.sum()) - 1, 0)
+        correlation, effect = intraclass_correlation(company, [found.effect_of(signal, scored) for signal in errors])
+        facts = {"units": count if is_dealt else found._units(scored).present, "design_effect": effect}
         return replace(found, record=record.model_copy(update=facts), correlation=correlation)
 
     def clustering(self, index: Ints, weights: Floats, rng: np.random.Generator) -> Clustering:
         return _MergedClustering(self, self._units(index), index, weights)
-
-    def design_effect(self, index: Ints, shares: Floats) -> float:
-        """Where buckets hide how a slice lies among the clusters, it is taken to hold whole ones."""
-        return self.record.design_effect if self.is_dealt else super().design_effect(index, shares)
 
     def effect_of(self, values: Floats, index: Ints) -> float:
         counts, units = self.counts(index), self._units(index)
@@ -78,8 +75,10 @@ class MergedDependence(Dependence):
         by_unit = units.sum(centred * counts)
         return float(by_unit @ by_unit / (centred**2 @ counts) * units.present / max(units.present - 1, 1))
 
-    def _by_neighbourhood(self, index: Ints, values: Floats) -> Floats:
-        return self._units(index).sum(values)
+    def _squared_totals(self, index: Ints, values: Floats) -> float:
+        """Buckets that were dealt at random vary by as much as their clusters' squares add up to."""
+        totals = self._units(index).sum(values)
+        return float(totals.var(ddof=1) * len(totals) if self.is_dealt else totals @ totals)
 
     def _units(self, index: Ints) -> SharedUnits:
         return replace(self.shared, codes=self.codes[index])

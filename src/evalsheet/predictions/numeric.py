@@ -1,6 +1,6 @@
 """A model's predicted numbers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -34,10 +34,17 @@ class NumericPredictions:
     """The level of the prediction, where it is a high or a low quantile."""
 
     def on(self, rows: Rows) -> Scorecard:
-        columns = rows, self.truth, self.prediction
-        scorecard = measure(numbers.METRICS, self, {Errors: ErrorSums(*columns), Totals: self.relative_errors(rows)})
-        scorecard |= measure(numbers.METRICS, self, {Sizes: ErrorSizes(*columns)})
+        sums, sizes = self._sums_and_sizes(rows)
+        scorecard = measure(numbers.METRICS, self, {Errors: sums, Totals: self.relative_errors(rows)})
+        scorecard |= measure(numbers.METRICS, self, {Sizes: sizes})
         return scorecard | measure([MEAN_PINBALL], self, {Totals: Means(rows, lambda: self._pinball(rows))})
+
+    def always(self, value: float) -> "NumericPredictions":
+        """One prediction for every row."""
+        return replace(self, prediction=np.broadcast_to(value, len(self.truth)), quantiles={})
+
+    def _sums_and_sizes(self, rows: Rows) -> tuple[ErrorSums, ErrorSizes]:
+        return ErrorSums(rows, self.truth, self.prediction), ErrorSizes(rows, self.truth, self.prediction)
 
     def _pinball(self, rows: Rows) -> Floats:
         return mean_pinball(rows.of(self.truth), {level: rows.of(each) for level, each in self.quantiles.items()})

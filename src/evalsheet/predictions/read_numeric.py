@@ -9,6 +9,7 @@ from evalsheet.arrays import Floats
 from evalsheet.card.numeric import NumericCard, NumericRival
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.join import find_rival
+from evalsheet.predictions.merged_numeric import MergedNumeric
 from evalsheet.predictions.numeric import NumericPredictions
 from evalsheet.predictions.protocol import Models
 from evalsheet.wording.numbers import count
@@ -40,6 +41,8 @@ def read_numeric(card: NumericCard, columns: Columns, also: Iterable[str | None]
         }
         prediction, ranges = own[str(outputs.column)], dict(sorted(ranges.items()))
         read[key] = NumericPredictions(truth, prediction, ranges, quantiles, card.asks_for("wape"), aim)
+        if columns.merged:
+            read[key] = MergedNumeric.of(read[key], columns.merged, card.truth, str(outputs.column))
     return Models.named(read)
 
 

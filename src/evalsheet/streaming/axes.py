@@ -12,8 +12,10 @@ import pyarrow as pa
 
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.dataset.columns import LARGEST_NUMBER
+from evalsheet.dataset.merged import Number
 from evalsheet.reading.labels import as_text
 from evalsheet.reading.numbers import Decimal, parse_numbers
+from evalsheet.reading.table import Table
 
 UNREADABLE, TOO_LARGE = -np.inf, np.inf
 """These stand for a word and for an infinite number, as NaN does for a blank."""
@@ -47,6 +49,13 @@ def read_numbers(cells: pa.ChunkedArray, decimal: Decimal) -> Floats:
     if is_word.any() or not -LARGEST_NUMBER <= values.min() <= values.max() <= LARGEST_NUMBER:
         return np.where(is_word, UNREADABLE, np.where(np.abs(values) > LARGEST_NUMBER, TOO_LARGE, values))
     return values
+
+
+def read_all(batch: Table, numbers: list[Number], decimal: Decimal) -> dict[str, Floats]:
+    columns = {name for number in numbers for name in number.error_of or [number.name]}
+    read = {name: read_numbers(batch.columns[name], decimal) for name in columns}
+    with np.errstate(invalid="ignore"):
+        return read | {each.name: read[of[0]] - read[of[1]] for each in numbers if (of := each.error_of)}
 
 
 def in_steps(values: Floats, edges: list[float]) -> Coded:

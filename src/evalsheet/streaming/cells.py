@@ -9,10 +9,12 @@ import numpy as np
 from evalsheet.arrays import Floats, Ints
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
+from evalsheet.dataset.merged import Number
 from evalsheet.errors import InputError, Problem
+from evalsheet.metrics.numbers import Errors
 from evalsheet.reading.numbers import Decimal
 from evalsheet.reading.table import Table
-from evalsheet.streaming.axes import Cells, read_numbers
+from evalsheet.streaming.axes import Cells, read_all, read_numbers
 from evalsheet.streaming.steps import Steps, read_times
 from evalsheet.streaming.survey import hash_keys, read_levels
 
@@ -40,7 +42,7 @@ class Sums(NamedTuple):
             distinct, keys = np.unique(keys, return_inverse=True)
         counted = np.bincount(keys, counts)
         used = np.flatnonzero(counted > 0)
-        sums = {name: np.bincount(keys, values)[used] for name, values in fields.items()}
+        sums = {name: _gathered(name, keys, values)[used] for name, values in fields.items()}
         return cls(used if distinct is None else distinct, sums | {"count": counted[used].astype(float)})
 
     def plus(self, other: "Sums") -> "Sums":
@@ -54,13 +56,26 @@ class Sums(NamedTuple):
         return self.fields.get("weight", self.fields["count"])
 
 
-class Axis(NamedTuple):
-    """A column of numbers."""
+def _gathered(field: str, keys: Ints, values: Floats) -> Floats:
+    if field != "largest":
+        return np.bincount(keys, values)
+    largest = np.zeros(keys.max() + 1)
+    np.fmax.at(largest, keys, values)
+    return largest
 
+
+class Axis(NamedTuple):
+    number: Number
     fine: Cells
     coarse: Cells
     """Enough to show how it goes with another column, or with the clusters."""
     coarse_of_fine: Ints
+
+
+def relative_errors(truth: Floats, errors: Floats, weights: Floats | float) -> dict[str, Floats]:
+    with np.errstate(invalid="ignore"):
+        sums = Errors.of_rows(truth, truth + errors, None)
+        return {"relative": sums.relative * weights, "symmetric": sums.symmetric * weights}
 
 
 class Buckets(NamedTuple):
@@ -76,7 +91,7 @@ class Buckets(NamedTuple):
 
 
 Tally = dict[tuple[str, str], Sums]
-"""Under ("fine", column), ("beside", column) and ("clusters", key)."""
+"""Under ("fine", column), ("beside", column), ("errors", column) and ("clusters", key)."""
 
 
 @dataclass(frozen=True)
@@ -109,31 +124,33 @@ class Counting:
         weight = {} if weights is None else {"weight": weights}
         squares = {} if weights is None else {"squared": weights**2}
         tally: Tally = {}
-        own = None
-        for name, axis in self.axes.items():
-            cells = axis.fine.of(read[name])
+        found = [axis.fine.of(read[name]) for name, axis in self.axes.items()]
+        for (name, axis), cells in zip(self.axes.items(), found, strict=True):
             # From the cell's own edge, so that a large offset costs no precision.
             with np.errstate(invalid="ignore"):
                 above = read[name] - axis.fine.floors[cells]
                 first = above if weights is None else above * weights
             fields = weight | squares | {"above": first, "above_squared": first * above}
             tally["fine", name] = Sums.by(design * axis.fine.size + cells, fields)
-            if own is None:
-                own = cells
-            else:
-                crossed = self.kinds(design, own) * axis.coarse.size + axis.coarse_of_fine[cells]
+            if cells is not found[0]:
+                crossed = self.kinds(design, found[:1]) * axis.coarse.size + axis.coarse_of_fine[cells]
                 tally["beside", name] = Sums.by(crossed, weight)
+            if of := axis.number.error_of:
+                relative = relative_errors(read[of[1]], read[name], 1 if weights is None else weights)
+                tally["errors", name] = Sums.by(design, relative | {"largest": np.abs(read[name])})
         if not self.axes:
             tally["fine", ""] = Sums.by(design, weight | squares)
         for key, buckets in self.buckets.items():
-            kinds = self.kinds(design // self.shape[-1], own)
+            kinds = self.kinds(design // self.shape[-1], found)
             tally["clusters", key] = Sums.by(kinds * buckets.size + buckets.of(read[f" {key}"]), weight)
         return tally
 
-    def kinds(self, design: Ints, cells: Ints | None) -> Ints:
-        """The design crossed with the coarse cells of the model's own column, from its fine ones."""
-        axis = next(iter(self.axes.values()), None)
-        return design * axis.coarse.size + axis.coarse_of_fine[cells] if axis else design
+    def kinds(self, design: Ints, cells: list[Ints]) -> Ints:
+        """The design crossed with the coarse cells of the first columns, from their fine ones."""
+        for axis, fine in zip(self.axes.values(), cells, strict=False):
+            if not axis.number.is_incidental:
+                design = design * axis.coarse.size + axis.coarse_of_fine[fine]
+        return design
 
     def add(self, first: Tally, second: Tally) -> Tally:
         total = {name: sums.plus(second[name]) for name, sums in first.items()}
@@ -144,7 +161,7 @@ class Counting:
     def read(self, batch: Table) -> dict[str, Floats]:
         """The columns of numbers, and the hashes of the keys under their names with a space before."""
         keys = {*self.buckets, *(["cluster"] if self.card.cluster else [])}
-        numbers = {name: read_numbers(batch.columns[name], self.decimal) for name in self.axes}
+        numbers = read_all(batch, [axis.number for axis in self.axes.values()], self.decimal)
         return numbers | {f" {key}": hash_keys(batch, self.card, key) for key in keys}
 
     def design(self, batch: Table, read: dict[str, Floats]) -> Ints:

@@ -17,18 +17,20 @@ from evalsheet.reading.numbers import Decimal
 from evalsheet.stats.rounding import roundest
 from evalsheet.streaming.axes import Cells
 from evalsheet.streaming.cells import MOST_CELLS, TOO_MANY, Axis, Buckets, Counting
-from evalsheet.streaming.sketch import Sketch
+from evalsheet.streaming.sketch import KEPT, Sketch
 from evalsheet.streaming.steps import Steps
 from evalsheet.streaming.survey import Found
 
 FEWEST_STEPS = 500
-COARSE_STEPS = 16
+FEWEST_COARSE, MOST_COARSE = 12, 100
 EVEN_STEPS = 250
+STEPS_AT_A_CUT = 1000
 FEWEST_BUCKETS = 100
 
 
 def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, decimal: Decimal) -> Counting:
-    levels = found.levels | {name: few for name, few in found.few_values.items() if few and name not in found.levels}
+    subtracted = {name for number in merging.numbers for name in number.error_of or ()}
+    levels = found.levels | {name: few for name, few in found.few_values.items() if few and name not in subtracted}
     numbers = [number for number in merging.numbers if number.name not in levels]
     sketches = {each.name: [s for (name, *_), s in found.sketches.items() if name == each.name] for each in numbers}
     rows = {name: sum(sketch.rows for sketch in own) for name, own in sketches.items()}
@@ -38,17 +40,22 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     designs = prod(map(len, levels.values()))
     if designs << len(gappy) > 2**30:
         raise InputError(TOO_MANY)
-    fineness = _fineness(found.rows, designs * len(numbers) * (steps.size if steps else 1))
-    axes = {number.name: _axis(number, sketches[number.name], fineness) for number in numbers}
-    kinds = designs * (len(axes[numbers[0].name].coarse.edges) if axes else 1)
+    crossings = designs * len(numbers) * (steps.size if steps else 1)
+    has_buckets = any(sketch.repeats for sketch in found.keys.values())
+    coarseness = FEWEST_COARSE if has_buckets else _coarseness(crossings)
+    axes = {
+        each.name: _axis(each, sketches[each.name], _fineness(found.rows, crossings), coarseness) for each in numbers
+    }
+    crossed = [axis for axis in axes.values() if not axis.number.is_incidental]
+    kinds = designs * prod(len(axis.coarse.edges) for axis in crossed)
     size = int(np.clip(MOST_CELLS // 4 // kinds, FEWEST_BUCKETS, MOST_UNITS))
     buckets = {key: _buckets(sketch, size) for key, sketch in found.keys.items() if sketch.repeats}
     if "id" in buckets and merging.needs_single_ids:
         cause = "rows that share an id are tries of one item, which needs all the rows at once, and these are too many."
         raise InputError(source.problem(("id",), cause, "Give each item one row, with its mean score."))
-    for key in buckets if len(axes) > 1 else ():
-        cause = "rows that are too many to hold cannot show how several columns of numbers vary together by cluster."
-        fix = "Evaluate one model at a time, or evaluate fewer rows, so that they fit in memory."
+    for key in buckets if len(crossed) > 2 else ():
+        cause = "rows that are too many to hold cannot show how so many columns vary together from cluster to cluster."
+        fix = "Name fewer rivals at a time, or evaluate fewer rows, so that they fit in memory."
         raise InputError(source.problem((key,), cause, fix))
     in_order = {name: sorted(each, key=repr) for name, each in levels.items()}
     return Counting(card, source, decimal, in_order, axes, gappy, steps, buckets)
@@ -63,21 +70,31 @@ def _fineness(rows: int, designs: int) -> int:
     return int(np.clip(room, max(FEWEST_STEPS // 2, 2.5 * rows**0.25), max(FEWEST_STEPS, 6 * rows**0.25)))
 
 
-def _axis(number: Number, sketches: list[Sketch], steps: int) -> Axis:
+def _coarseness(designs: int) -> int:
+    """Within a coarse cell, two columns are taken to be unrelated. That widens the interval of their difference."""
+    return int(np.clip((MOST_CELLS / 40 / max(designs, 1)) ** 0.5, FEWEST_COARSE, MOST_COARSE))
+
+
+def _axis(number: Number, sketches: list[Sketch], steps: int, coarse_steps: int) -> Axis:
+    # The median error is read from inside a cell.
+    steps *= 4 if number.error_of else 1
     if not sketches:
         sketches = [Sketch.of(np.zeros(1))]
     whole = reduce(add, sketches)
-    coarse = np.unique(np.concatenate([number.thresholds, *(_coarse_edges(sketch) for sketch in sketches)]))
+    coarse = np.unique(np.concatenate([number.thresholds, *(sketch.spread(coarse_steps) for sketch in sketches)]))
     even = np.linspace(whole.values[0], whole.values[-1], EVEN_STEPS + 1).tolist()
     rounded = [roundest(low, high) for low, high in pairwise(even) if low < high]
     fine = np.concatenate([rounded, *(sketch.edges(steps) for sketch in sketches)])
+    fine = np.concatenate([fine, *(_around(whole, share) for share in number.shares)])
     cells, fewer = Cells(np.union1d(fine, [*coarse, *number.edges]) + 0.0), Cells(coarse + 0.0)
-    return Axis(cells, fewer, cells.among(fewer))
+    return Axis(number, cells, fewer, cells.among(fewer))
 
 
-def _coarse_edges(sketch: Sketch) -> Floats:
-    tail = 0.25 ** np.arange(1, 5) / COARSE_STEPS
-    return sketch.quantiles(np.concatenate([np.arange(1, COARSE_STEPS) / COARSE_STEPS, tail, 1 - tail]))
+def _around(sketch: Sketch, share: float) -> Floats:
+    """Even edges, over as much as the sketch may be wrong about where this share of the rows ends."""
+    doubt = 3 * (share * (1 - share) / KEPT) ** 0.5
+    ends = sketch.quantiles(np.clip([share - doubt, share + doubt], 0, 1))
+    return np.linspace(ends[0], ends[-1], STEPS_AT_A_CUT)
 
 
 def _buckets(hashes: Sketch, most: int) -> Buckets:

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from evalsheet.arrays import Floats, Ints, ratio, sum_by
-from evalsheet.dataset.merged import ClusterShares, Merged, Merging, Times, Within
+from evalsheet.dataset.merged import ClusterShares, Merged, Misses, Times, Within
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Cells
-from evalsheet.streaming.cells import Counting, Sums, Tally
+from evalsheet.streaming.cells import Counting, Sums, Tally, relative_errors
 
 FEWEST_PIECES = 100_000
 """A jackknife needs many rows to leave out, so large cells are cut into about so many pieces in all."""
@@ -40,11 +40,11 @@ class _Pieces:
         return _Pieces(counts, weights, {name: places[source] for name, places in self.places.items()})
 
 
-def merge(name: str, counting: Counting, merging: Merging, tally: Tally) -> MergedTable:
+def merge(name: str, counting: Counting, tally: Tally) -> MergedTable:
     own, *others = [*counting.axes] or [""]
     first = tally["fine", own]
     design, cells = np.divmod(first.keys, counting.axes[own].fine.size if own else 1)
-    kinds = counting.kinds(design, cells)
+    kinds = counting.kinds(design, [cells])
     pieces = _Pieces(first.fields["count"], first.weights, {own: np.arange(len(design))})
     is_weighted, rng = "weight" in first.fields, np.random.default_rng(counting.card.intervals.seed)
     for other in others:
@@ -57,23 +57,50 @@ def merge(name: str, counting: Counting, merging: Merging, tally: Tally) -> Merg
     row_weights = np.nan_to_num(ratio(first.fields.get("squared", first.weights), first.weights), nan=1)
     pieces = _cut_up(pieces, design[pieces.places[own]], row_weights[pieces.places[own]], counting.card.min_group)
 
-    at = pieces.places[own]
-    columns, within, cells_of = _kept_columns(counting, design[at]), {}, {}
-    for number in (number for number in merging.numbers if number.name in counting.axes):
-        fine, sums, places = counting.axes[number.name].fine, tally["fine", number.name], pieces.places[number.name]
-        values, points = _values(sums, fine, is_ranked=number.is_ranked)
-        columns[number.name], cells_of[number.name] = pa.chunked_array([values[places]]), sums.keys[places] % fine.size
-        if np.any(points != values, where=np.isfinite(values)):
-            within[number.name] = Within(points[:, places], fine.edges)
-    undated = counting.kinds(design // counting.shape[-1], cells)[at]
-    clusters = {key: _shares(tally["clusters", key], undated, *each[:2]) for key, each in counting.buckets.items()}
+    return _as_table(name, counting, tally, pieces, design[pieces.places[own]], row_weights[pieces.places[own]])
+
+
+def _as_table(
+    name: str, counting: Counting, tally: Tally, pieces: _Pieces, design: Ints, row_weights: Floats
+) -> MergedTable:
+    values, points, cells = {}, {}, {}
+    for column, axis in counting.axes.items():
+        sums, places = tally["fine", column], pieces.places[column]
+        found = _values(sums, axis.fine, is_ranked=axis.number.is_ranked)
+        values[column], points[column] = (each[..., places] for each in found)
+        cells[column] = sums.keys[places] % axis.fine.size
+    misses = {
+        of[0]: _misses(
+            tally["errors", column], design, pieces.weights, values[of[1]], values.pop(column), points[column]
+        )
+        for column, axis in counting.axes.items()
+        if (of := axis.number.error_of)
+    }
+    within = {
+        column: Within(points[column], counting.axes[column].fine.edges)
+        for column, own in values.items()
+        if np.any(points[column] != own, where=np.isfinite(own))
+    }
+    kinds = counting.kinds(design // counting.shape[-1], [*cells.values()])
+    clusters = {key: _shares(tally["clusters", key], kinds, *each[:2]) for key, each in counting.buckets.items()}
     times = None
     if steps := counting.steps:
-        times = Times(steps.spans(design[at] % steps.size), steps.is_date, steps.times / max(len(steps.starts), 1))
-        columns[counting.card.time_column or ""] = pa.chunked_array([times.spans[0]])
-    worth = pieces.weights / row_weights[at]
-    merged = Merged(pieces.counts.astype(np.int64), pieces.weights, worth, is_weighted, within, clusters, times)
-    return MergedTable(name, columns, merged=merged, design=design[at], cells=cells_of)
+        times = Times(steps.spans(design % steps.size), steps.is_date, steps.times / max(len(steps.starts), 1))
+        values[counting.card.time_column or ""] = times.spans[0]
+    counts, worth = pieces.counts.astype(np.int64), pieces.weights / row_weights
+    merged = Merged(counts, pieces.weights, worth, bool(counting.card.weight), within, clusters, times, misses)
+    columns = _kept_columns(counting, design) | {column: pa.chunked_array([own]) for column, own in values.items()}
+    return MergedTable(name, columns, merged=merged, design=design, cells=cells)
+
+
+def _misses(sums: Sums, design: Ints, weights: Floats, truth: Floats, errors: Floats, points: Floats) -> Misses:
+    """Relative errors from the merged rows are nearly right, and are then scaled to each design's own totals."""
+    places, scaled = np.searchsorted(sums.keys, design), []
+    with np.errstate(invalid="ignore"):
+        for field, near in relative_errors(truth, errors, 1).items():
+            scale = ratio(sums.fields[field], totals := sum_by(places, near * weights, len(sums.keys)))
+            scaled.append(near * np.where(totals == 0, 1, scale)[places])
+        return Misses(errors, np.ptp(points, axis=0) / 2, scaled[0], scaled[1], sums.fields["largest"][places])
 
 
 def _kept_columns(counting: Counting, design: Ints) -> dict[str, pa.ChunkedArray]:
@@ -152,4 +179,4 @@ def _shares(sums: Sums, kinds: Ints, buckets: int, clusters: int) -> ClusterShar
     weights = np.zeros((len(distinct), buckets))
     weights[places, sums.keys % buckets] = sums.weights
     shares = np.nan_to_num(ratio(weights, weights.sum(1, keepdims=True)))
-    return ClusterShares(np.searchsorted(distinct, kinds), shares, clusters)
+    return ClusterShares(np.searchsorted(distinct, kinds).clip(0, len(distinct) - 1), shares, clusters)

@@ -38,7 +38,7 @@ def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: E
         found = batches.run(Survey(card.model_copy(update={"decimal": "comma"}), source, merging), request)
     counting = lay_out(card, source, merging, found, *found.decimals)
     tally, whole = batches.run(counting, request), batches.describe()
-    table = selected(merge(whole.name, counting, merging, tally), card, every_value=True)
+    table = selected(merge(whole.name, counting, tally), card, every_value=True)
     assert isinstance(table, MergedTable)
     columns = MergedColumns(replace(table, sha256=whole.sha256), counting, batches, request)
     columns.inputs["predictions"] = whole

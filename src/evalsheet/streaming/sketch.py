@@ -47,14 +47,16 @@ class Sketch:
     def repeats(self) -> bool:
         return bool((self.counts > 1).any())
 
+    def spread(self, steps: int) -> Floats:
+        """About twice so many of the values: even in rows, and ever closer towards the ends, where few rows count."""
+        tail = np.linspace(0, 1, steps // 2 + 1) ** 4 / 2
+        return self.quantiles(np.concatenate([np.arange(1, steps) / steps, tail, 1 - tail]))
+
     def edges(self, steps: int) -> Floats:
-        """For about twice so many cells: even in rows, and ever narrower towards the ends, where few rows count."""
         if len(self.values) <= 4 * steps:
             return self.values
-        tail = np.linspace(0, 1, steps // 2 + 1) ** 4 / 2
-        points = self.quantiles(np.concatenate([np.arange(1, steps) / steps, tail, 1 - tail]))
         # Round edges make round thresholds.
-        inner = [roundest(low, high) for low, high in pairwise(points.tolist())]
+        inner = [roundest(low, high) for low, high in pairwise(self.spread(steps).tolist())]
         return np.concatenate([inner, self.values[[0, -1]], self.values[self.counts >= max(2, COMMON * self.rows)]])
 
     def quantiles(self, shares: Floats) -> Floats:

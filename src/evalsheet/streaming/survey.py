@@ -19,7 +19,7 @@ from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import normal_keys
 from evalsheet.reading.numbers import BLANKS, Decimal
 from evalsheet.reading.table import Table
-from evalsheet.streaming.axes import Coded, decoded, in_steps, read_numbers, read_texts
+from evalsheet.streaming.axes import Coded, decoded, in_steps, read_all, read_numbers, read_texts
 from evalsheet.streaming.sketch import Sketch, scramble
 from evalsheet.streaming.steps import read_times
 
@@ -55,12 +55,11 @@ class Survey:
     merging: Merging
 
     def tally(self, batch: Table) -> Found:
-        numeric = [number.name for number in self.merging.numbers]
+        numeric = [number.name for number in self.merging.numbers if not number.error_of]
         decimal = self._decimal(batch, numeric)
         coded = {name: read_levels(batch, name, self.card, decimal) for name in self._kept(batch, numeric)}
         sketches = {}
-        for name in numeric:
-            values = read_numbers(batch.columns[name], decimal)
+        for name, values in read_all(batch, self.merging.numbers, decimal).items():
             sketches |= {(name, *part): Sketch.of(some) for part, some in self._by_part(values, coded)}
         hashes = {key: hash_keys(batch, self.card, key) for key in key_columns(self.card)}
         times, has_dates = np.empty(0), False

@@ -18,5 +18,6 @@ def merging(card: BinaryCard) -> Merging:
     edges = [*cuts, *expit(cuts), *logit(cuts[(cuts > 0) & (cuts < 1)])] if len(names) > 1 else [*cuts]
     bins = np.arange(card.calibration.bins + 1) / card.calibration.bins
     fine = np.concatenate([ROUND_PROBABILITIES, np.round(1 - ROUND_PROBABILITIES, 15), bins, logit(bins[1:-1])])
-    numbers = [Number(name, edges, fine.tolist(), is_ranked=True) for name in names]
+    shares = [share if card.higher_means == "negative" else 1 - share for share in card.top_shares]
+    numbers = [Number(name, edges, fine.tolist(), shares, is_ranked=True) for name in names]
     return Merging(numbers, card.truth, ["score_of"] if card.score_of == "predicted" else [])

@@ -41,7 +41,7 @@ class Agreement(Sums[Steps]):
 
     def is_approximate(self, metric: Metric[Steps]) -> bool:
         """Kappa rests on the rows that either side puts outside its commonest class."""
-        outside = min(1 - np.bincount(side).max() / len(side) for side in self._sides)
+        outside = min(1 - (sizes := self.rows.count_by(side, 0)).max() / sizes.sum() for side in self._sides)
         is_few = outside * self.rows.effective_n / self.rows.design_effect < STEADY_OUTSIDE
         return is_few or super().is_approximate(metric)
 

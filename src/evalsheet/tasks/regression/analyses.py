@@ -7,7 +7,8 @@ import numpy as np
 
 from evalsheet.analysis.cuts import choose_cuts, joined_edges, slices_as_bands, spaced_shares, too_few_rows
 from evalsheet.analysis.slices import Subset, measure_slices
-from evalsheet.arrays import Floats, padded_range, positions, quantiles, rows_by_code, sum_by
+from evalsheet.arrays import Floats, lower_quantiles, padded_range, positions, quantiles, rows_by_code, sum_by
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, Sizes
 from evalsheet.results import Record
 from evalsheet.tasks.regression.series import ErrorBySize, ErrorHistogram, ErrorTiles, MissCurve, MissSizes, TruthRange
@@ -22,7 +23,7 @@ _CURVE_SHARES = np.arange(1, 49) / 50
 
 def error_shapes(study: RegressionStudy) -> Iterator[Record]:
     truth, prediction = study.rows.of(study.model.truth), study.rows.of(study.model.prediction)
-    errors, weights = prediction - truth, study.rows.weights
+    errors, weights = study.model.errors(study.rows)[0], study.rows.weights
     sizes, min_group = study.scorecard[MEDIAN_AE].tally, study.dataset.fewest
     if len(errors) >= 2 * TILES_A_BAND * min_group:
         yield _tiles(study, truth, prediction, errors).stored()
@@ -30,7 +31,7 @@ def error_shapes(study: RegressionStudy) -> Iterator[Record]:
     else:
         yield too_few_rows("Charts of the errors’ spread", min_group)
     yield _truth_range(truth, weights, min_group).stored()
-    yield _miss_sizes(sizes, min_group).stored()
+    yield _miss_sizes(sizes, study.rows, min_group).stored()
     yield _by_size(study, prediction).stored()
     shares = spaced_shares(_CURVE_SHARES, len(errors), min_group)
     if study.rivals and len(shares) > 2:
@@ -88,16 +89,17 @@ def _truth_range(truth: Floats, weights: Floats, min_group: int) -> TruthRange:
     return TruthRange(share=shares, value=ends)
 
 
-def _miss_sizes(sizes: Sizes, min_group: int) -> MissSizes:
+def _miss_sizes(sizes: Sizes, rows: Rows, min_group: int) -> MissSizes:
     first_worst = min(int(positions(sizes.weights, 1 - WORST_SHARE)) + 1, len(sizes.sizes) - 1)
     squares = sizes.weights * sizes.sizes**2
     # The last is the largest round share, up to nine tenths, that leaves enough rows beyond it.
     shares = [0.5, *(share for share in (0.9, 0.8, 0.75) if round(1 - share, 2) * len(squares) >= min_group)][:2]
+    worst = sizes.weights[first_worst:].sum() / sizes.weights.sum()
     return MissSizes(
         share=shares,
         size=quantiles(*sizes, shares),
-        worst_rows=len(squares) - first_worst,
-        worst_share_of_rows=sizes.weights[first_worst:].sum() / sizes.weights.sum(),
+        worst_rows=round(worst * rows.n) if rows.merged else len(squares) - first_worst,
+        worst_share_of_rows=worst,
         worst_share_of_squares=squares[first_worst:].sum() / squares.sum() if squares.any() else 0,
     )
 
@@ -121,7 +123,7 @@ def _bands(study: RegressionStudy, prediction: Floats) -> list[Subset]:
     """The rows in bands of about equal size, by their prediction."""
     rows, min_group = study.rows, study.dataset.fewest
     count = int(np.clip(len(prediction) // max(ROWS_A_BAND, min_group), 1, MOST_BANDS))
-    edges = np.nextafter(np.quantile(prediction, np.arange(1, count) / count, method="lower"), np.inf)
+    edges = np.nextafter(lower_quantiles(prediction, np.arange(1, count) / count, rows.counts), np.inf)
     cuts = choose_cuts(prediction, min_group, edges, beside=slices_as_bands(study.dataset, rows, prediction))
     return [
         Subset("band", {"band": str(band)}, rows.other(rows.index[index]))

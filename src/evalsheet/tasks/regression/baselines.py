@@ -77,10 +77,7 @@ def constant_baselines(
     model: NumericPredictions, constants: Constants, fitted_to: Rows | None, spread: Spread | None, scorecard: Scorecard
 ) -> Baselines:
     rows = scorecard[MAE].rows
-    scorecards = {
-        constant: replace(model, prediction=np.broadcast_to(constant.value, len(model.truth)), quantiles={}).on(rows)
-        for constant in constants.values()
-    }
+    scorecards = {constant: model.always(constant.value).on(rows) for constant in set(constants.values())}
     baselines = {
         metric: Baseline(constant.rule, scorecards[constant][metric])
         for metric, constant in constants.items()

@@ -2,15 +2,18 @@
 
 from functools import partial
 
+import numpy as np
+
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.findings.quantiles import miscalibrated_quantiles
 from evalsheet.analysis.numeric import unprinted_wape, usual_headline, with_quantiles
 from evalsheet.analysis.prediction_intervals import interval_coverage, quantile_scores
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.analysis.study import training_rows
-from evalsheet.arrays import Floats
+from evalsheet.arrays import Floats, Ints
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Dataset
+from evalsheet.dataset.merged import Merging, Number
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics import numbers, quantiles
 from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, R2, RMSE, SMAPE
@@ -75,8 +78,22 @@ def _groups_differ_in_scale(dataset: Dataset, truth: Floats) -> bool:
     """Absolute errors then hide which group is served worse, so relative ones are tested too."""
     if truth[: dataset.scored].min() <= 0:
         return False
-    means = ([truth[group.index].mean() for group in groups] for groups in dataset.groupings.values())
+
+    def mean(index: Ints) -> float:
+        return float(np.average(truth[index], weights=dataset.merged.counts[index] if dataset.merged else None))
+
+    means = ([mean(group.index) for group in groups] for groups in dataset.groupings.values())
     return any(max(each) >= 1.5 * min(each) for each in means)
+
+
+def _merging(card: RegressionCard) -> Merging:
+    """Each error is tallied by itself, since a good model's would be lost in the cells of its truths."""
+    rivals = card.compare.values()
+    names = dict.fromkeys(filter(None, [card.prediction, card.baseline.column, *(rival.column for rival in rivals)]))
+    own, *others = (Number(f" error of {name}", [0], error_of=(name, card.truth)) for name in names)
+    numbers = [own, Number(card.truth, [0]), *others, *(Number(name, is_incidental=True) for name in names)]
+    unfit = [key for key in ("quantiles", "prediction_intervals") if any(getattr(of, key) for of in (card, *rivals))]
+    return Merging(numbers, None, unfit)
 
 
 EVALUATION = Evaluation(
@@ -85,4 +102,5 @@ EVALUATION = Evaluation(
     analyses=(error_shapes, interval_coverage, quantile_scores, unprinted_wape),
     findings=(miscalibrated_quantiles, large_misses),
     summarise=regression_summary,
+    merging=_merging,
 )

@@ -1,0 +1,231 @@
+"""Rows that are read in batches give the report that they give in memory."""
+
+import pickle
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from scipy.special import expit
+
+from evalsheet import InputError, evaluate
+from evalsheet.reading.table import Table
+from evalsheet.streaming import cells, merging, sketch
+from evalsheet.streaming.axes import Cells
+from evalsheet.streaming.batches import InTurn
+from evalsheet.streaming.sketch import Sketch
+from tests.support import BINARY, REGRESSION, width
+
+ROWS = 20_000
+SCORES = {"name": "Test", "task": "scores", "score": "amount", "better": "higher"}
+MULTICLASS = {"name": "Test", "task": "multiclass", "truth": "kind", "prediction": "said", "confidence": "sure"}
+NUMBERS = REGRESSION | {"truth": "amount", "prediction": "guess"}
+EXACT = {"tp", "fp", "fn", "tn", "base_rate", "accuracy", "macro_f1", "brier", "observed_expected", "mean_score"}
+EXACT |= {"mae", "rmse", "bias", "r2", "mape", "smape", "wape", "max_error"}
+MERGED = {"roc_auc", "average_precision", "log_loss", "calibration_slope"}
+
+
+@pytest.fixture(autouse=True)
+def _as_if_large(monkeypatch):
+    """So few rows would fit in a sketch, and get a piece each."""
+    monkeypatch.setattr(sketch, "KEPT", 1024)
+    monkeypatch.setattr(merging, "FEWEST_PIECES", 3000)
+
+
+@cache
+def rows(centre=-1.5, spread=1.5):
+    rng = np.random.default_rng(0)
+    log_odds, person = rng.normal(centre, spread, ROWS), rng.integers(1500, size=ROWS)
+    own, kind, sure = rng.normal(size=1500)[person], rng.integers(3, size=ROWS), rng.uniform(0.4, 1, ROWS)
+    return pd.DataFrame(
+        {
+            "y": (rng.random(ROWS) < expit(log_odds + own)).astype(int),
+            "p": expit(log_odds),
+            "old": expit(log_odds + rng.normal(0, 1, ROWS)),
+            "g": rng.choice(["a", "b", "few", "fewer"], ROWS, p=[0.6, 0.3985, 0.0013, 0.0002]),
+            "age": rng.integers(18, 90, ROWS),
+            "w": rng.lognormal(0, 0.5, ROWS),
+            "person": person,
+            "id": np.arange(ROWS),
+            "day": np.datetime_as_string(np.datetime64("2024-01-01") + rng.integers(200, size=ROWS)),
+            "part": rng.choice(["train", "val", "test"], ROWS, p=[0.2, 0.1, 0.7]),
+            "site": rng.choice(["home", "away"], ROWS),
+            "amount": 50 + 4 * log_odds + own + rng.normal(0, 2, ROWS),
+            "guess": 50 + 4 * log_odds,
+            "other": 50 + 4 * log_odds + rng.normal(0, 2, ROWS),
+            "kind": kind,
+            "said": np.where(rng.random(ROWS) < sure, kind, rng.integers(3, size=ROWS)),
+            "sure": sure,
+        }
+    )
+
+
+class Shipped(InTurn):
+    """Its jobs go through pickle, as they do on their way to a worker."""
+
+    def run(self, job, request):
+        chosen = request.choose(
+            [*self.table.columns], lambda i: self.table.columns[[*self.table.columns][i]][:50].to_pylist(), ""
+        )
+        table = Table(self.table.name, {name: self.table.columns[name] for name in chosen})
+        return InTurn(table, self.size).run(pickle.loads(pickle.dumps(job)), request)
+
+
+def streamed(card, frame, size=7000):
+    frame = frame if "split" in card else frame.drop(columns="part", errors="ignore")
+    columns = {name: pa.chunked_array([pa.array(values, from_pandas=True)]) for name, values in frame.items()}
+    columns = {
+        name: each.cast(pa.string()) if each.type == pa.large_string() else each for name, each in columns.items()
+    }
+    return evaluate(card, Shipped(Table("the DataFrame", columns), size))
+
+
+def in_memory(card, frame):
+    unnamed = [name for name, key in {"part": "split", "person": "cluster", "day": "time"}.items() if key not in card]
+    return evaluate(card, frame.drop(columns=unnamed, errors="ignore"))
+
+
+def by_identity(records):
+    return {record.identity: record for record in records if record.model in ("model", "old") and not record.at}
+
+
+CARDS = {
+    "groups": BINARY | {"groups": ["g", {"column": "age", "bins": [40]}], "compare": {"old": "old"}, "threshold": 0.31},
+    "parts": BINARY | {"weight": "w", "split": "part", "shift": {"column": "site", "reference": "home"}},
+    "clusters": BINARY | {"cluster": "person", "id": "id", "groups": "site", "where": {"g": ["a", "b"]}},
+    "points": BINARY | {"score": "guess", "score_type": "ranking", "higher_means": "negative", "threshold": 45.5},
+    "regression": NUMBERS | {"groups": "g", "weight": "w", "compare": {"old": "other"}},
+    "time": NUMBERS | {"time": "day", "cluster": "person"},
+    "scores": SCORES | {"groups": "g", "compare": {"old": "other"}, "cluster": "person"},
+    "multiclass": MULTICLASS | {"groups": "g"},
+}
+
+
+@pytest.mark.parametrize("name", CARDS)
+def test_the_figures_their_intervals_and_the_findings_agree(name):
+    expected, found = in_memory(CARDS[name], rows()), streamed(CARDS[name], rows())
+    ours, theirs = by_identity(found.estimates), by_identity(expected.estimates)
+    assert ours.keys() == theirs.keys()
+    for key, record in theirs.items():
+        assert ours[key].n == record.n
+        if record.metric in EXACT:
+            assert ours[key].value == pytest.approx(record.value, rel=1e-7), key
+        elif record.metric in MERGED and record.low is not None:
+            assert abs(ours[key].value - record.value) < width(record) / 200, key
+        if record.metric in found.setup.key_metrics and not record.slice:
+            assert width(ours[key]) == pytest.approx(width(record), rel=0.25), key
+    for mine, record in zip(*([d for d in each.differences if not d.at] for each in (found, expected)), strict=True):
+        if record.against == "old" and record.metric == found.setup.headline and not record.slice:
+            assert width(mine) == pytest.approx(width(record), rel=0.2)
+    assert [each.code for each in found.findings] == [each.code for each in expected.findings]
+    for field in ("n", "parts", "shifted", "last_date", "headline", "threshold"):
+        assert getattr(found.setup, field) == getattr(expected.setup, field)
+    assert found.setup.streamed
+    assert any("were merged" in note for note in found.setup.notes)
+
+
+@pytest.mark.parametrize(("centre", "spread"), [(-9, 2), (-2, 40)], ids=["rare positives", "a strong model"])
+def test_merging_costs_under_a_hundredth_of_the_half_width(centre, spread):
+    frame = rows(centre, spread)
+    expected, found = in_memory(BINARY, frame), streamed(BINARY, frame)
+    for metric in ("roc_auc", "average_precision", "log_loss"):
+        assert (
+            abs(found.estimate(metric).value - expected.estimate(metric).value) < width(expected.estimate(metric)) / 200
+        )
+
+
+def test_neither_the_order_of_the_rows_nor_the_size_of_a_batch_matters():
+    card = BINARY | {"groups": "site", "cluster": "person"}
+    first, second = streamed(card, rows(), ROWS), streamed(card, rows().sort_values("p"), 1700)
+    for ours, theirs in zip(first.estimates, second.estimates, strict=True):
+        assert ours.identity == theirs.identity
+        assert (ours.value, ours.low, ours.high) == pytest.approx((theirs.value, theirs.low, theirs.high), rel=1e-6)
+
+
+def test_a_tuned_threshold_and_those_of_the_table_give_exact_counts():
+    frame, card = rows(), BINARY | {"score": "guess", "score_type": "ranking", "threshold": {"target": {"recall": 0.8}}}
+    results = streamed(card, frame)
+    counts = [each for each in results.estimates if each.metric == "fp" and "top" not in each.at and not each.slice]
+    counts = [each for each in counts if each.model == "model"]
+    assert len(counts) > 5
+    for record in counts:
+        threshold = record.at.get("threshold", results.setup.threshold)
+        assert record.value == ((frame.guess >= threshold) & (frame.y == 0)).sum()
+
+
+def test_rows_with_a_blank_in_any_model_are_dropped_exactly():
+    frame = rows().assign(guess=rows().guess.mask(rows().age < 25), other=rows().other.mask(rows().age % 7 == 0))
+    card = NUMBERS | {"compare": {"old": "other"}, "missing": "drop"}
+    found, kept = streamed(card, frame), frame.dropna()
+    assert (found.setup.n, found.setup.dropped) == (len(kept), ROWS - len(kept))
+    assert found.estimate("mae").value == pytest.approx((kept.guess - kept.amount).abs().mean(), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [("p", 1.5), ("p", np.nan), ("p", np.inf), ("p", "high"), ("y", 2), ("w", -1.0), ("day", "soon")],
+)
+def test_a_bad_row_gets_the_same_message_and_place(column, value):
+    frame, card = rows()[:3000].copy(), BINARY | {"weight": "w", "time": "day"}
+    frame[column] = frame[column].astype(str if isinstance(value, str) else frame[column].dtype)
+    frame.loc[2345, column] = value
+    with pytest.raises(InputError) as expected:
+        in_memory(card, frame)
+    with pytest.raises(InputError, match="row 2346") as found:
+        streamed(card, frame, 1000)
+    assert found.value.problems == expected.value.problems
+
+
+def test_what_needs_the_rows_is_never_passed_in_silence():
+    card = BINARY | {"split": "part", "id": "id", "cluster": "person", "explore": "age"}
+    results = streamed(card, rows()[:3000])
+    assert {results.check(key).status for key in ("held_out", "clusters_apart")} == {"unknown"}
+    assert {"Leaks across the split", "Weak spots"} <= {each.topic for each in results.skipped}
+
+
+def test_gates_are_judged_and_long_tails_still_stop_a_pass():
+    frame = rows().assign(amount=rows().guess + np.random.default_rng(0).lognormal(0, 2.5, ROWS))
+    card = NUMBERS | {"gates": ["rmse <= 100000", "mae <= 0.1", "median_ae <= 2"]}
+    found, expected = ([gate.status for gate in each(card, frame).gates] for each in (streamed, in_memory))
+    assert found == expected
+    assert len(set(found)) == 3
+
+
+@pytest.mark.parametrize(
+    ("card", "cause"),
+    [
+        (BINARY | {"fold": "site"}, "`fold` needs all the rows"),
+        (BINARY | {"compare": {"old": {"file": "old.csv"}}, "id": "id"}, "own file cannot be joined"),
+        (BINARY | {"groups": {"column": "p", "bins": 0.5}}, "also measured"),
+        (SCORES | {"id": "person"}, "tries of one item"),
+        (MULTICLASS | {"scores": ["p", "old"]}, "`scores` needs all the rows"),
+        (
+            {"name": "Test", "task": "perplexity", "log_likelihood": "p", "tokens": "age"},
+            "the task `perplexity` needs all its rows",
+        ),
+    ],
+)
+def test_what_cannot_stream_is_refused(card, cause):
+    with pytest.raises(InputError, match=cause):
+        streamed(card, rows()[:3000])
+
+
+def test_tallies_never_outgrow_their_limit(monkeypatch):
+    monkeypatch.setattr(cells, "MOST_CELLS", 1000)
+    with pytest.raises(InputError, match="Name fewer `groups`"):
+        streamed(BINARY | {"groups": "age"}, rows())
+
+
+def test_a_value_that_many_rows_share_keeps_a_cell_of_its_own():
+    values = np.append(np.random.default_rng(0).random(ROWS), [0.123456789] * 50)
+    assert 0.123456789 in (Sketch.of(values[::2]) + Sketch.of(values[1::2])).edges(100)
+
+
+def test_a_cell_is_found_by_its_leading_bits_as_by_a_search():
+    rng = np.random.default_rng(0)
+    edges = np.unique([0, -1e90, 1e90, 1e-300, *rng.normal(size=500), *(1 - 1e-9 * rng.random(50))])
+    values = np.concatenate([edges, np.nextafter(edges, 9), np.nextafter(edges, -9), rng.normal(size=5000), [-0.0]])
+    assert np.array_equal(
+        Cells(edges).of(values) - 3, sum(np.searchsorted(edges, values, s) for s in ("left", "right"))
+    )
