@@ -201,7 +201,7 @@ def test_gates_are_judged_and_long_tails_still_stop_a_pass():
         (SCORES | {"id": "person"}, "tries of one item"),
         (MULTICLASS | {"scores": ["p", "old"]}, "`scores` needs all the rows"),
         (
-            {"name": "Test", "task": "perplexity", "log_likelihood": "p", "tokens": "age"},
+            {"name": "Test", "task": "perplexity", "logprob": "p", "tokens": "age"},
             "the task `perplexity` needs all its rows",
         ),
     ],
