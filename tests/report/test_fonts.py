@@ -6,7 +6,7 @@ import tempfile
 import numpy as np
 import pytest
 from pypdf import PdfReader
-from support import binary, scored
+from support import binary, pdf_pages, scored
 
 from evalsheet.documents.formats import render_files
 from evalsheet.report.fonts import fonts_for
@@ -45,3 +45,10 @@ def test_a_pdf_leaves_no_copy_of_its_fonts_behind_though_garbage_is_never_collec
         assert list(tmp_path.iterdir()) == []
     finally:
         gc.enable()
+
+
+def test_an_endless_word_is_set_whole_and_within_the_page():
+    word = "abcdefghij" * 300
+    lines = "\n".join(pdf_pages(f"<p>{word}</p>")).replace("\u200b", "").split()
+    assert "".join(lines) == word
+    assert max(map(len, lines)) < 200

@@ -2,12 +2,14 @@
 
 import io
 import platform
+import re
 import sys
 import threading
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
 from datetime import datetime
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from evalsheet.errors import InputError, OutputError, Problem
 from evalsheet.report.theme import POINTS
@@ -29,6 +31,9 @@ FIND_PANGO = {
 }
 CONDA_PANGO = "conda install -c conda-forge pango glib"
 SMALLEST_TYPE = 5
+_ENDLESS = re.compile(r"(?<![^ \n])[^ \n]{1001,}")
+_PIECE = re.compile(r".{10,20}?(?=[\w!-~])|.{20}")
+"""It ends before a letter if it can, and so keeps its accents."""
 # WeasyPrint is not safe in two threads at once, and nor is silencing its import.
 _TYPESETTING = threading.Lock()
 
@@ -52,6 +57,7 @@ def _typeset(html: str, origin: Provenance, attachments: Mapping[str, bytes], fo
     page = weasyprint.HTML(
         string=html, url_fetcher=weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
     )
+    _allow_breaks(page.etree_element.find("body"))
     created = datetime.fromisoformat(origin.created)
     size = POINTS["body"]
     options = {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "pdf_identifier": origin.fingerprint.encode()}
@@ -70,6 +76,16 @@ def _typeset(html: str, origin: Provenance, attachments: Mapping[str, bytes], fo
         for name, data in attachments.items()
     ]
     return bytes(document.write_pdf(attachments=files, **options))
+
+
+def _allow_breaks(body: Element) -> None:
+    """For each line of a word, WeasyPrint measures all the rest of it. So a very long one gets zero-width spaces."""
+
+    def broken(word: re.Match[str]) -> str:
+        return _PIECE.sub("\\g<0>\u200b", word[0])
+
+    for element in body.iter():
+        element.text, element.tail = (text and _ENDLESS.sub(broken, text) for text in (element.text, element.tail))
 
 
 def import_weasyprint() -> Any:
