@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
+from simulations.texts import garbled, sentences
+
 SHARES = {"a": [50, 50], "b": [35, 30, 20, 10, 5], "c": [25, 20, 18, 14, 10, 8, 4, 1]}
 GROUPS = [f"group_{letter}" for letter in SHARES]
 BINARY = {"task": "binary", "truth": "y_true", "score": "y_score", "groups": GROUPS}
@@ -72,6 +74,16 @@ def subgroups(count, rng, rows=200_000):
     return binary(rows, rng)[0].assign(branch=rng.integers(count, size=rows)), BINARY | {"groups": ["branch"]}
 
 
+def intersections(count, rng, rows=200_000):
+    side = round(count**0.5)
+    frame = binary(rows, rng)[0].assign(branch=rng.integers(side, size=rows), product=rng.integers(side, size=rows))
+    return frame, BINARY | {"groups": [["branch", "product"]]}
+
+
+def top_share(rows, rng):
+    return binary(rows, rng)[0], BINARY | {"threshold": {"top": 0.05}}
+
+
 def rivals(count, rng, rows=200_000):
     frame = binary(rows, rng)[0]
     others = {f"rival_{at}": (frame.y_score ** rng.lognormal(0, 0.2, rows)).round(6) for at in range(count)}
@@ -85,6 +97,11 @@ def regression(rows, rng):
 
 def regression_subgroups(count, rng, rows=200_000):
     return regression(rows, rng)[0].assign(branch=rng.integers(count, size=rows)), REGRESSION | {"groups": ["branch"]}
+
+
+def quantiles(rows, rng):
+    frame, card = regression(rows, rng)
+    return frame.assign(low=frame.p - 12, high=frame.p + 12), card | {"quantiles": {0.1: "low", 0.5: "p", 0.9: "high"}}
 
 
 def classes(count, rng, rows=50_000):
@@ -103,6 +120,16 @@ def classes_as_labels(count, rng, rows=100_000):
     truth = rng.integers(count, size=rows)
     said = np.where(rng.random(rows) < 0.7, truth, rng.integers(count, size=rows))
     return pd.DataFrame({"y": truth, "p": said}), {"task": "multiclass", "truth": "y", "prediction": "p"}
+
+
+def classes_in_groups(count, rng, groups=50):
+    frame, card = classes_as_labels(count, rng)
+    return frame.assign(branch=rng.integers(groups, size=len(frame))), card | {"groups": ["branch"]}
+
+
+def ordered_classes(rows, rng):
+    frame, card = multiclass(rows, rng)
+    return frame, card | {"classes": list(range(10)), "ordered": True}
 
 
 def labels(count, rng, rows=50_000):
@@ -141,6 +168,38 @@ def graded_items(rows, rng):
     passed = rng.random(rows) < rng.beta(1, 1, items[-1] + 1)[items]
     frame = pd.DataFrame({"item": items, "passed": passed, "topic": items % 15})
     return frame, {"task": "scores", "score": "passed", "id": "item", "groups": ["topic"]}
+
+
+def suite(count, rng, items=1000):
+    benchmark = np.repeat(np.arange(count), items)
+    chance = rng.uniform(0.3, 0.9, count)[benchmark]
+    frame = pd.DataFrame({name: rng.binomial(1, chance) for name in ("score", "old", "older")})
+    frame = frame.assign(benchmark=[f"Test {each}" for each in benchmark], item=np.arange(len(frame)))
+    card = {"task": "scores", "score": "score", "id": "item", "benchmark": "benchmark", "compare": ["old", "older"]}
+    return frame, card
+
+
+def ranking(queries, rng, depth=100):
+    merit, query = rng.normal(size=queries * depth), np.repeat(np.arange(queries), depth)
+    frame = pd.DataFrame({"query": query, "item": np.arange(len(query)), "grade": np.digitize(merit, [1.5, 2, 2.5])})
+    frame = frame.assign(score=(merit + rng.normal(size=len(merit))).round(4), topic=query % 15)
+    card = {"task": "ranking", "query": "query", "item": "item", "relevance": "grade", "score": "score"}
+    return frame, card | {"groups": ["topic"]}
+
+
+def spans(tokens, rng):
+    tags = np.array(["O", *(f"{edge}-{kind}" for kind in ("PER", "LOC", "ORG") for edge in "BI")])
+    truth, other = (rng.choice(tags, tokens, p=[0.82, *[0.04, 0.02] * 3]) for _ in range(2))
+    frame = pd.DataFrame({"sentence": np.arange(tokens) // 20, "truth": truth})
+    frame = frame.assign(prediction=np.where(rng.random(tokens) < 0.95, truth, other), source=frame.sentence % 15)
+    card = {"task": "spans", "sentence": "sentence", "truth": "truth", "prediction": "prediction"}
+    return frame, card | {"groups": ["source"]}
+
+
+def translations(segments, rng):
+    said = sentences(rng, segments, length=20)
+    frame = _groups(segments, rng).assign(reference=said, new=garbled(rng, said, 0.4))
+    return frame, {"task": "text", "kind": "translation", "truth": "reference", "prediction": "new", "groups": GROUPS}
 
 
 def perplexity(rows, rng):

@@ -23,15 +23,24 @@ JOBS = [
     ),
     ("clusters", "clusters", 100_000, "csv"),
     ("subgroups", "groups", 600, "csv"),
+    ("intersections", "groups", 4096, "csv"),
+    ("top_share", "rows", 1_000_000, "csv"),
     ("rivals", "rivals", 10, "csv"),
     ("regression", "rows", 1_000_000, "csv"),
     ("regression_subgroups", "groups", 600, "csv"),
+    ("quantiles", "rows", 1_000_000, "csv"),
     ("multiclass", "rows", 1_000_000, "csv"),
     ("classes", "classes", 1_000, "parquet"),
     ("classes_as_labels", "classes", 20_000, "csv"),
+    ("classes_in_groups", "classes", 5_000, "csv"),
+    ("ordered_classes", "rows", 1_000_000, "csv"),
     ("labels", "labels", 200, "csv"),
     ("series", "series", 100_000, "csv"),
     ("survival", "rows", 1_000_000, "csv"),
+    ("suite", "benchmarks", 200, "csv"),
+    ("ranking", "queries", 20_000, "csv"),
+    ("spans", "tokens", 2_000_000, "csv"),
+    ("translations", "segments", 50_000, "csv"),
     *((name, "rows", 1_000_000, "csv") for name in ("graded_items", "perplexity", "pairwise", "behaviour")),
 ]
 """A function in jobs.py, what its size counts, the larger size, and the format of its files."""
@@ -62,7 +71,10 @@ def time_an_archive(folder, seed):
     measure(*EVALSHEET, "report", card, "--out", first)
     commands = {
         "`render`, to HTML, PDF and JSON": ("render", first, "--out", folder / "again"),
-        "`render`, to xlsx": ("render", first, "--out", folder / "again", "--format", "xlsx"),
+        **{
+            f"`render`, to {name}": ("render", first, "--out", folder / "again", "--format", name)
+            for name in ("xlsx", "docx", "figures", "brief", "md,hf")
+        },
         "`verify`": ("verify", first),
         "`verify --inputs`": ("verify", first, "--inputs", card),
         "`init`": ("init", folder / "predictions.csv", "--out", folder / "guess.yaml"),
