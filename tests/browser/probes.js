@@ -42,7 +42,7 @@ function unreadable() {
     const broken = textBoxes(table).filter(({ node, lines }) => lines > 1 && /^[−+]?[\d.,–]+%?†?$|^[a-z]{1,12}$/.test(words(node)));
     faults.push(...broken.map(({ node }) => `broken: ${words(node)}`));
     if (table.tHead && getComputedStyle(table.tHead).display === "none") {
-      const unnamed = shown("td:not(.beside)", table).filter((cell) => !/\w/.test(getComputedStyle(cell, "::before").content.replace("none", "")));
+      const unnamed = shown("td:not(.beside)", table).filter((cell) => !/[\p{L}\p{N}]/u.test(getComputedStyle(cell, "::before").content.replace("none", "")));
       faults.push(...unnamed.map((cell) => `unnamed: ${words(cell)}`));
     }
   }
@@ -63,8 +63,10 @@ function isInView(element) {
 function astray() {
   const addresses = new Set([...document.querySelectorAll("a[href^='#']")].map((link) => link.hash));
   return [...addresses].filter((hash) => {
-    location.replace(hash);
-    return !isInView(document.getElementById(hash.slice(1)));
+    // This is how a browser follows a link, without the cost of its history.
+    const target = document.getElementById(hash.slice(1));
+    target?.scrollIntoView();
+    return !isInView(target);
   });
 }
 
@@ -124,3 +126,5 @@ async function inaccessible() {
   putBack.forEach((undo) => undo());
   return violations.map((found) => `${found.id}: ${found.nodes[0].html.slice(0, 80)}`);
 }
+
+window.probes = { cutOff, unreadable, unfold, astray, noWayBack, digitsBefore, namesAlike, pointless, inaccessible };

@@ -26,10 +26,15 @@ PROBES = ("astray", "noWayBack", "unfold", "cutOff", "unreadable", "namesAlike")
 
 
 @pytest.fixture(scope="module")
-def browser():
+def page():
+    """One for all, as a new one takes a process. The probes are scripts, so each report's policy is lifted."""
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        page = browser.new_page(bypass_csp=True)
+        for script in (os.environ["AXE_CORE"], Path(__file__).with_name("probes.js")):
+            page.add_init_script(path=script)
+        yield page
 
 
 def awkward_names(folder):
@@ -52,27 +57,26 @@ def index(folder):
     return write_index(folder)
 
 
-def faults_of(browser, path, audited=(DESKTOP, PHONE)):
-    """By kind. The probes are scripts, so the page's own policy is lifted. That also means that it hides no request."""
-    page, faults = browser.new_page(bypass_csp=True), defaultdict(list)
+def faults_of(page, path, audited=(DESKTOP, PHONE)):
+    """By kind. With its policy lifted, the report hides no request."""
+    faults = defaultdict(list)
     page.route(
         lambda url: url != path.as_uri(), lambda route: (faults["requests"].append(route.request.url), route.abort())
     )
     page.goto(path.as_uri())
-    page.add_script_tag(path=os.environ["AXE_CORE"])
-    page.add_script_tag(path=Path(__file__).with_name("probes.js"))
     # A reader prints a page as it opens, before anything is unfolded.
     if page.locator(".marking").count():
         faults |= faults_in_print(page)
     for width in (DESKTOP, PHONE):
         page.set_viewport_size({"width": width, "height": 800})
         for probe in PROBES:
-            faults[probe] += page.evaluate(f"{probe}()")
-        faults["digits"] += page.evaluate("name => digitsBefore(name)", AGE)
-        faults["axe"] += page.evaluate("inaccessible()") if width in audited else []
+            faults[probe] += page.evaluate(f"probes.{probe}()")
+        faults["digits"] += page.evaluate("name => probes.digitsBefore(name)", AGE)
+        faults["axe"] += page.evaluate("probes.inaccessible()") if width in audited else []
     page.emulate_media(media="print")
-    faults["pointless"] = page.evaluate("pointless()")
-    page.close()
+    faults["pointless"] = page.evaluate("probes.pointless()")
+    page.emulate_media(media="null")
+    page.unroute_all()
     return faults
 
 
@@ -94,13 +98,13 @@ PAGES = [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in (*E
 
 
 @pytest.fixture(scope="module", params=PAGES)
-def faults(browser, request, tmp_path_factory):
+def faults(page, request, tmp_path_factory):
     name, folder = request.param, tmp_path_factory.mktemp("page")
     if name in MADE:
-        return faults_of(browser, MADE[name](folder))
+        return faults_of(page, MADE[name](folder))
     (path,) = evaluate(ROOT / "examples" / name / "card.yaml").write(folder / "out", "html")
     # Axe costs as much as all the other probes together, so the examples take the two widths in turn.
-    return faults_of(browser, path, [(DESKTOP, PHONE)[EXAMPLES.index(name) % 2]])
+    return faults_of(page, path, [(DESKTOP, PHONE)[EXAMPLES.index(name) % 2]])
 
 
 def test_it_is_accessible_and_self_contained(faults):
@@ -135,8 +139,8 @@ def test_names_stay_apart_and_in_order(faults):
     assert (faults["namesAlike"], faults["digits"]) == ([], [])
 
 
-def test_in_a_notebook_a_link_stays_within_the_report(browser, tmp_path):
-    path, page = tmp_path / "notebook.html", browser.new_page()
+def test_in_a_notebook_a_link_stays_within_the_report(page, tmp_path):
+    path = tmp_path / "notebook.html"
     path.write_text(binary(scored(), report={"sections": ["methods"]})._repr_html_(), "utf-8")
     page.goto(path.as_uri())
     page.frames[1].click("nav a")
@@ -144,8 +148,8 @@ def test_in_a_notebook_a_link_stays_within_the_report(browser, tmp_path):
     assert page.frames[1].locator("#methods:target").is_visible()
 
 
-def test_each_kind_of_fault_is_noticed(browser):
-    faults = faults_of(browser, Path(__file__).with_name("faulty.html"))
+def test_each_kind_of_fault_is_noticed(page):
+    faults = faults_of(page, Path(__file__).with_name("faulty.html"))
     assert {kind for kind, found in faults.items() if found} == {
         *PROBES, "axe", "requests", "digits", "unmarked", "pointless"
     }  # fmt: skip
