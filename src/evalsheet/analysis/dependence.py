@@ -34,7 +34,8 @@ def rows_with_ties(card: Card, dataset: Dataset, model: Predictions, index: Ints
     found = [] if dataset.merged else _clusters_among(card, dataset, model, rows)
     if not found and not dataset.timelines and not (dataset.merged and dataset.merged.clusters):
         return rows
-    errors = [signal - np.average(signal, weights=rows.counts) for signal in model.errors(rows) if np.ptp(signal) > 0]
+    signals = (signal for signal in model.errors(rows) if np.ptp(signal) > 0)
+    errors: list[Floats] = [signal - np.average(signal, weights=rows.counts) for signal in signals]
     if declared := next((timeline for timeline in dataset.timelines if timeline.declared), None):
         found.append(("time", declared.column, "card", declared.steps()))
     elif timeline := _followed_by_errors(dataset.timelines, errors, rows, [codes for *_, codes in found]):

@@ -44,7 +44,7 @@ def on_a_ratio(study: Study[Any, Any], results: Results, gate: Condition, ratio:
 
 def _between(study: Study[Any, Any], rows: Rows, ratio: Metric[Any], group: Group, reference: Group | None) -> Measured:
     if not (reference and len(reference.index) and len(group.index)):
-        return Question(ratio.key, None, {}).unanswered(count_rows(group.merged, group.index))
+        return Question(ratio.key, None, {}).unanswered(count_rows(study.dataset.merged, group.index))
     ours, theirs = (study.scorecard_on(rows.other(each.index)) for each in (group, reference))
     return measure_ratio(ratio, study.ratios[ratio], ours, theirs)
 

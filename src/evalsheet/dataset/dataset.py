@@ -159,10 +159,10 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         {name: column.take(order[:scored])} if name and column else {}
         for name, column in ((card.run, runs), (card.fold, folds))
     )
-    repetitions = divide_repetitions(by_run, by_fold, counted[:scored], card.min_group)
+    repetitions = divide_repetitions(by_run, by_fold, counted[:scored] > 0, card.min_group)
     settled = list(repetitions.values())
     if benchmarks:
-        settled.append(divide_benchmarks(columns, benchmarks, order[:scored], counted[:scored], fewest))
+        settled.append(divide_benchmarks(columns, benchmarks, order[:scored], counted[:scored] > 0, fewest))
     groupings = _group(card, labels, order, counted, fewest, np.arange(scored), settled)
     training, validation = (_part(columns, role, order, counted, fewest) for role in (TRAINING, VALIDATION))
 
@@ -198,12 +198,12 @@ def build_dataset(columns: Columns, sort_by: NDArray[Any], values: list[NDArray[
         runs=runs.take(order) if runs else None,
         matched_on_id_alone=matched_on_id_alone(columns),
         repetitions={
-            over: to_average(parts, by_run if over == "runs" else by_run | by_fold, counted, card.min_group)
+            over: to_average(parts, by_run if over == "runs" else by_run | by_fold, counted > 0, card.min_group)
             for over, parts in repetitions.items()
         },
         divisions=[groups for groups in (*groupings.values(), *settled) if len(groups) > 1],
         counted=counted,
-        fewest=fewest,
+        fewest=fewest * merged.pieces_a_row if merged else fewest,
         withheld=withheld_rows,
         benchmarks=benchmarks.take(order) if benchmarks else None,
         merged=merged and merged.take(order),

@@ -92,6 +92,8 @@ class Merged:
     worth: Floats
     """How many equally weighted rows they are worth."""
     is_weighted: bool
+    pieces_a_row: int
+    """With weights, matching several columns can cut one row of the file into about so many merged rows."""
     within: dict[str, Within] = field(default_factory=dict)
     clusters: dict[str, ClusterShares] = field(default_factory=dict)
     """By the card's key: `cluster`, or `id` where ids repeat."""

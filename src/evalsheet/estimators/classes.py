@@ -27,20 +27,14 @@ MOST_VALUES = 50_000
 
 
 class Classes(Estimator[ByClass]):
-    def __init__(
-        self, rows: Rows, size: int, marks: Callable[[], Iterable[Marks]], *, by_unit: ByClass | None = None
-    ) -> None:
-        """`marks` are as `ByClass.of_marks` takes them. For rows that were not kept, give their tally `by_unit`."""
+    def __init__(self, rows: Rows, size: int, marks: Callable[[], Iterable[Marks]]) -> None:
+        """`marks` are as `ByClass.of_marks` takes them."""
         super().__init__(rows)
-        self._size, self._marks, self._given = size, marks, by_unit
-
-    @classmethod
-    def from_tally(cls, rows: Rows, by_unit: ByClass) -> "Classes":
-        return cls(rows, by_unit.hits.shape[-1], list, by_unit=by_unit)
+        self._size, self._marks = size, marks
 
     @cached_property
     def tally(self) -> ByClass:
-        return self._given.summed() if self._given else ByClass.of_marks(self._marks(), self._size, self.rows.weights)
+        return ByClass.of_marks(self._marks(), self._size, self.rows.weights)
 
     def is_approximate(self, metric: Metric[ByClass]) -> bool:
         """Each small class's bias stays as more classes are averaged, while the interval shrinks."""
@@ -72,7 +66,7 @@ class Classes(Estimator[ByClass]):
         return np.concatenate([over(metric, ByClass(*part)) for part in parts])
 
     def _leave_out(self, units: Units) -> ByClass:
-        by_unit = self._given or ByClass.of_marks(self._marks(), self._size, self.rows.weights, units)
+        by_unit = ByClass.of_marks(self._marks(), self._size, self.rows.weights, units)
         minus = subtract if self.rows.weighted else np.subtract
         *counts, weight = by_unit
         hits, actual, predicted = (minus(sums.sum(0), sums) for sums in counts)

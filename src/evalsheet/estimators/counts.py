@@ -10,7 +10,7 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator
-from evalsheet.estimators.rows import NOT_KEPT, Rows
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.decisions import Rate
 from evalsheet.metrics.means import NO, YES, Proportion
 from evalsheet.metrics.metric import Metric
@@ -117,10 +117,6 @@ class Proportions(Rates[Proportion]):
     def of_metric(cls, rows: Rows, view: object, metric: Metric[Any]) -> "Proportions":
         """`view` is what the metric's `per_row` takes, for these rows."""
         return cls(rows, partial(metric.of_rows, view))
-
-    @classmethod
-    def from_tally(cls, rows: Rows, tally: Proportion) -> "Proportions":
-        return cls(rows, lambda: rows.of(NOT_KEPT), tally=tally)
 
     @cached_property
     def tally(self) -> Proportion:

@@ -6,7 +6,7 @@ from typing import Any
 from evalsheet.arrays import Ints
 from evalsheet.estimators.counts import Rates
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator
-from evalsheet.estimators.rows import NOT_KEPT, Rows
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.decisions import CAUGHT, FN, WRONGLY_FLAGGED, Confusion, Rate, Stakes
 from evalsheet.metrics.metric import Metric
 from evalsheet.stats.interval import Interval
@@ -31,10 +31,6 @@ class Decisions(Rates[Confusion]):
         """
         super().__init__(rows, caveats, None if held_out is None else Decisions(rows, held_out, stakes))
         self._all_cells, self._held_out_cells, self._stakes, self._given = cells, held_out, stakes, tally
-
-    @classmethod
-    def from_tally(cls, rows: Rows, tally: Confusion) -> "Decisions":
-        return cls(rows, NOT_KEPT, tally.stakes, tally=tally)
 
     @cached_property
     def tally(self) -> Confusion:

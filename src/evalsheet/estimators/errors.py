@@ -9,7 +9,7 @@ from evalsheet.arrays import Floats, positions, ratio
 from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator, Unresampled
 from evalsheet.estimators.means import STEADY_ROWS
-from evalsheet.estimators.rows import NOT_KEPT, Rows
+from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.sums import Sums
 from evalsheet.estimators.widening import widen
 from evalsheet.metrics.means import Totals
@@ -26,15 +26,11 @@ _NO_BOUND = "a larger sample can always hold a larger miss"
 
 
 class ErrorSums(Sums[Errors]):
-    def __init__(self, rows: Rows, truth: Floats, prediction: Floats, *, by_unit: Errors | None = None) -> None:
+    def __init__(self, rows: Rows, truth: Floats, prediction: Floats) -> None:
         def per_row() -> Errors:
             return Errors.of_rows(rows.of(truth), rows.of(prediction), rows.weights)
 
-        super().__init__(rows, per_row, by_unit=by_unit)
-
-    @classmethod
-    def from_tally(cls, rows: Rows, by_unit: Errors) -> "ErrorSums":
-        return cls(rows, NOT_KEPT, NOT_KEPT, by_unit=by_unit)
+        super().__init__(rows, per_row)
 
     def is_approximate(self, metric: Metric[Errors]) -> bool:
         return metric in _LED_BY_RARE_ROWS or _is_few(self.rows) or super().is_approximate(metric)
@@ -62,13 +58,9 @@ class RelativeErrors(Sums[Totals]):
 
 
 class ErrorSizes(Unresampled[Sizes]):
-    def __init__(self, rows: Rows, truth: Floats, prediction: Floats, *, tally: Sizes | None = None) -> None:
+    def __init__(self, rows: Rows, truth: Floats, prediction: Floats) -> None:
         super().__init__(rows)
-        self._truth, self._prediction, self._given = truth, prediction, tally
-
-    @classmethod
-    def from_tally(cls, rows: Rows, tally: Sizes) -> "ErrorSizes":
-        return cls(rows, NOT_KEPT, NOT_KEPT, tally=tally)
+        self._truth, self._prediction = truth, prediction
 
     def _sizes(self) -> Floats:
         return np.abs(self.rows.of(self._prediction) - self.rows.of(self._truth))
@@ -76,7 +68,7 @@ class ErrorSizes(Unresampled[Sizes]):
     @cached_property
     def tally(self) -> Sizes:
         rows = self.rows
-        return self._given or Sizes.of(rows.of(self._truth), rows.of(self._prediction), rows.given_weights)
+        return Sizes.of(rows.of(self._truth), rows.of(self._prediction), rows.given_weights)
 
     def _interval(self, metric: Metric[Sizes]) -> Interval:
         if metric is MAX_ERROR:

@@ -9,7 +9,7 @@ import numpy as np
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator
-from evalsheet.estimators.rows import NOT_KEPT, Rows
+from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.sums import Sums
 from evalsheet.metrics.classes import LOG_LOSS
 from evalsheet.metrics.means import Totals
@@ -29,20 +29,15 @@ class Means(Sums[Totals]):
         *,
         steady_rows: float = STEADY_ROWS,
         caveats: Caveats = NO_CAVEATS,
-        by_unit: Totals | None = None,
     ) -> None:
         """`values` and `shares` are for these rows alone. A row with no share is left out, whatever its value."""
-        super().__init__(rows, lambda: Totals.of_rows(values(), shares), caveats, by_unit=by_unit)
+        super().__init__(rows, lambda: Totals.of_rows(values(), shares), caveats)
         self._shares, self._steady_rows = shares, steady_rows
 
     @classmethod
     def of_metric(cls, rows: Rows, view: object, metric: Metric[Any], **options: Any) -> Self:
         """`view` is what the metric's `per_row` and `share` take, for these rows."""
         return cls(rows, partial(metric.of_rows, view), metric.share(view), **options)
-
-    @classmethod
-    def from_tally(cls, rows: Rows, by_unit: Totals) -> Self:
-        return cls(rows, partial(rows.of, NOT_KEPT), by_unit=by_unit)
 
     def is_approximate(self, metric: Metric[Totals]) -> bool:
         counted = float(np.mean(np.asarray(self._shares) > 0))

@@ -9,7 +9,7 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, positions, ratio, subtract
 from evalsheet.estimators.estimator import Estimator
-from evalsheet.estimators.rows import NOT_KEPT, Rows
+from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.ranking import (
     AVERAGE_PRECISION,
@@ -42,10 +42,6 @@ class Scores(Estimator[Ranked]):
         """The arrays cover the whole dataset. Give the `tally` where it is known without reading the rows."""
         super().__init__(rows)
         self._all_truth, self._all_scores, self._given = truth, scores, tally
-
-    @classmethod
-    def from_tally(cls, rows: Rows, tally: ByScore) -> "Scores":
-        return cls(rows, NOT_KEPT, NOT_KEPT, tally=tally)
 
     @cached_property
     def truth(self) -> Bools:

@@ -13,15 +13,10 @@ Fields = TypeVar("Fields", bound=Additive)
 
 
 class Sums(Estimator[Fields]):
-    def __init__(
-        self, rows: Rows, per_row: Callable[[], Fields], caveats: Caveats = NO_CAVEATS, *, by_unit: Fields | None = None
-    ) -> None:
-        """`per_row` gives what each row adds at weight 1. It is called again, and not kept, to save memory.
-
-        For rows that were not kept, give their tally `by_unit`: a sum for each random bucket of them.
-        """
+    def __init__(self, rows: Rows, per_row: Callable[[], Fields], caveats: Caveats = NO_CAVEATS) -> None:
+        """`per_row` gives what each row adds at weight 1. It is called again, and not kept, to save memory."""
         super().__init__(rows, caveats)
-        self._per_row, self._given = per_row, by_unit
+        self._per_row = per_row
 
     @cached_property
     def tally(self) -> Fields:
@@ -30,8 +25,6 @@ class Sums(Estimator[Fields]):
     @cached_property
     def _sums(self) -> tuple[Fields, dict[Units, Fields]]:
         """The total, and the sums by each kind of unit that an interval will need, from one pass over the rows."""
-        if self._given:
-            return self._given.summed(), {self.rows.units: self._given}
         weighted = self._weighted()
         wanted = self.rows.units, *(clustering.units for clustering in self.rows.clusterings)
         return weighted.summed(), {units: weighted.summed(units) for units in wanted}

@@ -11,10 +11,7 @@ from evalsheet.metrics.tally import Additive
 
 @dataclass(frozen=True)
 class Bins(Additive):
-    """Weighted sums in each bin of predicted probability, along the last axis.
-
-    The bins depend on all the rows, so the tallies of parts are added as `ByScore`, and binned afterwards.
-    """
+    """Weighted sums in each bin of predicted probability, along the last axis."""
 
     weight: Floats
     predicted: Floats

@@ -42,13 +42,6 @@ class ByClass(Additive):
     """Of the rows on which the class was measured. Where that is all of them, one value serves every class."""
 
     @classmethod
-    def of(
-        cls, truth: Ints, predicted: Ints, size: int, weights: Floats | None = None, units: Units | None = None
-    ) -> "ByClass":
-        weights = np.broadcast_to(1.0, len(truth)) if weights is None else weights
-        return cls.of_marks(marks_of_classes(truth, predicted), size, weights, units)
-
-    @classmethod
     def of_marks(cls, marks: Iterable[Marks], size: int, weights: Floats, units: Units | None = None) -> "ByClass":
         """`marks` are the hits, the true classes and the predicted ones; and then, if any, those not measured."""
 
@@ -102,9 +95,6 @@ class ScoresByClass:
     def of(cls, truth: Ints, scores: Floats, weights: Floats | None = None) -> "ScoresByClass":
         """`scores` are by class, and then by row."""
         return cls(tuple(ByScore.of(truth == code, each, weights) for code, each in enumerate(scores)))
-
-    def __add__(self, other: "ScoresByClass") -> "ScoresByClass":
-        return ScoresByClass(tuple(mine + theirs for mine, theirs in zip(self.classes, other.classes, strict=True)))
 
     def macro(self, formula: Callable[[Ranked], Floats]) -> Floats:
         """Over the classes that some rows have and others lack."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract
 from evalsheet.metrics.metric import NON_NEGATIVE, Catalogue, Metric
-from evalsheet.metrics.tally import Counts, count_cells, count_squares
+from evalsheet.metrics.tally import Counts
 from evalsheet.results import Better
 
 TN, FP, FN, TP = range(4)
@@ -39,14 +39,6 @@ class Confusion(Counts):
     """The confusion matrix, as the cells TN, FP, FN and TP."""
 
     stakes: Stakes
-
-    @classmethod
-    def of(cls, truth: Bools, flagged: Bools, weights: Floats | None = None, stakes: Stakes = NO_STAKES) -> "Confusion":
-        return cls.of_cells(confusion_cells(truth, flagged), weights, stakes)
-
-    @classmethod
-    def of_cells(cls, cells: Ints, weights: Floats | None, stakes: Stakes) -> "Confusion":
-        return cls(count_cells(cells, 4, weights), stakes, squares=count_squares(cells, 4, weights))
 
     def share(self, *cells: int) -> Floats:
         return ratio(self.total(*cells), self.total())

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from evalsheet.arrays import Bools, Floats, ratio
-from evalsheet.metrics.tally import Additive, Counts, Units, count_cells, count_squares
+from evalsheet.arrays import Floats, ratio
+from evalsheet.metrics.tally import Additive, Counts
 
 NO, YES = range(2)
 
@@ -17,10 +17,6 @@ class Totals(Additive):
 
     top: Floats
     bottom: Floats
-
-    @classmethod
-    def of(cls, values: Floats, weights: Floats | None = None, units: Units | None = None) -> Self:
-        return cls.of_rows(values).weighted(weights).summed(units)
 
     @classmethod
     def of_rows(cls, values: Floats, shares: Floats | float = 1) -> Self:
@@ -46,10 +42,6 @@ class StratifiedTotals(Totals):
 @dataclass(frozen=True)
 class Proportion(Counts):
     """Rows that are each a no or a yes. Unlike other means, theirs has exact intervals and tests."""
-
-    @classmethod
-    def of(cls, is_yes: Bools, weights: Floats | None = None) -> Self:
-        return cls(count_cells(is_yes, 2, weights), squares=count_squares(is_yes, 2, weights))
 
     @property
     def mean(self) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from evalsheet.arrays import Floats, quantiles, ratio, subtract
 from evalsheet.metrics.means import Proportion, Totals, mean
 from evalsheet.metrics.metric import NON_NEGATIVE, UNBOUNDED, Catalogue
-from evalsheet.metrics.tally import Additive, Units
+from evalsheet.metrics.tally import Additive
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,6 @@ class Errors(Additive):
     """The truths are measured from here, so that large ones keep their precision and equal ones have no spread."""
 
     @classmethod
-    def of(
-        cls, truth: Floats, prediction: Floats, weights: Floats | None = None, units: Units | None = None
-    ) -> "Errors":
-        if weights is not None and not (used := weights > 0).all():
-            truth, prediction, weights = truth[used], prediction[used], weights[used]
-            units = units and Units(units.codes[used], units.count)
-        return cls.of_rows(truth, prediction, weights).weighted(weights).summed(units)
-
-    @classmethod
     def of_rows(cls, truth: Floats, prediction: Floats, weights: Floats | None) -> "Errors":
         """What each row adds at weight 1. The weights only place the centre."""
         error = prediction - truth
@@ -46,19 +37,6 @@ class Errors(Additive):
         centre = float(np.clip(np.average(truth, weights=weights), truth.min(), truth.max())) if len(truth) else 0.0
         centred = truth - centre
         return cls(np.ones_like(size), error, size, error**2, relative, symmetric, centred, centred**2, centre=centre)
-
-    def __add__(self, other: "Errors") -> "Errors":
-        """Both move to their common mean first, as in Chan, Golub and LeVeque's pairwise update of a variance."""
-        mine, theirs = float(self.weight.sum()), float(other.weight.sum())
-        if not mine or not theirs:
-            return self if mine else other
-        centre = self.centre + (other.centre - self.centre) * theirs / (mine + theirs)
-        return Additive.__add__(self._centred_on(centre), other._centred_on(centre))
-
-    def _centred_on(self, centre: float) -> "Errors":
-        shift = self.centre - centre
-        squared = self.truth_squared + shift * (2 * self.truth + shift * self.weight)
-        return replace(self, truth=self.truth + shift * self.weight, truth_squared=squared, centre=centre)
 
     @property
     def spread(self) -> Floats:
@@ -84,12 +62,6 @@ class Sizes(NamedTuple):
         order = np.argsort(sizes)
         order = order if weights.all() else order[weights[order] > 0]
         return cls(sizes[order], weights[order])
-
-    def __add__(self, other: "Sizes") -> "Sizes":  # type: ignore[override]
-        sizes, weights = np.append(self.sizes, other.sizes), np.append(self.weights, other.weights)
-        # A stable sort merges two sorted runs in linear time.
-        order = np.argsort(sizes, kind="stable")
-        return Sizes(sizes[order], weights[order])
 
 
 def _mse(tally: Errors) -> Floats:

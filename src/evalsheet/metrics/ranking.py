@@ -6,15 +6,12 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract
 from evalsheet.metrics.metric import Catalogue
-from evalsheet.metrics.tally import Additive, add_by_key, count_cells
+from evalsheet.metrics.tally import Additive, count_cells
 
 
 @dataclass(frozen=True)
 class Ranked(Additive):
-    """The weight of each outcome in cells of rising score, along the last axis. Rows in one cell are tied.
-
-    Two of these add only if they have the same cells. `ByScore` merges any two.
-    """
+    """The weight of each outcome in cells of rising score, along the last axis. Rows in one cell are tied."""
 
     negatives: Floats
     positives: Floats
@@ -52,11 +49,6 @@ class ByScore:
         sums = count_cells(cells, 2 * size, weights).reshape(2, size)
         squares = sums if weights is None else count_cells(cells, 2 * size, weights**2).reshape(2, size)
         return cls(scores, sums, squares, (len(truth) - positives, positives))
-
-    def __add__(self, other: "ByScore") -> "ByScore":
-        mine, theirs = (np.stack([each.weights, each.squares]) for each in (self, other))
-        scores, (weights, squares) = add_by_key(self.scores, mine, other.scores, theirs)
-        return ByScore(scores, weights, squares, (self.counts[0] + other.counts[0], self.counts[1] + other.counts[1]))
 
     def without(self, part: "ByScore") -> "ByScore":
         """For unweighted rows, whose counts subtract exactly."""

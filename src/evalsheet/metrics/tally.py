@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, sum_by
 
 MOST_UNITS = 1000
-Keys = NDArray[Any]
 Among = Ints | Bools | slice
 
 
@@ -88,11 +86,6 @@ class Counts:
     squares: Floats | None = field(default=None, kw_only=True)
     """The sums of the squared weights, which intervals need. None where every weight is 1."""
 
-    def __add__(self, other: Self) -> Self:
-        is_weighted = self.squares is not None or other.squares is not None
-        squares = self.squared_weights + other.squared_weights if is_weighted else None
-        return replace(self, cells=self.cells + other.cells, squares=squares)
-
     @property
     def squared_weights(self) -> Floats:
         return self.cells if self.squares is None else self.squares
@@ -120,15 +113,6 @@ class SampleSize:
         lightest = float(weights.min(where=weights > 0, initial=inf))
         return cls(n, float(weights.sum()), float(np.square(weights).sum()), lightest, weighted=True)
 
-    def __add__(self, other: "SampleSize") -> "SampleSize":
-        return SampleSize(
-            self.n + other.n,
-            self.weight + other.weight,
-            self.squared_weight + other.squared_weight,
-            min(self.lightest, other.lightest),
-            self.weighted or other.weighted,
-        )
-
     @property
     def effective_n(self) -> float:
         """Kish's (1965) effective sample size."""
@@ -140,16 +124,3 @@ def count_cells(cells: Ints | Bools, size: int, weights: Floats | None) -> Float
     if weights is None and 0 < size <= 4:
         return np.array([np.count_nonzero(cells == cell) for cell in range(size)], float)
     return np.bincount(cells, weights, size).astype(float)
-
-
-def count_squares(cells: Ints | Bools, size: int, weights: Floats | None) -> Floats | None:
-    return None if weights is None else count_cells(cells, size, weights**2)
-
-
-def add_by_key(keys: Keys, sums: Floats, other_keys: Keys, other_sums: Floats) -> tuple[Keys, Floats]:
-    """Add two tables whose last axes follow distinct keys. The keys of the result are in rising order."""
-    merged = np.union1d(keys, other_keys)
-    total = np.zeros((*sums.shape[:-1], len(merged)))
-    total[..., np.searchsorted(merged, keys)] = sums
-    total[..., np.searchsorted(merged, other_keys)] += other_sums
-    return merged, total

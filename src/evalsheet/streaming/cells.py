@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, Ints
+from evalsheet.arrays import Floats, Ints, sum_by
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.merged import Number
@@ -58,7 +58,7 @@ class Sums(NamedTuple):
 
 def _gathered(field: str, keys: Ints, values: Floats) -> Floats:
     if field != "largest":
-        return np.bincount(keys, values)
+        return sum_by(keys, values, 0)
     largest = np.zeros(keys.max() + 1)
     np.fmax.at(largest, keys, values)
     return largest

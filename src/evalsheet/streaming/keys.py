@@ -6,6 +6,7 @@ from evalsheet.card.source import CardSource
 from evalsheet.errors import Problem
 
 _NEED_THE_ROWS = ("count", "measures", "systems", "fold", "run")
+_INSTEAD = {"scores": "Give the likeliest class under `prediction` and its probability under `confidence`"}
 _HOLD_FEWER = "evaluate fewer rows, so that they fit in memory."
 
 
@@ -31,7 +32,7 @@ def obstacle(card: Card, source: CardSource, evaluation: Evaluation) -> Problem 
     unfit = [*(key for key in _NEED_THE_ROWS if getattr(card, key)), *merging.unfit_keys]
     for key in unfit:
         cause = f"`{key}` needs all the rows at once, and these are too many to hold."
-        return source.problem((key,), cause, f"Remove `{key}`, or {_HOLD_FEWER}")
+        return source.problem((key,), cause, f"{_INSTEAD.get(key, f'Remove `{key}`')}, or {_HOLD_FEWER}")
     for name in (name for name, rival in card.compare.items() if rival.file):
         cause = "a rival's own file cannot be joined to rows that are too many to hold."
         return source.problem(("compare", name), cause, "Put its predictions in a column beside the model's.")

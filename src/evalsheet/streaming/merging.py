@@ -88,7 +88,9 @@ def _as_table(
         times = Times(steps.spans(design % steps.size), steps.is_date, steps.times / max(len(steps.starts), 1))
         values[counting.card.time_column or ""] = times.spans[0]
     counts, worth = pieces.counts.astype(np.int64), pieces.weights / row_weights
-    merged = Merged(counts, pieces.weights, worth, bool(counting.card.weight), within, clusters, times, misses)
+    is_weighted = bool(counting.card.weight)
+    pieces_a_row = max(2 * len(counting.axes) - 1, 1) if is_weighted else 1
+    merged = Merged(counts, pieces.weights, worth, is_weighted, pieces_a_row, within, clusters, times, misses)
     columns = _kept_columns(counting, design) | {column: pa.chunked_array([own]) for column, own in values.items()}
     return MergedTable(name, columns, merged=merged, design=design, cells=cells)
 
@@ -136,7 +138,9 @@ def _matched(
 
     This is the north-west corner rule, which makes only as many pieces as the two have together.
     """
-    ours, theirs = (np.lexsort((rng.random(len(each)), each)) for each in (kinds, their_kinds))
+    # Where rows are few, their weights show which is which.
+    sides = (kinds, pieces.weights / np.maximum(pieces.counts, 1)), (their_kinds, sums.weights / sums.fields["count"])
+    ours, theirs = (np.lexsort((rng.random(len(own)), weights.astype(np.float32), own)) for own, weights in sides)
     our_ends = _ends(kinds[ours], np.where(pieces.weights > 0, pieces.weights, pieces.counts)[ours])
     their_ends = _ends(their_kinds[theirs], np.where(sums.weights > 0, sums.weights, sums.fields["count"])[theirs])
     ends = np.union1d(our_ends[our_ends > 0], their_ends[their_ends > 0])
@@ -156,8 +160,8 @@ def _ends(kinds: Ints, sizes: Floats) -> Floats:
     is_last = np.append(kinds[1:] != kinds[:-1], True)
     place = is_last.cumsum() - is_last
     running = (sizes / sum_by(place, sizes, 0)[place]).cumsum()
-    before = np.append(0, running[is_last])[place]
-    return np.where(is_last, place + 1, place + np.minimum(running - before, 1))
+    before = np.append(0.0, running[is_last])[place]
+    return np.asarray(np.where(is_last, place + 1, place + np.minimum(running - before, 1)))
 
 
 def _cut_up(pieces: _Pieces, design: Ints, row_weights: Floats, min_group: int) -> _Pieces:

@@ -27,7 +27,8 @@ FEW_VALUES = 20
 """A column of numbers with no more than this is kept as it is written, since it may hold labels or grades."""
 _KINDS_OF_WEIGHT = [0, 5e-324, 1e-30, 1.0000000000000002e30]
 _PARTS = 4
-Key, Value = TypeVar("Key"), TypeVar("Value")
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,12 @@ class Survey:
         numeric = [number.name for number in self.merging.numbers if not number.error_of]
         decimal = self._decimal(batch, numeric)
         coded = {name: read_levels(batch, name, self.card, decimal) for name in self._kept(batch, numeric)}
-        sketches = {}
+        sketches: dict[tuple[str, str, int], Sketch] = {}
         for name, values in read_all(batch, self.merging.numbers, decimal).items():
             sketches |= {(name, *part): Sketch.of(some) for part, some in self._by_part(values, coded)}
         hashes = {key: hash_keys(batch, self.card, key) for key in key_columns(self.card)}
-        times, has_dates = np.empty(0), False
+        times: Floats = np.empty(0)
+        has_dates = False
         if self.card.time_column:
             times, has_dates = read_times(batch, self.card, self.source, decimal)
         return Found(

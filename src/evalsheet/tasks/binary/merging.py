@@ -4,12 +4,12 @@ import numpy as np
 from scipy.special import expit, logit
 
 from evalsheet.dataset.merged import Merging, Number
-from evalsheet.tasks.binary.card import BinaryCard
+from evalsheet.tasks.binary.card import BinaryBaseline, BinaryCard, BinaryRival
 from evalsheet.tasks.binary.plan import ROUND_PROBABILITIES
 
 
 def merging(card: BinaryCard) -> Merging:
-    others = [card.baseline, *card.compare.values()]
+    others: list[BinaryBaseline | BinaryRival] = [card.baseline, *card.compare.values()]
     at_gates = (gate.at.get("threshold") for gate in card.gates)
     named = [card.threshold.value, *card.threshold.table, *at_gates, *(other.threshold for other in others)]
     cuts = np.array([0, 0.5, *(each for each in named if isinstance(each, float))])

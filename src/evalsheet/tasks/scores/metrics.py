@@ -1,15 +1,14 @@
 """Metrics of graded items."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import gammaln
 
-from evalsheet.arrays import Floats, sum_by
+from evalsheet.arrays import Floats
 from evalsheet.metrics.means import Totals, mean
 from evalsheet.metrics.metric import UNBOUNDED, Catalogue, Metric
-from evalsheet.metrics.tally import Keys, add_by_key
 from evalsheet.results import Better
 
 
@@ -23,34 +22,6 @@ class Tries(NamedTuple):
         """Chen et al. (2021): one, less the chance that k samples drawn without replacement all fail."""
         ways = [gammaln(each + 1) - gammaln(np.maximum(each - k, 0) + 1) for each in (self.failures, self.samples)]
         return np.where(self.samples < k, np.nan, np.where(self.failures < k, 1, -np.expm1(ways[0] - ways[1])))
-
-
-@dataclass(frozen=True)
-class ByItem:
-    """Sums over each item's samples. One item's can lie in several parts, so no mean is taken until those are added."""
-
-    items: Keys
-    sums: Floats
-    """The samples, the failures, the weight and the weighted score; and then by item."""
-
-    @classmethod
-    def of(cls, items: Keys, scores: Floats, weights: Floats | None = None) -> "ByItem":
-        weights = np.ones(len(scores)) if weights is None else weights
-        items, scores, weights = items[weights > 0], scores[weights > 0], weights[weights > 0]
-        distinct, codes = np.unique(items, return_inverse=True)
-        columns = np.ones(len(scores)), (scores != 1).astype(float), weights, weights * scores
-        return cls(distinct, np.stack([sum_by(codes, column, len(distinct)) for column in columns]))
-
-    def __add__(self, other: "ByItem") -> "ByItem":
-        return ByItem(*add_by_key(self.items, self.sums, other.items, other.sums))
-
-    def mean_score(self) -> Totals:
-        samples, _, weight, score = self.sums
-        return Totals.of(score / weight, weight / samples)
-
-    def pass_at(self, k: int) -> Totals:
-        samples, failures, weight, _ = self.sums
-        return Totals.of(Tries(samples, failures).pass_chance(k), weight / samples)
 
 
 _scores = Catalogue(formula=mean, tally=Totals, family="Scores", better="higher")
