@@ -154,6 +154,18 @@ def test_a_tuned_threshold_and_those_of_the_table_give_exact_counts():
         assert record.value == ((frame.guess >= threshold) & (frame.y == 0)).sum()
 
 
+@pytest.mark.parametrize("has_hours", [False, True])
+def test_periods_suit_the_test_rows_of_a_split_in_time(has_hours):
+    seconds = np.random.default_rng(0).integers(86_400, size=6000) * has_hours
+    frame = rows()[:6000].assign(part=np.where(rows().day[:6000] < "2024-06-29", "train", "test"))
+    frame = frame.assign(day=np.datetime_as_string(frame.day.to_numpy("datetime64[s]") + seconds))
+    card = SCORES | {"split": "part", "time": "day"}
+    found, expected = streamed(card, frame), in_memory(card, frame)
+    assert found.slicings["periods"] == expected.slicings["periods"]
+    assert [each.n for each in found.estimates] == [each.n for each in expected.estimates]
+    assert found.check("later") == expected.check("later")
+
+
 def test_rows_with_a_blank_in_any_model_are_dropped_exactly():
     frame = rows().assign(guess=rows().guess.mask(rows().age < 25), other=rows().other.mask(rows().age % 7 == 0))
     card = NUMBERS | {"compare": {"old": "other"}, "missing": "drop"}

@@ -42,7 +42,8 @@ def period_subsets(study: Study[Any, Any]) -> list[Subset]:
     is_dated = np.isfinite(study.rows.of(timeline.values))
     dated = study.rows.index[is_dated]
     distinct, steps = np.unique(timeline.local[dated], return_inverse=True)
-    codes, names = by_calendar(distinct) if timeline.is_date else (np.arange(len(distinct)), None)
+    until = None if timeline.merged_until is None else np.unique(timeline.merged_until[dated])
+    codes, names = by_calendar(distinct, until) if timeline.is_date else (np.arange(len(distinct)), None)
     blocks = join_neighbours(study, join_small(codes[steps], max(FEWEST_ROWS, study.dataset.fewest)), is_dated)
 
     def name(code: int) -> str:
@@ -57,13 +58,19 @@ def period_subsets(study: Study[Any, Any]) -> list[Subset]:
     return [period(index) for index in blocks]
 
 
-def by_calendar(days: Floats) -> tuple[Ints, list[str]]:
-    """Each of these rising dates' period, in the finest unit that gives few enough, and the periods' names."""
+def by_calendar(days: Floats, until: Floats | None = None) -> tuple[Ints, list[str]]:
+    """Each of these rising dates' period, in the finest unit that gives few enough, and the periods' names.
+
+    Where each stands for a stretch of time, `until` has their ends, and no period may cut one.
+    """
     import pandas as pd
 
     moments = pd.DatetimeIndex((days * 86_400).round().astype("datetime64[s]"))
     has_hours = (days % 1).any()
     units = [unit for unit in _CALENDAR if unit != "h" or has_hours]
+    if until is not None:
+        ends = pd.DatetimeIndex(np.maximum(days * 86_400, until * 86_400 - 0.51).round().astype("datetime64[s]"))
+        units = [unit for unit in units if (moments.to_period(unit) == ends.to_period(unit)).all()] or units[-1:]
     counts = [moments.to_period(unit).nunique() for unit in units]
     wanted = next((count for count in counts if count <= MOST_BLOCKS), counts[-1])
     # The coarsest with that many, so that monthly dates are named as months.

@@ -18,7 +18,7 @@ from evalsheet.stats.rounding import roundest
 from evalsheet.streaming.axes import Cells
 from evalsheet.streaming.cells import MOST_CELLS, TOO_MANY, Axis, Buckets, Counting
 from evalsheet.streaming.sketch import KEPT, Sketch
-from evalsheet.streaming.steps import Steps
+from evalsheet.streaming.steps import Steps, scored_span
 from evalsheet.streaming.survey import Found
 
 FEWEST_STEPS = 500
@@ -36,7 +36,9 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     rows = {name: sum(sketch.rows for sketch in own) for name, own in sketches.items()}
     rows |= {" cluster": found.keys["cluster"].rows} if card.cluster else {}
     gappy = [name for name, filled in rows.items() if filled < found.rows]
-    steps = Steps.of(found.times, [*found.last_times.values()], is_date=found.has_dates) if card.time_column else None
+    steps = None
+    if card.time_column:
+        steps = Steps.of(found.times, found.spans, scored_span(found.spans, card, source), is_date=found.has_dates)
     designs = prod(map(len, levels.values()))
     if designs << len(gappy) > 2**30:
         raise InputError(TOO_MANY)

@@ -85,7 +85,7 @@ def _as_table(
     clusters = {key: _shares(tally["clusters", key], kinds, *each[:2]) for key, each in counting.buckets.items()}
     times = None
     if steps := counting.steps:
-        times = Times(steps.spans(design % steps.size), steps.is_date, steps.times / max(len(steps.starts), 1))
+        times = Times(steps.spans(design % steps.size), steps.is_date, steps.per_step)
         values[counting.card.time_column or ""] = times.spans[0]
     counts, worth = pieces.counts.astype(np.int64), pieces.weights / row_weights
     is_weighted = bool(counting.card.weight)

@@ -21,7 +21,7 @@ from evalsheet.reading.numbers import BLANKS, Decimal
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Coded, decoded, in_steps, read_all, read_numbers, read_texts
 from evalsheet.streaming.sketch import Sketch, scramble
-from evalsheet.streaming.steps import read_times
+from evalsheet.streaming.steps import Spans, find_spans, placing_columns, read_times, widest
 
 FEW_VALUES = 20
 """A column of numbers with no more than this is kept as it is written, since it may hold labels or grades."""
@@ -43,8 +43,7 @@ class Found:
     keys: dict[str, Sketch]
     """Of the hashes of the clusters, and of the ids."""
     times: Sketch
-    last_times: dict[str, float]
-    """In each part of the split."""
+    spans: Spans
     has_dates: bool
     decimals: set[Decimal]
 
@@ -74,7 +73,7 @@ class Survey:
             sketches,
             {key: Sketch.of(each[np.isfinite(each)]) for key, each in hashes.items()},
             Sketch.of(times[np.isfinite(times)]),
-            self._last_times(times, coded) if self.card.time_column else {},
+            find_spans(times, [coded[name] for name in placing_columns(self.card)]) if len(times) else {},
             has_dates,
             {decimal},
         )
@@ -90,7 +89,7 @@ class Survey:
             _joined(first.sketches, second.sketches, add),
             _joined(first.keys, second.keys, add),
             first.times + second.times,
-            _joined(first.last_times, second.last_times, max),
+            _joined(first.spans, second.spans, widest),
             first.has_dates or second.has_dates,
             first.decimals | second.decimals,
         )
@@ -116,7 +115,7 @@ class Survey:
         if not outcomes or len(outcomes.levels) > MOST_LEVELS or len(outcomes.used()) > FEW_VALUES:
             outcomes = Coded(np.zeros(len(values), np.int8), [""])
         codes = outcomes.codes.astype(np.int32) * _PARTS
-        for name in (*card.where, *(part.column for part in (card.split, card.shift) if part)):
+        for name in placing_columns(card):
             parts = [crc32(str(level).encode()) % _PARTS for level in coded[name].levels]
             codes ^= np.array(parts, np.int32)[coded[name].codes]
         codes[~np.isfinite(values)] = len(outcomes.levels) * _PARTS
@@ -124,12 +123,6 @@ class Survey:
         for code in np.flatnonzero(np.bincount(codes)[: len(outcomes.levels) * _PARTS]).tolist():
             found.setdefault((outcomes.levels[code // _PARTS], code % _PARTS), []).append(code)
         return ((part, np.concatenate([values[codes == code] for code in own])) for part, own in found.items())
-
-    def _last_times(self, times: Floats, coded: dict[str, Coded]) -> dict[str, float]:
-        parts = coded[self.card.split.column] if self.card.split else Coded(np.zeros(len(times), np.int8), [""])
-        last = np.full(len(parts.levels), -np.inf)
-        np.fmax.at(last, parts.codes, times)
-        return {parts.levels[code]: float(last[code]) for code in np.argsort(last) if np.isfinite(last[code])}
 
     def _limited(self, levels: dict[str, set[Any]]) -> dict[str, set[Any]]:
         for name in (name for name, found in levels.items() if len(found) > MOST_LEVELS):
@@ -153,9 +146,8 @@ def key_columns(card: Card) -> dict[str, list[str]]:
 def hash_keys(batch: Table, card: Card, key: str) -> Floats:
     """A whole number for each row's cluster or id, or NaN where that is blank."""
     hashes, is_blank = np.zeros(len(batch), np.uint64), np.zeros(len(batch), bool)
-    placing = [*card.where, *(part.column for part in (card.split, card.shift) if part)]
     # An id is expected again in each part or set, and only a repeat within one ties rows together.
-    for name in (*key_columns(card)[key], *(placing if key == "id" else ())):
+    for name in (*key_columns(card)[key], *(placing_columns(card) if key == "id" else ())):
         encoded = batch.columns[name].dictionary_encode().combine_chunks()
         texts = normal_keys(pa.chunked_array([encoded.dictionary]), any_case=key == "cluster")
         names = np.append(texts.to_numpy(), "")
