@@ -36,7 +36,8 @@ def test_report_writes_three_files_and_prints_the_verdict(command, card):
     assert result.exit_code == 0
     assert folder.name == f"café-test-2.10-{results['provenance']['fingerprint']}"
     assert names(folder) == ["manifest.json", "report.html", "report.pdf", "results.json"]
-    assert results["summary"]["verdict"] in result.output
+    assert result.output.startswith("No checks were set: no decision is made here.")
+    assert f"How often it is wrong: {results['summary']['opening']}" in result.output
     assert str(folder / "report.pdf") in result.output
     assert results["estimates"] == evaluate(card).model_dump()["estimates"]
 

@@ -11,6 +11,7 @@ unit: patients
 
 threshold: 0.25
 compare: {stage alone: stage_risk_5y}
+names: {hospital=north: the northern hospital}
 groups: [hospital, {column: age, bins: [55, 70]}]
 gates:
   - c_index >= 0.65

@@ -6,7 +6,6 @@ id: problem
 
 k: [1, 2, 5, 10]
 compare: {previous release: passed.old}
-names: {doc.topic: topic}
 groups: [doc.topic]
 
 model:

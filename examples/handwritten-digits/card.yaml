@@ -9,6 +9,7 @@ unit: digits
 split: part
 shift: {column: scan, reference: clean}
 compare: {decision tree: tree}
+names: {strokes: shape of stroke, scan=speckled: speckled scans, scan=clean: clean scans}
 groups: [strokes]
 
 model:

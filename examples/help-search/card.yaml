@@ -6,7 +6,7 @@ k: [10, 50]
 
 compare: {keywords: {file: keywords.run}}
 queries: queries.csv
-names: {length: query length}
+names: {length: query length, length=short: short queries, length=long: long queries}
 groups: [length]
 gates:
   - {metric: ndcg, beats: keywords}

@@ -11,7 +11,7 @@ headline: {metric: recall, why: A missed default costs five times as much as a n
 threshold: {value: 0.15, chosen_on: validation, costs: {miss: 500, false_alarm: 100, unit: £}}
 baseline: {value: 0.1398}  # the training base rate, as train.py prints it
 prevalence: [0.02, 0.05]
-names: {credit_file: credit history, thin: short}
+names: {credit_file: credit history, credit_file=thin: people with a short credit history}
 groups: [credit_file, region, {column: age, bins: [30, 55]}]
 gates:
   - recall >= 0.65

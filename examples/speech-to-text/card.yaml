@@ -4,11 +4,11 @@ kind: transcript
 predictions: predictions.csv
 truth: reference
 prediction: hypothesis
-unit: utterances
+unit: recordings
 
 compare: {version 1: old_hypothesis}
 cluster: speaker
-names: {line: phone line}
+names: {line: phone line, line=noisy: calls on a noisy line}
 groups: [line]
 gates:
   - wer <= 12%

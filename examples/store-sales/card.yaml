@@ -11,6 +11,7 @@ history: history.csv
 unit: units
 prediction_intervals: {0.8: [low, high]}
 quantiles: {0.1: low, 0.9: high}
+names: {kind: kind of store}
 groups: [kind]
 
 model:

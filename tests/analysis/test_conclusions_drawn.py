@@ -16,7 +16,7 @@ def found(results, code):
 def test_a_threshold_that_nobody_chose_neither_opens_nor_condemns():
     frame = scored(3000).assign(p=lambda f: f.p / 3)
     for results in (binary(frame), binary(frame, headline="f1")):
-        assert results.summary.verdict.startswith("Given one positive case and one other")
+        assert results.summary.opening.startswith("Asked which of two cases is the positive case")
         assert "no_better_than_baseline" not in codes(results)
         assert results.value("recall") == 0
     assert "default threshold of 0.5" in results.summary.measure
@@ -30,7 +30,10 @@ def test_truths_that_are_mostly_one_value_are_judged_by_rmse_and_the_disagreemen
     mean = rng.gamma(2, 0.14, 4000)
     results = regression({"y": rng.poisson(mean), "p": mean, "old": 0.3 * mean}, compare=["old"])
     assert results.setup.headline == "rmse"
-    assert "But the measures disagree: by MAE, it does worse than the baseline and “old”" in results.summary.verdict
+    assert (
+        "But the measures disagree: by “average miss”, it does worse than the baseline and “old”"
+        in results.summary.verdict
+    )
     assert not {"no_better_than_baseline", "worse_than_rival"} & set(codes(results))
 
 
@@ -66,7 +69,7 @@ def by_base_rate(recalls):
 def test_a_gap_that_base_rate_explains_is_a_note_and_the_flagged_group_is_named():
     results = by_base_rate((0.8, 0.8))
     assert found(results, "subgroup_gap") == {"low": "note", "high": "note"}
-    assert "It flags g “high” far more often than the rest" in results.summary.verdict
+    assert "It flags cases far more often for g “high”" in results.summary.verdict
     assert "uneven" not in results.summary.verdict
     assert found(by_base_rate((0.5, 0.8)), "subgroup_gap")["low"] == "warning"
 

@@ -88,7 +88,7 @@ def test_few_clusters_are_approximate_and_two_give_no_interval():
     results = binary(scored().assign(site=[1, 2] * 150), cluster="site")
     assert "too few clusters" in results.estimate("roc_auc").reason
     assert "likely range" not in results.summary.verdict
-    assert "cannot show whether it beats the baseline" in results.summary.verdict
+    assert "cannot show whether it beats a simple rule" in results.summary.verdict
 
 
 def test_one_odd_cluster_does_not_flag_its_group():

@@ -82,7 +82,7 @@ def test_a_few_large_misses_keep_a_gate_from_passing_unless_accepted():
     results = regression(measured(500).assign(p=lambda f: f.y + errors), gates=gates)
     assert statuses(results) == ["inconclusive", "pass", "pass", "fail"]
     assert "a few large misses" in results.gates[0].reason
-    assert "rarer than 1 in 170 rows" in results.summary.caveat
+    assert "under 1 case in 170" in results.summary.caveat
 
 
 @pytest.mark.parametrize(("sites", "status"), [(19, "inconclusive"), (20, "pass")])

@@ -144,8 +144,8 @@ def test_a_gate_that_cannot_be_judged_is_bad_input(gate, words):
     [
         ("recall >= 0.5", 0, "It passes its release check"),
         ("recall >= 0.75", 3, "not cleared for release"),
-        ("recall >= 0.9", 3, "its release check failed"),
-        ("{rule: recall >= 0.9, severity: warn}", 0, "but that only warns"),
+        ("recall >= 0.9", 3, "Does not pass: not cleared for release"),
+        ("{rule: recall >= 0.9, severity: warn}", 0, "Its owners set every check only to warn"),
     ],
 )
 def test_the_report_is_always_written_and_exit_3_blocks(command, tmp_path, gate, code, words):

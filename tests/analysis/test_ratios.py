@@ -1,5 +1,7 @@
 """Groups against a reference group."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,7 +41,7 @@ def test_the_impact_ratio_agrees_with_scipy_and_only_a_clear_one_is_a_finding():
     (finding,) = (each for each in results.findings if each.code == "adverse_impact")
     assert cited(results, finding.records[0]) == found
     assert "a screening rule, and no legal finding" in finding.message
-    assert "It clears 50% of race “Black”, against 80% of “White”" in results.summary.verdict
+    assert re.search("far less often for race “Black”: .*50%.* against 80% for .*“White”", results.summary.verdict)
     assert "far more often" not in results.summary.verdict
     assert [gate.status for gate in results.gates] == ["fail", "pass"]
     assert results.gates[0].slice == {"race": "Black"}

@@ -37,7 +37,7 @@ def test_the_subject_is_scored_and_every_set_is_set_against_the_reference():
         "On “Q3” alone: 0.",
         "Against “Q1”. Wor",
     ]
-    assert "It does worse on “Q3” than on “Q1”." in results.summary.verdict
+    assert "It does worse for q “Q3” than for q “Q1”:" in results.summary.verdict
     assert "are about “Q3” alone" in Page(undrawn_html(results)).text
 
 

@@ -89,10 +89,12 @@ def test_provenance_is_in_the_report_and_the_json(results, html):
 
 def test_the_markdown_summary_has_the_verdict_and_gates_with_user_text_as_text(results):
     page = rendered(export(results, "md").decode())
-    assert results.summary.verdict in page.text
+    summary = results.summary
+    for words in ("Does not pass", summary.reason, summary.opening, summary.served_worse[0].text):
+        assert " ".join(words.split()) in page.text
     assert f"“{HOSTILE[2]}”: 0%" in page.text
     assert {"img", "a"}.isdisjoint(tag for tag, _ in page.tags)
-    assert sum(tag == "td" for tag, _ in page.tags) == 2 * 3 + 4 * 4
+    assert sum(tag == "td" for tag, _ in page.tags) == 2 * 3 + 4 * 3
 
 
 def test_the_hub_card_loads_in_huggingface_hub(results):
@@ -157,7 +159,7 @@ def test_the_brief_is_page_one_alone_however_much_it_holds(results):
     for each in (results, crowded):
         (page,) = PdfReader(io.BytesIO(export(each, "brief"))).pages
         text = " ".join(page.extract_text().split())
-        assert all(words in text for words in ("Release checks", "Needs attention", results.provenance.fingerprint))
+        assert all(words in text for words in ("Release checks", "Sign-off", results.provenance.fingerprint))
         assert "Evidence" not in text
 
 

@@ -85,18 +85,22 @@ def test_an_approximate_interval_is_hedged_in_the_verdict():
 def test_page_one_stands_alone(full, full_html):
     first, second, *others = pdf_pages(full_html)
     assert re.match(
-        r"The model catches \d+% of default cases \(likely range \d+–\d+%\), .* per 100 loans\.", full.summary.verdict
+        r"The model is wrong on \d+ of every 100 loans \(likely range \d+–\d+\): \d+.missed", full.summary.opening
     )
     for words in (
-        full.summary.verdict,
+        full.summary.reason,
+        full.summary.opening,
+        full.summary.comparison[0].text,
         "Which rows",
         "1,000 loans",
         "Which measure",
-        "Compared with what",
-        "Needs attention",
+        "Which baseline",
+        "Who is served worse",
+        "Sign-off",
     ):
-        assert words.replace(" ", "") in first.replace(" ", "")
-    contents = (first + second).partition("Contents")[2].partition("Every measure by group")[0]
+        assert "".join(words.split()) in "".join(first.split())
+    last = re.findall(r'<li><a href="#[\w-]+">([^<]+)', full_html)[-1]
+    contents = (first + second).partition("Contents")[2].partition(last)[0]
     listed = [int(number) for number in re.findall(r"(\d+)\. ?[A-Z]", contents + "E")]
     assert listed == list(range(1, full_html.count("<section ") + 1))
     assert all(full.provenance.fingerprint in text for text in (first, second, *others))
@@ -109,8 +113,9 @@ def test_page_one_holds_back_findings_sooner_than_overflow():
     results = binary(
         frame, missing="drop", threshold={"value": 0.3, "chosen_on": "test"}, weight="w", report=SHORT, **wordy
     )
-    first, second, *_ = pdf_pages(undrawn_html(results))
-    assert ("more, under Findings" in first, "Contents" in second) == (True, True)
+    crowded = results.summary.model_copy(update={"doubts": results.summary.doubts * 6})
+    first, second, *_ = pdf_pages(undrawn_html(results.model_copy(update={"summary": crowded})))
+    assert ("more, under Findings" in first, "Sign-off" in first, "Contents" in second) == (True, True, True)
 
 
 def test_the_outcomes_on_page_one_add_up(full_html):

@@ -51,7 +51,7 @@ def test_old_ties_and_failed_verdicts(tmp_path):
     results = report(annotations(tmp_path / "a.json", [2, 1.5, 0, 1, 1] * 6 + [None, -1]), task="pairwise")
     assert (results.value("win_rate"), results.value("tie_rate"), results.setup.n) == pytest.approx((0.4, 0.4, 30))
     assert "2 samples in “AlpacaEval” got no score" in results.check("log_complete").detail
-    assert "a tie as half a win" in results.summary.verdict
+    assert "ties 40%" in results.summary.opening
 
 
 def test_a_judge_that_does_not_shuffle_is_not_said_to(tmp_path):

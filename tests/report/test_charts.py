@@ -111,7 +111,9 @@ def test_the_index_joins_only_reports_on_the_same_rows(digits):
 
 
 def test_page_ones_dots_lie_at_their_values_under_the_name_of_what_they_measure(digits):
-    own, baseline = (digits.estimate("accuracy", model=model) for model in ("model", "baseline"))
-    model, other = scoreboard(digits, {"accuracy": "Judge"}).gauges[digits.setup.key_metrics.index("accuracy")].dots
+    [name] = digits.setup.rivals
+    own, theirs, baseline = (digits.estimate("accuracy", model=model) for model in ("model", name, "baseline"))
+    model, rival, other = scoreboard(digits, {"accuracy": "Judge"}).gauges[0].dots
+    assert (rival.model, rival.low, rival.value, rival.high) == ("rival", theirs.low, theirs.value, theirs.high)
     assert (model.low, model.value, model.high, other.value) == (own.low, own.value, own.high, baseline.value)
-    assert (model.text.split()[0], other.text.split()[0]) == ("Judge", "Baseline")
+    assert [dot.text.partition(":")[0] for dot in (model, rival, other)] == ["Judge", name, "Baseline"]

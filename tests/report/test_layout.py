@@ -21,7 +21,10 @@ def scaled(factor):
 @pytest.mark.parametrize(
     ("make", "words"),
     [
-        (lambda: labelled(from_counts(90, 0, 0, 210)), r"catches 100% .*, with no false alarms\. It clearly beats"),
+        (
+            lambda: labelled(from_counts(90, 0, 0, 210)),
+            r" 0.false alarms\. It catches 100% .*does better than a simple",
+        ),
         (
             lambda: labelled(from_counts(30, 70, 30, 70)),
             "is not shown to beat .*: these data cannot tell the two apart",
@@ -32,11 +35,11 @@ def scaled(factor):
         ),
         (
             lambda: binary(scored().assign(y=0)),
-            "^Only one outcome occurs .* cannot be judged.* cannot show whether it beats the baseline",
+            "Only one outcome occurs .* cannot be judged.* cannot show whether it beats a simple rule",
         ),
         (
             lambda: binary(scored().assign(y=0), threshold=0.5),
-            "^There are no positive cases .* is unknown.* worse than never flagging",
+            "There are no positive cases .* is unknown.* worse than never flagging",
         ),
         (lambda: scaled(1e-6), r"misses by 0\.000003\d m "),
         (lambda: scaled(1e9), r"misses by 3\.\d+bn m "),
@@ -49,11 +52,11 @@ def test_the_verdict_reads_true_at_the_edges(make, words):
 
 def test_a_perfect_score_and_a_handful_of_rows_each_draw_a_caveat():
     assert "leak" in labelled(from_counts(90, 0, 0, 210)).summary.verdict
-    assert "only 4 rows" in labelled(from_counts(2, 0, 0, 2)).summary.caveat
-    assert not labelled(from_counts(80, 9, 9, 210)).summary.caveat
+    assert "only 4 cases" in labelled(from_counts(2, 0, 0, 2)).summary.caveat
+    assert "very rough" not in labelled(from_counts(80, 9, 9, 210)).summary.caveat
 
 
 def test_page_one_never_says_that_all_is_well_beside_a_failed_check():
     results = binary(scored(), gates="recall > 0.95")
     assert not results.findings
-    assert "Nothing was found, apart from the release checks above." in Page(undrawn_html(results)).text
+    assert "Does not pass: not cleared for release" in Page(undrawn_html(results)).text

@@ -23,7 +23,7 @@ from evalsheet.results.calibration import AT_A_NEW_SITE, OVER_SITES
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.power import round_up, rows_to_settle
 from evalsheet.stats.scales import Bounds
-from evalsheet.wording.gates import gate_rule, gate_title, more_rows, observed, why_unmet
+from evalsheet.wording.gates import gate_rule, gate_title, more_rows, needed_and_got, observed
 
 STEADY_ROWS = 60
 """Where this many rows all have the same error, fewer than one in twenty can have another."""
@@ -149,7 +149,7 @@ def _judge(
         title=gate_title(results, condition),
         observed=observed(results, record, evidence.scope),
         reason=worst.reason,
-        brief=why_unmet(results, condition, record, worst.status),
+        brief=needed_and_got(results, condition, record, worst.status),
         more_rows=worst.more_rows,
         **record.model_dump(include={"metric", "slice", "value", "low", "high"}),
     )

@@ -8,8 +8,9 @@ from evalsheet.tasks.outline import additions_of
 from evalsheet.wording.gates import status_word
 from evalsheet.wording.markup import as_markdown
 from evalsheet.wording.names import readers_words
-from evalsheet.wording.phrases import capital, date_of, joined, quantity, title_of
+from evalsheet.wording.phrases import date_of, joined, quantity, title_of
 from evalsheet.wording.rivals import against
+from evalsheet.wording.status import headline
 from evalsheet.wording.summary import HOW_OFTEN, page_one, questions, small_print
 
 MOST_POINTS = 10
@@ -25,7 +26,7 @@ def summary_blocks(results: Results) -> Iterator[str]:
     summary, origin = page_one(results), results.provenance
     if marking := results.settings.report.marking:
         yield f"**{as_markdown(marking)}**"
-    yield f"**{capital(summary.status or '')}.** {as_markdown(joined([summary.reason, summary.release]))}"
+    yield f"**{headline(summary)}** {as_markdown(joined([summary.reason, summary.release]))}"
     yield f"### {HOW_OFTEN}"
     yield as_markdown(joined([summary.opening, summary.detail]))
     if breakdown := summary.breakdown:

@@ -35,7 +35,8 @@ from evalsheet.results import Breakdown, Results
 from evalsheet.tasks.outline import additions_of
 from evalsheet.wording.direction import in_reading_order
 from evalsheet.wording.gates import status_word
-from evalsheet.wording.phrases import capital, date_of, title_of
+from evalsheet.wording.phrases import date_of, title_of
+from evalsheet.wording.status import headline
 from evalsheet.wording.summary import HOW_OFTEN, small_print
 
 FONT = "Calibri"
@@ -61,7 +62,7 @@ def render_word(results: Results, sections: list[Section]) -> bytes:
 
 def _page_one(results: Results, sections: int) -> Iterator[Block]:
     front = front_page(results, sections, additions_of(results.settings))
-    summary, status = front.summary, capital(front.summary.status or "")
+    summary, status = front.summary, headline(front.summary)
     yield Text(front.purpose)
     yield Heading(status.upper() if front.weight == "grave" else status)
     yield from (Text(summary.reason, "lead"), Text(summary.release), Heading(HOW_OFTEN))

@@ -113,7 +113,9 @@ def _markdown(text: str) -> Markup:
 
 def _unbroken(text: str) -> Markup:
     """Keep a range such as 71–79% on one line."""
-    return Markup(re.sub(r"[\d.,]+–[\d.,]+", r'<span class="range">\g<0></span>', str(escape(in_reading_order(text)))))
+    marked = re.sub(r"[\d.,]+–[\d.,]+", r'<span class="range">\g<0></span>', str(escape(in_reading_order(text))))
+    # WeasyPrint breaks a full line in the wrong place if its text ends in a space, so the space has a box of its own.
+    return Markup(marked.replace(" <span", "<span> </span><span"))
 
 
 def _svg_address(svg: str) -> Markup:

@@ -68,7 +68,7 @@ class Gate(Record):
     observed: str
     reason: str = ""
     brief: str = ""
-    """Unless it passed: why not, as page one says it."""
+    """What it needed and what it got, as page one says it."""
     metric: str
     slice: Slice = {}
     value: float | None = None
@@ -120,7 +120,7 @@ class Summary(Record):
     """None in a report of format version 1, which has none of the fields from here to `doubts`, except `opening`."""
     reason: str = ""
     release: str = ""
-    """What the status means for a release."""
+    """How the checks came out, where the reason does not say it all."""
     opening: str = ""
     """How often the model is wrong, in one sentence."""
     detail: str = ""

@@ -6,8 +6,9 @@ from typing import get_args
 
 from evalsheet.card.gates import BENCHMARK
 from evalsheet.results import Finding, Point, Results, Severity
+from evalsheet.wording.changes import subject_slice
 from evalsheet.wording.names import named
-from evalsheet.wording.phrases import listing, where
+from evalsheet.wording.phrases import for_whom, listing
 
 _OF_COMPARISONS = ("no_better_than_baseline", "worse_than_rival", "worse_than_previous")
 MOST_NAMED = 4
@@ -52,18 +53,17 @@ def merged(points: Iterable[Point]) -> list[Point]:
     for point in sorted(points, key=gravity):
         subject = frozenset(point.slice.items()) or point.text
         first = by_subject.setdefault(subject, point)
-        more = point.text.replace(where(point.slice), "there") if point.slice else point.text
+        more = point.text.replace(for_whom(point.slice), "there") if point.slice else point.text
         if point.text not in first.text and more not in first.text:
             by_subject[subject] = first.model_copy(update={"text": f"{first.text} {more}"})
     return list(by_subject.values())
 
 
 def _is_of_a_group(results: Results, finding: Finding) -> bool:
-    """A benchmark or a whole test set is no group."""
-    shift = results.settings.shift
+    """Another test set counts as a group, but not the one that the report is about, nor a benchmark."""
     is_benchmark = results.suite and finding.slice.keys() == {BENCHMARK}
-    is_set = shift and finding.slice.keys() == {shift.column} and finding.code != "subgroup_gap"
-    return finding.code == "weak_spot" or (bool(finding.slice) and not (is_benchmark or is_set))
+    is_subject = finding.slice == subject_slice(results)
+    return finding.code == "weak_spot" or (bool(finding.slice) and not (is_benchmark or is_subject))
 
 
 def _nobody_is(results: Results) -> str:
@@ -72,8 +72,8 @@ def _nobody_is(results: Results) -> str:
     if "model" in results.setup.inverted:
         return "The groups were not tested, because the score points the wrong way."
     columns = list(dict.fromkeys(_columns(results)))
-    by = f", by {listing(columns)}" if len(columns) <= MOST_NAMED else ""
-    return f"No group is shown to be served worse{by}. A gap in a small group could have gone unseen."
+    by = f" Results were compared by {listing(columns)}." if len(columns) <= MOST_NAMED else ""
+    return f"No group is shown to be served worse.{by} A gap in a small group could have gone unseen."
 
 
 def _columns(results: Results) -> Iterator[str]:

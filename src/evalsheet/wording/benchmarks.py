@@ -1,6 +1,8 @@
 """How far to trust one number from a benchmark."""
 
-CAVEAT = (
-    "One benchmark number deserves extra doubt. Other wording of the prompt, or another judge or grader, could move it "
-    "beyond its likely range."
+CAVEAT = "Other wording of the questions, or another way of marking the answers, could move this score a long way."
+IN_FULL = (
+    "One benchmark number deserves more doubt than a classification metric. Its range leaves out the prompt, the judge "
+    "or grader, and contamination."
 )
+"""For the reviewer, under the measure."""

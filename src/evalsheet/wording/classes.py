@@ -6,9 +6,9 @@ from typing import NamedTuple
 from evalsheet.errors import quote_all
 from evalsheet.results import Estimate, Results
 from evalsheet.results.classifiers import ClassSizes
+from evalsheet.wording.harms import wrong_pairs
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import show
-from evalsheet.wording.phrases import likely
 
 FEWEST_ROWS = 10
 PICKED_FROM_A_TABLE = "A threshold picked from this table would look better here than it is. Check it on other rows."
@@ -28,10 +28,7 @@ def ranking_opening(results: Results, noun: Noun) -> str:
     assert auc
     if auc.value is None:
         return f"No {noun.singular} is both present and absent in these rows, so the model’s ranking cannot be judged."
-    return (
-        f"Given one case {noun.pair}, the model puts them in the right order "
-        f"{show(results, auc, as_share=True).value} of the time{likely(results, auc, as_share=True)}."
-    )
+    return f"Given one case {noun.pair}, the model picks the wrong one {wrong_pairs(results, auc)}."
 
 
 def weakness_metric(results: Results) -> str:
@@ -58,7 +55,7 @@ def weakest_class(results: Results, noun: Noun, subject: str = "The model") -> s
         return (
             f"{subject} ranks cases worst for the {noun.singular} “{name}”, with {share} of pairs in the right order."
         )
-    return f"{subject} misses the {noun.singular} “{name}” most often, and finds {share} of those cases."
+    return f"{subject} is weakest on the {noun.singular} “{name}”, and recognises {share} of those cases."
 
 
 def macro_means(results: Results) -> Iterator[tuple[str, str]]:

@@ -27,12 +27,12 @@ def doubt_about_every_range(setup: Setup) -> str:
     if not setup.is_approximate:
         return ""
     if setup.one_origin:
-        cause = "one period cannot show how much periods differ"
+        cause = "the test covers only one period"
     elif any(dependent.kind == "time" for dependent in setup.dependence):
-        cause = "the cases are from one stretch of time, and a slower change would not show"
+        cause = "the test covers only one stretch of time"
     else:
         cause = "the cases come from only a few separate sources"
-    return f"Every likely range is approximate, so results in use could fall outside it: {cause}."
+    return f"Every likely range is approximate: {cause}, so results in use could differ by more."
 
 
 def dependence_phrase(dependent: Dependent) -> str:

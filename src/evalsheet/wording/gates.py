@@ -7,10 +7,13 @@ from typing import NamedTuple
 from evalsheet.card.gates import Gate as Condition
 from evalsheet.results import PREVIOUS, Difference, Gate, Measured, Results, Status
 from evalsheet.results.calibration import AT_A_NEW_SITE
+from evalsheet.wording.harms import as_measured
 from evalsheet.wording.names import named
-from evalsheet.wording.numbers import count, setting
+from evalsheet.wording.numbers import count, setting, show
 from evalsheet.wording.phrases import (
+    capital,
     columns_phrase,
+    for_whom,
     group_name,
     in_words,
     listing,
@@ -19,7 +22,6 @@ from evalsheet.wording.phrases import (
     quantity,
     rests_on_default,
     threshold_phrase,
-    where,
     with_unit,
 )
 
@@ -53,24 +55,30 @@ def gate_title(results: Results, gate: Condition) -> str:
     return f"{_at_its_k(name, gate)}: {condition}{''.join(_scope(gate, named))}{each}"
 
 
-def why_unmet(results: Results, gate: Condition, record: Measured, status: Status) -> str:
+def needed_and_got(results: Results, gate: Condition, record: Measured, status: Status) -> str:
     """For page one: the deciding figure, beside what the check asks for."""
-    if status == "pass":
-        return ""
-    place = f" {where(record.slice)}" if record.slice else ""
-    subject = f"{_at_its_k(plain(results, gate.metric), gate)}{''.join(_scope(gate, named))}{place}"
-    need, figure = f"be {_limits(results, gate)}", quantity(results, record, named=True, bare=status == "fail")
+    need, figure = _limits(results, gate), quantity(results, record, bare=True)
+    against = ""
     if isinstance(record, Difference):
         other, margin = _other(results, gate), _margin(results, gate).replace("pts", "points")
-        need = f"beat {other}" + (f" by more than {margin}" if gate.margin else "")
+        need = f"better than {other}" + (f" by more than {margin}" if gate.margin else "")
         if not gate.beats:
-            need = f"be no more than {margin} worse than {other}" if gate.margin else f"be no worse than {other}"
-        figure = " against ".join(_sides(results, record)) or figure
-    if record.value is None:
-        return f"{subject} must {need}, but cannot be measured in this test."
-    if status == "fail":
-        return f"{subject} must {need}, but the result is {figure}."
-    return f"{subject} must {need}. The result is {figure}, which is too uncertain to pass or fail."
+            need = f"no more than {margin} worse than {other}" if gate.margin else f"no worse than {other}"
+        if sides := _sides(results, record):
+            figure, against = sides[0], f", against {sides[1]} for {other}"
+    got = f"{plain(results, gate.metric)} cannot be measured in this test"
+    if record.value is not None:
+        got = as_measured(results, gate.metric, figure) + against
+    if isinstance(gate.setting.get("k"), float):
+        got = got.replace(plain(results, gate.metric), _at_its_k(plain(results, gate.metric), gate))
+    place = [for_whom(record.slice)] if record.slice else []
+    place += [part.strip(", ") for part in _scope(gate, named)]
+    got = f"{' '.join(place)}, {lower(got)}" if place else got
+    doubt = ""
+    if status == "inconclusive" and figure:
+        spread = "" if against else show(results, record).hedged
+        doubt = f" The test cannot settle that{f': its likely range is {spread}' if spread else ''}."
+    return f"{capital(got)}. {'Needed' if gate.severity == 'block' else 'Aimed for'}: {need}.{doubt}"
 
 
 def _at_its_k(name: str, gate: Condition) -> str:

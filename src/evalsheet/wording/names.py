@@ -21,5 +21,9 @@ def readers_words(names: Mapping[str, str]) -> Iterator[None]:
 
 def named(text: str, column: str = "") -> str:
     """A column or a value. A name for `column=value` comes before one for that value in any column."""
-    names = _NAMES.get({})
-    return names.get(f"{fold(column)}={fold(text)}") or names.get(fold(text), text) if names else text
+    return name_of_group(column, text) or _NAMES.get({}).get(fold(text), text)
+
+
+def name_of_group(column: str, value: str) -> str:
+    """What `column=value` is called, which needs no mention of the column. Empty if it has no name."""
+    return _NAMES.get({}).get(f"{fold(column)}={fold(value)}", "")

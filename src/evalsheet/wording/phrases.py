@@ -1,11 +1,12 @@
 """Pieces of sentences."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from unicodedata import category
 
 from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
-from evalsheet.wording.names import named
+from evalsheet.wording.names import name_of_group, named
 from evalsheet.wording.numbers import MINUS, number, percent, setting, show
 
 _NAMES = ("Brier", "Cohen", "Gini")
@@ -65,15 +66,15 @@ def group_name(slice: Slice) -> str:
 def group_phrase(slice: Slice) -> str:
     if group_name(slice) == POOL:
         return f"the pooled small groups of {' by '.join(map(named, slice))}"
-    return listing(f"{named(column)} “{named(value, column)}”" for column, value in slice.items())
+    return listing(name_of_group(c, value) or f"{named(c)} “{named(value)}”" for c, value in slice.items())
 
 
-def where(slice: Slice) -> str:
-    """A group as page one names it."""
-    if group_name(slice) == POOL:
-        return f"in {group_phrase(slice)}"
-    clauses = (f"{named(column).replace('_', ' ')} is “{named(value, column)}”" for column, value in slice.items())
-    return f"where {listing(clauses)}"
+def for_whom(slice: Slice) -> str:
+    """A group as page one names it. A column that was given no name at least reads as words."""
+    phrase = group_phrase(slice)
+    for column in slice:
+        phrase = phrase.replace(f"{column} “", f"{re.sub('[_.]', ' ', column)} “")
+    return f"for {phrase}"
 
 
 def joined(sentences: Iterable[str]) -> str:

@@ -90,8 +90,9 @@ def _too_rare_to_see(results: Results, *, heavy_tailed: bool) -> str:
         return ""
     units, what = clusters.units if clusters else setup.effective_n or setup.n, "case"
     if clusters and clusters.source in ("card", "people"):
-        what = f"“{named(clusters.column)}”"
+        what = named(clusters.column)
     # The rule of three: a sample lacks something this rare one time in twenty.
     if (rarity := units // 3) < 2:
         return ""
-    return f"A fault rarer than 1 {what} in {number(rarity, 2, whole=False)} could have been missed altogether."
+    in_every = number(rarity, 2, whole=False)
+    return f"The test is too small to rule out a fault that strikes under 1 {what} in {in_every}."

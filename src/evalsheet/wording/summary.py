@@ -7,7 +7,7 @@ from evalsheet.wording.attention import what_could_be_wrong, who_is_served_worse
 from evalsheet.wording.names import readers_words
 from evalsheet.wording.phrases import capital, joined, lower, quantity, rests_on_default, stated, threshold_phrase
 from evalsheet.wording.rows import doubts_about_the_rows, whether_held_out, which_rows
-from evalsheet.wording.status import reason_for, status_of, what_follows
+from evalsheet.wording.status import about_the_checks, headline, reason_for, status_of
 from evalsheet.wording.today import against_what_is_used
 
 HOW_OFTEN = "How often it is wrong"
@@ -21,6 +21,7 @@ def summarise(
     breakdown: Breakdown | None,
     *caveats: str,
     then: Iterable[str] = (),
+    about_measure: Iterable[str] = (),
     about_baseline: Iterable[str] = (),
     about_rivals: Iterable[str] = (),
     about_groups: Iterable[Point] = (),
@@ -37,22 +38,22 @@ def summarise(
     were new to the model, if no check found otherwise. Two flags leave out what `rows_detail` or the baseline's rule
     says, and `heavy_tailed` adds how rare a fault could have been missed.
     """
-    if (headline := results.setup.headline) in results.settings.measures:
-        opening, then = stated(results, headline), [opening, *then]
+    if results.setup.headline in results.settings.measures:
+        opening, then = stated(results, results.setup.headline), [opening, *then]
     doubts = [*doubts_about_the_rows(results, heavy_tailed=heavy_tailed), *(Point(text=text) for text in caveats)]
     doubts = [doubt for doubt in doubts if doubt.text]
     rows = which_rows(results, rows_detail, dependence_is_said=dependence_is_said)
     summary = Summary(
         status=status_of(results),
         reason=reason_for(results),
-        release=what_follows(results),
+        release=joined(about_the_checks(results)),
         opening=opening,
         detail=joined(then),
         comparison=against_what_is_used(results, about_rivals, opponent),
         served_worse=who_is_served_worse(results, about_groups),
         doubts=what_could_be_wrong(results, doubts),
         rows=joined([*rows, whether_held_out(results, held_out)]),
-        measure=joined(_measure(results)),
+        measure=joined([*_measure(results), *about_measure]),
         baseline=joined(_baseline(results, about_baseline, rule_has_score=rule_has_score)),
         caveat=joined(doubt.text for doubt in doubts),
         breakdown=breakdown,
@@ -77,7 +78,7 @@ def questions(results: Results) -> dict[str, list[Point]]:
         against = "Against the alternatives"
     elif results.previous and not results.setup.rivals:
         against = "Against last time"
-    nothing = Point(text="Nothing that was checked casts doubt on it. In use, other kinds of case could fare worse.")
+    nothing = Point(text="These results hold for cases like those tested. If those in use differ, it could do worse.")
     return {
         against: summary.comparison,
         "Who is served worse": summary.served_worse,
@@ -93,7 +94,7 @@ def small_print(results: Results) -> dict[str, str]:
 def as_lines(results: Results) -> Iterator[str]:
     """The top half of page one, for a terminal."""
     summary = page_one(results)
-    yield joined([f"{capital(summary.status or '')}.", summary.reason, summary.release])
+    yield joined([headline(summary), summary.reason, summary.release])
     yield f"{HOW_OFTEN}: {joined([summary.opening, summary.detail])}"
     for question, points in questions(results).items():
         told = [point.text for point in points if point.severity != "note"][:MOST_IN_VERDICT] or [points[0].text]
@@ -102,12 +103,15 @@ def as_lines(results: Results) -> Iterator[str]:
 
 
 def _verdict(summary: Summary) -> Iterator[str]:
-    yield from (f"{capital(summary.status or '')}.", summary.reason, summary.release, summary.opening, summary.detail)
-    yield summary.comparison[0].text
+    yield from (headline(summary), summary.reason, summary.release, summary.opening, summary.detail)
+    yield from (
+        point.text for point in summary.comparison if point is summary.comparison[0] or point.severity == "note"
+    )
     of_groups = [point for point in summary.served_worse if point.slice and point.severity != "note"]
     others = [p for p in (*summary.comparison[1:], *summary.doubts) if p.severity in ("critical", "warning")]
+    told = summary.reason.partition(": ")[2]
     for points in (of_groups, others):
-        yield from (point.text.removeprefix(summary.reason).lstrip() for point in points[:MOST_IN_VERDICT])
+        yield from (point.text.removeprefix(told).lstrip() for point in points[:MOST_IN_VERDICT])
     if more := len(of_groups[MOST_IN_VERDICT:] + others[MOST_IN_VERDICT:]):
         yield f"The report has {more:,} more warning{'s' * (more > 1)}."
 
@@ -127,8 +131,8 @@ def _measure(results: Results) -> Iterator[str]:
 
 
 def _baseline(results: Results, more: Iterable[str], *, rule_has_score: bool) -> Iterator[str]:
-    headline = results.task_headline
-    measure, baseline = results.measures[headline], results.estimate(headline, model="baseline")
+    key = results.task_headline
+    measure, baseline = results.measures[key], results.estimate(key, model="baseline")
     if not baseline or not baseline.rule:
         yield "The card gives no baseline, such as the score of guessing."
         yield (

@@ -9,12 +9,21 @@ from evalsheet.wording.attention import about_comparisons, merged, point_of
 from evalsheet.wording.baseline import at_its_threshold, is_the_main_measure, shortfall, standing
 from evalsheet.wording.changes import main_change, since_previous, since_reference
 from evalsheet.wording.counterparts import opposite
-from evalsheet.wording.harms import side_by_side
+from evalsheet.wording.harms import has_words, side_by_side
 from evalsheet.wording.names import named
-from evalsheet.wording.phrases import capital, joined, listing, lower, plain, rests_on_default, threshold_phrase, where
+from evalsheet.wording.phrases import (
+    capital,
+    for_whom,
+    joined,
+    listing,
+    lower,
+    plain,
+    rests_on_default,
+    threshold_phrase,
+)
 from evalsheet.wording.rivals import MOST_NAMED, decisive, sides, standings
 
-_NOTHING_TODAY = "Nothing in use today was tested beside it, so this report cannot say whether it is an improvement."
+_NOTHING_TODAY = "Not compared. Nothing in use today was tested beside it, so it may or may not be an improvement."
 
 
 def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent: str) -> list[Point]:
@@ -28,14 +37,17 @@ def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent
         sentences += _in_figures(results, "baseline")
     sentences += [*_since_previous(results), *since_reference(results)]
     is_alone = not (opponent or results.setup.rivals or results.previous)
-    if is_alone:
-        sentences.insert(0, _NOTHING_TODAY)
+    sentences.insert(0, _NOTHING_TODAY if is_alone else _in_a_word(results, opponent))
     # Beside a real alternative, beating a constant rule is no news. Failing to is.
-    if not opponent and (is_alone or shortfall(results)):
-        sentences += _against_baseline(results)
+    constant = [] if opponent else list(_against_baseline(results))
+    if shortfall(results):
+        sentences += constant
     sentences += _disagreements(results)
+    is_aside = is_alone and constant and not shortfall(results)
     if results.setup.one_origin:
-        sentences.append("That holds for this one period, and another could turn out differently.")
+        (constant if is_aside else sentences).append(
+            "That holds for this one period, and another could turn out differently."
+        )
     said = [each for each in findings if not each.brief]
     evidence = "comparison" if results.setup.rivals else PREVIOUS if results.previous else "measures"
     first = Point(
@@ -43,7 +55,24 @@ def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent
         severity=said[0].severity if said and said[0].severity != "note" else None,
         evidence=said[0].evidence if said else evidence,
     )
-    return [first, *merged(point_of(each) for each in findings if each.brief)]
+    points = [first, *merged(point_of(each) for each in findings if each.brief)]
+    if is_aside:
+        # A skimmer would take "clearly beats" for the comparison that is missing.
+        line = joined(constant).replace("It clearly beats", "It does better than a simple rule:")
+        points.append(Point(text=line, severity="note"))
+    return points
+
+
+def _in_a_word(results: Results, opponent: str) -> str:
+    found = [decisive(results, key, name) for name, key in results.setup.rivals.items()]
+    found += [results.difference(results.task_headline) if opponent else None, main_change(results)]
+    verdicts = {"cannot tell" if each.explained_by else each.verdict for each in found if each and each.verdict}
+    if verdicts == {"better", "cannot tell"}:
+        return "Better than some."
+    if len(verdicts) != 1:
+        return "Mixed." if verdicts else "Cannot tell."
+    has_losses = any(finding.code in ("worse_than_rival", "worse_than_previous") for finding in results.findings)
+    return "Better overall." if verdicts == {"better"} and has_losses else f"{capital(min(verdicts))}."
 
 
 def _against_baseline(results: Results, name: str = "") -> Iterator[str]:
@@ -70,7 +99,7 @@ def _against_rivals(results: Results) -> Iterator[str]:
         if any(rests_on_default(results, key) for key in rivals.values()):
             phrases[-1] += f" {threshold_phrase(results)}"
         behind = [f.slice for f in results.findings if f.code == "worse_than_rival" and f.evidence == "behind"]
-        places = list(dict.fromkeys(map(where, behind)))
+        places = list(dict.fromkeys(map(for_whom, behind)))
         yield f"It {listing(phrases)}."
         if len(rivals) == 1:
             yield from _in_figures(results, next(iter(rivals)))
@@ -84,7 +113,7 @@ def _since_previous(results: Results) -> Iterator[str]:
     for place, sentence in enumerate(since_previous(results)):
         yield sentence
         if not place and (change := main_change(results)) and change.verdict:
-            yield _figures(results, _easiest(results, change), change)
+            yield _figures(results, _easiest(results, change))
 
 
 def _in_figures(results: Results, other: str) -> Iterator[str]:
@@ -98,14 +127,21 @@ def _in_figures(results: Results, other: str) -> Iterator[str]:
     if results.estimate("fpr") and not results.setup.default_threshold:
         keys = "recall", "cost" if "cost" in results.measures else "fpr"
         trade = [found for key in keys if (found := _difference(results, key, other, main.at))]
-        shown = trade if len(trade) == len(keys) else shown
-    yield from (_figures(results, each, main) for each in shown)
+        # Beside a clear verdict, a gap that could be chance would only confuse.
+        clear = [each for each in trade if each.verdict != "cannot tell" or main.verdict == "cannot tell"]
+        borne_out = any(each.verdict == main.verdict for each in clear)
+        shown = clear if borne_out else [*shown, *clear]
+    yield from (_figures(results, each) for each in shown)
 
 
 def _easiest(results: Results, difference: Difference) -> Difference:
-    """Gini is ROC AUC on another scale, and only the latter can be put in everyday words."""
-    same = difference.metric == "gini" and _difference(results, "roc_auc", difference.against, difference.at)
-    return same or difference
+    """In place of a bare score, a measure that gives the same verdict and can be put in everyday words."""
+    if results.measures[difference.metric].unit != "index" or has_words(results, difference.metric):
+        return difference
+    shares = [key for key in results.setup.key_metrics if results.measures[key].unit == "share"]
+    keys = ["roc_auc"] if difference.metric == "gini" else [key for key in shares if not rests_on_default(results, key)]
+    found = (_difference(results, key, difference.against, difference.at) for key in keys)
+    return next((each for each in found if each and each.verdict == difference.verdict), difference)
 
 
 def _difference(results: Results, metric: str, against: str, at: Setting) -> Difference | None:
@@ -113,10 +149,8 @@ def _difference(results: Results, metric: str, against: str, at: Setting) -> Dif
     return found if found and found.verdict else None
 
 
-def _figures(results: Results, difference: Difference, main: Difference) -> str:
-    is_open = difference.value and difference.verdict == "cannot tell" and main.verdict != "cannot tell"
-    doubt = ", a gap that could be chance" if is_open else ""
-    return f"{capital(side_by_side(results, *sides(results, difference)))}{doubt}."
+def _figures(results: Results, difference: Difference) -> str:
+    return f"{capital(side_by_side(results, *sides(results, difference)))}."
 
 
 def _disagreements(results: Results) -> Iterator[str]:

@@ -83,7 +83,7 @@ def test_a_threshold_moved_on_purpose_is_not_judged_by_accuracy():
 @pytest.mark.parametrize(
     ("counts", "words"),
     [
-        ((80, 20, 20, 80), "clearly beats"),
+        ((80, 20, 20, 80), "does better than"),
         ((6, 4, 4, 6), "cannot tell the two apart"),
         ((20, 80, 80, 20), "does worse than"),
     ],
@@ -91,7 +91,7 @@ def test_a_threshold_moved_on_purpose_is_not_judged_by_accuracy():
 def test_the_verdict_follows_the_interval(counts, words):
     results = labelled(from_counts(*counts))
     assert words in results.summary.verdict
-    assert ("no_better_than_baseline" in codes(results)) == (words != "clearly beats")
+    assert ("no_better_than_baseline" in codes(results)) == (words != "does better than")
 
 
 def test_a_model_whose_headline_is_undefined_because_it_flags_nothing_is_still_found_wanting():
@@ -106,7 +106,7 @@ def test_a_model_whose_headline_is_undefined_because_it_flags_nothing_is_still_f
 )
 def test_page_one_says_what_the_majority_rule_gives_up_even_where_both_rules_score_alike(training_rate, words):
     results = labelled(from_counts(tp=40, fp=10, fn=10, tn=40), baseline={"value": training_rate})
-    assert f"{words}, but is right 50%" in results.summary.baseline
+    assert f"{words}, and is wrong on 50 of every 100" in results.summary.baseline
 
 
 def test_page_one_has_no_majority_rule_where_a_column_makes_the_baselines_decisions():

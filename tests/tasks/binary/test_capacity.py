@@ -41,8 +41,8 @@ def test_each_model_flags_its_own_top_share_and_ties_share_the_cut(at_capacity):
         assert (rate.low, rate.value, rate.high) == pytest.approx((0.1, 0.1, 0.1))
     assert at_capacity.value("recall", model="baseline") == pytest.approx(0.1)
     assert at_capacity.estimate("f1", model="baseline").rule == "flagging just as many at random"
-    assert at_capacity.summary.opening.startswith("Flagging the lowest-scoring 10% of cases, the model catches")
-    assert f"With as many flags “old” catches {at_capacity.value('recall', model='old'):.0%}." in str(at_capacity)
+    assert at_capacity.summary.detail.startswith("Flagging the lowest-scoring 10% of cases, it catches")
+    assert f"of positive cases, against {at_capacity.value('recall', model='old'):.0%}." in str(at_capacity)
 
 
 def test_groups_and_their_gates_are_judged_under_the_one_cut(at_capacity):
@@ -103,7 +103,7 @@ def test_the_gains_table_has_every_tenth_and_its_threshold():
         assert {key: results.value(key, at={"top": share}) for key in expected} == pytest.approx(expected)
     assert results.estimate("recall") is None
     assert not {"gini", "ks", "lift"} & set(results.setup.metrics)
-    assert "No threshold is set, so it makes no decisions." in results.summary.verdict
+    assert "Nobody has set a score at which to act, so its mistakes cannot be counted." in results.summary.verdict
 
 
 @pytest.mark.parametrize(("rows", "decimals"), [(157, 9), (700, 2), (1503, 3), (1503, 1)])

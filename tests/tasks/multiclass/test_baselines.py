@@ -66,7 +66,7 @@ def test_where_one_class_dominates_a_constant_does_not_beat_a_useful_model():
     constant = task("multiclass", frame, truth="y", prediction="constant", compare=["useful"])
     assert constant.difference("accuracy", against="useful").verdict == "better"
     assert {"no_better_than_baseline", "worse_than_rival"} <= set(codes(constant))
-    assert constant.summary.verdict.startswith("With every class counted equally, the model is right 33%")
+    assert constant.summary.opening.startswith("With every class counted equally, the model is right 33%")
     assert "no_better_than_baseline" not in codes(task("multiclass", frame, truth="y", prediction="useful"))
 
 

@@ -84,7 +84,7 @@ def test_a_thousand_classes_make_a_short_report_of_the_worst():
         "multiclass", {"y": np.array(names)[truth], "said": np.array(names)[said]}, truth="y", prediction="said"
     )
     html = render_html(results)
-    assert "misses the class “class 777” most often" in results.summary.verdict
+    assert "is weakest on the class “class 777”" in results.summary.verdict
     assert "The commonest confusions" in html
     assert len(html) < 400_000
     assert sum(e.metric == "recall" for e in results.estimates) == 1000

@@ -44,7 +44,7 @@ def test_kappa_and_the_ranked_probability_score_match_scikit_learn_with_weights_
     assert results.value("within_one", model="baseline") == pytest.approx(near)
     assert results.setup.rivals == {"old": "quadratic_kappa"}
     assert [gate.status for gate in results.gates] == ["pass", "fail"]
-    assert "at most one step from it" in results.summary.opening
+    assert "of those are only one step off" in results.summary.opening
     assert [part.label for part in results.summary.breakdown.parts][1:] == ["one step away", "further away"]
 
 
@@ -64,7 +64,7 @@ def test_true_chances_that_always_favour_one_class_are_not_condemned():
     results = task("multiclass", graded(3000, cuts=(-3, 3, 6), skill=0.7), **KEYS)
     assert results.value("quadratic_kappa") == 0
     assert [(each.code, each.severity) for each in results.findings] == [("no_better_than_baseline", "warning")]
-    assert "Always saying “fair” would be right on" in results.summary.verdict
+    assert "Always saying “fair” would be wrong on" in results.summary.verdict
     assert "by ranked probability score it is better" in results.findings[0].message
 
 

@@ -65,7 +65,7 @@ def test_a_threshold_that_nobody_chose_neither_opens_the_page_nor_condemns():
         frame[f"is_{name}"] = (rng.random(3000) < frame[f"p_{name}"]).astype(int)
     results, chosen = multilabel(frame, groups=["g"], threshold={"table": [0.2]}), multilabel(frame, threshold=0.5)
     assert (results.setup.default_threshold, results.setup.headline, codes(results)) == (True, "roc_auc", [])
-    assert results.summary.verdict.startswith("Given one case with a label and one without")
+    assert results.summary.opening.startswith("Given one case with a label and one without")
     assert "misses" not in results.summary.verdict
     assert results.value("micro_f1") == 0
     assert not chosen.setup.default_threshold

@@ -91,7 +91,7 @@ def test_page_one_says_how_far_to_trust_a_benchmark():
     page_one = Page(render_html(task("pairwise", pairs(), **PAIRS))).text.split("Contents")[0]
     for words in ("more doubt than a classification metric", "the prompt, the judge", "contamination"):
         assert words in page_one
-    assert re.search(r"Judge \d+%", page_one)
+    assert re.search(r"Judge: \d+%", page_one)
     assert "fit to this text, and not usefulness" not in page_one
 
 
@@ -139,7 +139,7 @@ def test_models_that_were_judged_in_the_same_one_order_can_be_compared():
     ("verdicts", "words"),
     [
         (["tie"] * 60, "The judge calls every pair a tie"),
-        (["tie"] * 45 + ["A"] * 12 + ["B"] * 3, "wins 20% of the judge’s verdicts, ties 75% and loses 5"),
+        (["tie"] * 45 + ["A"] * 12 + ["B"] * 3, "loses 5% of the judge’s verdicts, ties 75% and wins 20%"),
     ],
 )
 def test_ties_are_not_told_as_wins(verdicts, words):

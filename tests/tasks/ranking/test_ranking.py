@@ -72,7 +72,7 @@ def test_the_charts_plot_the_cutoffs_and_the_wins_and_losses(results):
 def test_page_one_counts_queries_and_says_what_was_not_judged(results):
     hits = trec_means(FRAME)["success_10"]
     assert results.summary.opening.startswith(
-        f"The model puts a relevant result in its top 10 for {hits:.0%} of queries"
+        f"The model puts no relevant result in its top 10 for {100 * (1 - hits):.0f} of every 100 queries"
     )
     assert "were never judged" in results.summary.caveat
     assert "unjudged_results" in codes(results)
@@ -120,7 +120,7 @@ def test_a_random_order_of_given_candidates_does_not_beat_the_baseline():
     results = task("ranking", candidates(lambda _, noise: noise), **TABLE)
     assert "no_better_than_baseline" in codes(results)
     assert results.estimate("recall", model="baseline") is None
-    assert "puts a relevant result first" in results.summary.opening
+    assert "puts no relevant result first" in results.summary.opening
     assert "not whether it would find them" in results.summary.caveat
 
 

@@ -120,8 +120,8 @@ def test_a_direction_in_doubt_is_asked_for_before_any_comparison():
 
 
 def test_only_a_score_that_is_named_as_a_pass_is_called_one():
-    assert marked("passed").summary.verdict.startswith("The model passes")
-    assert marked("sycophantic").summary.verdict.startswith("The model scores 1 in “sycophantic”")
+    assert marked("passed").summary.opening.startswith("The model fails")
+    assert marked("sycophantic").summary.opening.startswith("The model scores 1 in “sycophantic”")
     assert "A higher score is taken as better." in marked("sycophantic").summary.verdict
 
 

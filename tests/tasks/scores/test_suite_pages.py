@@ -29,7 +29,7 @@ def means():
 
 
 def page_ones_table(results):
-    table = front_page(results, 10, ADDITIONS).tables[0]
+    table = front_page(results, 10, ADDITIONS).evidence
     return {row.cells[0].text: row.cells[1:] for row in table.rows}, " ".join(table.notes)
 
 

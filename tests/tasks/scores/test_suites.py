@@ -74,7 +74,9 @@ def test_each_benchmark_has_the_figures_of_a_report_on_it_alone():
 
 def test_a_loss_is_named_though_the_model_wins_overall():
     results = suite(three(), compare=["old"])
-    assert "It clearly beats “old”. But it falls behind “old” on “c”." in results.summary.verdict
+    said = results.summary.comparison[0].text
+    assert said.startswith("Better overall. It clearly beats “old”.")
+    assert said.endswith("But it falls behind “old” on “c”.")
     (finding,) = results.findings
     assert finding.message == "The model does worse than “old” on “c” (43.3% against 56.7%)."
     assert cited(results, finding.records[0]) == gap_on(results, "c")
@@ -224,7 +226,10 @@ def test_only_benchmarks_of_one_scale_and_direction_are_averaged(factors, own, a
 def test_chance_is_averaged_too_and_a_benchmark_that_could_be_guessed_is_named():
     results = suite(three(), baseline={"value": 0.25}, benchmarks={"c": {"baseline": 0.4}})
     assert results.value("mean_score", model="baseline") == pytest.approx(0.3)
-    assert "It clearly beats chance. It is not shown to beat chance on “c”." in results.summary.verdict
+    assert [point.text for point in results.summary.comparison[1:]] == [
+        "It is not shown to beat chance on “c”.",
+        "It does better than a simple rule: chance.",
+    ]
 
 
 def test_gates_are_judged_on_their_own_benchmarks_in_their_own_directions():
@@ -264,7 +269,7 @@ def test_the_overall_score_is_not_compared_with_a_report_on_other_benchmarks(tmp
 
 def test_a_lone_benchmark_is_told_as_any_scores_are():
     results = suite(paired("a", 300, 150, 20, 130).rename(columns={"s": "acc"}), score=None, benchmarks={"a": "acc"})
-    assert results.summary.opening == "The model passes 75.0% of items (likely range 71.4–78.3%)."
+    assert results.summary.opening == "The model fails 25 of every 100 items (likely range 22–29)."
     assert on(results, "a").value == 0.75
 
 

@@ -74,10 +74,10 @@ def test_no_two_cuts_of_the_risk_have_only_a_few_rows_between_them(results, char
 
 def test_page_one_says_it_in_plain_words(results):
     text = Page(undrawn_html(results)).text
-    assert f"for whom relapse comes first {results.value('c_index'):.0%} of the time" in text
+    assert f"It catches {results.value('recall'):.0%} of relapse cases" in text
     assert f"Within 300 days, the risk of relapse is {risk_by(FRAME, 300):.0%}" in text
     censored = ((FRAME.days <= 300) & (FRAME.event == 0)).mean()
-    assert f"{censored:.0%} were last seen before 300 days" in text
+    assert f"{censored:.0%} of the {results.setup.cases} were followed for less than 300 days" in text
 
 
 @pytest.mark.parametrize("keys", [{"threshold": 0.4}, {"score": "risk", "horizons": {}}])

@@ -142,11 +142,11 @@ def test_errors_that_are_only_formatting_are_named_and_can_be_ignored():
     frame = corpus().assign(hyp=lambda f: f.hyp.str.title() + ".")
     strict = run("transcript", frame, compare=["old"])
     assert "Most of the model’s errors are only in how the text is written" in strict.summary.verdict
-    assert "by lenient error rate, it beats" in strict.summary.verdict
-    assert "capitals and punctuation count" in strict.summary.caveat
+    assert f"by “{strict.measures['lenient_error_rate'].plain.lower()}”, it beats" in strict.summary.verdict
+    assert "capitals and punctuation count" in strict.summary.rows
     lenient = run("transcript", frame, normalise=["case", "punctuation"])
     assert lenient.value("wer") == strict.value("lenient_error_rate") == compared("transcript").value("wer")
-    assert "ignores capitals and punctuation" in lenient.summary.caveat
+    assert "ignores capitals and punctuation" in lenient.summary.rows
     assert codes(lenient) == []
 
 
@@ -176,7 +176,9 @@ def test_japanese_among_other_languages_has_no_bleu():
 def test_measures_that_disagree_on_the_winner_are_both_on_page_one():
     frame = corpus().assign(hyp=lambda f: f.ref.str.replace(r"(\w+ \w+) ", r"\1s ", regex=True))
     results = run("translation", frame, compare=["old"])
-    assert "does worse than “old”. But the measures disagree: by chrF, it beats “old”" in results.summary.verdict
+    said = results.summary.comparison[0].text
+    assert said.startswith("Worse. It does worse than “old”.")
+    assert said.endswith("But the measures disagree: by “letters shared with the reference”, it beats “old”.")
 
 
 def test_outputs_that_slip_by_a_line_stop_the_run_and_shuffled_ones_get_no_verdict():

@@ -7,7 +7,7 @@ from evalsheet.results import Difference, Finding, Gap, Results, cite
 from evalsheet.wording.groups import about_a_gap, explanation, shortcut_figures
 from evalsheet.wording.harms import falls_behind, served_worse
 from evalsheet.wording.names import named
-from evalsheet.wording.phrases import group_phrase, listing, plain, quantity, rests_on_default, where
+from evalsheet.wording.phrases import for_whom, group_phrase, listing, plain, quantity, rests_on_default
 from evalsheet.wording.rivals import figures, sides
 
 FROM_GROUPS = 0.5
@@ -50,7 +50,7 @@ def _explained(results: Results) -> Iterator[Finding]:
         if gap.explained_by and results.measures[gap.metric].better and not rests_on_default(results, gap.metric):
             cause = explanation(results, gap.metric, gap.explained_by)
             claim = f"looks worse for {group_phrase(gap.slice)}, {cause}."
-            brief = f"It looks worse {where(gap.slice)}, {cause}."
+            brief = f"It looks worse {for_whom(gap.slice)}, {cause}."
             yield about_a_gap(results, f"{claim} {_against_the_rest(results, gap)}", brief, gap)
 
 

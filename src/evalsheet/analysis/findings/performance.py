@@ -10,6 +10,7 @@ from evalsheet.wording.groups import explanation
 from evalsheet.wording.harms import it, with_figures
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import (
+    for_whom,
     group_name,
     group_phrase,
     listing,
@@ -19,7 +20,6 @@ from evalsheet.wording.phrases import (
     rests_on_default,
     stated,
     the_model,
-    where,
 )
 from evalsheet.wording.recalibration import best_recalibration
 from evalsheet.wording.rivals import decisive, figures
@@ -175,14 +175,14 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
         named.append(found.slice)
         lean = found.predicted - found.observed
         fault = f"are off by {_points(ece)} on average"
-        brief = f"The chances that it gives {where(found.slice)} {fault}."
+        brief = f"The chances that it gives {for_whom(found.slice)} {fault}."
         if abs(lean) >= (ece.value or 0) / 2:
             fault = (
                 f"are too {'high' if lean > 0 else 'low'}: they average {percent(found.predicted)}, where the true "
                 f"rate is {percent(found.observed)}"
             )
             brief = (
-                f"The chances that it gives {where(found.slice)} are too {'high' if lean > 0 else 'low'}: "
+                f"The chances that it gives {for_whom(found.slice)} are too {'high' if lean > 0 else 'low'}: "
                 f"{percent(found.predicted)} on average, for a true {percent(found.observed)}."
             )
         yield Finding(
@@ -214,7 +214,7 @@ def shift_drop(results: Results) -> Iterator[Finding]:
         assert here
         sets = f"on “{group_name(fall.slice)}” than on “{group_name(fall.reference)}”"
         claim = f"does worse {sets}"
-        place = f"{where(fall.slice)} than where it is “{group_name(fall.reference)}”"
+        place = f"{for_whom(fall.slice)} than {for_whom(fall.reference)}"
         fell = with_figures(results, f"{it(results, fall.metric)} does worse {place}", there, here)
         if fall.explained_by:
             claim = f"looks worse {sets}, {explanation(results, fall.metric, fall.explained_by)}"

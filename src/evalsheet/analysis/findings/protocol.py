@@ -104,8 +104,8 @@ def overfit(results: Results) -> Iterator[Finding]:
                 "come from the same source.",
                 evidence="parts",
                 records=cite(contrast, training, test),
-                brief="It does much better on the cases that it learned from, so any figure quoted from those is too "
-                "good. The figures here are from the test.",
+                brief="It does much better on the cases that it learned from, so it has partly memorised them. It "
+                "may slip further as the cases in use change.",
             )
 
 

@@ -16,6 +16,7 @@ from evalsheet.results import Breakdown, Finding, Gate, Point, Results, Summary
 from evalsheet.wording.attention import gravity
 from evalsheet.wording.names import readers_words
 from evalsheet.wording.phrases import title_of
+from evalsheet.wording.status import DECISIONS
 from evalsheet.wording.summary import page_one, questions
 
 MOST_SUMMARY_LETTERS = 240
@@ -41,6 +42,7 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
         len(title_of(results)) > LONG_TITLE,
         (purpose or "Its owners have not said what it is for.") if len(purpose) <= MOST_SUMMARY_LETTERS else "",
         summary,
+        DECISIONS[summary.status or "no checks were set"],
         _weight(results, summary),
         None,
         [_answer(results, question, points) for question, points in asked.items()],
@@ -80,6 +82,7 @@ def _parts(
     yield from gates(2, min(unmet, 3))
     yield from of_gravity(1, 3, range(3))
     yield from filter(None, [summary.breakdown])
+    yield from (point for point in points if point[0] == 0)
     yield from gates(2, 3)
     yield from (form for form in forms[1:] if isinstance(form, Table) and len(form.rows) <= ROWS_KEPT)
     yield from of_gravity(1, 3)
@@ -110,7 +113,7 @@ def _forms_of_evidence(results: Results, additions: Additions) -> list[Scoreboar
 def _weight(results: Results, summary: Summary) -> str:
     if summary.status in _GRAVE or any(finding.severity == "critical" for finding in results.findings):
         return "grave"
-    return "clear" if summary.status == "passes its checks" else "wary"
+    return {"passes its checks": "clear", "passes, with warnings": "wary"}.get(summary.status or "", "open")
 
 
 def _answer(results: Results, question: str, points: list[Point]) -> Answer:

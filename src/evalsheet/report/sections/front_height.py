@@ -17,11 +17,15 @@ _LINK = "Evidence,\u00a0p.\u00a010"
 
 def height_of(results: Results, front: Front, width: float) -> float:
     summary, beside_logo, answers = front.summary, width - 125 if results.logo else width, width - QUESTION
-    small_print = summary.rows, summary.measure, summary.baseline
+    small_print = (
+        (summary.rows, 0.326 * width),
+        *((text, 0.337 * width - 25) for text in (summary.measure, summary.baseline)),
+    )
     heights = [
         24 + _tall(title_of(results), "heading" if front.has_long_title else "display", beside_logo, 1.15, bold=True),
         2 + _tall(front.purpose, "body", beside_logo) if front.purpose else 0,
-        51 + _tall(summary.reason, "lead", width - 27) + _tall(summary.release, "body", width - 27),
+        32 + _tall(f"{summary.status} {front.decision}", "display", width - 27, 1.2, bold=True),
+        _tall(summary.reason, "lead", width - 27) + _tall(summary.release, "body", width - 27),
         8 + max(25, _tall(summary.opening, "lead", answers, bold=True) + _tall(summary.detail, "body", answers)),
         _breakdown(front.breakdown, answers) if front.breakdown else 0,
         *(_answer(answer, answers) for answer in front.answers),
@@ -29,7 +33,7 @@ def height_of(results: Results, front: Front, width: float) -> float:
         11 if len(front.gates) < len(results.gates) else 0,
         _scoreboard(front.evidence, width) if isinstance(front.evidence, Scoreboard) else 0,
         _table(front.evidence, width) if isinstance(front.evidence, Table) else 0,
-        30 + max(_tall(text, "small", width / 3 - 16) for text in small_print),
+        30 + max(_tall(text, "small", room) for text, room in small_print),
         4 + _tall(f"As first worded: {front.first_worded}", "small", width, 1.45) if front.first_worded else 0,
         4 + 30 * max(1, ceil(len(front.approvals) / 3)),
     ]
@@ -41,8 +45,8 @@ def _tall(text: str, step: str, room: float, leading: float = 1.35, *, bold: boo
 
 
 def _breakdown(breakdown: Breakdown, width: float) -> float:
-    # Each part is kept on one line, and two letters stand for its swatch and its margin.
-    parts = (f"Mm{part.number} {part.label}".replace(" ", "\u00a0") for part in breakdown.parts)
+    # Each part is kept on one line, and three letters stand for its swatch and its margin.
+    parts = (f"MMi{part.number} {part.label}".replace(" ", "\u00a0") for part in breakdown.parts)
     return 16 + _tall(f"{breakdown.title}: {' '.join(parts)}", "table", width) + _tall(breakdown.note, "small", width)
 
 
@@ -78,4 +82,4 @@ def _table(table: Table, width: float) -> float:
         return 3.7 + lines + (0 if is_abreast else POINTS["fine"] * 1.25)
 
     head = max(_tall(cell.text, "table", 0.65 * width / len(table.head), 1.25, bold=True) for cell in table.head)
-    return 22 + head + sum(map(row, table.rows)) + _tall(" ".join(table.notes), "small", width, 1.45)
+    return 13 + head + sum(map(row, table.rows)) + _tall(" ".join(table.notes), "small", width, 1.45)

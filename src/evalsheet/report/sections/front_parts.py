@@ -25,8 +25,9 @@ class Front:
     has_long_title: bool
     purpose: str
     summary: Summary
+    decision: str
     weight: str
-    """How heavily the status is set: "grave", "wary" or "clear"."""
+    """How heavily the status is set: "grave", "wary", "clear" or "open"."""
     breakdown: Breakdown | None
     answers: list[Answer]
     gates: list[Gate]

@@ -7,7 +7,7 @@ from evalsheet.results.ratios import RatioCorrection
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.wording.groups import about_a_gap
 from evalsheet.wording.harms import it, positive_cases
-from evalsheet.wording.phrases import group_name, group_phrase, likely, quantity, rests_on_default, the_model, where
+from evalsheet.wording.phrases import for_whom, group_name, group_phrase, likely, quantity, rests_on_default, the_model
 from evalsheet.wording.ratios import by_reference
 
 FOUR_FIFTHS = 0.8
@@ -51,9 +51,8 @@ def adverse_impact(results: Results[BinaryCard]) -> Iterator[Finding]:
             "serve as well with less of one.",
             evidence="impact",
             records=cite(ratio, *rates),
-            brief=f"{it(results, ratio.metric)} gives the favourable decision far less often {where(ratio.slice)}: to "
-            f"{ours}, against {theirs} for “{group_name(reference)}”. That fails a common screen for unfairness, the "
-            "four-fifths rule.",
+            brief=f"{it(results, ratio.metric)} decides favourably far less often {for_whom(ratio.slice)}: {ours} of "
+            f"the time, against {theirs} {for_whom(reference)}. A gap this large is a common sign of unfair treatment.",
         )
         named.append(ratio.slice)
 
@@ -99,7 +98,7 @@ def _uneven_gaps(results: Results[BinaryCard]) -> list[Gap]:
 def _brief(results: Results[BinaryCard], gap: Gap) -> str:
     how = _more_or_less(gap)
     cause = f" That is because {positive_cases(results)} are {how} common there." if gap.explained_by else ""
-    claim = f"flags cases far {how} often {where(gap.slice)}"
+    claim = f"flags cases far {how} often {for_whom(gap.slice)}"
     return f"{it(results, gap.metric)} {claim}: {_rates(results, gap)} elsewhere.{cause}"
 
 

@@ -7,7 +7,7 @@ from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.impact import about_flags
 from evalsheet.tasks.binary.series import MajorityRule
 from evalsheet.wording.breakdown import Style, base_of, how_often_wrong, out_of_every, two_kinds
-from evalsheet.wording.harms import positive_cases
+from evalsheet.wording.harms import positive_cases, wrong_pairs
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import percent, setting, show
 from evalsheet.wording.phrases import capital, likely, quantity, top_share, with_unit
@@ -65,12 +65,11 @@ def _ranking_opening(results: Results[BinaryCard]) -> list[str]:
     assert auc
     if auc.value is None:
         return ["Only one outcome occurs in this test, so the model’s ranking cannot be judged."]
-    shown = show(results, auc, as_share=True)
-    decisions = "it is judged on that ranking" if results.setup.default_threshold else "it makes no decisions"
+    decisions = "it is judged on that ranking" if results.setup.default_threshold else "its mistakes cannot be counted"
     return [
-        f"Given one {results.setup.event or 'positive'} case and one other, the model puts them in the right order "
-        f"{shown.value} of the time{likely(results, auc, as_share=True)}.",
-        f"Guessing would get 50%. No cut-off for acting on its scores is set, so {decisions}.",
+        f"Asked which of two {results.setup.cases} is the {results.setup.event or 'positive'} case, the model picks "
+        f"the wrong one {wrong_pairs(results, auc)}.",
+        f"A coin toss would be wrong 50% of the time. Nobody has set a score at which to act, so {decisions}.",
     ]
 
 

@@ -19,6 +19,13 @@ def forecast_summary(results: Results[ForecastCard]) -> Summary:
     series = f"{counts.series:,} series" if counts.series > 1 else "one series"
     ahead = f"up to {counts.furthest:,} steps" if counts.furthest > 1 else "one step"
     opening, *then = opening_sentences(results, _opening(results, counts.series))
+    if (
+        results.task_headline != "wape"
+        and card.predicts_the_middle
+        and (wape := results.estimate("wape"))
+        and wape.value
+    ):
+        then.insert(0, f"Its misses add up to {quantity(results, wape, bare=True)} of the true total.")
     return summarise(
         results,
         opening,
@@ -34,9 +41,9 @@ def _against_the_baseline(results: Results, counts: BySeries) -> Breakdown | Non
     measure, baseline = results.measures[results.task_headline], results.estimate("mae", model="baseline")
     rule = baseline.rule if baseline else "the baseline"
     parts: dict[str, tuple[float, Style]] = {
-        "do better than the baseline": (counts.better, "good"),
-        "do the same": (counts.series - counts.better - counts.worse, "fair"),
-        "do worse": (counts.worse, "bad"),
+        "are forecast better than by a simple rule": (counts.better, "good"),
+        "equally well": (counts.series - counts.better - counts.worse, "fair"),
+        "worse": (counts.worse, "bad"),
     }
     miss = "average miss" if measure.key in ("mase", "mae") else lower(measure.label)
     judged = sum(size for size, _ in parts.values())
@@ -47,7 +54,7 @@ def _against_the_baseline(results: Results, counts: BySeries) -> Breakdown | Non
             for label, (size, style) in parts.items()
             if size
         ],
-        note=f"Each series is judged by its {miss}, and the baseline is {rule}.",
+        note=f"Each series is judged by its {miss}, and the rule is {rule}.",
     )
 
 

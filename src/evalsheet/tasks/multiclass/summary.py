@@ -44,8 +44,8 @@ def _opening(results: Results[MulticlassCard], breakdown: Breakdown) -> list[str
     constant = f"Always saying “{named(commonest)}” would be wrong on {round(base * (1 - shares[commonest])):,}."
     if results.estimate("within_one"):
         # Of three classes, the middle one is never more than a step away.
-        far = f", and by more than one step on {breakdown.parts[-1].number}" if len(shares) > 3 else ""
-        return [f"The model {wrong}{far}.", constant if shares[commonest] > 0.5 else ""]
+        near = f", though {breakdown.parts[1].number} of those are only one step off" if len(shares) > 3 else ""
+        return [f"The model {wrong}{near}.", constant]
     if setup.headline not in ("balanced_accuracy", "roc_auc"):
         return [f"The model {wrong}."]
     overall = f"In all, it {wrong}. {constant}"
@@ -58,4 +58,4 @@ def _opening(results: Results[MulticlassCard], breakdown: Breakdown) -> list[str
 def commonest_mistake(results: Results[MulticlassCard]) -> str:
     pairs, names = Confusions.of(results), list(map(named, results.setup.classes))
     true, said = int(pairs.truth[0]), int(pairs.predicted[0])
-    return f"No mistake is commoner than taking “{names[true]}” for “{names[said]}”." if true != said else ""
+    return f"Its most frequent mistakes include taking “{names[true]}” for “{names[said]}”." if true != said else ""

@@ -9,7 +9,7 @@ from evalsheet.results import Results, Summary
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.series import Verdicts
 from evalsheet.wording.baseline import standing
-from evalsheet.wording.benchmarks import CAVEAT
+from evalsheet.wording.benchmarks import CAVEAT, IN_FULL
 from evalsheet.wording.breakdown import Style, out_of_every
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import percent
@@ -25,9 +25,8 @@ def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
     joint = np.reshape(Verdicts.of(results).share, (3, 3))
     lost, tied, won = ((joint.sum(0) + joint.sum(1)) / 2).round(12).tolist()
     has_fractions = card.fractional and not isclose(wins.value or 0, won + tied / 2, abs_tol=1e-9)
-    counting = "each verdict counts by how sure the judge was" if has_fractions else "a tie counts as half a win"
     rate, qualified = quantity(results, wins, bare=True), likely(results, wins) + _allowing_for_length(results)
-    then = list(_against_the_judge(results))
+    then, small_print = list(_against_the_judge(results)), [IN_FULL]
     if tied == 1:
         opening = "The judge calls every pair a tie, so the model neither wins nor loses any."
     elif has_fractions:
@@ -35,9 +34,9 @@ def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
         then.insert(0, f"The judge leans its way on {percent(won)} of verdicts, and each counts by how sure it was.")
     elif tied:
         opening = (
-            f"The model wins {percent(won)} of the judge’s verdicts, ties {percent(tied)} and loses {percent(lost)}."
+            f"The model loses {percent(lost)} of the judge’s verdicts, ties {percent(tied)} and wins {percent(won)}."
         )
-        then.insert(0, f"With a tie as half a win, its win rate is {rate}{qualified}.")
+        small_print.insert(0, f"Its win rate is {rate}{qualified}." if _allowing_for_length(results) else "")
     else:
         opening = f"The model wins {rate} of the judge’s verdicts{qualified}."
     parts: dict[str, tuple[float, Style]] = {"won": (won, "good"), "tied": (tied, "fair"), "lost": (lost, "bad")}
@@ -45,9 +44,10 @@ def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
         results,
         opening,
         f"The model’s answer, “{ours}”, is set against “{theirs}”, {_order(card)}.",
-        out_of_every("verdicts", parts, f"In the win rate, {counting}."),
+        out_of_every("verdicts", parts),
         CAVEAT,
         then=then,
+        about_measure=small_print,
         opponent=named(theirs) if results.settings.baseline.value is None and not card.baseline.column else "",
         rule_has_score=results.settings.baseline.value is not None and results.setup.headline == "win_rate",
     )

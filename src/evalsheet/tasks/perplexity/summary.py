@@ -3,11 +3,13 @@
 from evalsheet.results import Results, Summary
 from evalsheet.tasks.perplexity.card import PerplexityCard
 from evalsheet.tasks.perplexity.series import ByDocument
+from evalsheet.wording.benchmarks import IN_FULL
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import likely, quantity
 from evalsheet.wording.summary import summarise
 
 FIT_NOT_USE = "Perplexity measures fit to this text, and not usefulness."
+_NO_COUNT = "Fewer is better, and 1 is perfect. It gives no answers to count as right or wrong."
 _FIT_ONLY = (
     "This measures how well it predicts this one text. It could score well and still be of little use, or do worse on "
     "other text."
@@ -24,4 +26,4 @@ def perplexity_summary(results: Results[PerplexityCard]) -> Summary:
         f"options{likely(results, perplexity)}."
     )
     detail = f"They hold {count(tokens, 'token')}, and every token counts the same."
-    return summarise(results, opening, detail, None, _FIT_ONLY, then=["Fewer is better."])
+    return summarise(results, opening, detail, None, _FIT_ONLY, then=[_NO_COUNT], about_measure=[FIT_NOT_USE, IN_FULL])

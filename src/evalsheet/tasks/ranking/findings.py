@@ -30,7 +30,7 @@ def reversed_order(results: Results[RankingCard]) -> Iterator[Finding]:
                 "Nothing was flipped.",
                 evidence="cutoffs",
                 records=cite(queries.stored(name)),
-                brief="Its lists seem to be upside down, so check the scores before reading on." * (name == "model"),
+                brief="Its lists seem to be upside down, so no figure here can be trusted." * (name == "model"),
             )
 
 
@@ -63,6 +63,7 @@ def tied_scores(results: Results[RankingCard]) -> Iterator[Finding]:
                 advice="Save the scores with more digits, or give the order that users would see under `rank`.",
                 evidence="judgments",
                 records=cite(ndcg, queries.stored(name)),
+                brief=f"Many results of {subject} have equal scores, so its figures rest partly on how they are named.",
             )
 
 
@@ -94,7 +95,7 @@ def unjudged_results(results: Results[RankingCard]) -> Iterator[Finding]:
                 advice=advice,
                 evidence="judgments",
                 records=cite(gap),
-                brief=f"The judgments favour {favoured}, more of whose results were judged.",
+                brief=f"The judgments favour {favoured}, so the comparison is not a fair one.",
             )
 
 

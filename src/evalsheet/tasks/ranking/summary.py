@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.ranking.card import RankingCard
 from evalsheet.tasks.ranking.series import Judged, Queries
-from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.breakdown import Style, how_often_wrong, out_of_every
 from evalsheet.wording.numbers import number
-from evalsheet.wording.phrases import likely, quantity
+from evalsheet.wording.phrases import quantity
 from evalsheet.wording.summary import summarise
 
 
@@ -18,15 +18,15 @@ def ranking_summary(results: Results[RankingCard]) -> Summary:
     hits = results.estimate("hit_rate", at={"k": place})
     assert hits
     where = "first" if place == 1 else f"in its top {place:,}"
-    opening = (
-        f"The model puts a relevant result {where} for {quantity(results, hits, bare=True)} of "
-        f"{results.setup.cases}{likely(results, hits)}."
-    )
+    breakdown = _first_hits(results)
+    wrong: tuple[Style, ...] = ("fair", "poor", "bad") if place == 1 else ("poor", "bad")
+    missed = how_often_wrong(results, breakdown, results.setup.cases, hits, wrong)
+    opening = f"The model puts no relevant result {where} for {missed}."
     then = []
     if 1 < place <= Queries.of(results).longest and judged.relevant >= 2:
         relevant = number(k * (results.value("precision") or 0), 2)
         then.append(f"On average, {relevant} of those {k:,} {'is' if relevant == '1' else 'are'} relevant.")
-    return summarise(results, opening, " ".join(_rows(judged)), _first_hits(results), caveat(results), then=then)
+    return summarise(results, opening, " ".join(_rows(judged)), breakdown, caveat(results), then=then)
 
 
 def _rows(judged: Judged) -> Iterator[str]:
@@ -56,9 +56,9 @@ def caveat(results: Results[RankingCard]) -> str:
 def _first_hits(results: Results[RankingCard]) -> Breakdown:
     k, queries = results.settings.main_k, Queries.of(results)
     first, top = results.value("hit_rate", at={"k": 1}) or 0, results.value("hit_rate") or 0
-    parts: dict[str, tuple[float, Style]] = {"the first result is relevant": (first, "good")}
+    parts: dict[str, tuple[float, Style]] = {"get a relevant result first": (first, "good")}
     if min(k, queries.longest) > 1:
-        parts[f"another in the top {k} is"] = top - first, "fair"
+        parts[f"get one lower in the top {k}"] = top - first, "fair"
     if queries.longest > k:
-        parts["only a later one is"] = queries.any_hit - top, "poor"
-    return out_of_every(results.setup.cases, parts | {"no result is": (1 - queries.any_hit, "bad")})
+        parts[f"get none in the top {k}, but one later"] = queries.any_hit - top, "poor"
+    return out_of_every(results.setup.cases, parts | {"get none at all": (1 - queries.any_hit, "bad")})

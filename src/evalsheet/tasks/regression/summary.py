@@ -9,14 +9,17 @@ from evalsheet.tasks.regression.series import MissSizes, TruthRange
 from evalsheet.wording.misses import average_miss, opening_sentences
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import number, show
+from evalsheet.wording.phrases import with_unit
 from evalsheet.wording.summary import summarise
 
 
 def regression_summary(results: Results[RegressionCard]) -> Summary:
-    detail = f"The model predicts “{named(results.settings.truth)}”{_usual_range(results)}."
+    detail = f"The model predicts “{named(results.settings.truth)}”."
     opening, *then = opening_sentences(results, average_miss(results))
     misses = _misses(results) if results.settings.predicts_the_middle else None
-    return summarise(results, opening, detail, misses, then=then, heavy_tailed=has_large_misses(results))
+    return summarise(
+        results, opening, detail, misses, then=[*then, _usual_range(results)], heavy_tailed=has_large_misses(results)
+    )
 
 
 def _usual_range(results: Results) -> str:
@@ -24,7 +27,7 @@ def _usual_range(results: Results) -> str:
     if results.setup.n < 20 or any(map(isnan, ends)):
         return ""
     low, high = (number(end, whole=False) for end in ends)
-    return f", which is mostly between {low} and {high}" if low != high else ""
+    return f"The true values are mostly between {low} and {with_unit(high, results.setup.unit)}." if low != high else ""
 
 
 def _misses(results: Results) -> Breakdown | None:

@@ -5,7 +5,7 @@ from evalsheet.tasks.scores.card import ScoresCard
 from evalsheet.tasks.scores.series import ItemScores
 from evalsheet.tasks.scores.suite.lines import is_suite
 from evalsheet.tasks.scores.suite.summary import suite_summary
-from evalsheet.wording.benchmarks import CAVEAT
+from evalsheet.wording.benchmarks import CAVEAT, IN_FULL
 from evalsheet.wording.breakdown import Style, how_often_wrong, out_of_every
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import number
@@ -34,7 +34,16 @@ def scores_summary(results: Results[ScoresCard]) -> Summary:
             opening, direction = f"The model fails {how_often_wrong(results, breakdown, cases, mean)}.", ""
     cases_repeat = any(each.source in ("ids", "runs", "copies") for each in results.setup.dependence)
     detail = " ".join([*(f"They are of “{name}”." for name in results.benchmarks), _items_and_tries(spread, column)])
-    return summarise(results, opening, detail, breakdown, CAVEAT, then=[direction], dependence_is_said=cases_repeat)
+    return summarise(
+        results,
+        opening,
+        detail,
+        breakdown,
+        CAVEAT,
+        then=[direction],
+        about_measure=[IN_FULL],
+        dependence_is_said=cases_repeat,
+    )
 
 
 def _words_for_ones(spread: ItemScores, column: str) -> tuple[str, str, str]:

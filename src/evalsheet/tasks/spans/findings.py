@@ -6,13 +6,14 @@ from evalsheet.results import Finding, Results, cite
 from evalsheet.tasks.spans.card import SpansCard
 from evalsheet.tasks.spans.series import Outcomes
 from evalsheet.wording.classes import FEWEST_ROWS
+from evalsheet.wording.names import named
 from evalsheet.wording.phrases import listing
 from evalsheet.wording.rivals import MOST_NAMED
 
 
 def _some(names: list[str]) -> str:
     others = [f"{len(names) - MOST_NAMED:,} more"] * (len(names) > MOST_NAMED)
-    return listing([*(f"“{name}”" for name in names[:MOST_NAMED]), *others])
+    return listing([*(f"“{named(name)}”" for name in names[:MOST_NAMED]), *others])
 
 
 def unmatched_types(results: Results[SpansCard]) -> Iterator[Finding]:
@@ -31,7 +32,6 @@ def unmatched_types(results: Results[SpansCard]) -> Iterator[Finding]:
             advice="Check that the model and the truth have the same types, under the same names.",
             evidence="types",
             records=cite(outcomes),
-            brief="The model and the truth do not have the same types.",
         )
 
 
@@ -46,5 +46,5 @@ def worse_on_a_type(results: Results[SpansCard]) -> Iterator[Finding]:
                 advice="Check whether those types matter more to the use than the overall score does.",
                 evidence="types",
                 records=cite(*behind),
-                brief=f"It falls behind “{rival}” on some types.",
+                brief=f"It falls behind “{rival}” on {_some([str(gap.at['class']) for gap in behind])}.",
             )

@@ -3,10 +3,11 @@
 from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.spans.card import SpansCard
 from evalsheet.tasks.spans.series import Outcomes, Tokens
-from evalsheet.wording.breakdown import Style, out_of_every
+from evalsheet.wording.breakdown import Style, how_often_wrong, out_of_every
 from evalsheet.wording.classes import FEWEST_ROWS
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import count, number
-from evalsheet.wording.phrases import likely, quantity
+from evalsheet.wording.phrases import quantity
 from evalsheet.wording.summary import summarise
 
 OUTCOMES: dict[str, tuple[str, Style]] = {
@@ -16,6 +17,7 @@ OUTCOMES: dict[str, tuple[str, Style]] = {
     "missed": ("missed", "bad"),
 }
 """By their fields in `Outcomes`."""
+_INEXACT: tuple[Style, ...] = ("fair", "poor", "bad")
 
 
 def spans_summary(results: Results[SpansCard]) -> Summary:
@@ -28,17 +30,16 @@ def spans_summary(results: Results[SpansCard]) -> Summary:
     assert precision
     entities = sum(outcomes.true)
     opening = "These sentences hold no entity for the model to find."
-    if entities:
-        opening = (
-            f"The model finds {quantity(results, recall, bare=True)} of the entities exactly{likely(results, recall)}."
-        )
+    if breakdown := _breakdown(outcomes) if entities else None:
+        wrong = how_often_wrong(results, breakdown, "names or terms that it should mark", recall, _INEXACT)
+        opening = f"The model misses or mistakes {wrong}."
     marks = f"Of what it marks, {quantity(results, precision, bare=True)} is exactly right."
     types = count(sum(map(bool, outcomes.true)), "type")
     tokens = count(Tokens.of(results).count, "token")
     held = f"{number(entities)} {'entity' if entities == 1 else 'entities'} of {types}"
     detail = f"Each counts as one row. They hold {held}, in {tokens}."
     then = "It marks nothing at all." if precision.value is None else marks, weakest_type(results)
-    return summarise(results, opening, detail, _breakdown(outcomes) if entities else None, then=then)
+    return summarise(results, opening, detail, breakdown, then=then)
 
 
 def weakest_type(results: Results[SpansCard]) -> str:
@@ -52,13 +53,16 @@ def weakest_type(results: Results[SpansCard]) -> str:
     assert recall
     assert precision
     right = "" if precision.value is None else f", and {quantity(results, precision, bare=True)} of its marks are right"
-    return f"It is weakest on “{weakest.at['class']}”, where it finds {quantity(results, recall, bare=True)}{right}."
+    name = named(str(weakest.at["class"]))
+    return f"It is weakest on “{name}”, where it finds {quantity(results, recall, bare=True)}{right}."
 
 
 def _breakdown(outcomes: Outcomes) -> Breakdown:
     parts = {label: (sum(getattr(outcomes, key)), style) for key, (label, style) in OUTCOMES.items()}
     invented = sum(outcomes.invented) / sum(size for size, _ in parts.values())
     note = (
-        f"For every 100, it also makes {number(100 * invented, 2)} marks where there is no entity." if invented else ""
+        f"For every 100, it also makes {number(100 * invented, 2)} marks where there is nothing to mark."
+        if invented
+        else ""
     )
-    return out_of_every("entities", parts, note, exact=OUTCOMES["exact"][0])
+    return out_of_every("names or terms", parts, note, exact=OUTCOMES["exact"][0])

@@ -7,7 +7,7 @@ from evalsheet.tasks.survival.card import SurvivalCard
 from evalsheet.tasks.survival.series import Allowances, Endings
 from evalsheet.tasks.survival.words import span, the_event, within
 from evalsheet.wording.numbers import count
-from evalsheet.wording.phrases import group_phrase, listing, quantity, where
+from evalsheet.wording.phrases import for_whom, group_phrase, listing, quantity
 
 FAIR_SLOPES = (0.9, 1.1)
 FEWEST_FOLLOWED = 20
@@ -66,7 +66,7 @@ def miscalibrated_groups(results: Results[SurvivalCard]) -> Iterator[Finding]:
                 advice="Recalibrate on rows like these before anyone there reads the risks as chances.",
                 evidence="risks-by-group",
                 records=cite(ratio),
-                brief=f"The risks that it gives {where(ratio.slice)} are too {lean}. "
+                brief=f"The risks that it gives {for_whom(ratio.slice)} are too {lean}. "
                 + _both_risks(results, time, ratio.slice),
             )
 

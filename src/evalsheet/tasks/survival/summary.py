@@ -7,6 +7,7 @@ from evalsheet.tasks.survival.card import SurvivalCard
 from evalsheet.tasks.survival.series import Endings
 from evalsheet.tasks.survival.words import span, the_event, within
 from evalsheet.wording.breakdown import Style, how_often_wrong, out_of_every, two_kinds
+from evalsheet.wording.harms import positive_cases, wrong_pairs
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import percent, show
 from evalsheet.wording.phrases import capital, likely, quantity
@@ -20,7 +21,9 @@ def survival_summary(results: Results[SurvivalCard]) -> Summary:
     opening, outcomes = _opening(results), _outcomes(results)
     if outcomes:
         wrong = how_often_wrong(results, outcomes, results.setup.cases, None)
-        opening, then = f"The model is wrong on about {wrong}{two_kinds(outcomes)}.", [opening, *then]
+        opening, then = f"The model is wrong on about {wrong}{two_kinds(outcomes)}.", []
+        if (recall := results.estimate("recall")) and recall.value is not None:
+            then = [f"It catches {show(results, recall).value} of {positive_cases(results)}{likely(results, recall)}."]
     return summarise(results, opening, detail, outcomes, _caveat(results), then=then)
 
 
@@ -30,8 +33,8 @@ def _opening(results: Results[SurvivalCard]) -> str:
     if c_index.value is None:
         return "No two cases can be compared here, so the model’s ranking cannot be judged."
     return (
-        f"Given two {results.setup.cases}, the model picks the one for whom {the_event(results)} comes first "
-        f"{show(results, c_index, as_share=True).value} of the time{likely(results, c_index, as_share=True)}."
+        f"Asked for which of two {results.setup.cases} {the_event(results)} comes first, the model picks the wrong one "
+        f"{wrong_pairs(results, c_index)}."
     )
 
 
@@ -64,9 +67,9 @@ def _caveat(results: Results[SurvivalCard]) -> str:
         return ""
     alike = f" with a like “{named(card.strata_column)}”" if card.strata_column else ""
     return (
-        f"{capital(percent(censored / results.setup.n))} were last seen before {span(results, card.horizon)}, and are "
-        f"taken to fare like those{alike} who stayed. If they left because they were doing better or worse, these "
-        "figures are off."
+        f"{capital(percent(censored / results.setup.n))} of the {results.setup.cases} were followed for less than "
+        f"{span(results, card.horizon)}. If they went on to fare better or worse than the others{alike}, these figures "
+        "are off."
     )
 
 

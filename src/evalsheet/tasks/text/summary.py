@@ -76,5 +76,9 @@ def _breakdown(results: Results[TextCard]) -> Breakdown | None:
         return None
     parts = {"right": (1 - replaced - left_out, "good"), "replaced": (replaced, "bad"), "left out": (left_out, "poor")}
     base = max(frequency_base(share) for share, _ in parts.values())
-    note = f"The model also adds {number(base * added, 1)} that should not be there." if added else ""
-    return out_of_every(f"{Reading.of(results).unit}s in the references", parts, note)
+    note = (
+        f"The model also adds {number(base * added, 1)} that should not be there, which counts as an error too."
+        if added
+        else ""
+    )
+    return out_of_every(f"{Reading.of(results).unit}s of the true text", parts, note)

@@ -12,10 +12,7 @@ from evalsheet.wording.rivals import MOST_NAMED, decisive
 from evalsheet.wording.summary import summarise
 
 MOST_TOLD = 2
-_CAVEAT = (
-    "Other benchmarks, other wording of the prompts, or another judge or grader could move these scores beyond their "
-    "likely ranges."
-)
+_CAVEAT = "Other benchmarks, wording or ways of marking could move these scores a long way."
 
 
 def suite_summary(results: Results[ScoresCard]) -> Summary:
@@ -26,9 +23,10 @@ def suite_summary(results: Results[ScoresCard]) -> Summary:
         opening = f"The model was scored on {in_words(len(lines))} benchmarks, which are not averaged."
         then.append("Too few of them share a scale and direction for an average to mean anything.")
     else:
-        which = f"{in_words(averaged)} of " if averaged < len(lines) else ""
         score = quantity(results, overall, bare=True) + likely(results, overall)
-        opening = f"Over {which}{in_words(len(lines))} benchmarks, the model’s average score is {score}."
+        opening = f"Over {in_words(averaged)} benchmarks, the model’s average score is {score}."
+        if results.measures[SCORE].unit == "share" and results.measures[SCORE].better == "higher":
+            then.append(f"So it loses about {round(100 * (1 - overall.value))} of every 100 marks.")
         if results.measures[SCORE].better == "lower":
             then.append("A lower score is better.")
     summary = summarise(
