@@ -1,4 +1,4 @@
-"""A plain report cannot afford to import scikit-learn or `scipy.stats`, nor the optimisers where it fits nothing."""
+"""A plain report cannot afford to import scikit-learn, `scipy.stats` or SciPy's optimisers."""
 
 import subprocess
 import sys
@@ -21,6 +21,6 @@ print(slow_imports())
 """
 
 
-def test_only_a_fit_imports_the_optimisers_and_nothing_imports_more(tmp_path):
+def test_a_plain_report_imports_none_of_them(tmp_path):
     done = subprocess.run([sys.executable, "-c", SCRIPT, tmp_path], capture_output=True, text=True)
-    assert done.stdout.splitlines() == ["[]", "['scipy.optimize']"], done.stderr
+    assert done.stdout.splitlines() == ["[]", "[]"], done.stderr

@@ -16,6 +16,7 @@ from evalsheet.metrics.calibration import UNCERTAINTY, NewtonSums, Squares
 from evalsheet.metrics.decisions import BASE_RATE, Confusion
 from evalsheet.metrics.metric import UNBOUNDED, Metric
 from evalsheet.stats.interval import Interval
+from evalsheet.stats.isotonic import rising_blocks
 from evalsheet.stats.logistic import Line, fit_line
 
 MOST_CELLS = 5000
@@ -42,10 +43,7 @@ def merge_cells(x: Floats, weights: Floats) -> tuple[Cells, Ints]:
 
 def isotonic(weights: Floats) -> tuple[Floats, Ints]:
     """Isotonic regression: the never-falling rates that fit the cells best, and the edges of each run of equal ones."""
-    from scipy.optimize import isotonic_regression  # Slow to import.
-
-    totals = weights[0] + weights[1]
-    edges = isotonic_regression(weights[1] / totals, weights=totals).blocks
+    edges = np.append(rising_blocks(weights[1], weights[0] + weights[1]), weights.shape[1])
     negatives, positives = np.add.reduceat(weights, edges[:-1], 1)
     # Equal rates must be equal to the last bit, whatever the order of the sums: each run counts as a fitted parameter,
     # and rows that tie across folds share a calibration bin.

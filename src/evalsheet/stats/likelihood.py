@@ -1,14 +1,14 @@
 """Maximum likelihood, for log likelihoods that are concave and whose curvature is known."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from evalsheet.arrays import Floats
 
-MOST_STEPS = 200
+MOST_STEPS, MOST_HALVINGS, LONGEST_STEP = 200, 40, 100
+ROUNDING = 1e-14
 SETTLED = 1e-14
 """The Newton decrement, squared, at which a fit has converged."""
 
@@ -42,24 +42,17 @@ class Peak(NamedTuple):
 
 
 def maximise(likelihood: Callable[[Floats], Likelihood], start: Floats) -> Peak | None:
-    """By SciPy's trust-region Newton method. None if that does not converge."""
-    # Its import takes a fifth of a second, which a report that fits nothing is spared.
-    from scipy.optimize import minimize
-
-    at = lru_cache(lambda *parameters: likelihood(np.array(parameters)))
-
-    def stop_when_settled(intermediate_result: Any) -> None:
-        """SciPy's own test is on the size of the gradient, which depends on the units of the inputs."""
-        if at(*intermediate_result.x).is_settled:
-            raise StopIteration
-
-    found = minimize(
-        lambda parameters: -at(*parameters).log,
-        start,
-        method="trust-exact",
-        jac=lambda parameters: -at(*parameters).score,
-        hess=lambda parameters: at(*parameters).information,
-        callback=stop_when_settled,
-        options={"gtol": 1e-15, "maxiter": MOST_STEPS, "initial_trust_radius": 100, "max_trust_radius": np.inf},
-    ).x
-    return Peak(found, at(*found).newton_step) if at(*found).is_settled else None
+    """By Newton's method, halving any step that goes downhill. None if that does not converge."""
+    near, here = start, likelihood(start)
+    for _ in range(MOST_STEPS):
+        step = here.newton_step
+        if here.is_settled:
+            return Peak(near, step)
+        # Where the likelihood is nearly straight, a whole step could go so far as to overflow.
+        step = step / max(1, np.linalg.norm(step) / (LONGEST_STEP + np.linalg.norm(near)))
+        for _ in range(MOST_HALVINGS):
+            if (there := likelihood(near + step)).log >= here.log - ROUNDING * abs(here.log):
+                break
+            step /= 2
+        near, here = near + step, there
+    return None

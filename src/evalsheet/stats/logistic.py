@@ -12,6 +12,8 @@ from evalsheet.arrays import Floats
 from evalsheet.stats.influence import Linearised
 from evalsheet.stats.likelihood import Likelihood, maximise
 
+MOST_ROOT_STEPS = 1000
+
 
 class Line(NamedTuple):
     intercept: float
@@ -67,12 +69,20 @@ def fit_logistic(inputs: Floats, weights: Floats) -> Floats | None:
 
 
 def _intercept(x: Floats, shares: Floats) -> float:
-    """With the slope held at 1, the likelihood peaks where the mean chance is the share of positives."""
-    from scipy.optimize import brentq  # Slow to import.
+    """With the slope held at 1, the likelihood peaks where the mean chance is the share of positives.
 
-    def score(intercept: float) -> float:
-        return float(shares[1] @ expit(-x - intercept) - shares[0] @ expit(x + intercept))
-
+    For confident scores it is too flat there to climb. So this finds the root of its gradient, by Newton's method
+    within a bracket that is halved whenever a step would leave it.
+    """
     negatives, positives = shares.sum(1)
-    reach = 2 * np.abs(x).max() + abs(np.log(positives / negatives)) + 1
-    return float(brentq(score, -reach, reach, xtol=1e-14, maxiter=1000))
+    high = float(2 * np.abs(x).max() + abs(np.log(positives / negatives)) + 1)
+    low, intercept = -high, 0.0
+    for _ in range(MOST_ROOT_STEPS):
+        against, chance = expit(-x - intercept), expit(x + intercept)
+        score = float(shares[1] @ against - shares[0] @ chance)
+        step = score / max(float(shares.sum(0) @ (chance * against)), 1e-300)
+        low, high = (intercept, high) if score > 0 else (low, intercept)
+        if min(abs(step), high - low) < 1e-13:
+            break
+        intercept = intercept + step if low < intercept + step < high else (low + high) / 2
+    return intercept
