@@ -66,7 +66,7 @@ def main(
       evalsheet report card.yaml
     """
     # Imports and page layout make millions of long-lived objects; looking for garbage less often saves a sixth.
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     # No matrix here is large enough to gain from more threads, and idle ones spin on the core that typesets.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
