@@ -11,11 +11,12 @@ from scipy.special import expit
 
 from evalsheet import InputError, evaluate
 from evalsheet.reading.table import Table
+from evalsheet.results import POOL
 from evalsheet.streaming import cells, merging, sketch
 from evalsheet.streaming.axes import Cells
 from evalsheet.streaming.batches import InTurn
 from evalsheet.streaming.sketch import Sketch
-from tests.support import BINARY, REGRESSION, width
+from tests.support import BINARY, LABELS, REGRESSION, width
 
 ROWS = 20_000
 SCORES = {"name": "Test", "task": "scores", "score": "amount", "better": "higher"}
@@ -187,6 +188,16 @@ def test_a_bad_row_gets_the_same_message_and_place(column, value):
     with pytest.raises(InputError, match="row 2346") as found:
         streamed(card, frame, 1000)
     assert found.value.problems == expected.value.problems
+
+
+def test_groups_that_nearly_match_are_pooled_as_in_memory():
+    """With uneven weights, a small group is fewer merged rows than `min_group`."""
+    frame = rows()[:3000].assign(w=rows().w ** 8, said=lambda each: (each.p > 0.5) * 1)
+    frame = frame.assign(g=np.minimum(frame.id // 12, 3).astype(str), site=np.where(frame.id < 14, "small", frame.site))
+    card = LABELS | {"weight": "w", "groups": ["g", "site"]}
+    found, expected = ({str(e.slice): e.n for e in each(card, frame).estimates} for each in (streamed, in_memory))
+    assert found == expected
+    assert any(POOL in name for name in found)
 
 
 def test_what_needs_the_rows_is_never_passed_in_silence():

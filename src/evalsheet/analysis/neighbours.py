@@ -42,7 +42,7 @@ def join_neighbours(study: Study[Any, Any], blocks: Ints, covered: Bools | None 
     codes[covered] = blocks + 1 if left_out >= study.dataset.fewest else blocks
     for groups in study.dataset.divisions:
         theirs = study.rows.of(group_of_row(groups, study.dataset.scored))
-        while cuts := small_cuts(codes, theirs, min_group):
+        while cuts := small_cuts(codes, theirs, min_group, study.rows.counts):
             sides, (inside, outside) = np.zeros(codes.max() + 1), cuts[0]
             sides[inside], sides[outside] = 1, -1
             codes[codes > np.abs(np.diff(sides)).argmax()] -= 1

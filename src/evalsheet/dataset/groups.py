@@ -76,11 +76,12 @@ def group_of_row(groups: Sequence[Group], rows: int) -> Ints:
 
 def _apart(groups: list[Group], other: list[Group], counted: Counted, min_group: int) -> list[Group]:
     """These groups, with as many more of them pooled as it takes to keep them from nearly matching the other's."""
-    counts = counted.astype(bool, copy=False)
-    theirs = group_of_row(other, len(counted))[counts]
-    while cuts := small_cuts(group_of_row(groups, len(counted))[counts], theirs, min_group):
+    is_counted = counted.astype(bool, copy=False)
+    theirs = group_of_row(other, len(counted))[is_counted]
+    counts = None if counted.dtype == bool else counted[is_counted].astype(int)
+    while cuts := small_cuts(group_of_row(groups, len(counted))[is_counted], theirs, min_group, counts):
         pooled = np.array([group.is_pool for group in groups])
-        sizes = np.array([len(g.index) if counted.dtype == bool else counted[g.index].sum() for g in groups])
+        sizes = np.array([len(group.index) if counts is None else counted[group.index].sum() for group in groups])
         for side in (side for cut in cuts for side in cut):
             if not pooled[side].any():
                 pooled[side[sizes[side].argmin()]] = True

@@ -19,6 +19,8 @@ class Number(NamedTuple):
     """Further values that no cell may straddle."""
     shares: Sequence[float] = ()
     """Of the rows, from the lowest value up. A cut that is in force lies there, so the cells around it are finer."""
+    seeks_widest_gap: bool = False
+    """So are those around the value at which the outcomes' distributions are furthest apart."""
     is_ranked: bool = False
     """The rows of one cell must then tie. Otherwise each merged row has its own mean."""
     error_of: tuple[str, str] | None = None

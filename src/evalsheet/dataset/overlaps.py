@@ -15,16 +15,19 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-def small_cuts(ours: Ints, theirs: Ints, min_group: int) -> list[tuple[Ints, Ints]]:
+def small_cuts(ours: Ints, theirs: Ints, min_group: int, counts: Ints | None = None) -> list[tuple[Ints, Ints]]:
     """Our groups on either side of cuts of under `min_group` rows. It is empty only if there is no such cut.
 
     The arguments give each row's group, and every group has at least `min_group` rows. Putting a group from each side
-    together closes a cut, and never opens another.
+    together closes a cut, and never opens another. With `counts`, each row stands for so many.
     """
     if not (ours.any() and theirs.any()):
         return []
     size, their_size = int(ours.max()) + 1, int(theirs.max()) + 1
-    pairs, shared = np.unique(ours.astype(np.int64) * their_size + theirs, return_counts=True)
+    pair_of_row = ours.astype(np.int64) * their_size + theirs
+    pairs, shared = np.unique(pair_of_row, return_counts=True)
+    if counts is not None:
+        shared = np.bincount(np.searchsorted(pairs, pair_of_row), counts)
     # No small cut can part the groups of one side if a group of the other has enough rows in each of them.
     heavy_pairs = pairs[shared >= min_group]
     spans_theirs, spans_ours = np.bincount(heavy_pairs // their_size), np.bincount(heavy_pairs % their_size)

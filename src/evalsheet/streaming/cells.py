@@ -18,8 +18,8 @@ from evalsheet.streaming.axes import Cells, read_all, read_numbers
 from evalsheet.streaming.steps import Steps, read_times
 from evalsheet.streaming.survey import hash_keys, read_levels
 
-MOST_CELLS = 4_000_000
-"""In all the tallies together. The analyses then take about a gigabyte."""
+MOST_CELLS = 2_500_000
+"""In all the tallies together. The analyses then take up to about 1.5 GiB."""
 TOO_MANY = Problem(
     "the predictions",
     f"they are too large to hold, and their groups, periods and models make over {MOST_CELLS:,} cells to count.",

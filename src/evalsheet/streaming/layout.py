@@ -88,6 +88,8 @@ def _axis(number: Number, sketches: list[Sketch], steps: int, coarse_steps: int)
     rounded = [roundest(low, high) for low, high in pairwise(even) if low < high]
     fine = np.concatenate([rounded, *(sketch.edges(steps) for sketch in sketches)])
     fine = np.concatenate([fine, *(_around(whole, share) for share in number.shares)])
+    if number.seeks_widest_gap:
+        fine = np.concatenate([fine, _at_widest_gap(sketches, whole)])
     cells, fewer = Cells(np.union1d(fine, [*coarse, *number.edges]) + 0.0), Cells(coarse + 0.0)
     return Axis(number, cells, fewer, cells.among(fewer))
 
@@ -97,6 +99,15 @@ def _around(sketch: Sketch, share: float) -> Floats:
     doubt = 3 * (share * (1 - share) / KEPT) ** 0.5
     ends = sketch.quantiles(np.clip([share - doubt, share + doubt], 0, 1))
     return np.linspace(ends[0], ends[-1], STEPS_AT_A_CUT)
+
+
+def _at_widest_gap(sketches: list[Sketch], whole: Sketch) -> Floats:
+    """Even edges, wherever the gap between the two most distant sketches may be at its widest."""
+    grid = whole.spread(FEWEST_STEPS)
+    own = (sketch.quantiles(np.linspace(0, 1, KEPT)) for sketch in sketches)
+    gaps = np.ptp([np.searchsorted(values, grid) / len(values) for values in own], axis=0)
+    near = grid[gaps >= gaps.max() - KEPT**-0.5]
+    return np.linspace(near[0], near[-1], 4 * STEPS_AT_A_CUT)
 
 
 def _buckets(hashes: Sketch, most: int) -> Buckets:

@@ -167,9 +167,12 @@ def _ends(kinds: Ints, sizes: Floats) -> Floats:
 def _cut_up(pieces: _Pieces, design: Ints, row_weights: Floats, min_group: int) -> _Pieces:
     """Each design gets as many pieces. One with few rows then has a piece for each row, as it would in memory."""
     codes = np.unique(design, return_inverse=True)[1]
-    wanted = max(2 * min_group, FEWEST_PIECES // (codes.max() + 1))
+    wanted = np.clip(2 * min_group * (codes.max() + 1), FEWEST_PIECES, 5 * FEWEST_PIECES) / (codes.max() + 1)
     most = np.minimum(pieces.counts, pieces.weights / row_weights).clip(1).astype(np.int64)
-    times = np.clip(np.round(pieces.counts * wanted / sum_by(codes, pieces.counts, 0)[codes]), 1, most).astype(np.int64)
+    # A chart's cuts lie `min_group` pieces apart, so where there is room a cell gets enough to stand alone.
+    least = min_group if len(design) * min_group <= 2 * FEWEST_PIECES else 1
+    shares = pieces.counts / sum_by(codes, pieces.counts, 0)[codes]
+    times = np.minimum(np.maximum(np.round(shares * wanted), least), most).astype(np.int64)
     source = np.repeat(np.arange(len(times)), times)
     nth, total = np.arange(len(source)) - (times.cumsum() - times)[source], pieces.counts[source]
     counts = (total + nth) // times[source]

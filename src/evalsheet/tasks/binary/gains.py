@@ -36,7 +36,10 @@ def gains(study: BinaryStudy) -> Iterator[Record]:
         yield from estimates(scorecard, at={"top": share})
     yield from _against_rivals(study, ours)
     thresholds = study.model.turned(np.array([cut.threshold for cut in tops.values()]))
-    yield GainsTable(top=list(tops), threshold=thresholds, shared=[cut.shared for cut in tops.values()]).stored()
+    # Scores that were merged share a cut without being tied.
+    edges = study.model.edges
+    shared = [cut.shared if not edges or cut.some in edges else 0 for cut in tops.values()]
+    yield GainsTable(top=list(tops), threshold=thresholds, shared=shared).stored()
 
 
 def _against_rivals(study: BinaryStudy, ours: dict[float, Scorecard]) -> Iterator[Record]:
