@@ -66,7 +66,7 @@ def render_index(entries: list[Entry], unread: list[tuple[str, str]]) -> str:
     with house_style(fonts_for(drawn), palette()):
         models = [_model(name, by_name[name], [next(letters) for _ in by_name[name]]) for name in names]
         page = {"mark": MARK, "models": models, "unread": unread, "count": len(entries), "for_browser": True}
-        return fill("index.html.j2", colours=palette(), **page)
+        return fill("index.html.j2", None, colours=palette(), **page)
 
 
 def _standing(entry: Entry) -> tuple[bool, str, datetime, list[str]]:

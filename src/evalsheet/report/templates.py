@@ -80,10 +80,13 @@ def _environment(loader: BaseLoader) -> Environment:
     environment.filters.update(
         markdown=_markdown, unbroken=_unbroken, svg_address=_svg_address, kind=lambda b: type(b).__name__.lower()
     )
-    environment.tests.update(stacked=is_stacked, folded=is_folded)
-    environment.tests["unbreakable"] = lambda text: bool(re.search(r"\S{20}", text))
-    environment.tests["figure"] = lambda text: not re.search(r"[^\W\d]{3}", text)
-    environment.tests["range"] = lambda text: bool(re.fullmatch(r"[\d.,]+–[\d.,]+\S{0,2}", text))
+    environment.tests.update(
+        stacked=is_stacked,
+        folded=is_folded,
+        unbreakable=lambda text: bool(re.search(r"\S{20}", text)),
+        wordless=lambda text: not re.search(r"[^\W\d]{3}", text),
+        range=lambda text: bool(re.fullmatch(r"[\d.,]+–[\d.,]+\S{0,2}", text)),
+    )
     environment.filters.update(for_phone=_for_phone, with_text=with_text, css_string=_css_string)
     return environment
 
