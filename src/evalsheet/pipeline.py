@@ -48,11 +48,11 @@ Kind = TypeVar("Kind", bound=Record)
 _log = logging.getLogger(__name__)
 
 
-def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results:
+def evaluate(card: CardInput, predictions: "PredictionsInput" = None, *, streams: bool | None = None) -> Results:
     checked, source = load_card(card)
     logo = read_logo(source.folder / checked.report.logo) if checked.report.logo else None
     previous = open_previous(checked, source)
-    study, columns = prepare(checked, source, predictions)
+    study, columns = prepare(checked, source, predictions, streams=streams)
     # Opening may have settled keys that the card left out. The rivals that it found are found again each time.
     checked = columns.card.model_copy(update={"compare": checked.compare})
 
@@ -117,7 +117,9 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None) -> Results
         return results.model_copy(update={"summary": evaluation.summarise(results)})
 
 
-def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> "tuple[Study[Any, Any], Columns]":
+def prepare(
+    card: Card, source: CardSource, predictions: "PredictionsInput", *, streams: bool | None = None
+) -> "tuple[Study[Any, Any], Columns]":
     if predictions is None and (predictions := card.predictions_in(source.folder)) is None:
         fix = "Add `predictions` to the card, or give the file after the card."
         raise InputError(source.problem((), "no file of predictions is named.", fix))
@@ -127,8 +129,10 @@ def prepare(card: Card, source: CardSource, predictions: "PredictionsInput") -> 
     from evalsheet.analysis.ratios import check_references
     from evalsheet.dataset.detections import explaining_boxes
     from evalsheet.streaming.batches import Batches
+    from evalsheet.streaming.choosing import whole_or_in_batches
 
     evaluation = find_task(card.task).evaluation()
+    predictions = whole_or_in_batches(predictions, card, source, evaluation, streams)
     if isinstance(predictions, Batches):
         from evalsheet.streaming.opening import open_batches
         from evalsheet.streaming.unassessed import with_leaks_unchecked

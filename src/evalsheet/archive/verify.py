@@ -103,7 +103,10 @@ def check_inputs(path: Path, card_path: Path, predictions: Path | list[Path] | N
             faults.append(f"The {role} file, {paths.get(role, item.name)}, is missing.")
         elif digest != item.sha256 and digest != sha256(attachments(stored)[CARD]):
             faults.append(f"{paths[role]} is not the {role} file that the report was made from: its SHA-256 differs.")
-    if faults or (faults := disagreements(stored, fresh := evaluate(card_path, predictions))):
+    if faults:
+        return Outcome([], faults)
+    # Read as they were then, whatever this machine could hold.
+    if faults := disagreements(stored, fresh := evaluate(card_path, predictions, streams=stored.setup.streamed)):
         return Outcome([], faults)
     same, unchecked, faults = compare_documents(_documents(path), stored, fresh, templates)
     again = "numbers" if is_earlier(stored, fresh) else "results"

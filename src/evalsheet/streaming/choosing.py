@@ -86,6 +86,6 @@ def _refuse_past_memory(problem: Problem, need: int, memory: int) -> None:
 def _setting() -> bool | None:
     if (value := os.environ.get(SETTING, "").lower()) not in _CHOICES:
         raise InputError(
-            Problem(SETTING, f"{quote(value)} is not a choice.", "Set it to always or never, or unset it.")
+            Problem(SETTING, f"{quote(value)} is not a choice.", "Set it to always or never.")
         )
     return _CHOICES[value]
