@@ -7,7 +7,7 @@ from evalsheet.wording.numbers import is_marked
 from evalsheet.wording.phrases import frequency_base
 
 Style = Literal["good", "fair", "poor", "bad"]
-_WRONG = ("poor", "bad")
+_WRONG: tuple[Style, ...] = ("poor", "bad")
 
 
 def out_of_every(cases: str, parts: dict[str, tuple[float, Style]], note: str = "", exact: str = "") -> Breakdown:

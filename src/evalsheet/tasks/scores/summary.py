@@ -19,7 +19,7 @@ def scores_summary(results: Results[ScoresCard]) -> Summary:
     mean, spread = results.estimate("mean_score"), ItemScores.of(results)
     assert mean
     card = next(map(results.settings.of_benchmark, results.benchmarks), results.settings)
-    column, measure = f"“{named(card.score)}”", results.measures["mean_score"]
+    column, measure = f"“{named(str(card.score))}”", results.measures["mean_score"]
     value, breakdown = quantity(results, mean, bare=True), None
     opening = f"The model’s average score in {column} is {value}{likely(results, mean)}."
     direction = f"A {measure.better} score is {'better' if card.better else 'taken as better'}."
