@@ -7,7 +7,7 @@ from typing import get_args
 from evalsheet.card.gates import BENCHMARK
 from evalsheet.results import Finding, Point, Results, Severity
 from evalsheet.wording.changes import subject_slice
-from evalsheet.wording.names import named
+from evalsheet.wording.names import as_words
 from evalsheet.wording.phrases import for_whom, listing
 
 _OF_COMPARISONS = ("no_better_than_baseline", "worse_than_rival", "worse_than_previous")
@@ -77,4 +77,4 @@ def _nobody_is(results: Results) -> str:
 
 
 def _columns(results: Results) -> Iterator[str]:
-    return (named(column) for gap in results.gaps for column in gap.slice)
+    return (as_words(column) for gap in results.gaps for column in gap.slice)

@@ -1,5 +1,6 @@
 """The readers' own words for columns and values, from the card's `names`."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -22,6 +23,11 @@ def readers_words(names: Mapping[str, str]) -> Iterator[None]:
 def named(text: str, column: str = "") -> str:
     """A column or a value. A name for `column=value` comes before one for that value in any column."""
     return name_of_group(column, text) or _NAMES.get({}).get(fold(text), text)
+
+
+def as_words(column: str) -> str:
+    """For page one, where a column that was given no name at least loses its underscores."""
+    return name if (name := named(column)) != column else re.sub("[_.]", " ", column)
 
 
 def name_of_group(column: str, value: str) -> str:

@@ -1,12 +1,11 @@
 """Pieces of sentences."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 from unicodedata import category
 
 from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
-from evalsheet.wording.names import name_of_group, named
+from evalsheet.wording.names import as_words, name_of_group, named
 from evalsheet.wording.numbers import MINUS, number, percent, setting, show
 
 _NAMES = ("Brier", "Cohen", "Gini")
@@ -70,10 +69,10 @@ def group_phrase(slice: Slice) -> str:
 
 
 def for_whom(slice: Slice) -> str:
-    """A group as page one names it. A column that was given no name at least reads as words."""
+    """A group as page one names it."""
     phrase = group_phrase(slice)
     for column in slice:
-        phrase = phrase.replace(f"{column} “", f"{re.sub('[_.]', ' ', column)} “")
+        phrase = phrase.replace(f"{column} “", f"{as_words(column)} “")
     return f"for {phrase}"
 
 

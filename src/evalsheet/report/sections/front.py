@@ -78,9 +78,9 @@ def _parts(
 
     unmet = sum(gate.status != "pass" for gate in results.gates)
     yield from of_gravity(0, 0)
-    yield from forms[:1]
     yield from gates(2, min(unmet, 3))
     yield from of_gravity(1, 3, range(3))
+    yield from forms[:1]
     yield from filter(None, [summary.breakdown])
     yield from (point for point in points if point[0] == 0)
     yield from gates(2, 3)

@@ -21,10 +21,11 @@ def height_of(results: Results, front: Front, width: float) -> float:
         (summary.rows, 0.326 * width),
         *((text, 0.337 * width - 25) for text in (summary.measure, summary.baseline)),
     )
+    status = str(summary.status).upper() if front.weight == "grave" else summary.status
     heights = [
         24 + _tall(title_of(results), "heading" if front.has_long_title else "display", beside_logo, 1.15, bold=True),
         2 + _tall(front.purpose, "body", beside_logo) if front.purpose else 0,
-        32 + _tall(f"{summary.status} {front.decision}", "display", width - 27, 1.2, bold=True),
+        32 + _tall(f"{status} {front.decision}", "display", width - 27, 1.2, bold=True),
         _tall(summary.reason, "lead", width - 27) + _tall(summary.release, "body", width - 27),
         8 + max(25, _tall(summary.opening, "lead", answers, bold=True) + _tall(summary.detail, "body", answers)),
         _breakdown(front.breakdown, answers) if front.breakdown else 0,
