@@ -22,6 +22,7 @@ from evalsheet.report.reflow import is_folded, is_stacked
 from evalsheet.wording.direction import in_reading_order
 from evalsheet.wording.markup import LINK_SCHEMES
 
+_UNBROKEN = r"[\d.,]+–[\d.,]+|[−+][$£€¥][\d.,]+"
 _OWN = FileSystemLoader(theme.TEMPLATES)
 MARKDOWN = MarkdownIt("js-default").disable("image")
 MARKDOWN.validateLink = lambda url: url.lower().startswith(LINK_SCHEMES)  # type: ignore[method-assign]
@@ -115,8 +116,8 @@ def _markdown(text: str) -> Markup:
 
 
 def _unbroken(text: str) -> Markup:
-    """Keep a range such as 71–79% on one line."""
-    marked = re.sub(r"[\d.,]+–[\d.,]+", r'<span class="range">\g<0></span>', str(escape(in_reading_order(text))))
+    """Keep a range such as 71–79%, or an amount such as −£40, on one line."""
+    marked = re.sub(_UNBROKEN, r'<span class="range">\g<0></span>', str(escape(in_reading_order(text))))
     # WeasyPrint breaks a full line in the wrong place if its text ends in a space, so the space has a box of its own.
     return Markup(marked.replace(" <span", "<span> </span><span"))
 

@@ -16,7 +16,6 @@ DECISIONS: dict[Outcome, str] = {
     "not yet shown to pass": "not cleared for release",
     "no checks were set": "no decision is made here",
 }
-_ONLY_AIMS = "It passes every required check. Its owners set the rest only to warn."
 _LESSER = ("overfit", "miscalibrated", "large_misses", "sites_differ")
 """Warnings that leave the decisions as they were measured, and so are the reason only where there is no other."""
 
@@ -84,9 +83,11 @@ def about_the_checks(results: Results) -> Iterator[str]:
     elif missed_aims and not required:
         yield "Its owners set every check only to warn."
     else:
-        yield _ONLY_AIMS if missed_aims else gates_outcome(gates)
+        yield "It passes every required check." if missed_aims else gates_outcome(gates)
         if status != "passes its checks":
             yield _brief((required or gates)[0])
+        if missed_aims:
+            yield f"The {'check' if len(missed_aims) == 1 else 'checks'} that it misses can only warn."
 
 
 def headline(summary: Summary) -> str:

@@ -49,7 +49,9 @@ def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent
             "That holds for this one period, and another could turn out differently."
         )
     said = [each for each in findings if not each.brief]
-    evidence = "comparison" if results.setup.rivals else PREVIOUS if results.previous else "measures"
+    evidence = (
+        "comparison" if results.setup.rivals else PREVIOUS if results.previous else "measures" if opponent else ""
+    )
     first = Point(
         text=joined(sentences),
         severity=said[0].severity if said and said[0].severity != "note" else None,
