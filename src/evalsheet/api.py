@@ -55,10 +55,9 @@ class Results(results.Results):
     def figure(self, name: str) -> "Sheet":
         """One of the report's charts, as a matplotlib figure, by its title or its name in the format `figures`."""
         from evalsheet.documents.figures import find_figure
-        from evalsheet.documents.html import draw_sections
+        from evalsheet.documents.html import draw_sections, in_full
 
-        in_full = self.settings.model_copy(update={"report": self.settings.report.model_copy(update={"full": True})})
-        return find_figure(draw_sections(self.model_copy(update={"settings": in_full})), name)
+        return find_figure(draw_sections(in_full(self)), name)
 
     def _repr_html_(self) -> str:
         from evalsheet.documents.html import render_notebook

@@ -17,6 +17,12 @@ from evalsheet.wording.names import readers_words
 from evalsheet.wording.phrases import date_of, title_of
 
 
+def in_full(results: Results) -> Results:
+    """As if the card had asked for the full report."""
+    look = results.settings.report.model_copy(update={"full": True})
+    return results.model_copy(update={"settings": results.settings.model_copy(update={"report": look})})
+
+
 def draw_sections(results: Results, *, keep_figures: bool = True) -> list[Section]:
     """Unless the charts must keep their matplotlib figures, both cores can draw."""
     makers = list(outline(results.settings).values())

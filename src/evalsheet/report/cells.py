@@ -11,6 +11,9 @@ from evalsheet.wording.phrases import capital, label_with_unit, listing, lower, 
 from evalsheet.wording.rivals import lost_to_correction
 
 APPROXIMATE, CORRECTED = "†", "‡"
+_APPROXIMATE_NOTE = f"{APPROXIMATE}\u00a0Approximate: take it as a rough guide."
+MOST_WITH_INTERVALS = 6
+BEFORE_ROUNDING = "Differences are taken before rounding."
 KEPT = "in results.json and the workbook"
 """Where to find what a report leaves out."""
 
@@ -88,6 +91,21 @@ def table_of(
     )
 
 
+def abridged(results: Results, table: Table) -> Table:
+    """A long table keeps intervals only in the rows that it marks, unless the card asks for the full report."""
+    if results.settings.report.full or len(table.rows) <= MOST_WITH_INTERVALS:
+        return table
+
+    def bare(row: Row) -> Row:
+        return replace(row, cells=[replace(c, detail="") if isinstance(c, RecordCell) else c for c in row.cells])
+
+    rows = [row if row.style == "marked" or row.cells[0].tag else bare(row) for row in table.rows]
+    details = "".join(cell.detail for row in rows for cell in row.cells if isinstance(cell, RecordCell))
+    stale = [intervals_note(results)] * (not details) + [_APPROXIMATE_NOTE] * (APPROXIMATE not in details)
+    notes = [note for note in table.notes if note not in stale]
+    return replace(table, rows=rows, notes=[*notes, f"Every row’s intervals are {KEPT}."])
+
+
 def intervals_note(results: Results) -> str:
     kind = "approximate " if results.setup.is_approximate else ""
     return f"Grey figures are {kind}{percent(results.settings.intervals.level, 4)} intervals."
@@ -96,11 +114,7 @@ def intervals_note(results: Results) -> str:
 def mark_notes(results: Results, records: Iterable[Measured | None]) -> list[str]:
     """What the dagger means, and why any value or interval is missing."""
     present = [record for record in records if record]
-    notes = (
-        [f"{APPROXIMATE}\u00a0Approximate: take it as a rough guide."]
-        if any(is_marked(results, r) for r in present)
-        else []
-    )
+    notes = [_APPROXIMATE_NOTE] if any(is_marked(results, record) for record in present) else []
     if any(isinstance(record, Difference) and lost_to_correction(record) for record in present):
         notes.append(
             f"{CORRECTED}\u00a0The interval excludes zero, but not once the number of comparisons is allowed for."

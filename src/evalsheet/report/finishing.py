@@ -57,7 +57,7 @@ def evened(results: Results, table: Table) -> Table:
         for line, cell in cells.items():
             if line in extremes and not decimals:
                 rows[line].cells[place] = replace(cell, text=extremes[line])
-            elif decimals_in(cell.text) != decimals and not cell.is_quoted:
+            elif len(cells) > 1 and not cell.is_quoted:
                 rows[line].cells[place] = cell.rounded(results, decimals)
     return replace(table, rows=rows)
 

@@ -85,7 +85,5 @@ def _refuse_past_memory(problem: Problem, need: int, memory: int) -> None:
 
 def _setting() -> bool | None:
     if (value := os.environ.get(SETTING, "").lower()) not in _CHOICES:
-        raise InputError(
-            Problem(SETTING, f"{quote(value)} is not a choice.", "Set it to always or never.")
-        )
+        raise InputError(Problem(SETTING, f"{quote(value)} is not a choice.", "Set it to always or never."))
     return _CHOICES[value]

@@ -33,7 +33,7 @@ def shared_sections(additions: Additions) -> Sections:
         "findings": findings.findings,
         "measures": partial(measures.measures, additions=additions),
         "comparison": partial(comparison.comparison, additions=additions),
-        "previous": previous.previous,
+        "previous": partial(previous.previous, additions=additions),
         "subgroups": partial(subgroups.subgroups, additions=additions),
         "weak-spots": weak_spots.weak_spots,
         "shift": shift.shift,

@@ -10,7 +10,7 @@ from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measu
 from evalsheet.report.figures.reliability import AxisTitles, before_and_after, reliability_diagram, rows_by_bin
 from evalsheet.results import Estimate, Measured, Results
 from evalsheet.results.classifiers import RecalibrationMap, ReliabilityBins
-from evalsheet.wording.numbers import count, number, percent
+from evalsheet.wording.numbers import count, decimals_in, fixed, number, percent
 from evalsheet.wording.phrases import group_phrase, in_words, listing, lower, quantity, stated
 from evalsheet.wording.recalibration import METHOD_NAMES, best_recalibration, recommended_recalibration
 
@@ -56,13 +56,17 @@ def calibration_section(results: Results, binning: Calibration, words: Calibrati
 
 
 def _conclusion(results: Results, ece: Estimate) -> str:
-    found = [finding for finding in results.findings if finding.code == "miscalibrated"]
-    if any(not finding.slice for finding in found):
+    if any(finding.code == "miscalibrated" and not finding.slice for finding in results.findings):
         return "The probabilities cannot be taken at face value."
-    places = [group_phrase(finding.slice) for finding in found]
+    return f"{_overall(results, ece)} {off_in_groups(results)}".rstrip()
+
+
+def off_in_groups(results: Results) -> str:
+    """So that a conclusion about all the rows does not seem to deny a finding about some."""
+    places = [group_phrase(each.slice) for each in results.findings if each.code == "miscalibrated" and each.slice]
     if len(places) > MOST_NAMED:
         places[MOST_NAMED - 1 :] = [f"{in_words(len(places) - MOST_NAMED + 1)} others"]
-    return f"{_overall(results, ece)} They are clearly off for {listing(places)}." if places else _overall(results, ece)
+    return f"They are clearly off for {listing(places)}." if places else ""
 
 
 def _overall(results: Results, ece: Estimate) -> str:
@@ -83,7 +87,8 @@ def _overall(results: Results, ece: Estimate) -> str:
 
 def _measures(results: Results, bins: ReliabilityBins, words: CalibrationWords) -> Table:
     chance = "A perfectly calibrated model could reach {} by chance."
-    readings = {"ece": chance.format(number(bins.chance_ece, 2)), **words.readings}
+    decimals = decimals_in(cell(results, results.estimate("ece")).text) or 3
+    readings = {"ece": chance.format(fixed(bins.chance_ece, decimals)), **words.readings}
     further = {"mce": chance.format(number(bins.chance_mce, 2)), **words.full_readings}
     left_out = []
     for key, reading in further.items():

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from evalsheet.report.blocks import Block, Figure, Figures, Table, Text, lead
-from evalsheet.report.cells import Head, measure_cell, table_of
+from evalsheet.report.cells import Head, abridged, measure_cell, table_of
 from evalsheet.report.figures.groups import Line, dots
 from evalsheet.results import Results, Setting
 from evalsheet.results.classifiers import ClassSizes
 from evalsheet.wording.classes import FEWEST_ROWS, Noun, weakest_class, weakest_first, weakness_metric
+from evalsheet.wording.names import named
 from evalsheet.wording.phrases import capital, lower, quantity
 
 MOST_CLASSES = 20
@@ -61,18 +62,21 @@ def _table(
     names = results.setup.classes
     head: Head = [capital(noun.singular), "Rows", *columns, *(measure_cell(results, key) for key in keys)]
     rows = (
-        [line.name, f"{line.n:,}", *(cells[names.index(line.name)] for cells in columns.values()), *line.estimates]
-        for line in _lines(results, shown, keys)
+        [line.name, f"{line.n:,}", *(cells[names.index(name)] for cells in columns.values()), *line.estimates]
+        for name, line in zip(shown, _lines(results, shown, keys), strict=True)
     )
     note = f"Each {noun.singular} is scored against all the rest. Rows are those that truly have it."
     if results.setup.default_threshold:
         note += " The threshold is only the default."
-    return table_of(results, f"Each {noun.singular}", head, rows, note, style="inline" if len(keys) <= 3 else "")
+    if len(keys) <= 3:
+        return table_of(results, f"Each {noun.singular}", head, rows, note, style="inline")
+    return abridged(results, table_of(results, f"Each {noun.singular}", head, rows, note))
 
 
 def _lines(results: Results, shown: dict[str, int], keys: list[str]) -> list[Line]:
     return [
-        Line(name, rows, [results.estimate(key, at={"class": name}) for key in keys]) for name, rows in shown.items()
+        Line(named(name), rows, [results.estimate(key, at={"class": name}) for key in keys])
+        for name, rows in shown.items()
     ]
 
 

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from evalsheet.report.blocks import Block, Cell, Figures, Row, Section, Table, Text, lead
-from evalsheet.report.cells import CORRECTED, cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.cells import (
+    BEFORE_ROUNDING,
+    CORRECTED,
+    cell,
+    intervals_note,
+    mark_notes,
+    measure_cell,
+    verdict_cell,
+)
 from evalsheet.report.figures.comparison import differences_from_rivals
 from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.rival_groups import rivals_by_group
@@ -35,7 +43,10 @@ def comparison(results: Results, additions: Additions) -> Section | None:
     blocks.append(_verdicts(results, shown))
     if len(alike := [d for d in shown if d.metric == results.setup.headline and d.low is not None]) > 1:
         blocks.append(Figures([differences_from_rivals(results, alike, conclusion)]))
-    blocks += [*_agreement(results, [d.against for d in shown]), _every_measure(results, detailed)]
+    blocks += _agreement(results, [d.against for d in shown])
+    # With one measure, that table would only repeat the verdicts.
+    if len((every_measure := _every_measure(results, detailed, additions)).rows) > 1 or results.settings.report.full:
+        blocks.append(every_measure)
     if curves := additions.rival_charts(results, detailed):
         blocks.append(Figures(curves))
     return Section("comparison", "Against other models", [*blocks, *rivals_by_group(results, detailed)])
@@ -68,7 +79,11 @@ def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
         *map(Cell, ("Model", "Rival", "Model minus rival", "p-value")),
         Cell("Model is", style="word"),
     ]
-    notes = [intervals_note(results), "A small p-value means that two equal models would seldom differ this much."]
+    notes = [
+        intervals_note(results),
+        BEFORE_ROUNDING,
+        "A small p-value means that two equal models would seldom differ this much.",
+    ]
     if len(verdicts) > 1:
         notes.append("It is adjusted for the number of rivals, by Holm’s method.")
     if is_open:
@@ -93,13 +108,14 @@ def _agreement(results: Results, rivals: list[str]) -> Iterator[Table]:
         yield Table("Rows fixed and rows broken", [*head, Cell("Model is", style="word")], rows, [note])
 
 
-def _every_measure(results: Results, rivals: list[str]) -> Table:
+def _every_measure(results: Results, rivals: list[str], additions: Additions) -> Table:
     rows, records, lone = [], list[Measured | None](), len(rivals) == 1
     for key, measure in results.measures.items():
         differences = [decisive(results, key, name) for name in rivals]
         if measure.unit == "count" or not (first := next(filter(None, differences), None)):
             continue
-        cells = [measure_cell(results, key), cell(results, results.estimate(key, at=first.at), bare=True)]
+        label = measure_cell(results, key, additions.measure_detail(results, key, {}))
+        cells = [label, cell(results, results.estimate(key, at=first.at), bare=True)]
         for name, difference in zip(rivals, differences, strict=True):
             theirs = results.estimate(key, model=name, at=difference.at) if difference else None
             gap = [cell(results, difference), verdict_cell(difference)] if lone else [tagged(results, difference)]

@@ -5,7 +5,7 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from evalsheet.report.blocks import Cell, Row, Section, Table, lead
-from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measure_cell, verdict_cell
+from evalsheet.report.cells import BEFORE_ROUNDING, KEPT, cell, intervals_note, mark_notes, measure_cell, verdict_cell
 from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Measured, Results
 from evalsheet.wording.baseline import standing
@@ -55,8 +55,8 @@ def _table(results: Results, additions: Additions, subject: str, keys: list[str]
         title += ", beside the baseline"
         head += [Cell("Baseline"), Cell(f"{subject} minus baseline"), Cell(f"{subject} is", style="word")]
         notes += [
-            f"The {who} is better or worse only where the interval of the difference excludes zero. Differences are "
-            "taken before rounding.",
+            f"The {who} is better or worse only where the interval of the difference excludes zero.",
+            BEFORE_ROUNDING,
             "Baselines: " + "; ".join(f"({letter}) {rule}" for rule, letter in rules.items()) + ".",
         ]
     return Table(title, head, rows, [*notes, left_out, *mark_notes(results, records)], "inline")

@@ -1,12 +1,13 @@
 """What has changed since the previous report."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from evalsheet.card.gates import BENCHMARK
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Section, Table, Text, lead
 from evalsheet.report.cells import Head, measure_cell, table_of, verdict_cell
 from evalsheet.report.figures.stability import band_shares
+from evalsheet.report.sections.additions import Additions
 from evalsheet.results import PREVIOUS, Difference, Measured, Previous, Results
 from evalsheet.results.stability import BandShares
 from evalsheet.wording.changes import has_slipped, main_change, since_previous, size_of_shift
@@ -15,10 +16,10 @@ from evalsheet.wording.phrases import capital, day_of, group_phrase, in_words, l
 from evalsheet.wording.rivals import figures, sides
 
 MOST_SLICES = 12
-_SIDES: Head = ["Now", "Previous", "Change", Cell("Model is", style="word")]
+_SIDES: Head = ["Now", "Previous", "Change", Cell("Which is", style="word")]
 
 
-def previous(results: Results) -> Section | None:
+def previous(results: Results, additions: Additions) -> Section | None:
     if not (earlier := results.previous):
         return None
     change = main_change(results)
@@ -27,7 +28,7 @@ def previous(results: Results) -> Section | None:
         lead(conclusion, figures(results, change) if change and change.value is not None else ""),
         Text(" ".join([_which(earlier), *cautions])),
         *_not_compared(results, earlier),
-        *_every_measure(results),
+        *_every_measure(results, additions.subjects),
     ]
     return Section(PREVIOUS, "Since the previous report", [*blocks, *_stability(results), *_in_slices(results)])
 
@@ -51,21 +52,24 @@ def _not_compared(results: Results, earlier: Previous) -> Iterator[Text]:
         yield Text(f"{capital(listing(named))} {'is' if len(labels) == 1 else 'are'} not compared, because {reason}.")
 
 
-def _row(results: Results, name: Cell, change: Difference) -> list[Cell | Measured]:
+def _row(results: Results, name: Cell, change: Difference, subject: str | None = None) -> list[Cell | Measured]:
+    """The `subject` is what the measure is of, if not the model."""
     verdict = verdict_cell(change)
+    if subject and change.verdict:
+        verdict = Cell(f"{subject}: {lower(verdict.text)}", style=verdict.style)
     if change.explained_by:
         verdict = Cell(verdict.text, f"by {change.explained_by}", "word")
     return [name, *sides(results, change), change, verdict]
 
 
-def _every_measure(results: Results) -> Iterator[Table]:
+def _every_measure(results: Results, subjects: Mapping[str, str]) -> Iterator[Table]:
     changes = [change for key in results.measures if (change := results.difference(key, against=PREVIOUS))]
-    rows = (_row(results, measure_cell(results, each.metric), each) for each in changes)
+    rows = (_row(results, measure_cell(results, each.metric), each, subjects.get(each.metric)) for each in changes)
     notes = ["A change is now minus before. The intervals are not adjusted for the number of measures."]
     if any(change.explained_by for change in changes):
         notes.append("One that is marked “by base rate” goes once today’s rows are weighted to the earlier base rate.")
     if changes:
-        yield table_of(results, "Every measure, now and before", ["Measure", *_SIDES], rows, *notes)
+        yield table_of(results, "Every measure, now and before", ["Measure", *_SIDES], rows, *notes, style="inline")
 
 
 def _stability(results: Results) -> Iterator[Block]:

@@ -89,4 +89,4 @@ def _parts(results: Results) -> Iterator[Block]:
     notes = [f"{intervals_note(results)} The model has seen the other rows, so only a fair test says how it will do."]
     if rows:
         title = f"The model on its {listing(map(lower, slices))} rows, beside the test rows"
-        yield Table(title, head, rows, [*notes, *mark_notes(results, records)])
+        yield Table(title, head, rows, [*notes, *mark_notes(results, records)], "" if contrasts else "inline")

@@ -10,7 +10,7 @@ from evalsheet.report.sections.slice_calibration import calibration_by_set
 from evalsheet.results import Contrast, Estimate, Results, Slice
 from evalsheet.results.stability import BandShares
 from evalsheet.wording.changes import subject_slice
-from evalsheet.wording.numbers import percent, show
+from evalsheet.wording.numbers import show
 from evalsheet.wording.phrases import group_name, group_phrase, in_words, lower, quantity
 
 MOST_SETS = 20
@@ -164,7 +164,7 @@ def _worst_groups(results: Results, sign: int) -> Iterator[Block]:
         measure_cell(results, key),
         "That group in the reference",
     ]
-    yield table_of(results, "The worst group in each set", head, rows)
+    yield table_of(results, "The worst group in each set", head, rows, style="inline")
 
 
 def _drifts(results: Results) -> Iterator[Block]:
@@ -177,7 +177,7 @@ def _drifts(results: Results) -> Iterator[Block]:
                 Cell(group_name(d.slice)),
                 Cell(d.of, style="word wrap"),
                 Cell("Moved" if d.moved else "Not shown", style="word strong" if d.moved else "word absent"),
-                Cell(percent(d.distance)),
+                Cell(f"{d.distance:.1%}"),
                 Cell(d.detail, style="word wrap"),
             ]
         )

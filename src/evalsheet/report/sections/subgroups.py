@@ -88,8 +88,8 @@ def groups_conclusion(results: Results) -> str:
 
 def _miscalibrated(results: Results) -> str:
     slices = [gap.slice for gap in results.gaps]
-    off = sum(each.slice in slices for each in results.miscalibrations)
-    return f"Its probabilities are off in {count(off, 'group')}." if off else ""
+    off = sum(each.code == "miscalibrated" and each.slice in slices for each in results.findings)
+    return f"Its probabilities are clearly off in {'one group' if off == 1 else 'some groups'}." if off else ""
 
 
 def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:
@@ -130,7 +130,7 @@ def _values(results: Results, shown: list[Grouping]) -> Table:
     named = plain_measure_cell if has_marks else measure_cell
     head = [Cell("Group"), Cell("Rows"), *(named(results, key) for key in keys)]
     title = f"Each group’s results, by {listing(each.title for each in shown)}"
-    return Table(title, head, rows, notes, "gaps few" if len(keys) == 1 else "gaps" if has_marks else "inline")
+    return Table(title, head, rows, notes, ("gaps few" if len(keys) == 1 else "gaps") if has_marks else "inline")
 
 
 def _value_cell(results: Results, gap: Gap) -> Cell:

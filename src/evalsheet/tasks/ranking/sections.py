@@ -37,7 +37,7 @@ def cutoffs(results: Results[RankingCard]) -> Section:
     blocks: list[Block] = [
         lead(conclusion, depth),
         Figures(figures),
-        table_of(results, "At each cutoff", head, rows, style="compact"),
+        table_of(results, "At each cutoff", head, rows, style="inline"),
     ]
     return Section("cutoffs", "How far down the list", blocks)
 

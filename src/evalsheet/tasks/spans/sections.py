@@ -18,6 +18,7 @@ from evalsheet.tasks.spans.card import SpansCard
 from evalsheet.tasks.spans.series import Outcomes, Tokens
 from evalsheet.tasks.spans.summary import OUTCOMES, weakest_type
 from evalsheet.wording.classes import FEWEST_ROWS
+from evalsheet.wording.names import named
 from evalsheet.wording.numbers import percent
 from evalsheet.wording.phrases import capital
 
@@ -46,7 +47,7 @@ def types(results: Results[SpansCard]) -> Section | None:
         return None
     conclusion = weakest_type(results) or "No type is clearly weaker than the others."
     lines = [
-        Line(name, int(outcomes.true[at]), [results.estimate(key, at={"class": name}) for key in _KEYS])
+        Line(named(name), int(outcomes.true[at]), [results.estimate(key, at={"class": name}) for key in _KEYS])
         for name, at in shown.items()
     ]
     blocks: list[Block] = [lead(conclusion.replace("It is", "The model is", 1))]
@@ -63,7 +64,7 @@ def types(results: Results[SpansCard]) -> Section | None:
     rows = ([line.name, f"{line.n:,}", *line.estimates] for line in lines)
     blocks += [
         Figures([Figure("Results by type", svg, caption, conclusion, wide=True)]),
-        table_of(results, "Each type", head, rows, style="compact"),
+        table_of(results, "Each type", head, rows, style="inline"),
     ]
     blocks += [_against(results, rival, list(shown)) for rival in list(results.setup.rivals)[:MOST_RIVALS]]
     return Section("types", "Type by type", blocks)
@@ -74,10 +75,10 @@ def _against(results: Results[SpansCard], rival: str, names: list[str]) -> Table
     for name in names:
         sides = (results.estimate("f1", model=model, at={"class": name}) for model in ("model", rival))
         gap = results.difference("f1", against=rival, at={"class": name})
-        rows.append([name, *sides, gap, verdict_cell(gap)])
+        rows.append([named(name), *sides, gap, verdict_cell(gap)])
     head: Head = ["Type", "Model", "Rival", "Model minus rival", Cell("Model is", style="word")]
     note = "The verdicts allow for the number of types and rivals, by Holm’s method."
-    return table_of(results, f"F1 by type, against “{rival}”", head, rows, note, style="compact")
+    return table_of(results, f"F1 by type, against “{rival}”", head, rows, note, style="inline")
 
 
 def mistakes(results: Results[SpansCard]) -> Section | None:
@@ -101,7 +102,7 @@ def mistakes(results: Results[SpansCard]) -> Section | None:
 
 def _mistakes_chart(results: Results[SpansCard], outcomes: Outcomes) -> str:
     shown = {name: at for name, at in _shown(results).items() if outcomes.true[at]}
-    names, places = fitted_apart(shown, 130), list(shown.values())
+    names, places = fitted_apart(map(named, shown), 130), list(shown.values())
     axes = place(Sheet((WIDE, 0.7 + ROW_HEIGHT * len(names))), 0.2 + inches(*names), 0.42, 0.2, 0.28)
     sizes = {key: np.take(getattr(outcomes, key), places) for key in OUTCOMES}
     left, whole = np.zeros(len(names)), np.sum(list(sizes.values()), 0)

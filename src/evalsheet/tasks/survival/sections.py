@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Cell, Figures, Heading, Section, Table, Text, lead
-from evalsheet.report.cells import measure_cell, table_of, verdict_cell
+from evalsheet.report.cells import abridged, measure_cell, table_of, verdict_cell
 from evalsheet.report.groups import MOST_GROUPS, groupings
 from evalsheet.report.sections import Sections
+from evalsheet.report.sections.calibration import off_in_groups
 from evalsheet.results import Measured, Results
 from evalsheet.tasks.survival.card import SurvivalCard
 from evalsheet.tasks.survival.charts import calibration_plot, curves_by_risk_group, decision_curve
@@ -79,7 +80,7 @@ def _by_horizon(results: Results[SurvivalCard]) -> Iterator[Table]:
                     lines.append([capital(span(results, time)), other, *sides, gap, verdict_cell(gap)])
         if lines:
             title = f"{results.measures[key].label} at each horizon"
-            yield table_of(results, title, [*head, Cell("Model is", style="word")], lines)
+            yield table_of(results, title, [*head, Cell("Model is", style="word")], lines, style="inline")
 
 
 def calibration(results: Results[SurvivalCard]) -> Section | None:
@@ -95,9 +96,10 @@ def calibration(results: Results[SurvivalCard]) -> Section | None:
     ]
     head: list[str | Cell] = ["Horizon", *(measure_cell(results, key) for key in keys)]
     note = "The last two are 1 where the risks are right. A slope under 1 means that they are too extreme."
+    overall = "Taken together, its risks are not shown to be off by enough to matter."
     blocks: list[Block] = [
-        lead(risks_sentence(results, main), fault or "Its risks are not shown to be off by enough to matter."),
-        table_of(results, "Predicted and observed risk", head, lines, note),
+        lead(risks_sentence(results, main), fault or overall, off_in_groups(results)),
+        table_of(results, "Predicted and observed risk", head, lines, note, style="inline"),
     ]
     if plots := [plot for time in times if (plot := calibration_plot(results, time))]:
         blocks.append(Figures(plots))
@@ -122,7 +124,7 @@ def _in_groups(results: Results[SurvivalCard], main: float) -> Iterator[Block]:
     left_out = [f"Another {len(groups) - len(shown):,} groups are in results.json."] if len(shown) < len(groups) else []
     head: list[str | Cell] = ["Group", *(measure_cell(results, key) for key in _OF_RISKS)]
     yield Heading("In each group", "risks-by-group")
-    yield table_of(results, f"Risk {within(results, main)}, by group", head, lines, *left_out)
+    yield table_of(results, f"Risk {within(results, main)}, by group", head, lines, *left_out, style="inline")
 
 
 def thresholds(results: Results[SurvivalCard]) -> Section | None:
@@ -165,7 +167,7 @@ def _threshold_table(results: Results[SurvivalCard], time: float) -> Table | Non
     if not lines:
         return None
     head: list[str | Cell] = ["Threshold", *(measure_cell(results, key) for key in _OF_DECISIONS)]
-    return table_of(results, f"What each threshold would do, for {span(results, time)}", head, lines)
+    return abridged(results, table_of(results, f"What each threshold would do, for {span(results, time)}", head, lines))
 
 
 SECTIONS: Sections = {"horizons": horizons, "calibration": calibration, "thresholds": thresholds}

@@ -9,7 +9,15 @@ from evalsheet.report.sections.comparison import MOST_IN_DETAIL
 from evalsheet.results import Estimate, Results
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.impact import FOUR_FIFTHS, IMPACT, ONLY_A_SCREEN, adversely_affected, favourable_rates
-from evalsheet.wording.phrases import capital, group_name, group_phrase, in_words, quantity, threshold_phrase
+from evalsheet.wording.phrases import (
+    capital,
+    columns_phrase,
+    group_name,
+    group_phrase,
+    in_words,
+    quantity,
+    threshold_phrase,
+)
 from evalsheet.wording.ratios import Against, by_reference
 
 
@@ -78,4 +86,4 @@ def _table(results: Results[BinaryCard], against: Against, under: list[Estimate]
     notes = ["“Under” allows for the number of groups, so it can ask for more than the interval shows."]
     if left_out := len(ratios) - len(lowest):
         notes.append(f"These are the lowest. Another {left_out:,} are in results.json.")
-    return table_of(results, f"Impact ratio, by {' and '.join(reference)}", head, rows, *notes)
+    return table_of(results, f"Impact ratio, by {columns_phrase(reference)}", head, rows, *notes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
-from evalsheet.report.cells import KEPT, cell, intervals_note, mark_notes, measure_cell
+from evalsheet.report.cells import abridged, cell, intervals_note, mark_notes, measure_cell
 from evalsheet.results import CROSS_FITTED, Results, Setting, Tuning
 from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.card import BinaryCard
@@ -20,8 +20,8 @@ from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
 from evalsheet.wording.phrases import aim, lower, quantity, with_unit
 
-MOST_WITH_INTERVALS = 6
-_COLUMNS = ("fn", "fp", "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
+_COUNTS = ("fn", "fp")
+_COLUMNS = (*_COUNTS, "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
 _CHOSEN_ON = {
     "training": "was chosen on the training rows, the card says",
     "validation": "was chosen on validation rows, the card says",
@@ -118,22 +118,18 @@ def _cross_fitted(results: Results[BinaryCard], metric: str, at: Setting) -> Ite
 def _table(results: Results[BinaryCard], table: ThresholdTable) -> Table:
     keys = [key for key in _COLUMNS if key in results.measures]
     rows, records = [], []
-    is_brief = len(table.threshold) > MOST_WITH_INTERVALS and not results.settings.report.full
     for threshold in table.threshold:
         estimates = {key: results.estimate(key, at={"threshold": threshold}) for key in keys}
         in_use = threshold == results.setup.threshold
         marks = [
             mark for mark, at in (("in use", results.setup.threshold), ("cheapest", table.cheapest)) if at == threshold
         ]
-        bare = keys if is_brief and not marks else ("fn", "fp")
-        cells = [cell(results, estimate, bare=key in bare) for key, estimate in estimates.items()]
+        cells = [cell(results, estimate, bare=key in _COUNTS) for key, estimate in estimates.items()]
         rows.append(Row([Cell(setting(threshold), tag=", ".join(marks)), *cells], "marked" if in_use else ""))
-        records += [estimate for key, estimate in estimates.items() if key not in bare]
+        records += [estimate for key, estimate in estimates.items() if key not in _COUNTS]
     head = [Cell("Threshold"), *(measure_cell(results, key) for key in keys)]
-    notes = [intervals_note(results), *mark_notes(results, records)] if records else []
-    if is_brief:
-        notes.append(f"Every row’s intervals are {KEPT}.")
-    return Table("What each threshold would do", head, rows, notes)
+    notes = [intervals_note(results), *mark_notes(results, records)]
+    return abridged(results, Table("What each threshold would do", head, rows, notes))
 
 
 def _figures(results: Results[BinaryCard]) -> Iterator[Figure]:

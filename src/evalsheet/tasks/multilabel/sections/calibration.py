@@ -9,7 +9,8 @@ from evalsheet.results import Estimate, Results
 from evalsheet.tasks.multilabel.card import MultilabelCard
 from evalsheet.tasks.multilabel.findings import calibration_errors, miscalibrated_labels
 from evalsheet.tasks.multilabel.series import LabelBins
-from evalsheet.wording.numbers import count, number, percent
+from evalsheet.wording.names import named
+from evalsheet.wording.numbers import count, fixed
 
 MOST_DIAGRAMS = 4
 
@@ -28,11 +29,14 @@ def label_calibration(results: Results[MultilabelCard]) -> Section | None:
         text += f" These are {len(shown)} of {len(errors):,}. All are in results.json."
     head: Head = ["Label", "Predicted", "Observed", measure_cell(results, "ece"), "By chance"]
     note = "“By chance” is the error that a perfectly calibrated label could reach, allowing for the number of labels."
+    rarest = min(LabelBins.of_label(results, name).mean_observed or 1 for name in names)
+    rows = (_line(results, error, 1 if rarest >= 0.01 else 2) for error in shown)
+    diagrams = MOST_DIAGRAMS if off or results.settings.report.full else 2
     blocks: list[Block] = [
         lead(_conclusion(errors, off)),
         Text(text),
-        table_of(results, "Calibration of each label", head, (_line(results, e) for e in shown), note, style="inline"),
-        Figures([label_reliability(results, name) for name in names[:MOST_DIAGRAMS]]),
+        table_of(results, "Calibration of each label", head, rows, note, style="inline"),
+        Figures([label_reliability(results, name) for name in names[:diagrams]]),
     ]
     return Section("calibration", "Calibration", blocks)
 
@@ -45,15 +49,15 @@ def _conclusion(errors: list[Estimate], off: list[Estimate]) -> str:
     return "These rows do not show that any label’s probabilities are far off."
 
 
-def _line(results: Results[MultilabelCard], error: Estimate) -> list[str | Estimate]:
+def _line(results: Results[MultilabelCard], error: Estimate, decimals: int) -> list[str | Estimate]:
     name = str(error.at["class"])
     bins = LabelBins.of_label(results, name)
-    means = percent(bins.mean_predicted), percent(bins.mean_observed)
-    return [name, *means, error, number(bins.chance_among_labels, 2)]
+    means = (f"{mean:.{decimals}%}" for mean in (bins.mean_predicted, bins.mean_observed))
+    return [named(name), *means, error, fixed(bins.chance_among_labels, decimals + 2)]
 
 
 def label_reliability(results: Results[MultilabelCard], name: str) -> Figure:
     bins = LabelBins.of_label(results, name)
     svg = draw_reliability(bins, AxisTitles("Predicted probability", "Share that had the label"))
     alt = f"Observed against predicted rates of “{name}”."
-    return Figure(f"Reliability for “{name}”", svg, bins_caption(bins), alt)
+    return Figure(f"Reliability for “{named(name)}”", svg, bins_caption(bins), alt)

@@ -3,7 +3,7 @@
 from math import isnan
 
 from evalsheet.report.blocks import Block, Figure, Figures, Section, Text, lead
-from evalsheet.report.cells import Head, measure_cell, table_of
+from evalsheet.report.cells import Head, abridged, measure_cell, table_of
 from evalsheet.report.figures.canvas import chart, ends, finish
 from evalsheet.report.figures.curves import other_lines, with_band
 from evalsheet.results import Results
@@ -27,7 +27,7 @@ def label_thresholds(results: Results[MultilabelCard]) -> Section | None:
     blocks: list[Block] = [
         lead(_in_use(results)),
         Text("The table shows what one threshold for every label would do."),
-        table_of(results, "What each common threshold would do", head, rows, PICKED_FROM_A_TABLE),
+        abridged(results, table_of(results, "What each common threshold would do", head, rows, PICKED_FROM_A_TABLE)),
         Figures([rates_by_threshold(results)]),
     ]
     return Section("thresholds", "Thresholds", blocks)
