@@ -10,6 +10,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from support import BINARY, ROOT, Page, binary, codes, measured, refusal, regression, scored, width
 
 from evalsheet import load
+from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.previous import previous
 from evalsheet.results import cited
 from evalsheet.results.stability import ScoreBands
@@ -78,7 +79,7 @@ def test_a_fall_reaches_the_gates_the_findings_and_page_one(results):
 
 
 def test_the_chart_shows_both_sets_in_the_earlier_bands(results):
-    bars = plotted(previous, results)["How the scores have moved"].axes.containers
+    bars = plotted(previous, results, Additions())["How the scores have moved"].axes.containers
     edges = [-np.inf, *np.quantile(BEFORE.p, np.arange(1, 10) / 10), np.inf]
     assert bars[0].datavalues == pytest.approx([0.1] * 10)
     assert bars[1].datavalues == pytest.approx(np.histogram(decayed().p, edges)[0] / 2000)

@@ -12,6 +12,7 @@ from support import ROOT, Page, scored
 from evalsheet import Results, evaluate, load
 from evalsheet.archive.verify import check_files
 from evalsheet.documents.formats import FILE_NAMES, render_files
+from evalsheet.documents.html import in_full
 from evalsheet.documents.manifest import sha256
 from evalsheet.results import FORMAT_VERSION
 from evalsheet.tasks import find_task
@@ -39,17 +40,25 @@ def test_it_is_byte_for_byte_as_released_and_verifies(name):
     assert check_files(KEPT / name, open_pdf=False) == (["report.html", "report.pdf", "results.json"], [])
 
 
+def retitled(title):
+    """How its title starts today."""
+    title = title.replace("The groups in which the model is most clearly behind", "Each group, against")
+    return title.replace("Each group minus the rest", "Each group’s results")
+
+
 def outline(html):
     return re.findall(r'<section id="([\w-]+)"', html), re.findall(r"(?:Figure|Table) \d+</span> ([^<]+)", html)
 
 
 @each_report
-def test_it_renders_with_every_section_figure_and_table_that_it_had(name):
-    results, released = load(KEPT / name), (KEPT / name / "report.html").read_text("utf-8")
+def test_in_full_it_renders_with_every_section_figure_and_table_that_it_had(name):
+    results, released = in_full(load(KEPT / name)), (KEPT / name / "report.html").read_text("utf-8")
     with without_drawing():
         files, failure = render_files(results, ["html", "md", "hf", "xlsx"])
     html = files["report.html"].decode()
-    assert (len(files), failure, outline(html)) == (4, None, outline(released))
+    (sections, titles), (old_sections, old_titles) = outline(html), outline(released)
+    assert (len(files), failure, sections) == (4, None, old_sections)
+    assert [title for title in old_titles if not any(each.startswith(retitled(title)) for each in titles)] == []
     assert results.summary.verdict in Page(html).text
     assert f"{results.summary.opening} " in Page(released).text
 

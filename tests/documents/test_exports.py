@@ -61,16 +61,16 @@ def html(results):
 
 def test_the_model_card_has_nine_parts_and_each_dataset_seven(html):
     section = html[html.index('<section id="card">') :].split("</section>")[0]
-    assert [part for part in NINE_PARTS if f">{part}</bdi></h3>" in section] == NINE_PARTS
+    assert [part for part in NINE_PARTS if f"<dt>{part}</dt>" in section] == NINE_PARTS
     assert all(f"Its {role} {key}." in section for role in ("training", "evaluation") for key in DATASHEET)
-    assert "undocumented" not in html
+    assert "undocumented" not in html.lower()
     assert not any(word in Page(html).text.lower() for word in ("complian", "complies", "conform", "certif"))
 
 
 def test_blank_parts_are_left_out_and_listed_once():
     html = undrawn_html(binary(scored(), use="Triage.", data={"training": {"name": "Ours", "uses": "This."}}))
     text = Page(html).text
-    assert ">Factors</bdi></h3>" not in html
+    assert "<dt>Factors</dt>" not in html
     assert text.lower().count("ethical considerations") == 1
     assert "Motivation, composition, collection, preprocessing, distribution and maintenance." in text
 

@@ -11,6 +11,7 @@ from evalsheet import Results
 from evalsheet.documents.html import render_html
 
 FULL = {"threshold": {"value": 0.3, "costs": COSTS}, "prevalence": [0.01], "groups": ["g"]}
+IN_FULL = {"full": True}
 SHORT = {"omit": ["thresholds", "ranking", "calibration", "glossary", "methods", "by-group"]}
 MARKUP = ["<script>alert(1)</script>", "$10-$20", "_other", "{{ 7*7 }}", "a\x07b", "--> & \"'"]
 
@@ -25,7 +26,7 @@ def figure_titles(html):
 
 @pytest.fixture(scope="module")
 def full():
-    return binary(scored(1000), unit="loans", event="default", **FULL)
+    return binary(scored(1000), unit="loans", event="default", **FULL, report=IN_FULL)
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +74,7 @@ def test_a_regression_report_has_its_figures_and_advice():
 
 def test_interval_coverage_is_tabulated_for_each_group():
     frame = measured().assign(high=lambda f: f.high.where(f.g != "b", f.low))
-    text = page(regression(frame, groups=["g"], prediction_intervals={0.8: ["low", "high"]})).text
+    text = page(regression(frame, groups=["g"], prediction_intervals={0.8: ["low", "high"]}, report=IN_FULL)).text
     assert re.search(r"Interval coverage claimed 80%\d\d% [\d–]+%0% ", text)
 
 

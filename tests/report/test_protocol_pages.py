@@ -7,6 +7,7 @@ from charts import undrawn_html
 from support import COSTS, ROOT, Page, binary, daily, labelled, measured, regression, scored
 
 from evalsheet import Results, evaluate
+from evalsheet.documents.html import in_full
 
 
 @pytest.fixture(scope="module")
@@ -21,9 +22,9 @@ def html(pumps):
 
 def test_a_report_on_time_a_split_and_a_rival_shows_each_and_rebuilds_from_its_json(pumps, html):
     assert undrawn_html(Results.model_validate_json(pumps.model_dump_json())) == html
-    text = Page(html).text
+    text = Page(undrawn_html(in_full(pumps))).text
     for words in (
-        "ROC curves, by model", "Rows fixed and rows broken", "most clearly behind", "ROC AUC by period",
+        "ROC curves, by model", "Rows fixed and rows broken", "Each group, against", "ROC AUC by period",
         "The fair-comparison checklist", "Test minus training", "chosen on the validation rows, for the least cost",
         "Before and after recalibration", "fit is to the 1,296 validation rows", "between and within groups",
         "Brier reliability", "could reach", "Jackknife over time",
@@ -44,7 +45,7 @@ def test_the_bands_hold_the_curves(pumps):
 
 
 def test_cross_fitting_is_labelled():
-    text = Page(undrawn_html(binary(scored(), threshold={"target": "cost", "costs": COSTS}))).text
+    text = Page(undrawn_html(in_full(binary(scored(), threshold={"target": "cost", "costs": COSTS})))).text
     assert "Before and after recalibration, cross-fitted" in text
     assert "each row judged by a threshold chosen on other rows" in text
 

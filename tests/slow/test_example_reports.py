@@ -24,7 +24,7 @@ def test_an_examples_pdf_is_short_has_page_one_whole_and_holds_every_table_value
     html = render_html(evaluate(ROOT / "examples" / name / "card.yaml"))
     pages = pdf_pages(html)
     assert len(html.encode()) < 750_000
-    assert len(pages) < 25
+    assert len(pages) <= (10 if name == "loan-default" else 14)
     assert_page_one_is_whole(html, pages)
     cells = re.findall(r"<t[dh][ >].*?</t[dh]>", html[html.index("<body>") :])
     values = Counter(squeezed(piece) for cell in cells for piece in Page("<body>" + cell).pieces if piece.strip())

@@ -7,6 +7,7 @@ from charts import plotted, undrawn_html
 from sklearn import metrics as sk
 from support import BINARY, COSTS, Page, binary, codes, numbers, refusal, scored, width
 
+from evalsheet.documents.html import in_full
 from evalsheet.tasks.binary.sections.gains import gains
 from evalsheet.tasks.binary.sections.ranking import ranking
 from evalsheet.tasks.binary.series import GainsTable, ScoreHistogram, ThresholdCurves, ThresholdTable
@@ -152,7 +153,7 @@ def test_points_are_flagged_at_or_under_the_threshold_and_shown_as_they_are():
     assert curves.recall == pytest.approx([(bad.p <= each).mean() for each in curves.threshold])
     bins = zip(histogram.left, histogram.right, strict=True)
     assert histogram.positives == pytest.approx([bad.p.between(*ends, "right").mean() for ends in bins])
-    assert plotted(ranking, results)["Scores by outcome"].line("In use: 660")[0] == [660]
+    assert plotted(ranking, in_full(results))["Scores by outcome"].line("In use: 660")[0] == [660]
     text = Page(undrawn_html(results)).text
     assert "660 or less" in text
     assert not any(f"−{points}" in text for points in (640, 650, 660, 680))

@@ -25,6 +25,7 @@ def charts():
         compare=["old"],
         calibration={"bins": 5, "strategy": "uniform"},
         min_group=1,
+        report={"full": True},
     )
     sections = plotted(lambda: [section(results) for section in SECTIONS.values()])
     return sections | plotted(ADDITIONS.rival_charts, results, ["old"])

@@ -16,7 +16,7 @@ TABLE = [0.2, 0.5, 0.8]
 
 @pytest.fixture(scope="module")
 def charts():
-    results = multilabel(ROWS, threshold={"table": TABLE}, calibration=4, min_group=1)
+    results = multilabel(ROWS, threshold={"table": TABLE}, calibration=4, min_group=1, report={"full": True})
     return plotted(lambda: [section(results) for section in SECTIONS.values()])
 
 
