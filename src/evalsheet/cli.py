@@ -68,6 +68,8 @@ def main(
     # Imports and page layout make millions of long-lived objects; looking for garbage less often saves a sixth.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Once it has freed a block of this size, glibc reuses the memory of smaller arrays, and does not map each afresh.
+    bytes(32_000_000)
     # No matrix here is large enough to gain from more threads, and idle ones spin on the core that typesets.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -11,6 +11,8 @@ from contextvars import ContextVar
 from multiprocessing.connection import Connection, Pipe
 from typing import NoReturn, TypeVar
 
+MANY_SMALL_JOBS = 12
+"""Enough groups or classes to repay a fork."""
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 _may_fork = ContextVar("may_fork", default=False)

@@ -7,6 +7,7 @@ import numpy as np
 
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.study import Study
+from evalsheet.cores import MANY_SMALL_JOBS, share
 from evalsheet.dataset.merged import count_rows
 from evalsheet.estimators.estimator import Estimator, Scorecard
 from evalsheet.metrics.decisions import BASE_RATE, F1, PRECISION, RECALL
@@ -33,10 +34,11 @@ def each_class(study: Study[Any, Any], further: Further = lambda *_: ()) -> Iter
         reason = f"With over {MOST_RANKED} classes, only their mean is given."
         yield Skipped(topic="ROC AUC and average precision for each class", reason=reason)
     models = {"model": study.model, **study.models.rivals} if is_ranked else {"model": study.model}
-    sizes = []
     by_counts: dict[tuple[bool, bytes], list[Estimate]] = {}
-    for code, name in enumerate(names):
-        rows = study.model.measured_rows(code, study.rows)
+
+    def measure(code: int) -> tuple[list[Record], int]:
+        """The class's records, and how many rows it has."""
+        name, rows, records = names[code], study.model.measured_rows(code, study.rows), list[Record]()
         for model, whole in models.items():
             one: TwoClassPredictions = whole.one_class(code, ranked=is_ranked and model == "model")
             scorecard = one.on(rows)
@@ -44,11 +46,14 @@ def each_class(study: Study[Any, Any], further: Further = lambda *_: ()) -> Iter
             # Among thousands of small classes many have the same four counts, and so the same figures.
             if is_ranked or rows.weighted or rows.dependence or counts not in by_counts:
                 by_counts[counts] = [_of_class(m, scorecard[m]) for m in _FOR_EACH_CLASS if m in scorecard]
-            yield from (each.model_copy(update={"model": model, "at": {"class": name}}) for each in by_counts[counts])
+            records += (each.model_copy(update={"model": model, "at": {"class": name}}) for each in by_counts[counts])
             if model == "model" and rows.n:
-                yield from further(name, one, scorecard)
-        sizes.append(count_rows(study.dataset.merged, np.flatnonzero(one.truth[: study.dataset.scored])))
-    yield ClassSizes(rows=sizes).stored()
+                records += further(name, one, scorecard)
+        return records, count_rows(study.dataset.merged, np.flatnonzero(one.truth[: study.dataset.scored]))
+
+    measured = share(measure, range(len(names)), fewest=MANY_SMALL_JOBS)
+    yield from (record for records, _ in measured for record in records)
+    yield ClassSizes(rows=[size for _, size in measured]).stored()
 
 
 def _of_class(metric: Metric[Any], estimator: Estimator[Any]) -> Estimate:

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from evalsheet.analysis.records import adjusted, difference, estimate, estimates
-from evalsheet.analysis.slices import subsets
+from evalsheet.analysis.slices import Subset, subsets
 from evalsheet.analysis.study import Study
+from evalsheet.cores import MANY_SMALL_JOBS, share
 from evalsheet.estimators.counts import Proportions, Rates
 from evalsheet.metrics.decisions import BASE_RATE, RIGHT
-from evalsheet.results import Agreement, Difference, Record, Series, Skipped
+from evalsheet.results import Agreement, Difference, Estimate, Record, Series, Skipped
 
 NO_VERDICT = {"verdict": None, "rows_needed": None}
 
@@ -50,15 +52,22 @@ def _agreement(study: Study[Any, Any], rival: str) -> Iterator[Series]:
 
 def _in_groups(study: Study[Any, Any]) -> Iterator[Record]:
     """One correction covers every rival, group and metric together."""
-    differences: list[Difference] = []
     groups = (group for groups in study.dataset.groupings.values() if len(groups) > 1 for group in groups)
-    for group in subsets(study, "group", groups):
-        ours = study.scorecard_on(group.rows)
-        for name, theirs in study.rivals_on(group.rows).items():
-            for metric in study.judges(name):
-                yield estimate(metric, theirs[metric], model=name, **group.identity)
-                differences.append(difference(metric, ours[metric], theirs[metric], name, **group.identity))
-    yield from judged(study, differences)
+    by_group = share(partial(_in_group, study), subsets(study, "group", groups), fewest=MANY_SMALL_JOBS)
+    yield from (theirs for pairs in by_group for theirs, _ in pairs)
+    yield from judged(study, [change for pairs in by_group for _, change in pairs])
+
+
+def _in_group(study: Study[Any, Any], group: Subset) -> list[tuple[Estimate, Difference]]:
+    ours = study.scorecard_on(group.rows)
+    return [
+        (
+            estimate(metric, theirs[metric], model=name, **group.identity),
+            difference(metric, ours[metric], theirs[metric], name, **group.identity),
+        )
+        for name, theirs in study.rivals_on(group.rows).items()
+        for metric in study.judges(name)
+    ]
 
 
 def judged(study: Study[Any, Any], differences: list[Difference]) -> Iterator[Difference]:

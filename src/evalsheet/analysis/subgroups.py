@@ -14,7 +14,7 @@ from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.slices import Subset, measure_slices, slice_estimates, subsets
 from evalsheet.analysis.study import Study
-from evalsheet.cores import share
+from evalsheet.cores import MANY_SMALL_JOBS, share
 from evalsheet.dataset.groups import Group
 from evalsheet.estimators.dependence import Dependence
 from evalsheet.estimators.estimator import Estimator
@@ -25,9 +25,6 @@ from evalsheet.predictions.protocol import Learnable
 from evalsheet.results import Estimate, Explanation, Gap, Record, Shortcut, Skipped
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.unpaired import holm
-
-MANY_GROUPS = 12
-"""Enough to repay sharing them between two cores."""
 
 
 def subgroups(study: Study[Any, Any]) -> Iterator[Record]:
@@ -70,7 +67,7 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
         *rows.dependence,
         *(d.within(rows.of(group_of_row), rows.index, study.model.errors(rows)) for d in in_time),
     ]
-    for records in share(partial(_of_group, study, dependence), groups, fewest=MANY_GROUPS):
+    for records in share(partial(_of_group, study, dependence), groups, fewest=MANY_SMALL_JOBS):
         skills += [r for r in records if isinstance(r, Estimate) and r.metric == study.model.skill.metric.key]
         yield from records
     if isinstance(study.model, Learnable):
