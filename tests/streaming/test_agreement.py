@@ -190,6 +190,18 @@ def test_a_bad_row_gets_the_same_message_and_place(column, value):
     assert found.value.problems == expected.value.problems
 
 
+def test_a_row_of_totals_is_found():
+    frame = rows()[["amount", "guess"]][:3000]
+    with pytest.raises(InputError, match=r"row 3001.*sums up other rows"):
+        streamed(NUMBERS, pd.concat([frame, frame.sum().to_frame().T]), 1000)
+
+
+def test_a_cluster_is_the_same_as_a_number_or_as_text():
+    card, frame = SCORES | {"cluster": "person"}, rows()[:3000]
+    written = frame.assign(person=frame.person.astype(str) + np.where(frame.age > 50, ".0", ""))
+    assert streamed(card, written).estimates == streamed(card, frame).estimates
+
+
 def test_groups_that_nearly_match_are_pooled_as_in_memory():
     """With uneven weights, a small group is fewer merged rows than `min_group`."""
     frame = rows()[:3000].assign(w=rows().w ** 8, said=lambda each: (each.p > 0.5) * 1)
@@ -220,7 +232,9 @@ def test_gates_are_judged_and_long_tails_still_stop_a_pass():
     [
         (BINARY | {"fold": "site"}, "`fold` needs all the rows"),
         (BINARY | {"compare": {"old": {"file": "old.csv"}}, "id": "id"}, "own file cannot be joined"),
-        (BINARY | {"groups": {"column": "p", "bins": 0.5}}, "also measured"),
+        (BINARY | {"groups": {"column": "p", "bins": 0.5}}, "two uses"),
+        (NUMBERS | {"weight": "amount"}, "two uses"),
+        (BINARY | {"groups": {"column": "age", "bins": 40}, "where": {"age": 30}}, "two uses"),
         (SCORES | {"id": "person"}, "tries of one item"),
         (MULTICLASS | {"scores": ["p", "old"]}, "`scores` needs all the rows"),
         (

@@ -77,7 +77,8 @@ def assign_roles(columns: Columns) -> None:
     """Say which rows are for training and which are scored, and refuse any that are no cases at all."""
     card = columns.card
     refuse_mixed_filters(columns.table, card)
-    refuse_summary_rows(columns)
+    if not columns.merged:
+        refuse_summary_rows(columns)
     refuse_undeclared_split(columns)
     if card.split:
         read_split(columns, card.split)

@@ -90,7 +90,7 @@ class Cells:
         return np.concatenate([NOT_NUMBERS, np.repeat(self.edges, 2), self.edges[-1:]])
 
     def of(self, values: Floats) -> Ints:
-        """A binary search of every value would take most of a pass, so its leading bits are looked up first."""
+        """Bisecting for every value would take most of a pass, so its leading bits are looked up first."""
         slots, (edges_under, is_crowded) = _slots(values), self._by_slot
         padded, places = np.append(self.edges, np.nan), edges_under[slots].astype(np.intp)
         places += values > padded[places]

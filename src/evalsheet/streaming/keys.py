@@ -3,7 +3,9 @@
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
-from evalsheet.errors import Problem
+from evalsheet.errors import Problem, quote
+from evalsheet.streaming.steps import placing_columns
+from evalsheet.streaming.survey import dividing_columns
 
 _NEED_THE_ROWS = ("count", "measures", "systems", "fold", "run")
 _INSTEAD = {"scores": "Give the likeliest class under `prediction` and its probability under `confidence`"}
@@ -36,8 +38,9 @@ def obstacle(card: Card, source: CardSource, evaluation: Evaluation) -> Problem 
     for name in (name for name, rival in card.compare.items() if rival.file):
         cause = "a rival's own file cannot be joined to rows that are too many to hold."
         return source.problem(("compare", name), cause, "Put its predictions in a column beside the model's.")
-    grouped = {part.column for grouping in card.groupings for part in grouping}
-    for name in grouped & {card.weight, card.time_column, *(number.name for number in merging.numbers)}:
-        cause = f"rows that are too many to hold cannot be grouped by {name!r}, which is also measured."
-        return source.problem(("groups",), cause, "Group by a copy of that column.")
+    measured = [card.weight, card.time_column, *(number.name for number in merging.numbers)]
+    twice = {name for name in measured if name and (measured.count(name) > 1 or name in dividing_columns(card))}
+    for name in sorted(twice | (card.bins.keys() & placing_columns(card))):
+        cause = f"column {quote(name)} has two uses in the card, and rows that are too many to hold allow it only one."
+        return source.problem((), cause, f"Name a copy of that column for one of them, or {_HOLD_FEWER}")
     return None

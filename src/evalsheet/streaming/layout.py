@@ -42,7 +42,8 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     designs = prod(map(len, levels.values()))
     if designs << len(gappy) > 2**30:
         raise InputError(TOO_MANY)
-    crossings = designs * len(numbers) * (steps.size if steps else 1)
+    parts = len({part for *_, part in found.sketches})
+    crossings = designs * parts * len(numbers) * (steps.size if steps else 1)
     has_buckets = any(sketch.repeats for sketch in found.keys.values())
     coarseness = FEWEST_COARSE if has_buckets else _coarseness(crossings)
     axes = {

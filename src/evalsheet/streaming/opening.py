@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
+import pyarrow as pa
 
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.arrays import Bools, Floats, Ints
@@ -45,6 +46,7 @@ def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: E
     if card.where:
         columns.notes.append(where_note(card, int(table.merged.counts.sum()), len(whole)))
     columns.notes += _notes(table)
+    _refuse_a_total(columns, table.merged.counts)
     assign_roles(columns)
     return columns
 
@@ -52,6 +54,17 @@ def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: E
 def _could_mislead(card: Card, name: str, first_values: list[str]) -> bool:
     """Whether a column that the card leaves out may show that training rows, or several models, are mixed in."""
     return could_be_split(card, first_values) or may_name_models(card, name)
+
+
+def _refuse_a_total(columns: Columns, counts: Ints) -> None:
+    """Among so many rows, one that holds their mean does no harm. One that holds their total dwarfs the rest."""
+    for name in filter(None, columns.card.task_columns()):
+        if pa.types.is_floating((cells := columns.table.columns[name]).type):
+            values = np.nan_to_num(np.asarray(cells), posinf=0, neginf=0)
+            is_huge = np.abs(values) > 100 * np.average(np.abs(values), weights=counts)
+            is_total = is_huge & (counts == 1) & np.isclose(2 * values, values @ counts, 1e-4, 0)
+            columns.reject(name, is_total, "this row sums up other rows, as a total does", "Remove it.")
+            columns.raise_problems()
 
 
 def _notes(table: MergedTable) -> list[str]:

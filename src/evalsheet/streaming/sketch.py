@@ -45,7 +45,9 @@ class Sketch:
 
     @property
     def repeats(self) -> bool:
-        return bool((self.counts > 1).any())
+        """By the counts that are exact, however the rows were batched."""
+        is_exact = self.is_whole or self._sampled()[0] | (self.counts >= COMMON * self.rows)
+        return bool((is_exact & (self.counts > 1)).any())
 
     def spread(self, steps: int) -> Floats:
         """About twice so many of the values: even in rows, and ever closer towards the ends, where few rows count."""

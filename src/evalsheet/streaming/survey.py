@@ -1,22 +1,25 @@
 """The first pass: which labels there are, and where the numbers lie."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from operator import add, or_
 from typing import Any, TypeVar
-from zlib import crc32
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from evalsheet.arrays import Floats
+from evalsheet.arrays import Bools, Floats
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
-from evalsheet.dataset.columns import MOST_LEVELS, Columns
+from evalsheet.dataset.columns import MOST_LEVELS, TEST, Columns
 from evalsheet.dataset.merged import Merging
+from evalsheet.dataset.splits import USUAL_NAMES
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import normal_keys
+from evalsheet.reading.labels import meaning
 from evalsheet.reading.numbers import BLANKS, Decimal
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Coded, decoded, in_steps, read_all, read_numbers, read_texts
@@ -100,13 +103,10 @@ class Survey:
         return columns.decimal
 
     def _kept(self, batch: Table, numeric: list[str]) -> list[str]:
-        """A column of numbers or of keys may serve as a group as well."""
-        grouped = {part.column for grouping in self.card.groupings for part in grouping}
-        others = {
-            *numeric,
-            self.card.time_column,
-            *(name for names in key_columns(self.card).values() for name in names),
-        } - grouped
+        """A column of keys may divide the rows as well."""
+        card = self.card
+        keys = (name for names in key_columns(card).values() for name in names)
+        others = {*numeric, card.time_column, *keys} - dividing_columns(card)
         return [name for name in batch.columns if name not in others]
 
     def _by_part(self, values: Floats, coded: dict[str, Coded]) -> Iterator[tuple[tuple[str, int], Floats]]:
@@ -115,9 +115,8 @@ class Survey:
         if not outcomes or len(outcomes.levels) > MOST_LEVELS or len(outcomes.used()) > FEW_VALUES:
             outcomes = Coded(np.zeros(len(values), np.int8), [""])
         codes = outcomes.codes.astype(np.int32) * _PARTS
-        for name in placing_columns(card):
-            parts = [crc32(str(level).encode()) % _PARTS for level in coded[name].levels]
-            codes ^= np.array(parts, np.int32)[coded[name].codes]
+        for name, bit, is_scored in _signs_of_scored_rows(card):
+            codes |= np.array([0 if is_scored(level) else bit for level in coded[name].levels])[coded[name].codes]
         codes[~np.isfinite(values)] = len(outcomes.levels) * _PARTS
         found: dict[tuple[str, int], list[int]] = {}
         for code in np.flatnonzero(np.bincount(codes)[: len(outcomes.levels) * _PARTS]).tolist():
@@ -130,6 +129,24 @@ class Survey:
             fix = "Check that the card names the right column. Numbers can be grouped with `bins`."
             raise InputError(Problem(f"the predictions, column {quote(name)}", cause, fix))
         return levels
+
+
+def _signs_of_scored_rows(card: Card) -> Iterator[tuple[str, int, Callable[[str], bool]]]:
+    """A column, the bit that it sets in a row's part, and a test of its value. This only guides the cells' edges."""
+
+    def among(names: Iterable[str]) -> Callable[[str], bool]:
+        meanings = set(map(meaning, names))
+        return lambda level: meaning(level) in meanings
+
+    yield from ((name, 1, among(values)) for name, values in card.where.items())
+    if card.split:
+        yield card.split.column, 1, among(card.split.test or USUAL_NAMES[TEST])
+    if card.shift:
+        yield card.shift.column, 2, among([card.shift.subject or card.shift.reference])
+
+
+def dividing_columns(card: Card) -> set[str]:
+    return {*placing_columns(card), *(part.column for grouping in card.groupings for part in grouping)}
 
 
 def read_levels(batch: Table, name: str, card: Card, decimal: Decimal) -> Coded:
@@ -148,13 +165,23 @@ def hash_keys(batch: Table, card: Card, key: str) -> Floats:
     hashes, is_blank = np.zeros(len(batch), np.uint64), np.zeros(len(batch), bool)
     # An id is expected again in each part or set, and only a repeat within one ties rows together.
     for name in (*key_columns(card)[key], *(placing_columns(card) if key == "id" else ())):
-        encoded = batch.columns[name].dictionary_encode().combine_chunks()
-        texts = normal_keys(pa.chunked_array([encoded.dictionary]), any_case=key == "cluster")
-        names = np.append(texts.to_numpy(), "")
-        codes = np.asarray(encoded.indices.cast(pa.int32()).fill_null(len(texts)))
-        hashes = scramble(hashes ^ pd.util.hash_array(names, categorize=False)[codes])
-        is_blank |= pd.Index(names).isin([""] if key == "cluster" else BLANKS)[codes]
+        own, blank = _hash_column(batch.columns[name], any_case=key == "cluster")
+        hashes, is_blank = scramble(hashes ^ own), is_blank | blank
     return np.where(is_blank, np.nan, hashes >> np.uint64(11))
+
+
+def _hash_column(cells: pa.ChunkedArray, *, any_case: bool) -> tuple[NDArray[np.uint64], Bools]:
+    """A whole number stands for itself, written or not, which is many times quicker than hashing its text."""
+    if pa.types.is_integer(cells.type):
+        return np.asarray(cells.fill_null(0)).astype(np.uint64), np.asarray(cells.is_null())
+    encoded = cells.dictionary_encode().combine_chunks()
+    texts = normal_keys(pa.chunked_array([encoded.dictionary]), any_case=any_case)
+    is_whole = pc.match_substring_regex(texts, r"^(0|-?[1-9]\d{0,17})$")
+    hashes = np.asarray(pc.if_else(is_whole, texts, "0").cast(pa.int64())).astype(np.uint64)
+    hashes[~np.asarray(is_whole)] = pd.util.hash_array(texts.filter(pc.invert(is_whole)).to_numpy(), categorize=False)
+    is_blank = np.asarray(pc.is_in(pc.utf8_lower(texts), pa.array([""] if any_case else BLANKS)))
+    codes = np.asarray(encoded.indices.cast(pa.int32()).fill_null(len(texts)))
+    return np.append(hashes, np.uint64(0))[codes], np.append(is_blank, True)[codes]
 
 
 def _few_values(cells: pa.ChunkedArray) -> set[str] | None:

@@ -28,7 +28,7 @@ def unassessed(study: Study[Any, Any]) -> Iterator[Record]:
     if card.explore:
         yield Skipped(topic="Weak spots", reason=f"{_TOO_MANY}, and the search needs them all at once.")
     reason = f"{_TOO_MANY}, so only the card’s own columns were looked at, and no row beside another."
-    yield Skipped(topic="Copied rows, rows of totals, and people or dates that the card does not name", reason=reason)
+    yield Skipped(topic="Copied rows, and people or dates that the card does not name", reason=reason)
 
 
 def _has_parts(study: Study[Any, Any]) -> bool:
