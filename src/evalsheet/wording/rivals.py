@@ -72,7 +72,10 @@ def to_settle(results: Results, difference: Difference) -> Iterator[str]:
     if difference.rows_needed:
         rows = number(difference.rows_needed, 2, whole=False)
         yield f"A gap of that size would take about {rows} rows to settle, and there are {difference.n:,}."
-        if clusters := next((d for d in results.setup.dependence if d.kind == "cluster"), None):
+        # A suite's overall score may leave rows out, and its clusters then outnumber the rows that count.
+        if clusters := next(
+            (d for d in results.setup.dependence if d.kind == "cluster" and d.units < difference.n), None
+        ):
             needed = number(difference.rows_needed / difference.n * clusters.units, 2, whole=False)
             what = "cases" if clusters.source in ("runs", "copies") else f"values of “{clusters.column}”"
             yield f"They would have to come from about {needed} different {what}, where there are {clusters.units:,}."

@@ -82,7 +82,7 @@ def methods(results: Results, additions: Additions) -> Section:
         "is scored on the same rows."
     )
     if not results.settings.report.full:
-        opening += f" The method behind each interval is named {KEPT}."
+        opening += f" Each interval’s method is {KEPT}."
     facts = [*_handling(results, additions), *_intervals(results, additions)]
     return Section("methods", "Methods", [Text(opening), Facts(facts, "terms")])
 
@@ -183,7 +183,9 @@ def origin_facts(results: Results) -> list[tuple[str, str]]:
 
 def glossary(results: Results, additions: Additions) -> Section:
     level = percent(results.settings.intervals.level, 4)
-    terms = [(each.label, each.meaning) for key, each in results.measures.items() if key not in results.setup.unprinted]
+    measures = [each for key, each in results.measures.items() if key not in results.setup.unprinted]
+    # The confusion matrix shows what its counts mean.
+    terms = [(each.label, each.meaning) for each in measures if not (each.needs_threshold and each.unit == "count")]
     terms += [
         ("Baseline", "A simple rule that the model has to beat to be worth having."),
         (

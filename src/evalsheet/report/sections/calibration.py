@@ -115,7 +115,7 @@ def _recalibration(results: Results, words: CalibrationWords) -> Iterator[Block]
     left_out = ""
     if not results.settings.report.full:
         if not (best := recommended_recalibration(results)):
-            yield Text(f"{best_recalibration(results)} The methods that were tried are {KEPT}.")
+            yield Text(f"{best_recalibration(results)} Each is {KEPT}.")
             return
         left_out, fits = f"The other methods that were tried are {KEPT}." if len(fits) > 1 else "", {best: fits[best]}
     first = next(iter(fits.values()))

@@ -18,7 +18,7 @@ from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.rival_groups import rivals_by_group
 from evalsheet.results import Agreement, Difference, Measured, Results
 from evalsheet.wording.numbers import number, p_value, setting
-from evalsheet.wording.phrases import listing
+from evalsheet.wording.phrases import listing, lower
 from evalsheet.wording.rivals import against, decisive, lost_to_correction, sides, standings
 
 MOST_RIVALS = 25
@@ -93,19 +93,21 @@ def _verdicts(results: Results, verdicts: list[Difference]) -> Table:
 
 
 def _agreement(results: Results, rivals: list[str]) -> Iterator[Table]:
-    rows, tests = [], set()
+    rows, tests, labels = [], set(), set()
     for name in rivals:
         table = Agreement.find(results, name)
         if table and (accuracy := results.difference(table.labels[0], against=name)):
             counts = (Cell(f"{n:,.0f}") for n in (table.both_right, table.fixed, table.broken, table.both_wrong))
             rows.append(Row([Cell(name), *counts, Cell(p_value(accuracy.p_value)), verdict_cell(accuracy)]))
             tests.add(accuracy.method)
+            labels.add(lower(results.measures[accuracy.metric].label))
     if rows:
         head = [Cell("Rival"), Cell("Both right"), Cell("Fixed", "only the model is right")]
         head += [Cell("Broken", "only the rival is right"), Cell("Both wrong"), Cell("p-value")]
         test = "McNemar’s exact test" if tests == {"mcnemar"} else "a paired test that allows for weights or dependence"
         note = f"Only the rows on which the two disagree can tell them apart. The p-value is from {test}, unadjusted."
-        yield Table("Rows fixed and rows broken", [*head, Cell("Model is", style="word")], rows, [note])
+        notes = [f"What counts as right is as for {listing(sorted(labels))}.", note]
+        yield Table("Rows fixed and rows broken", [*head, Cell("Model is", style="word")], rows, notes)
 
 
 def _every_measure(results: Results, rivals: list[str], additions: Additions) -> Table:

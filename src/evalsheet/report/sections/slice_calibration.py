@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evalsheet.report.blocks import Block, Cell, Heading, Text
+from evalsheet.report.blocks import Block, Cell, Heading
 from evalsheet.report.cells import Head, cell, measure_cell, table_of
 from evalsheet.report.groups import MOST_GROUPS
 from evalsheet.results import Estimate, Results, Slice
@@ -24,7 +24,7 @@ def _calibration(results: Results, kind: str, slices: list[Slice]) -> Iterator[B
     found.sort(key=lambda each: -abs(each.predicted - each.observed))
     yield Heading("Where the probabilities are off", f"calibration-by-{kind}")
     left_out = f" Another {len(found) - MOST_GROUPS:,} are in results.json." if len(found) > MOST_GROUPS else ""
-    yield Text(f"Each {kind} was checked. In these, the error is more than chance explains.{left_out}")
+    note = f"Each {kind} was checked. In these, the error is more than chance explains.{left_out}"
     has_ratio = results.estimate("observed_expected", slice=found[0].slice) is not None
     head: Head = [kind.capitalize(), "Mean probability", "True rate"]
     head += [measure_cell(results, "observed_expected")] if has_ratio else []
@@ -40,7 +40,7 @@ def _calibration(results: Results, kind: str, slices: list[Slice]) -> Iterator[B
         ]
         for each in shown
     )
-    yield table_of(results, f"Probabilities against outcomes, by {kind}", head, rows, style="inline")
+    yield table_of(results, f"Probabilities against outcomes, by {kind}", head, rows, note, style="inline")
 
 
 def _in_points(results: Results, error: Estimate | None) -> Cell:

@@ -49,7 +49,7 @@ def _shortcuts(results: Results) -> Iterator[Block]:
         return
     found = any(finding.code == "group_shortcut" for finding in results.findings)
     if not (found or results.settings.report.full):
-        yield Text(f"The model is not shown to owe most of its score to knowing the group. That check is {KEPT}.")
+        yield Text(f"Its score is not shown to come mostly from knowing the group. That check is {KEPT}.")
         return
     yield Heading("Does the model only tell the groups apart?", "shortcut")
     answer = "Largely, yes." if found else "Not by this check."
