@@ -151,6 +151,7 @@ def test_a_column_has_even_decimals(usual, stored):
     (thresholds,) = tables(usual["thresholds"])
     false_alarm_rates = [row.cells[5].text for row in thresholds.rows]
     assert false_alarm_rates == ["52%", "31%", "21%", "17%", "15%", "8%", "4%", "2%", "1%", "<1%", "<1%"]
+    assert [row.cells[-1].text for row in thresholds.rows][2:4] == ["38,600", "38,300"]
 
 
 def test_the_glossary_has_just_the_measures_that_are_printed(loans, usual):

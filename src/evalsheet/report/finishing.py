@@ -57,7 +57,8 @@ def evened(results: Results, table: Table) -> Table:
         for line, cell in cells.items():
             if line in extremes and not decimals:
                 rows[line].cells[place] = replace(cell, text=extremes[line])
-            elif len(cells) > 1 and not cell.is_quoted:
+            # A whole number stays as it is, since it may be rounded to tens or hundreds.
+            elif len(cells) > 1 and not cell.is_quoted and (decimals or decimals_in(cell.text)):
                 rows[line].cells[place] = cell.rounded(results, decimals)
     return replace(table, rows=rows)
 
