@@ -118,7 +118,8 @@ def anchors_of(sections: list[Section]) -> set[str]:
     blocks = [block for section in sections for block in section.blocks]
     headings = (block for block in blocks if isinstance(block, Heading))
     rows = (row for block in blocks if isinstance(block, Table) for row in block.rows)
-    return {each.id for each in (*sections, *headings, *rows) if each.id}
+    places: list[Section | Heading | Row] = [*sections, *headings, *rows]
+    return {each.id for each in places if each.id}
 
 
 def lead(*sentences: str) -> Text:
