@@ -37,7 +37,7 @@ def find_figure(sections: Iterable[Section], name: str) -> Sheet:
 
 
 def figure_files(results: Results, sections: Iterable[Section]) -> dict[str, bytes]:
-    files, captions = {}, []
+    files, captions = dict[str, bytes](), []
     for number, (name, figure) in enumerate(named_figures(sections).items(), 1):
         files |= {f"{name}.svg": figure.svg.encode(), f"{name}.png": as_png(results, figure)}
         captions.append(f"{name}\nFigure {number}. {figure.title}. {figure.caption}\nDescription: {figure.alt}\n")

@@ -119,7 +119,7 @@ AVERAGE_PRECISION = _ranking(
     counterparts=("roc_auc", "brier"),
 )  # fmt: skip
 GINI = _ranking(
-    "gini", lambda tally: 2 * _roc_auc(tally) - 1, "Gini", "Power to rank positives first",
+    "gini", lambda tally: 2 * _roc_auc(tally) - 1, "Gini", "Skill at telling the two outcomes apart",
     "Twice the ROC AUC, less 1: 1 is perfect and 0 is a coin toss. Also called the accuracy ratio, or Somers’ D.",
     bounds=(-1, 1), undefined=ROC_AUC.undefined, counterparts=ROC_AUC.counterparts,
     applies=lambda model: "gini" in model.on_request,

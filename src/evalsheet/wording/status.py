@@ -87,7 +87,8 @@ def about_the_checks(results: Results) -> Iterator[str]:
         if status != "passes its checks":
             yield _brief((required or gates)[0])
         if missed_aims:
-            yield f"The {'check' if len(missed_aims) == 1 else 'checks'} that it misses can only warn."
+            extra = "an extra check" if len(missed_aims) == 1 else f"{len(missed_aims)} extra checks"
+            yield f"It misses {extra}, which its owners chose not to require."
 
 
 def headline(summary: Summary) -> str:

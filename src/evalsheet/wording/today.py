@@ -36,6 +36,8 @@ def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent
     if column:
         sentences += _in_figures(results, "baseline")
     sentences += [*_since_previous(results), *since_reference(results)]
+    if results.previous and not (opponent or results.setup.rivals):
+        sentences.append("No other model was tested beside it.")
     is_alone = not (opponent or results.setup.rivals or results.previous)
     sentences.insert(0, _NOTHING_TODAY if is_alone else _in_a_word(results, opponent))
     # Beside a real alternative, beating a constant rule is no news. Failing to is.
@@ -43,6 +45,8 @@ def against_what_is_used(results: Results, about_rivals: Iterable[str], opponent
     if shortfall(results):
         sentences += constant
     sentences += _disagreements(results)
+    if len(results.setup.rivals) > 1 and not column:
+        sentences.append("None of them is marked as the one in use today.")
     is_aside = is_alone and constant and not shortfall(results)
     if results.setup.one_origin:
         (constant if is_aside else sentences).append(

@@ -104,7 +104,10 @@ def test_the_gains_table_has_every_tenth_and_its_threshold():
         assert {key: results.value(key, at={"top": share}) for key in expected} == pytest.approx(expected)
     assert results.estimate("recall") is None
     assert not {"gini", "ks", "lift"} & set(results.setup.metrics)
-    assert "Nobody has set a score at which to act, so its mistakes cannot be counted." in results.summary.verdict
+    assert (
+        "Nobody has set a score at which to act, so misses and false alarms cannot be counted."
+        in results.summary.verdict
+    )
 
 
 @pytest.mark.parametrize(("rows", "decimals"), [(157, 9), (700, 2), (1503, 3), (1503, 1)])

@@ -71,7 +71,7 @@ def ranked_probability_scores(truth: Ints, chances: Floats) -> Floats:
 _ordered = Catalogue(family="Order", better="higher", unit="index")
 
 QUADRATIC_KAPPA = _ordered(
-    "quadratic_kappa", _quadratic_kappa, "Quadratic kappa", "Agreement, with far misses weighing more",
+    "quadratic_kappa", _quadratic_kappa, "Quadratic kappa", "Score for coming close to the right class",
     "Agreement with the truth beyond chance, where a miss of two steps counts four times a miss of one. 1 is perfect, "
     "and guessing scores 0.",
     tally=Steps, bounds=(-1, 1), undefined="every case and every prediction is in one class",

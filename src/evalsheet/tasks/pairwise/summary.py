@@ -39,6 +39,7 @@ def pairwise_summary(results: Results[PairwiseCard]) -> Summary:
         small_print.insert(0, f"Its win rate is {rate}{qualified}." if _allowing_for_length(results) else "")
     else:
         opening = f"The model wins {rate} of the judge’s verdicts{qualified}."
+    then.append("A loss means that the other answer was preferred. No answer was marked right or wrong.")
     parts: dict[str, tuple[float, Style]] = {"won": (won, "good"), "tied": (tied, "fair"), "lost": (lost, "bad")}
     return summarise(
         results,

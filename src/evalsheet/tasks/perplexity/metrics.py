@@ -25,7 +25,7 @@ PERPLEXITY = _fit(
 )  # fmt: skip
 BITS_PER_BYTE = _fit(
     "bits_per_byte", formula=lambda tally: tally.mean / log(2), label="Bits per byte",
-    plain="Bits needed for each byte of text",
+    plain="How much the text surprises it",
     meaning="The bits that the model needs to encode one byte of the text, where plain text takes 8. It does not "
     "depend on the tokenizer. Lower is better.",
     unit="index", bounds=NON_NEGATIVE,

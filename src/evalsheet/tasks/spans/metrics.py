@@ -32,7 +32,7 @@ _overall = Catalogue(tally=Matches, family="Whole entities", better="higher")
 _one_type = Catalogue(tally=Matches, family="One type of entity", better="higher")
 
 MICRO_F1 = _overall(
-    "micro_f1", _f1, "Micro F1", "Balance of entities found and marks right",
+    "micro_f1", _f1, "Micro F1", "Score for finding things without false finds",
     "One score for how many entities are found and how many marks are right: 1 is perfect. An entity counts only if "
     "its start, its end and its type are all right.",
     unit="index", undefined=_NONE, counterparts=("macro_f1",), too_good=0.995,
@@ -60,7 +60,7 @@ PRECISION = _one_type(
     undefined=_NONE_MARKED,
 )  # fmt: skip
 F1 = _one_type(
-    "f1", _f1, "F1", "Balance of entities found and marks right, for one type",
+    "f1", _f1, "F1", "Score for finding one type without false finds",
     "The harmonic mean of one type’s precision and recall.", unit="index", undefined=_NONE,
 )  # fmt: skip
 

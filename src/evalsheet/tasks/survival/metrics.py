@@ -9,7 +9,7 @@ UNREACHED = "nobody is followed as far as the horizon"
 _metric = Catalogue(tally=Totals, family="Ranking", better="higher", unit="index")
 
 C_INDEX = _metric(
-    "c_index", mean, "C-index", "Earlier events ranked as riskier",
+    "c_index", mean, "C-index", "Chance that it picks whose event comes first",
     "Of two cases, the chance that the one whose event came first was given the higher risk: 1 is perfect and 0.5 is a "
     "coin toss.",
     undefined="no event comes before another case’s follow-up ends", too_good=0.98,
