@@ -4,10 +4,13 @@ import os
 import subprocess
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 from multiprocessing import get_context
 from statistics import median
 from typing import NamedTuple
+
+import psutil
 
 EVALSHEET = sys.executable, "-m", "evalsheet"
 
@@ -28,7 +31,19 @@ def measure(*command, exits=(0,)):
     return Cost(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def in_turn(commands, rounds, exits=(0,)):
+def measure_together(*command, exits=(0,)):
+    """With the peak of all the command's processes together, looked at twenty times a second."""
+    peak = 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(measure, *command, exits=exits)
+        while not running.done():
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(each.memory_info().rss for each in psutil.Process().children(recursive=True)))
+            time.sleep(0.05)
+    return Cost(running.result().seconds, peak / 2**20)
+
+
+def in_turn(commands, rounds, exits=(0,), measure=measure):
     """Each command's medians. Taking turns spreads any change in the machine's speed over them all."""
     costs = [[measure(*command, exits=exits) for command in commands] for _ in range(rounds)]
     return [Cost(*map(median, zip(*runs, strict=True))) for runs in zip(*costs, strict=True)]
