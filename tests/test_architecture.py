@@ -55,6 +55,8 @@ def test_a_task_that_is_defined_in_one_file_gets_every_format(command, monkeypat
 def names_the_task(text, task):
     if task in EVERYDAY_WORDS:
         return bool(re.search(rf"tasks\.{task}\b|{task.capitalize()}(Card|Predictions|Study)|task\W+{task}\b", text))
+    # Spark's name for a column of bytes.
+    text = text.replace("answer binary", "")
     # `pairwise` is also a function of itertools.
     if re.search(r"from itertools import .*\bpairwise\b", text):
         text = re.sub(r"from itertools import .*|\bpairwise\(", "", text)

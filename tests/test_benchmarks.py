@@ -11,7 +11,8 @@ from evalsheet import evaluate
 
 @pytest.mark.parametrize(("name", "unit", "suffix"), [(name, unit, suffix) for name, unit, _, suffix in JOBS])
 def test_a_job_gives_its_headline(name, unit, suffix, tmp_path):
-    job, size = getattr(jobs, name), {"rows": 30_000 if name == "rare_positives" else 200, "clusters": 20}.get(unit, 3)
+    sizes = {"rows": 30_000 if name == "rare_positives" else 200, "tokens": 200, "clusters": 20}
+    job, size = getattr(jobs, name), sizes.get(unit, 3)
 
     def small(size, rng):
         """Some jobs keep their rows at a large number while something else grows. One grouping is enough."""

@@ -173,8 +173,9 @@ def _macro(field, reference):
 
 def _rmse(rng):
     errors = rng.normal(size=30)
+    truth, series = np.zeros(30), np.zeros(30, int)
     return (
-        lambda weights: Forecasts(np.zeros(30), errors, np.zeros(30, int), weights, None, None).rmse().pseudo_values,
+        lambda weights: Forecasts(truth, errors, series, weights, None, None, {}).rmse().pseudo_values,
         lambda weights: np.average(errors**2, weights=weights) ** 0.5,
     )
 

@@ -397,9 +397,11 @@ def test_binary_metrics_match_scikit_learn(rows, decimals, weight):
 def test_regression_metrics_match_scikit_learn(rows, weighted):
     frame = measured(rows, seed=rows)
     columns = frame.y.to_numpy(), frame.p.to_numpy(), frame.w.to_numpy(float) if weighted else None
+    errors = numbers.Errors.of_rows(*columns).weighted(columns[2]).summed()
+    tallies = {numbers.Errors: errors, numbers.Sizes: numbers.Sizes.of(*columns)}
     for metric in (metric for metric in numbers.METRICS if metric.key in OF_NUMBERS):
         expected = OF_NUMBERS[metric.key](frame.y, frame.p, sample_weight=columns[2])
-        assert metric.value(metric.tally.of(*columns)) == pytest.approx(expected, rel=1e-10), metric.key
+        assert metric.value(tallies[metric.tally]) == pytest.approx(expected, rel=1e-10), metric.key
 
 
 @pytest.mark.parametrize("strategy", ["quantile", "uniform"])

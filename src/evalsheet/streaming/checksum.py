@@ -45,4 +45,4 @@ def _hashes(values: pa.ChunkedArray) -> NDArray[np.uint64]:
     encoded = values.cast(pa.string()).combine_chunks().dictionary_encode()
     names = pd.util.hash_array(encoded.dictionary.to_numpy(zero_copy_only=False), categorize=False)
     blank = _hashes(pa.chunked_array([[np.nan]]))
-    return np.append(names, blank)[np.asarray(encoded.indices.fill_null(len(names)))]
+    return np.append(names, blank).take(np.asarray(encoded.indices.fill_null(len(names))))

@@ -3,7 +3,7 @@
 import io
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, getincrementaldecoder
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -60,7 +60,7 @@ class DelimitedPart:
         columns = {column: cells[str(position)] for column, position in self.used.items()}
         return Table(name, columns, "", lambda row: f"line {lines[row]}", cells["0"], header.delimiter)
 
-    def _blocks(self, size: int) -> Iterator[str]:
+    def _blocks(self, size: int) -> Generator[str]:
         """The text, with one kind of line ending."""
         with unpacked(self.path) as (contents, _, _):
             text = io.TextIOWrapper(contents, self.encoding)
@@ -71,7 +71,7 @@ class DelimitedPart:
                 fix = "Save it as UTF-8, or set `encoding`."
                 raise InputError(Problem(str(self.path), f"is not text in {self.encoding}.", fix)) from None
 
-    def _bodies(self, size: int, header: Header) -> Iterator[tuple[str, int]]:
+    def _bodies(self, size: int, header: Header) -> Generator[tuple[str, int]]:
         """Runs of whole rows below the header, each with the number of lines above it."""
         rest, above = "", 0
         for block in self._blocks(size):

@@ -88,7 +88,7 @@ def _place(origins: "pd.Series[Any] | None", start: int, row: int) -> str:
 def _partition() -> int:
     context = TaskContext.get()
     assert context
-    return context.partitionId()
+    return int(context.partitionId())
 
 
 def _as_frame(batches: Iterable[pa.RecordBatch]) -> pd.DataFrame:

@@ -83,8 +83,8 @@ def _parts(
     yield from forms[:1]
     yield from filter(None, [summary.breakdown])
     yield from (point for point in points if point[0] == 0)
-    yield from gates(2, 3)
     yield from (form for form in forms[1:] if isinstance(form, Table) and len(form.rows) <= ROWS_KEPT)
+    yield from gates(2, 3)
     yield from of_gravity(1, 3)
     yield from gates(4, MOST_GATES)
     yield from of_gravity(4, 4)

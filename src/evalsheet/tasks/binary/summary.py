@@ -65,7 +65,8 @@ def _ranking_opening(results: Results[BinaryCard]) -> list[str]:
     assert auc
     if auc.value is None:
         return ["Only one outcome occurs in this test, so the model’s ranking cannot be judged."]
-    decisions = "it is judged on that ranking" if results.setup.default_threshold else "its mistakes cannot be counted"
+    uncounted = "misses and false alarms cannot be counted"
+    decisions = "it is judged on that ranking" if results.setup.default_threshold else uncounted
     return [
         f"Asked which of two {results.setup.cases} is the {results.setup.event or 'positive'} case, the model picks "
         f"the wrong one {wrong_pairs(results, auc)}.",

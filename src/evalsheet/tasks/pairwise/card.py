@@ -26,7 +26,7 @@ class PairwiseCard(Card):
     """How the verdicts name the model's answer, and then the other side's. They name the answer, never its position."""
     winner: Text | None = None
     """The column of verdicts with the model's answer shown first, unless the `order` is random. It and `sides` are
-    required, except for [AlpacaEval's annotations](../logs.md#alpacaeval)."""
+    required, except for [AlpacaEval's annotations](logs.md#alpacaeval)."""
     winner_swapped: Text | None = None
     """The verdicts with it shown second."""
     order: Annotated[Literal["random"], AnyCase] | None = None
