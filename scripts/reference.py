@@ -35,7 +35,7 @@ def _rows(part, keys, prefix=""):
     for key in keys:
         field, meaning = part.model_fields[key], descriptions(part)[key]
         if (prefix, key) == ("", "task"):
-            meaning = ", ".join(f"[`{name}`](tasks/{name}.md)" for name in TASKS) + f". {meaning}"
+            meaning = f"{meaning.removesuffix('.')}: " + ", ".join(f"[`{name}`](tasks/{name}.md)" for name in TASKS)
         inner = None if key in _ELSEWHERE else next(_parts(field.annotation), None)
         has_own_rows = inner and descriptions(inner).keys() == inner.model_fields.keys()
         if inner and not has_own_rows:
@@ -55,9 +55,8 @@ def _parts(annotation):
 
 
 def _every_key(part):
-    inner = (
-        key for field in part.model_fields.values() for each in _parts(field.annotation) for key in _every_key(each)
-    )
+    fields = (field for key, field in part.model_fields.items() if key not in _ELSEWHERE)
+    inner = (key for field in fields for each in _parts(field.annotation) for key in _every_key(each))
     return list(dict.fromkeys([*part.model_fields, *inner]))
 
 

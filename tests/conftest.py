@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -6,6 +7,9 @@ from support import scored
 from typer.testing import CliRunner
 
 from evalsheet.cli import app
+
+# As the command does. With every library loaded, each search for garbage is slow.
+gc.set_threshold(200_000)
 
 
 @pytest.fixture

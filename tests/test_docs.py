@@ -67,5 +67,9 @@ def test_every_key_metric_and_finding_is_documented():
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", read(page)):
-            assert (page.parent / target).exists(), (page.name, target)
+        for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", read(page)):
+            path = page.parent / target if target else page
+            assert path.exists(), (page.name, target)
+            if anchor:
+                headings = (re.sub(r"[^\w -]", "", each) for each in re.findall(r"^#+ (.*)", read(path), re.M))
+                assert anchor in [each.lower().replace(" ", "-") for each in headings], (page.name, target, anchor)

@@ -72,7 +72,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None, *, streams
     suite = _attached(checked.attachment, source, columns) if checked.attachment else []
     digests = digest_rows(columns, study.dataset, study.model.truth if isinstance(study.model, HasTruth) else None)
     origin = describe_origin(checked, source, columns.inputs, digests, logo, previous and previous.input)
-    stored, notes = stored_card(checked, columns.table), columns.notes
+    stored, notes = stored_card(checked, columns.inputs["predictions"]), columns.notes
     from_opening = columns.records
     # The file's text is as large as everything that the analyses need.
     del columns

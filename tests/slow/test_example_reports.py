@@ -60,5 +60,5 @@ def test_the_same_inputs_and_date_give_the_same_bytes_in_every_format(tmp_path):
         return {path.name: path.read_bytes() for path in (folder / "out").iterdir()}
 
     first = written("first", PYTHONHASHSEED="1")
-    assert len(first) == 8
+    assert first.keys() == {*FILE_NAMES.values(), "manifest.json"}
     assert written("second", PYTHONHASHSEED="2", TZ="Asia/Tokyo") == first

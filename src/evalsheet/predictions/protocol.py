@@ -107,7 +107,8 @@ class Models(Generic[TaskPredictions]):
     rivals: dict[str, TaskPredictions]
 
     def __iter__(self) -> Iterator[TaskPredictions]:
-        return iter([self.model, *filter(None, [self.baseline]), *self.rivals.values()])
+        """Rivals come by name, so that their order in the card does not decide that of tied rows."""
+        return iter([self.model, *filter(None, [self.baseline]), *map(self.rivals.__getitem__, sorted(self.rivals))])
 
     @classmethod
     def named(cls, models: dict[str, TaskPredictions]) -> "Models[TaskPredictions]":

@@ -1,5 +1,6 @@
 """The same HTML, set in pages as tagged PDF/A-3a."""
 
+import gc
 import io
 import platform
 import re
@@ -43,12 +44,17 @@ def render_pdf(
 ) -> bytes:
     with _TYPESETTING:
         fonts = import_weasyprint().text.fonts.FontConfiguration()
+        # Layout makes millions of objects that last until the end, and looking for garbage among them is wasted time.
+        was_collecting = gc.isenabled()
+        gc.disable()
         try:
             return _typeset(html, origin, attachments or {}, fonts, one_page=one_page)
         finally:
             # It copies the fonts to a temporary folder, which only its finaliser removes. Garbage collection may never
             # run that, and running it twice does no harm.
             fonts.__del__()
+            if was_collecting:
+                gc.enable()
 
 
 def _typeset(html: str, origin: Provenance, attachments: Mapping[str, bytes], fonts: Any, *, one_page: bool) -> bytes:

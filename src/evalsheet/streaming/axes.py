@@ -76,6 +76,10 @@ class Cells:
 
     edges: Floats
 
+    def __reduce__(self) -> tuple[type["Cells"], tuple[Floats]]:
+        """A worker is sent the edges alone, and not the 10 MB of look-up tables."""
+        return Cells, (self.edges,)
+
     @property
     def size(self) -> int:
         return len(self.floors)

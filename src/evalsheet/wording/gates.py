@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from evalsheet.card.gates import Gate as Condition
-from evalsheet.results import PREVIOUS, Difference, Gate, Measured, Results, Status
+from evalsheet.results import PREVIOUS, Difference, Estimate, Gate, Measured, Results, Status
 from evalsheet.results.calibration import AT_A_NEW_SITE
 from evalsheet.wording.harms import as_measured
 from evalsheet.wording.names import named
-from evalsheet.wording.numbers import count, setting, show
+from evalsheet.wording.numbers import count, decimals_to_add_up, setting, show
 from evalsheet.wording.phrases import (
     capital,
     columns_phrase,
@@ -52,7 +52,7 @@ def gate_title(results: Results, gate: Condition) -> str:
         name += f" ({lower(label)})"
     condition = _limits(results, gate) or _comparison(gate, _other(results, gate), _margin(results, gate))
     each = f" in each {columns_phrase(gate.in_each)}" if gate.in_each else ""
-    return f"{_at_its_k(name, gate)}: {condition}{''.join(_scope(gate, named))}{each}"
+    return f"{_at_its_k(name, gate)}: {condition}{''.join(_readers_scope(results, gate))}{each}"
 
 
 def needed_and_got(results: Results, gate: Condition, record: Measured, status: Status) -> str:
@@ -60,19 +60,20 @@ def needed_and_got(results: Results, gate: Condition, record: Measured, status: 
     need, figure = _limits(results, gate), quantity(results, record, bare=True)
     against = ""
     if isinstance(record, Difference):
-        other, margin = _other(results, gate), _margin(results, gate).replace("pts", "points")
+        other, margin = _other(results, gate), _margin(results, gate).replace("\u00a0pt", "\u00a0point")
         need = f"better than {other}" + (f" by more than {margin}" if gate.margin else "")
         if not gate.beats:
             need = f"no more than {margin} worse than {other}" if gate.margin else f"no worse than {other}"
         if sides := _sides(results, record):
-            figure, against = sides[0], f", against {sides[1]} for {other}"
+            figure, theirs = (quantity(results, side, bare=True) for side in sides)
+            against = f", against {theirs} for {other}"
     got = f"{plain(results, gate.metric)} cannot be measured in this test"
     if record.value is not None:
         got = as_measured(results, gate.metric, figure) + against
     if isinstance(gate.setting.get("k"), float):
         got = got.replace(plain(results, gate.metric), _at_its_k(plain(results, gate.metric), gate))
     place = [for_whom(record.slice)] if record.slice else []
-    place += [part.strip(", ") for part in _scope(gate, named)]
+    place += [part.strip(", ") for part in _readers_scope(results, gate)]
     got = f"{' '.join(place)}, {lower(got)}" if place else got
     doubt = ""
     if status == "inconclusive" and figure:
@@ -91,7 +92,7 @@ def _limits(results: Results, gate: Condition) -> str:
 
 
 def _margin(results: Results, gate: Condition) -> str:
-    return _amount(results, gate, gate.margin, "\u00a0pts")
+    return re.sub(r"^(1\spt)s$", r"\1", _amount(results, gate, gate.margin, "\u00a0pts"))
 
 
 def _amount(results: Results, gate: Condition, value: float, share: str) -> str:
@@ -133,6 +134,12 @@ def _scope(gate: Condition, name: Callable[[str], str] = str) -> Iterator[str]:
             yield f" for “{name(value)}”" if isinstance(value, str) else f" at {key} {setting(value)}"
 
 
+def _readers_scope(results: Results, gate: Condition) -> list[str]:
+    """Without a k that the measure's words hold already."""
+    has_k = any(map(str.isdigit, plain(results, gate.metric)))
+    return [part for part in _scope(gate, named) if not (has_k and part.startswith(" at k "))]
+
+
 def observed(results: Results, record: Measured, scope: Scope) -> str:
     """Which rows were judged, and the deciding figure."""
     rows = ", ".join(_judged(results, record, scope))
@@ -172,17 +179,19 @@ def _figure(results: Results, record: Measured) -> str:
         return "undefined"
     if not isinstance(record, Difference):
         return quantity(results, record)
-    values = _sides(results, record)
-    return f"{' against '.join(values) + ', ' if values else ''}a gap of {quantity(results, record)}"
+    if not (sides := _sides(results, record)):
+        return f"a gap of {quantity(results, record)}"
+    decimals = decimals_to_add_up(results, *sides, record)
+    ours, theirs = (quantity(results, side, bare=True, decimals=decimals) for side in sides)
+    return f"{ours} against {theirs}, a gap of {quantity(results, record, decimals=decimals)}"
 
 
-def _sides(results: Results, record: Difference) -> list[str]:
+def _sides(results: Results, record: Difference) -> tuple[Estimate, Estimate] | None:
     """Both models' figures, or neither."""
-    sides = (
+    ours, theirs = (
         results.estimate(record.metric, model=m, slice=record.slice, at=record.at) for m in ("model", record.against)
     )
-    values = [quantity(results, side, bare=True) for side in sides if side]
-    return values if len(values) == 2 else []
+    return (ours, theirs) if ours and theirs else None
 
 
 def more_rows(record: Measured, more: int | None, *, would_pass: bool) -> str:

@@ -119,13 +119,28 @@ def _beside_the_model(results: Results, record: Measured, unit: Unit, decimals: 
         decimals += 1
     # One that hardly varies would otherwise show digits that nothing else has.
     two_digits = 1 - _magnitude((100 if unit == "share" else 1) * (record.value or 0))
-    return min(decimals, max(wanted if record.model == "baseline" else wanted + 1, two_digits))
+    return min(decimals, max(wanted + isinstance(record, Difference), two_digits))
 
 
 def decimals_in(figure: str) -> int | None:
     """Of a printed figure. None for one in millions or with an exponent, whose decimals mean something else."""
     found = _PLAIN_FIGURE.fullmatch(figure)
     return len(found[1] or "") if found else None
+
+
+def decimals_to_add_up(results: Results, first: Measured, second: Measured, gap: Measured) -> int | None:
+    """For "9% against 10%, a gap of −2 pts", which reads as a slip. None if the usual figures add up, or none would."""
+    usual = [decimals_in(show(results, each).value) for each in (first, second, gap)]
+    if None in usual or first.value is None or second.value is None or gap.value is None:
+        return None
+    scale = 100 if measure_of(results, gap).unit == "share" else 1
+    values, most = [scale * value for value in (first.value, second.value, gap.value)], max(each or 0 for each in usual)
+
+    def adds_up(decimals: Sequence[int | None]) -> bool:
+        one, other, difference = map(round, values, decimals)
+        return isclose(one - other, difference, abs_tol=10.0 ** -(most + 4))
+
+    return None if adds_up(usual) else next((each for each in (most, most + 1) if adds_up([each] * 3)), None)
 
 
 def is_marked(results: Results, record: Measured) -> bool:

@@ -103,10 +103,12 @@ def frequency(share: float) -> tuple[str, str]:
     return number(share * base, 1), f"{base:,}"
 
 
-def quantity(results: Results, record: Measured, *, named: bool = False, bare: bool = False) -> str:
+def quantity(
+    results: Results, record: Measured, *, named: bool = False, bare: bool = False, decimals: int | None = None
+) -> str:
     """A value with its unit and, unless `bare`, its interval."""
     measure = results.measures[record.metric]
-    shown = show(results, record)
+    shown = show(results, record, decimals=decimals)
     symbol = results.setup.unit if measure.unit == "target" else measure.symbol
     name = "likely range " if named else ""
     interval = "" if bare or not shown.interval else f" ({name}{shown.hedged})"

@@ -24,7 +24,7 @@ from evalsheet.report.measure import fitted, fitted_apart, text_width
 from evalsheet.report.theme import GREY, INK, MUTED, OTHER_MODELS, POINTS, RULE, Palette, palette
 from evalsheet.results import Measured, Results
 
-WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.4
+WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.2
 PHONE = 3.5
 """The width that a wide chart is given on a phone."""
 ACCENT, TINT = "C0", "C1"

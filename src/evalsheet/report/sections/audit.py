@@ -77,8 +77,8 @@ _GAP_TESTS = {
 def methods(results: Results, additions: Additions) -> Section:
     options = results.settings.intervals
     opening = (
-        f"Every estimate is computed exactly, on all the rows it covers. Intervals are at the "
-        f"{percent(options.level, 4)} level, with random seed {options.seed}. Every model "
+        f"Every estimate is computed {'' if results.setup.streamed else 'exactly, '}on all the rows it covers. "
+        f"Intervals are at the {percent(options.level, 4)} level, with random seed {options.seed}. Every model "
         "is scored on the same rows."
     )
     if not results.settings.report.full:

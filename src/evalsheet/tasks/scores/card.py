@@ -43,15 +43,15 @@ class ScoresCard(Card):
     values: dict[Text, float] = {}
     """The score for each other grade, such as `{C: 1, I: 0}`."""
     better: Better | None = None
-    """`higher` or `lower`. Without it, [the score's name decides](#which-way-is-better)."""
+    """`higher` or `lower`. Without it, [the score's name decides](tasks/scores.md#which-way-is-better)."""
     k: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list), Field(max_length=20)] = []
     """The tries for pass@k, in place of a range up to the fewest samples. The largest is given in every slice."""
     tries: Text | None = None
-    """A column that tells apart the tries of one item, for when [the file does not show](#items-and-tries) that."""
+    """A column that tells apart the tries of one item, for when [the file does not show](tasks/scores.md#items-and-tries) that."""
     benchmark: Text | None = None
-    """The column that names each row's benchmark, for [a suite](suites.md) in which each counts equally."""
+    """The column that names each row's benchmark, for [a suite](tasks/suites.md) in which each counts equally."""
     benchmarks: dict[Text, BenchmarkSettings] = {}
-    """[A benchmark's own settings](suites.md#a-benchmarks-own-settings), under its name."""
+    """[A benchmark's own settings](tasks/suites.md#a-benchmarks-own-settings), under its name."""
 
     @model_validator(mode="after")
     def _benchmarks_differ(self) -> Self:

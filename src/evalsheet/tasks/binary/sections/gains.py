@@ -26,13 +26,8 @@ def gains(results: Results[BinaryCard]) -> Section | None:
         return None
     conclusion, rivals = _conclusion(results, table), _rivals(results, table)
     text = f"{stated(results, 'gini')} {stated(results, 'ks')} Guessing would score 0 on both."
-    has_curve = RankingCurves.find(results) is not None
-    # The curve repeats the table, so it is drawn only for a card that sets a capacity.
-    is_drawn = has_curve and bool(results.setup.top or results.settings.report.full)
-    if has_curve and not is_drawn:
-        text += f" The points of the gains curve are {KEPT}."
     blocks: list[Block] = [lead(conclusion), Text(text), _table(results, table)]
-    if is_drawn:
+    if RankingCurves.find(results):
         blocks.append(Figures([gains_chart(results, rivals, conclusion)]))
     if rivals:
         blocks.append(_against_rivals(results, table, rivals))
@@ -114,7 +109,7 @@ def _against_rivals(results: Results[BinaryCard], table: GainsTable, rivals: lis
 
 def gains_chart(results: Results[BinaryCard], rivals: list[str], alt: str) -> Figure:
     base_rate = results.value("base_rate") or 0
-    axes = chart("Share of cases flagged", "Recall", wide=True, height=2.1)
+    axes = chart("Share of cases flagged", "Recall", wide=True, height=1.7)
     lines = [
         ("model", "Model", MODEL),
         *zip(rivals, (key_label(name, rivals) for name in rivals), OTHER_LINES, strict=False),
