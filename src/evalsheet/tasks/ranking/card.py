@@ -31,7 +31,8 @@ class RankingCard(Card):
     may_hold_totals = False
 
     qrels: Qrels | None = None
-    """The [file of judgments](tasks/ranking.md#judgments). If it is a table, `query`, `item` and `relevance` name its columns."""
+    """The [file of judgments](tasks/ranking.md#judgments). If it is a table, `query`, `item` and `relevance` name
+    its columns."""
     queries: Queries | None = None
     """For a TREC run: a table with a row for each query, which holds the columns of `groups`, `weight`, `measures` and
     the like. `query` names its column of ids."""

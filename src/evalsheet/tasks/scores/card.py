@@ -47,7 +47,8 @@ class ScoresCard(Card):
     k: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list), Field(max_length=20)] = []
     """The tries for pass@k, in place of a range up to the fewest samples. The largest is given in every slice."""
     tries: Text | None = None
-    """A column that tells apart the tries of one item, for when [the file does not show](tasks/scores.md#items-and-tries) that."""
+    """A column that tells apart the tries of one item, for when
+    [the file does not show](tasks/scores.md#items-and-tries) that."""
     benchmark: Text | None = None
     """The column that names each row's benchmark, for [a suite](tasks/suites.md) in which each counts equally."""
     benchmarks: dict[Text, BenchmarkSettings] = {}
