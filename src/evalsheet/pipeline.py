@@ -54,7 +54,8 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None, *, streams
     previous = open_previous(checked, source)
     study, columns = prepare(checked, source, predictions, streams=streams)
     # Opening may have settled keys that the card left out. The rivals that it found are found again each time.
-    checked = columns.card.model_copy(update={"compare": checked.compare})
+    if not columns.merged:
+        checked = columns.card.model_copy(update={"compare": checked.compare})
 
     from evalsheet.analysis.findings import find
     from evalsheet.analysis.gates import judge_gates
@@ -138,7 +139,7 @@ def prepare(
         from evalsheet.streaming.unassessed import with_leaks_unchecked
 
         columns = open_batches(predictions, card, source, evaluation)
-        study = with_leaks_unchecked(evaluation.prepare(card, columns))
+        study = with_leaks_unchecked(evaluation.prepare(columns.card, columns))
     else:
         with explaining_boxes(predictions, card):
             columns = evaluation.open(predictions, card, source)

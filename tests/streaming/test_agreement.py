@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from evalsheet import InputError, evaluate
+from evalsheet.documents.html import render_html
 from evalsheet.reading.table import Table
 from evalsheet.results import POOL
 from evalsheet.streaming import cells, merging, sketch
@@ -190,6 +191,41 @@ def test_a_bad_row_gets_the_same_message_and_place(column, value):
     assert found.value.problems == expected.value.problems
 
 
+def with_class_scores():
+    """Two models' chances of three classes. The training rows have none."""
+    frame, rng = rows()[:6000][["kind", "g", "part"]], np.random.default_rng(0)
+    for model, skill in (("p", 2), ("q", 1)):
+        logits = rng.normal(size=(len(frame), 3)) + skill * np.eye(3)[frame.kind]
+        chances = np.where(frame[["part"]] == "train", np.nan, softmax(logits, 1))
+        frame = frame.assign(**{f"{model}_{kind}": chances[:, kind] for kind in range(3)})
+    return frame.assign(kind=frame.kind.mask(frame.index % 50 == 0, -100))
+
+
+BY_CLASS = {"name": "Test", "task": "multiclass", "truth": "kind", "scores": "p_*", "ignore": -100, "split": "part"}
+
+
+def test_a_score_for_each_class_gives_the_figures_of_the_top_class_and_lists_the_rest():
+    card = BY_CLASS | {"groups": "g", "compare": {"old": {"scores": "q_*"}}}
+    found, expected = streamed(card, with_class_scores(), 1000), in_memory(card, with_class_scores())
+    for model in ("model", "old"):
+        for metric in ("accuracy", "macro_f1", "mcc"):
+            assert found.value(metric, model=model) == pytest.approx(expected.value(metric, model=model))
+    assert found.value("ece") == pytest.approx(expected.value("ece"), abs=width(expected.estimate("ece")) / 20)
+    assert (found.setup.n, found.setup.parts, found.card) == (expected.setup.n, expected.setup.parts, expected.card)
+    assert not found.estimate("log_loss")
+    assert any("log loss" in each.topic and "fit in memory" in each.reason for each in found.skipped)
+    assert "rows that fit in memory" in render_html(found)
+
+
+@pytest.mark.parametrize(("column", "value", "cause"), [("p_1", 0.999, "sum to 1"), ("kind", 7, "not one of the")])
+def test_a_bad_row_of_class_scores_is_placed(column, value, cause):
+    frame = with_class_scores()
+    row = frame.index[(frame.part == "test") & (frame.kind == 0)][900]
+    frame.loc[row, column] = value
+    with pytest.raises(InputError, match=f"row {row + 1},.*{cause}"):
+        streamed(BY_CLASS, frame, 1000)
+
+
 def test_a_row_of_totals_is_found():
     frame = rows()[["amount", "guess"]][:3000]
     with pytest.raises(InputError, match=r"row 3001.*sums up other rows"):
@@ -236,7 +272,7 @@ def test_gates_are_judged_and_long_tails_still_stop_a_pass():
         (NUMBERS | {"weight": "amount"}, "two uses"),
         (BINARY | {"groups": {"column": "age", "bins": 40}, "where": {"age": 30}}, "two uses"),
         (SCORES | {"id": "person"}, "tries of one item"),
-        (MULTICLASS | {"scores": ["p", "old"]}, "`scores` needs all the rows"),
+        (MULTICLASS | {"scores": ["p", "old"], "gates": "log_loss < 1"}, "`scores` needs all the rows"),
         (
             {"name": "Test", "task": "perplexity", "logprob": "p", "tokens": "age"},
             "the task `perplexity` needs all its rows",

@@ -1,12 +1,15 @@
 """A table in which one row stands for many that are alike, as it does for rows that were streamed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints
+from evalsheet.card.schema import Card
+from evalsheet.card.source import CardSource
+from evalsheet.reading.table import Table
 
 
 class Number(NamedTuple):
@@ -27,6 +30,16 @@ class Number(NamedTuple):
     """For one that is no column of the file's: the prediction and the truth, of which it is the difference."""
     is_incidental: bool = False
     """No interval rests on it, so it need not be crossed with the clusters."""
+    is_rough: bool = False
+    """Nothing rests on the order of its values, so a large design may make do with a few dozen cells."""
+
+
+class Reduction(NamedTuple):
+    """Columns that could not be merged one at a time are first turned into some that can."""
+
+    card: Card
+    """It names the new columns in their place."""
+    of_batch: Callable[[Table, CardSource], Table]
 
 
 class Merging(NamedTuple):
@@ -40,6 +53,7 @@ class Merging(NamedTuple):
     """The task's own keys that are set, and that need the rows themselves."""
     needs_single_ids: bool = False
     """Rows that share an id are more to the task than a cluster."""
+    reduction: Reduction | None = None
 
 
 class Within(NamedTuple):

@@ -1,9 +1,10 @@
 """What an engine and the tallies ask of each other."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -45,6 +46,32 @@ class Batches(ABC):
     @abstractmethod
     def describe(self) -> Unread:
         """Asked only after a pass."""
+
+
+@dataclass(frozen=True)
+class Changed(Batches):
+    """Each batch is changed where it is read, before any job sees it."""
+
+    batches: Batches
+    change: Callable[[Table], Table]
+
+    def run(self, job: Job[Tally], request: Request) -> Tally:
+        return self.batches.run(_AfterChange(job, self.change), request)
+
+    def describe(self) -> Unread:
+        return self.batches.describe()
+
+
+@dataclass(frozen=True)
+class _AfterChange(Generic[Tally]):
+    job: Job[Tally]
+    change: Callable[[Table], Table]
+
+    def tally(self, batch: Table) -> Tally:
+        return self.job.tally(self.change(batch))
+
+    def add(self, first: Tally, second: Tally) -> Tally:
+        return self.job.add(first, second)
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,9 @@ def whole_or_in_batches(
         _refuse_past_memory(problem, size.need, memory())
         return predictions
     # Speed is worth having only where it costs nothing that the card asks for.
-    is_large = size.need > 0.8 * memory() if loses(card) else size.rows > MANY_ROWS or size.need > memory() / 2
+    is_large = size.rows > MANY_ROWS or size.need > memory() / 2
+    if loses(card, evaluation):
+        is_large = size.need > 0.8 * memory()
     if not (streams or is_large):
         return predictions
 

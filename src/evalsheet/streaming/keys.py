@@ -8,11 +8,11 @@ from evalsheet.streaming.steps import placing_columns
 from evalsheet.streaming.survey import dividing_columns
 
 _NEED_THE_ROWS = ("count", "measures", "systems", "fold", "run")
-_INSTEAD = {"scores": "Give the likeliest class under `prediction` and its probability under `confidence`"}
+_INSTEAD = {"scores": "Remove `k`, and any gate or headline on top-k accuracy, ranking or a loss"}
 _HOLD_FEWER = "evaluate fewer rows, so that they fit in memory."
 
 
-def loses(card: Card) -> bool:
+def loses(card: Card, evaluation: Evaluation) -> bool:
     """Whether its report would lack something that the card asks for, or be less exact in it."""
     return bool(
         card.id
@@ -22,6 +22,7 @@ def loses(card: Card) -> bool:
         or card.compare
         or card.baseline.column
         or card.previous
+        or (evaluation.merging and evaluation.merging(card).reduction)
     )
 
 

@@ -21,7 +21,7 @@ from evalsheet.streaming.sketch import KEPT, Sketch
 from evalsheet.streaming.steps import Steps, scored_span
 from evalsheet.streaming.survey import Found
 
-FEWEST_STEPS = 500
+FEWEST_STEPS, FEWEST_ROUGH_STEPS = 500, 20
 FEWEST_COARSE, MOST_COARSE = 12, 100
 EVEN_STEPS = 250
 STEPS_AT_A_CUT = 1000
@@ -47,7 +47,8 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     has_buckets = any(sketch.repeats for sketch in found.keys.values())
     coarseness = FEWEST_COARSE if has_buckets else _coarseness(crossings)
     axes = {
-        each.name: _axis(each, sketches[each.name], _fineness(found.rows, crossings), coarseness) for each in numbers
+        each.name: _axis(each, sketches[each.name], _fineness(each, found.rows, crossings), coarseness)
+        for each in numbers
     }
     crossed = [axis for axis in axes.values() if not axis.number.is_incidental]
     kinds = designs * prod(len(axis.coarse.edges) for axis in crossed)
@@ -64,13 +65,14 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     return Counting(card, source, decimal, in_order, axes, gappy, steps, buckets)
 
 
-def _fineness(rows: int, designs: int) -> int:
+def _fineness(number: Number, rows: int, designs: int) -> int:
     """The error of merging falls with the square of the number of cells, and an interval with the root of the rows.
 
     A large design makes do with fewer, down to as few as keep that error under a hundredth of the interval.
     """
     room = MOST_CELLS // (8 * max(designs, 1))
-    return int(np.clip(room, max(FEWEST_STEPS // 2, 2.5 * rows**0.25), max(FEWEST_STEPS, 6 * rows**0.25)))
+    fewest = FEWEST_ROUGH_STEPS if number.is_rough else max(FEWEST_STEPS // 2, 2.5 * rows**0.25)
+    return int(np.clip(room, fewest, max(FEWEST_STEPS, 6 * rows**0.25)))
 
 
 def _coarseness(designs: int) -> int:
@@ -85,7 +87,7 @@ def _axis(number: Number, sketches: list[Sketch], steps: int, coarse_steps: int)
         sketches = [Sketch.of(np.zeros(1))]
     whole = reduce(add, sketches)
     coarse = np.unique(np.concatenate([number.thresholds, *(sketch.spread(coarse_steps) for sketch in sketches)]))
-    even = np.linspace(whole.values[0], whole.values[-1], EVEN_STEPS + 1).tolist()
+    even = np.linspace(whole.values[0], whole.values[-1], min(steps, EVEN_STEPS) + 1).tolist()
     rounded = [roundest(low, high) for low, high in pairwise(even) if low < high]
     fine = np.concatenate([rounded, *(sketch.edges(steps) for sketch in sketches)])
     fine = np.concatenate([fine, *(_around(whole, share) for share in number.shares)])

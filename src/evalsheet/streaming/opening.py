@@ -13,12 +13,13 @@ from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.items import Items, identify, may_name_models
+from evalsheet.dataset.merged import Reduction
 from evalsheet.dataset.opening import assign_roles, selected, where_note
 from evalsheet.dataset.undeclared import could_be_split
 from evalsheet.errors import InputError
 from evalsheet.reading.table import Request, Table
 from evalsheet.streaming.axes import UNREADABLE, decoded
-from evalsheet.streaming.batches import Batches
+from evalsheet.streaming.batches import Batches, Changed
 from evalsheet.streaming.cells import Counting
 from evalsheet.streaming.keys import obstacle
 from evalsheet.streaming.layout import lay_out
@@ -33,6 +34,8 @@ def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: E
     assert evaluation.merging
     merging = evaluation.merging(card)
     request = Request(card.columns(), partial(_could_mislead, card), card.sheet, card.encoding)
+    if reduction := merging.reduction:
+        card, batches = reduction.card, Changed(batches, partial(_reduced, reduction, source))
     found = batches.run(Survey(card, source, merging), request)
     if len(found.decimals) > 1:
         # A batch with no decimals shows no mark, and a file has only one.
@@ -49,6 +52,10 @@ def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: E
     _refuse_a_total(columns, table.merged.counts)
     assign_roles(columns)
     return columns
+
+
+def _reduced(reduction: Reduction, source: CardSource, batch: Table) -> Table:
+    return reduction.of_batch(replace(batch, columns={n: decoded(each) for n, each in batch.columns.items()}), source)
 
 
 def _could_mislead(card: Card, name: str, first_values: list[str]) -> bool:

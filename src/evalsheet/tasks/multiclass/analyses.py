@@ -30,9 +30,8 @@ def confusions(study: MulticlassStudy) -> Iterator[Record]:
 def top_k(study: MulticlassStudy) -> Iterator[Record]:
     model, rows = study.model, study.rows
     if model.scores is None:
-        yield Skipped(
-            topic="Top-k accuracy, ranking and log loss", reason="They need a column of `scores` for each class."
-        )
+        reason = "They need a column of `scores` for each class" + (", and rows that fit in memory" * bool(rows.merged))
+        yield Skipped(topic="Top-k accuracy, ranking and log loss", reason=f"{reason}.")
         return
     shares = model.shares(rows) if study.training is None else model.shares(study.training)
     ks = sorted({1, *(study.card.k or usual_ks(len(model.names)))})

@@ -3,15 +3,12 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from evalsheet.analysis.classes import OF_ONE_CLASS, each_class
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
 from evalsheet.analysis.study import training_rows
 from evalsheet.arrays import Floats
 from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.merged import Merging, Number
 from evalsheet.metrics import classes
 from evalsheet.metrics.calibration import MCE, TEMPERATURE
 from evalsheet.metrics.classes import ACCURACY, BALANCED_ACCURACY, MACRO_F1, MCC, ROC_AUC
@@ -21,8 +18,9 @@ from evalsheet.tasks.multiclass.analyses import confusions, top_k
 from evalsheet.tasks.multiclass.baselines import class_baselines
 from evalsheet.tasks.multiclass.card import MulticlassCard
 from evalsheet.tasks.multiclass.confidence import confidence, temperature_scaling
+from evalsheet.tasks.multiclass.merging import merging
 from evalsheet.tasks.multiclass.read import read_multiclass
-from evalsheet.tasks.multiclass.study import ROUND_CUTOFFS, MulticlassStudy
+from evalsheet.tasks.multiclass.study import MulticlassStudy
 from evalsheet.tasks.multiclass.summary import multiclass_summary
 
 
@@ -60,21 +58,10 @@ def _usual_headline(card: MulticlassCard, shares: Floats) -> Metric[Any]:
     return BALANCED_ACCURACY if card.prediction or card.baseline.column else ROC_AUC
 
 
-def _merging(card: MulticlassCard) -> Merging:
-    """A score for each class could not be merged one column at a time, since they must sum to 1."""
-    rivals = card.compare.values()
-    names = dict.fromkeys([card.confidence, *(rival.confidence for rival in rivals)])
-    edges = [*ROUND_CUTOFFS, *np.arange(card.calibration.bins + 1) / card.calibration.bins]
-    at_gates = (gate.at.get("threshold") for gate in card.gates)
-    cutoffs = [each for each in (*card.threshold.table, *at_gates) if isinstance(each, float)]
-    numbers = [Number(name, cutoffs, edges, is_ranked=True) for name in names if name]
-    return Merging(numbers, None, ["scores"] if card.scores or any(rival.scores for rival in rivals) else [])
-
-
 EVALUATION = Evaluation(
     metrics=(*ordered.METRICS, *classes.OF_CLASSES, MCE, TEMPERATURE, classes.ANSWERED, *OF_ONE_CLASS),
     prepare=_prepare,
     analyses=(each_class, confusions, top_k, confidence, temperature_scaling),
     summarise=multiclass_summary,
-    merging=_merging,
+    merging=merging,
 )

@@ -37,7 +37,7 @@ def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass
     truth = read_classes(columns, card.truth, names)
     read = {}
     for key, (source, outputs) in sources.items():
-        read[key] = _read(card, source, outputs, names, truth, "scores" if key == "model" else "compare")
+        read[key] = read_outputs(card, source, outputs, names, truth, "scores" if key == "model" else "compare")
         if source is not columns and card.truth in source.table.columns:
             source.require_same_truth(read_classes(source, card.truth, names) != truth)
     ks = [k for k in [*sorted(card.k, reverse=True), *usual_ks(len(names))] if 1 < k < len(names)]
@@ -66,7 +66,7 @@ def usual_ks(classes: int) -> list[int]:
     return [*ks, 10] if classes >= 50 else ks
 
 
-def _read(
+def read_outputs(
     card: MulticlassCard, columns: Columns, outputs: MulticlassRival, names: list[str], truth: Ints, key: str
 ) -> MulticlassPredictions:
     score_type, scores, confidence = outputs.score_type or card.score_type, None, None
