@@ -14,7 +14,7 @@ from evalsheet.documents.html import render_html
 from evalsheet.reading.table import Table
 from evalsheet.results import POOL
 from evalsheet.streaming import cells, merging, sketch
-from evalsheet.streaming.axes import Cells
+from evalsheet.streaming.axes import Cells, slot_starts, slots_of
 from evalsheet.streaming.batches import InTurn
 from evalsheet.streaming.sketch import Sketch
 from tests.support import BINARY, LABELS, REGRESSION, width
@@ -108,6 +108,8 @@ CARDS = {
 def test_the_figures_their_intervals_and_the_findings_agree(name):
     expected, found = in_memory(CARDS[name], rows()), streamed(CARDS[name], rows())
     ours, theirs = by_identity(found.estimates), by_identity(expected.estimates)
+    if any("parts of the Brier" in each.topic for each in found.skipped):
+        theirs = {key: record for key, record in theirs.items() if not record.metric.startswith("brier_")}
     assert ours.keys() == theirs.keys()
     for key, record in theirs.items():
         assert ours[key].n == record.n
@@ -131,7 +133,7 @@ def test_the_figures_their_intervals_and_the_findings_agree(name):
 def test_merging_costs_under_a_hundredth_of_the_half_width(centre, spread):
     frame = rows(centre, spread)
     expected, found = in_memory(BINARY, frame), streamed(BINARY, frame)
-    for metric in ("roc_auc", "average_precision", "log_loss"):
+    for metric in ("roc_auc", "average_precision", "log_loss", "ks"):
         assert (
             abs(found.estimate(metric).value - expected.estimate(metric).value) < width(expected.estimate(metric)) / 200
         )
@@ -293,6 +295,13 @@ def test_tallies_never_outgrow_their_limit(monkeypatch):
 def test_a_value_that_many_rows_share_keeps_a_cell_of_its_own():
     values = np.append(np.random.default_rng(0).random(ROWS), [0.123456789] * 50)
     assert 0.123456789 in (Sketch.of(values[::2]) + Sketch.of(values[1::2])).edges(100)
+
+
+def test_a_slot_starts_where_its_values_do():
+    values = np.float32([-1e30, -3.7, -1e-9, 0, 1e-40, 0.05, 1, 850])
+    slots = slots_of(values)
+    assert (slot_starts(slots) <= values).all()
+    assert (values < slot_starts(slots + 1)).all()
 
 
 def test_a_cell_is_found_by_its_leading_bits_as_by_a_search():

@@ -21,9 +21,7 @@ class Number(NamedTuple):
     edges: Sequence[float] = ()
     """Further values that no cell may straddle."""
     shares: Sequence[float] = ()
-    """Of the rows, from the lowest value up. A cut that is in force lies there, so the cells around it are finer."""
-    seeks_widest_gap: bool = False
-    """So are those around the value at which the outcomes' distributions are furthest apart."""
+    """Of the rows, from the lowest value up. A cut lies there, so the cells around it are finer."""
     is_ranked: bool = False
     """The rows of one cell must then tie. Otherwise each merged row has its own mean."""
     error_of: tuple[str, str] | None = None
@@ -48,7 +46,7 @@ class Merging(NamedTuple):
     numbers: list[Number]
     """The model's own first."""
     outcome: str | None = None
-    """A column each of whose values needs cells to suit it, however rare it is."""
+    """A column each of whose values needs cells to suit it, however rare. They are finer where those differ most."""
     unfit_keys: Sequence[str] = ()
     """The task's own keys that are set, and that need the rows themselves."""
     needs_single_ids: bool = False

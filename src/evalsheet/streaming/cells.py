@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evalsheet.arrays import Floats, Ints, sum_by
+from evalsheet.arrays import Floats, Ints
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.merged import Number
@@ -14,9 +14,10 @@ from evalsheet.errors import InputError, Problem
 from evalsheet.metrics.numbers import Errors
 from evalsheet.reading.numbers import Decimal
 from evalsheet.reading.table import Table
-from evalsheet.streaming.axes import Cells, read_all, read_numbers
+from evalsheet.streaming.axes import Cells, read_all
 from evalsheet.streaming.steps import Steps, read_times
-from evalsheet.streaming.survey import hash_keys, read_levels
+from evalsheet.streaming.sums import Sums
+from evalsheet.streaming.survey import hash_keys, read_levels, read_weights
 
 MOST_CELLS = 2_500_000
 """In all the tallies together. The analyses then take up to about 1.5 GiB."""
@@ -25,43 +26,6 @@ TOO_MANY = Problem(
     f"they are too large to hold, and their groups, periods and models make over {MOST_CELLS:,} cells to count.",
     "Name fewer `groups` or rivals at a time, or give the groups fewer values.",
 )
-
-
-class Sums(NamedTuple):
-    """For the cells that hold a row."""
-
-    keys: Ints
-    """Rising."""
-    fields: dict[str, Floats]
-
-    @classmethod
-    def by(cls, keys: Ints, fields: dict[str, Floats], counts: Floats | None = None) -> "Sums":
-        """Also with the field `count`."""
-        distinct = None
-        if keys.max() > 8 * len(keys):
-            distinct, keys = np.unique(keys, return_inverse=True)
-        counted = np.bincount(keys, counts)
-        used = np.flatnonzero(counted > 0)
-        sums = {name: _gathered(name, keys, values)[used] for name, values in fields.items()}
-        return cls(used if distinct is None else distinct, sums | {"count": counted[used].astype(float)})
-
-    def plus(self, other: "Sums") -> "Sums":
-        keys = np.append(self.keys, other.keys)
-        fields = {name: np.append(values, other.fields[name]) for name, values in self.fields.items()}
-        counts = fields.pop("count")
-        return Sums.by(keys, fields, counts)
-
-    @property
-    def weights(self) -> Floats:
-        return self.fields.get("weight", self.fields["count"])
-
-
-def _gathered(field: str, keys: Ints, values: Floats) -> Floats:
-    if field != "largest":
-        return sum_by(keys, values, 0)
-    largest = np.zeros(keys.max() + 1)
-    np.fmax.at(largest, keys, values)
-    return largest
 
 
 class Axis(NamedTuple):
@@ -120,7 +84,7 @@ class Counting:
     def tally(self, batch: Table) -> Tally:
         read = self.read(batch)
         design = self.design(batch, read)
-        weights = self._weights(batch)
+        weights = read_weights(batch, self.card, self.decimal)
         weight = {} if weights is None else {"weight": weights}
         squares = {} if weights is None else {"squared": weights**2}
         tally: Tally = {}
@@ -178,10 +142,3 @@ class Counting:
         if self.steps:
             design += self.steps.codes(read_times(batch, self.card, self.source, self.decimal)[0])
         return design
-
-    def _weights(self, batch: Table) -> Floats | None:
-        """A faulty one counts as 1 until it is refused, or its row is left out."""
-        if not self.card.weight:
-            return None
-        weights = read_numbers(batch.columns[self.card.weight], self.decimal)
-        return np.where((weights == 0) | ((weights >= 1e-30) & (weights <= 1e30)), weights, 1)

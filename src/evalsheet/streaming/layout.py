@@ -1,5 +1,7 @@
 """From what the first pass found to the cells that the second counts in."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import reduce
 from itertools import pairwise
 from math import prod
@@ -7,7 +9,7 @@ from operator import add
 
 import numpy as np
 
-from evalsheet.arrays import Floats
+from evalsheet.arrays import Floats, Ints, positions, ratio
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.merged import Merging, Number
@@ -15,16 +17,17 @@ from evalsheet.errors import InputError
 from evalsheet.metrics.tally import MOST_UNITS
 from evalsheet.reading.numbers import Decimal
 from evalsheet.stats.rounding import roundest
-from evalsheet.streaming.axes import Cells
+from evalsheet.streaming.axes import Cells, slot_starts
 from evalsheet.streaming.cells import MOST_CELLS, TOO_MANY, Axis, Buckets, Counting
-from evalsheet.streaming.sketch import KEPT, Sketch
+from evalsheet.streaming.sketch import Sketch
 from evalsheet.streaming.steps import Steps, scored_span
+from evalsheet.streaming.sums import Sums
 from evalsheet.streaming.survey import Found
 
 FEWEST_STEPS, FEWEST_ROUGH_STEPS = 500, 20
 FEWEST_COARSE, MOST_COARSE = 12, 100
 EVEN_STEPS = 250
-STEPS_AT_A_CUT = 1000
+STEPS_IN_A_SLOT, SLOTS_AT_WIDEST_GAP = 12, 20
 FEWEST_BUCKETS = 100
 
 
@@ -46,10 +49,10 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     crossings = designs * parts * len(numbers) * (steps.size if steps else 1)
     has_buckets = any(sketch.repeats for sketch in found.keys.values())
     coarseness = FEWEST_COARSE if has_buckets else _coarseness(crossings)
-    axes = {
-        each.name: _axis(each, sketches[each.name], _fineness(each, found.rows, crossings), coarseness)
-        for each in numbers
-    }
+    axes = {}
+    for each in numbers:
+        at_cuts, fineness = [*_at_cuts(each, found, card.min_group)], _fineness(each, found.rows, crossings)
+        axes[each.name] = _axis(each, sketches[each.name], at_cuts, fineness, coarseness)
     crossed = [axis for axis in axes.values() if not axis.number.is_incidental]
     kinds = designs * prod(len(axis.coarse.edges) for axis in crossed)
     size = int(np.clip(MOST_CELLS // 4 // kinds, FEWEST_BUCKETS, MOST_UNITS))
@@ -80,7 +83,7 @@ def _coarseness(designs: int) -> int:
     return int(np.clip((MOST_CELLS / 40 / max(designs, 1)) ** 0.5, FEWEST_COARSE, MOST_COARSE))
 
 
-def _axis(number: Number, sketches: list[Sketch], steps: int, coarse_steps: int) -> Axis:
+def _axis(number: Number, sketches: list[Sketch], at_cuts: list[float], steps: int, coarse_steps: int) -> Axis:
     # The median error is read from inside a cell.
     steps *= 4 if number.error_of else 1
     if not sketches:
@@ -89,28 +92,33 @@ def _axis(number: Number, sketches: list[Sketch], steps: int, coarse_steps: int)
     coarse = np.unique(np.concatenate([number.thresholds, *(sketch.spread(coarse_steps) for sketch in sketches)]))
     even = np.linspace(whole.values[0], whole.values[-1], min(steps, EVEN_STEPS) + 1).tolist()
     rounded = [roundest(low, high) for low, high in pairwise(even) if low < high]
-    fine = np.concatenate([rounded, *(sketch.edges(steps) for sketch in sketches)])
-    fine = np.concatenate([fine, *(_around(whole, share) for share in number.shares)])
-    if number.seeks_widest_gap:
-        fine = np.concatenate([fine, _at_widest_gap(sketches, whole)])
+    fine = np.concatenate([rounded, at_cuts, *(sketch.edges(steps) for sketch in sketches)])
     cells, fewer = Cells(np.union1d(fine, [*coarse, *number.edges]) + 0.0), Cells(coarse + 0.0)
     return Axis(number, cells, fewer, cells.among(fewer))
 
 
-def _around(sketch: Sketch, share: float) -> Floats:
-    """Even edges, over as much as the sketch may be wrong about where this share of the rows ends."""
-    doubt = 3 * (share * (1 - share) / KEPT) ** 0.5
-    ends = sketch.quantiles(np.clip([share - doubt, share + doubt], 0, 1))
-    return np.linspace(ends[0], ends[-1], STEPS_AT_A_CUT)
+def _at_cuts(number: Number, found: Found, min_group: int) -> Iterator[float]:
+    """Even edges through each slot in which a share of the rows ends, or the outcomes are furthest apart."""
+    by_part = defaultdict(list)
+    for (name, _, part), histogram in found.histograms.items():
+        if name == number.name:
+            by_part[part].append(histogram)
+    for by_outcome in by_part.values():
+        whole = reduce(Sums.plus, by_outcome)
+        places = positions(whole.weights, number.shares)
+        if len(by_outcome) == 2:
+            first, second = (_shares_up_to(whole.keys, each) for each in by_outcome)
+            places = np.append(places, np.argsort(np.abs(first - second))[-SLOTS_AT_WIDEST_GAP:])
+        for slot, rows in zip(whole.keys[places], whole.fields["count"][places], strict=True):
+            # A cut may not part a cell of a few rows, since that would single them out.
+            steps = int(np.clip(rows / (6 * min_group), 1, STEPS_IN_A_SLOT))
+            if np.isfinite(ends := slot_starts(slot + np.arange(2))).all():
+                yield from np.linspace(ends[0], ends[1], steps + 1)
 
 
-def _at_widest_gap(sketches: list[Sketch], whole: Sketch) -> Floats:
-    """Even edges, wherever the gap between the two most distant sketches may be at its widest."""
-    grid = whole.spread(FEWEST_STEPS)
-    own = (sketch.quantiles(np.linspace(0, 1, KEPT)) for sketch in sketches)
-    gaps = np.ptp([np.searchsorted(values, grid) / len(values) for values in own], axis=0)
-    near = grid[gaps >= gaps.max() - KEPT**-0.5]
-    return np.linspace(near[0], near[-1], 4 * STEPS_AT_A_CUT)
+def _shares_up_to(slots: Ints, histogram: Sums) -> Floats:
+    running = np.append(0, histogram.weights.cumsum())
+    return ratio(running[np.searchsorted(histogram.keys, slots, "right")], running[-1])
 
 
 def _buckets(hashes: Sketch, most: int) -> Buckets:

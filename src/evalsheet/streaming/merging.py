@@ -9,7 +9,8 @@ from evalsheet.arrays import Floats, Ints, ratio, sum_by
 from evalsheet.dataset.merged import ClusterShares, Merged, Misses, Times, Within
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Cells
-from evalsheet.streaming.cells import Counting, Sums, Tally, relative_errors
+from evalsheet.streaming.cells import Counting, Tally, relative_errors
+from evalsheet.streaming.sums import Sums
 
 FEWEST_PIECES = 100_000
 """A jackknife needs many rows to leave out, so large cells are cut into about so many pieces in all."""

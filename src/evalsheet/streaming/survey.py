@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from operator import add, or_
 from typing import Any, TypeVar
 
@@ -22,9 +23,10 @@ from evalsheet.reading.keys import normal_keys
 from evalsheet.reading.labels import meaning
 from evalsheet.reading.numbers import BLANKS, Decimal
 from evalsheet.reading.table import Table
-from evalsheet.streaming.axes import Coded, decoded, in_steps, read_all, read_numbers, read_texts
+from evalsheet.streaming.axes import Coded, decoded, in_steps, read_all, read_numbers, read_texts, slots_of
 from evalsheet.streaming.sketch import Sketch, scramble
 from evalsheet.streaming.steps import Spans, find_spans, placing_columns, read_times, widest
+from evalsheet.streaming.sums import Sums
 
 FEW_VALUES = 20
 """A column of numbers with no more than this is kept as it is written, since it may hold labels or grades."""
@@ -43,6 +45,8 @@ class Found:
     """Of each column of numbers, unless there are many."""
     sketches: dict[tuple[str, str, int], Sketch]
     """Of each column of numbers, by outcome and by part of the rows."""
+    histograms: dict[tuple[str, str, int], Sums]
+    """Likewise, by slot, for the columns that are cut at a share of the rows."""
     keys: dict[str, Sketch]
     """Of the hashes of the clusters, and of the ids."""
     times: Sketch
@@ -61,9 +65,15 @@ class Survey:
         numeric = [number.name for number in self.merging.numbers if not number.error_of]
         decimal = self._decimal(batch, numeric)
         coded = {name: read_levels(batch, name, self.card, decimal) for name in self._kept(batch, numeric)}
-        sketches: dict[tuple[str, str, int], Sketch] = {}
+        is_cut = {number.name for number in self.merging.numbers if number.shares}
+        sketches, histograms, weights = {}, {}, read_weights(batch, self.card, decimal)
         for name, values in read_all(batch, self.merging.numbers, decimal).items():
-            sketches |= {(name, *part): Sketch.of(some) for part, some in self._by_part(values, coded)}
+            for part, rows in self._by_part(values, coded):
+                sketches[name, *part] = Sketch.of(some := values[rows])
+                if name in is_cut:
+                    histograms[name, *part] = Sums.by(
+                        slots_of(some), {} if weights is None else {"weight": weights[rows]}
+                    )
         hashes = {key: hash_keys(batch, self.card, key) for key in key_columns(self.card)}
         times: Floats = np.empty(0)
         has_dates = False
@@ -74,6 +84,7 @@ class Survey:
             self._limited({name: each.used() for name, each in coded.items()}),
             {name: _few_values(batch.columns[name]) for name in numeric},
             sketches,
+            histograms,
             {key: Sketch.of(each[np.isfinite(each)]) for key, each in hashes.items()},
             Sketch.of(times[np.isfinite(times)]),
             find_spans(times, [coded[name] for name in placing_columns(self.card)]) if len(times) else {},
@@ -90,6 +101,7 @@ class Survey:
             self._limited(_joined(first.levels, second.levels, or_)),
             _joined(first.few_values, second.few_values, few),
             _joined(first.sketches, second.sketches, add),
+            _joined(first.histograms, second.histograms, Sums.plus),
             _joined(first.keys, second.keys, add),
             first.times + second.times,
             _joined(first.spans, second.spans, widest),
@@ -109,7 +121,7 @@ class Survey:
         others = {*numeric, card.time_column, *keys} - dividing_columns(card)
         return [name for name in batch.columns if name not in others]
 
-    def _by_part(self, values: Floats, coded: dict[str, Coded]) -> Iterator[tuple[tuple[str, int], Floats]]:
+    def _by_part(self, values: Floats, coded: dict[str, Coded]) -> Iterator[tuple[tuple[str, int], Bools]]:
         """The scored rows, and those of a rare outcome, may lie apart from the rest and be few beside them."""
         card, outcomes = self.card, coded.get(self.merging.outcome or "")
         if not outcomes or len(outcomes.levels) > MOST_LEVELS or len(outcomes.used()) > FEW_VALUES:
@@ -121,7 +133,7 @@ class Survey:
         found: dict[tuple[str, int], list[int]] = {}
         for code in np.flatnonzero(np.bincount(codes)[: len(outcomes.levels) * _PARTS]).tolist():
             found.setdefault((outcomes.levels[code // _PARTS], code % _PARTS), []).append(code)
-        return ((part, np.concatenate([values[codes == code] for code in own])) for part, own in found.items())
+        return ((part, reduce(or_, (codes == code for code in own))) for part, own in found.items())
 
     def _limited(self, levels: dict[str, set[Any]]) -> dict[str, set[Any]]:
         for name in (name for name, found in levels.items() if len(found) > MOST_LEVELS):
@@ -154,6 +166,14 @@ def read_levels(batch: Table, name: str, card: Card, decimal: Decimal) -> Coded:
     if edges := _KINDS_OF_WEIGHT if name == card.weight else card.bins.get(name):
         return in_steps(read_numbers(batch.columns[name], decimal), edges)
     return read_texts(batch.columns[name])
+
+
+def read_weights(batch: Table, card: Card, decimal: Decimal) -> Floats | None:
+    """A faulty one counts as 1 until it is refused, or its row is left out."""
+    if not card.weight:
+        return None
+    weights = read_numbers(batch.columns[card.weight], decimal)
+    return np.where((weights == 0) | ((weights >= 1e-30) & (weights <= 1e30)), weights, 1)
 
 
 def key_columns(card: Card) -> dict[str, list[str]]:

@@ -4,9 +4,8 @@ import numpy as np
 from scipy.special import expit, logit
 
 from evalsheet.dataset.merged import Merging, Number
-from evalsheet.metrics.ranking import KS
 from evalsheet.tasks.binary.card import BinaryBaseline, BinaryCard, BinaryRival
-from evalsheet.tasks.binary.plan import ROUND_PROBABILITIES
+from evalsheet.tasks.binary.plan import ROUND_PROBABILITIES, USUAL_SHARES
 
 
 def merging(card: BinaryCard) -> Merging:
@@ -19,7 +18,7 @@ def merging(card: BinaryCard) -> Merging:
     edges = [*cuts, *expit(cuts), *logit(cuts[(cuts > 0) & (cuts < 1)])] if len(names) > 1 else [*cuts]
     bins = np.arange(card.calibration.bins + 1) / card.calibration.bins
     fine = np.concatenate([ROUND_PROBABILITIES, np.round(1 - ROUND_PROBABILITIES, 15), bins, logit(bins[1:-1])])
-    shares = [share if card.higher_means == "negative" else 1 - share for share in card.top_shares]
-    uses_ks = KS.key in [part.metric.lower() for part in (*card.gates, card.headline) if part]
-    numbers = [Number(name, edges, fine.tolist(), shares, uses_ks, is_ranked=True) for name in names]
+    tops = np.array([*card.top_shares, *USUAL_SHARES])
+    shares = np.concatenate([tops if card.higher_means == "negative" else 1 - tops, bins[1:-1]])
+    numbers = [Number(name, edges, fine.tolist(), shares.tolist(), is_ranked=True) for name in names]
     return Merging(numbers, card.truth, ["score_of"] if card.score_of == "predicted" else [])

@@ -25,11 +25,13 @@ _OF_EVERY_SCORE = {each.key for each in (AVERAGE_PRECISION, BRIER, LOG_LOSS, RAN
 def merging(card: MulticlassCard) -> Merging:
     """A score for each class could not be merged one column at a time, since they must sum to 1."""
     labelled = {name: _as_labels(card, name, outputs) for name, outputs in _models(card).items()}
-    edges = [*ROUND_CUTOFFS, *np.arange(card.calibration.bins + 1) / card.calibration.bins]
+    bins = (np.arange(card.calibration.bins + 1) / card.calibration.bins).tolist()
     at_gates = (gate.at.get("threshold") for gate in card.gates)
     cutoffs = [each for each in (*card.threshold.table, *at_gates) if isinstance(each, float)]
     names = dict.fromkeys(outputs.confidence for outputs in labelled.values())
-    numbers = [Number(name, cutoffs, edges, is_ranked=True, is_rough=True) for name in names if name]
+    numbers = [
+        Number(name, cutoffs, ROUND_CUTOFFS + bins, bins[1:-1], is_ranked=True, is_rough=True) for name in names if name
+    ]
     if not any(outputs.scores for outputs in _models(card).values()):
         return Merging(numbers)
     if card.k or _OF_EVERY_SCORE & {part.metric.lower() for part in (*card.gates, card.headline) if part}:
