@@ -32,8 +32,9 @@ class Probabilities(Estimator[Losses]):
         probabilities = self._to_probability(scores.scores)
         losses = []
         for outcome, by_score in enumerate(scores.weights):
-            _, _, *each = Losses.of_one(outcome, probabilities)
-            losses.append([scores.coarsen(loss * by_score) for loss in each])
+            held = np.flatnonzero(by_score > 0)
+            _, _, *each = Losses.of_one(outcome, probabilities[held])
+            losses.append([scores.coarsen_some(loss * by_score[held], held) for loss in each])
         return [weights, weights * _OUTCOMES, *np.swapaxes(losses, 0, 1)]
 
     @cached_property

@@ -128,6 +128,10 @@ class Scores(Estimator[Ranked]):
     def coarsen(self, by_score: Floats) -> Floats:
         return np.add.reduceat(by_score, self._starts, -1)
 
+    def coarsen_some(self, values: Floats, places: Ints) -> Floats:
+        """For values at only these rising places among the distinct scores."""
+        return np.array([each.sum() for each in np.split(values, np.searchsorted(places, self._starts[1:]))])
+
     def is_approximate(self, metric: Metric[Ranked]) -> bool:
         if metric is AVERAGE_PRECISION and self.counts[1] < min(100, sum(self.counts) / 20):
             return True

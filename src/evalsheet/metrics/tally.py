@@ -92,7 +92,8 @@ class Counts:
 
     def total(self, *cells: int) -> Floats:
         """Of these cells, or else of all."""
-        return np.asarray(self.cells[..., list(cells or range(self.cells.shape[-1]))].sum(-1))
+        # NumPy is slow to sum along a short axis.
+        return np.asarray(sum(self.cells[..., cell] for cell in cells or range(self.cells.shape[-1])))
 
 
 @dataclass(frozen=True)

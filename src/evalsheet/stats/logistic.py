@@ -60,7 +60,8 @@ def fit_logistic(inputs: Floats, weights: Floats) -> Floats | None:
     def likelihood(parameters: Floats) -> Likelihood:
         log_odds = parameters @ inputs
         chance = expit(log_odds)
-        log = shares[1] @ log_expit(log_odds) + shares[0] @ log_expit(-log_odds)
+        # One logarithm serves both outcomes, whose log chances differ by the log odds.
+        log = both @ log_expit(np.abs(log_odds)) + shares[1] @ log_odds.clip(max=0) - shares[0] @ log_odds.clip(min=0)
         information = (inputs * (both * chance * (1 - chance))) @ inputs.T
         return Likelihood(float(log), inputs @ (shares[1] - both * chance), information)
 
