@@ -1,7 +1,8 @@
 """Rows that are read in batches give the report that they give in memory."""
 
 import pickle
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, reduce
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from evalsheet.reading.table import Table
 from evalsheet.results import POOL
 from evalsheet.streaming import cells, merging, sketch
 from evalsheet.streaming.axes import Cells, slot_starts, slots_of
-from evalsheet.streaming.batches import InTurn
+from evalsheet.streaming.batches import Batches, Unread
 from evalsheet.streaming.sketch import Sketch
 from tests.support import BINARY, LABELS, REGRESSION, width
 
@@ -63,15 +64,22 @@ def rows(centre=-1.5, spread=1.5):
     )
 
 
-class Shipped(InTurn):
-    """Its jobs go through pickle, as they do on their way to a worker."""
+@dataclass
+class Shipped(Batches):
+    """A table that is cut into batches. Its jobs go through pickle, as they do on their way to a worker."""
+
+    table: Table
+    size: int
 
     def run(self, job, request):
-        chosen = request.choose(
-            [*self.table.columns], lambda i: self.table.columns[[*self.table.columns][i]][:50].to_pylist(), ""
-        )
+        names, job = [*self.table.columns], pickle.loads(pickle.dumps(job))
+        chosen = request.choose(names, lambda i: self.table.columns[names[i]][:50].to_pylist(), "")
         table = Table(self.table.name, {name: self.table.columns[name] for name in chosen})
-        return InTurn(table, self.size).run(pickle.loads(pickle.dumps(job)), request)
+        parts = np.split(np.arange(len(table)), range(self.size, len(table), self.size))
+        return reduce(job.add, (job.tally(table.take(part)) for part in parts))
+
+    def describe(self):
+        return Unread(self.table.name, {}, rows=len(self.table))
 
 
 def streamed(card, frame, size=7000):

@@ -13,9 +13,8 @@ from evalsheet.arrays import Bools, Ints
 from evalsheet.reading.numbers import BLANKS
 from evalsheet.text import tidy
 
-YES_OR_NO = dict.fromkeys(("1", "true", "yes", "pass", "passed"), True) | dict.fromkeys(
-    ("0", "false", "no", "fail", "failed"), False
-)
+YES_OR_NO = dict.fromkeys(("1", "true", "yes", "pass", "passed"), True)
+YES_OR_NO |= dict.fromkeys(("0", "false", "no", "fail", "failed"), False)
 YES, NO = "1", "0"
 _SYNONYMS = {"true": YES, "yes": YES, "false": NO, "no": NO}
 _WHOLE_FLOAT = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{1,2}|([01])[.,]0+(?:[eE]\+?0+)?")

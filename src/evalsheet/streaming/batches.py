@@ -3,10 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
 from typing import Generic, Protocol, TypeVar
-
-import numpy as np
 
 from evalsheet.reading.table import Request, Table
 
@@ -72,18 +69,3 @@ class _AfterChange(Generic[Tally]):
 
     def add(self, first: Tally, second: Tally) -> Tally:
         return self.job.add(first, second)
-
-
-@dataclass(frozen=True)
-class InTurn(Batches):
-    """A table that is in memory already, cut into batches."""
-
-    table: Table
-    size: int
-
-    def run(self, job: Job[Tally], request: Request) -> Tally:
-        parts = np.split(np.arange(len(self.table)), range(self.size, len(self.table), self.size))
-        return reduce(job.add, (job.tally(self.table.take(part)) for part in parts))
-
-    def describe(self) -> Unread:
-        return Unread(self.table.name, {}, self.table.form, sha256=self.table.sha256, rows=len(self.table))

@@ -6,7 +6,7 @@ from unicodedata import category
 
 from evalsheet.results import POOL, Measure, Measured, Results, Slice, Tuning
 from evalsheet.wording.names import as_words, name_of_group, named
-from evalsheet.wording.numbers import MINUS, number, percent, setting, show
+from evalsheet.wording.numbers import MINUS, percent, setting, show
 
 _NAMES = ("Brier", "Cohen", "Gini")
 # Not from the locale, which would make one report read differently on another machine.
@@ -95,12 +95,6 @@ def with_unit(figure: str, symbol: str | None) -> str:
 def frequency_base(share: float) -> int:
     """The smallest of 100, 1,000 and so on in which this share makes at least one case."""
     return next((base for base in (int(10**power) for power in range(2, 13)) if share * base >= 0.95), 100)
-
-
-def frequency(share: float) -> tuple[str, str]:
-    """A share as so many in so many, such as 4 in 1,000."""
-    base = frequency_base(share)
-    return number(share * base, 1), f"{base:,}"
 
 
 def quantity(
