@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 
 from evalsheet.errors import InputError, Problem
 
+Likeness = Callable[[str], str]
+SLIGHT_DIFFERENCES = "letter case, width, spacing or a final full stop"
 CLEAR_LEAD = 0.05
 """In the detector's confidence. A few words give less: the bytes of Tromsø are Tromsř in Czech."""
 _CODE_PAGES = [*(f"cp{page}" for page in (850, 874, 932, 949, *range(1250, 1258))), "gb18030", "big5", "mac_roman"]
@@ -84,3 +87,9 @@ def tidy(name: str) -> str:
 def fold(name: str) -> str:
     """What two spellings of one name have in common."""
     return tidy(name).casefold()
+
+
+def likeness(name: str) -> str:
+    """As `fold`, and also without full-width letters, or a full stop that ends a longer name."""
+    narrow = re.sub("[\uff01-\uff5e]", lambda letter: unicodedata.normalize("NFKC", letter[0]), fold(name))
+    return narrow.rstrip(".。 ") or narrow

@@ -22,6 +22,11 @@ def test_names_that_look_like_blanks_or_numbers_are_kept_and_blanks_get_a_group(
     assert found == {("NA",): 10, ("None",): 10, ("01",): 10, ("1",): 10, ("1.0",): 10, ("(missing)",): 20}
 
 
+def test_a_stray_full_stop_or_full_width_letters_make_no_group_of_their_own():
+    names = ["maths"] * 20 + ["Maths.", "\uff4daths"] + ["C++"] * 20 + ["..."] * 20
+    assert sizes({"g": names}, groups="g") == {("maths",): 22, ("C++",): 20, ("...",): 20}
+
+
 def test_bins_hold_their_lower_edge_and_apply_in_intersections():
     columns = {"age": [24.9, 25, 44, 45, None] * 10, "g": "x"}
     found = sizes(columns, groups=[{"column": "age", "bins": [25, 45]}, ["age", "g"]])

@@ -26,6 +26,7 @@ from evalsheet.dataset.undeclared import undeclared_people
 from evalsheet.errors import InputError, Problem, quote
 from evalsheet.reading.keys import NONE, read_keys, repeats
 from evalsheet.reading.labels import Labels, parse_labels
+from evalsheet.text import SLIGHT_DIFFERENCES, likeness
 
 
 @dataclass(frozen=True)
@@ -265,12 +266,12 @@ def _read_group(columns: Columns, name: str, cases: int) -> Labels:
     if edges := columns.card.bins.get(name):
         return in_the_cards_order(columns, name, name_blanks(bin_numbers(columns.numbers(name, required=False), edges)))
     fix = f"If it is an id, it belongs under `id`. If it is a number, group it with {{column: {name}, bins: [...]}}."
-    labels = parse_labels(columns.encoded(name, fix, MOST_LEVELS), are_codes=True)
+    labels = parse_labels(columns.encoded(name, fix, MOST_LEVELS), likeness, are_codes=True)
     if len(labels.names) >= max(20, 0.95 * cases):
         cause = "nearly every row has a value of its own, as in an id, so it makes no groups."
         columns.problems.append(Problem(f"{columns.table.name}, column {quote(name)}", cause, fix))
     if labels.merged:
-        columns.notes.append(f"In “{name}”, names that differ only by letter case or spacing were merged.")
+        columns.notes.append(f"In “{name}”, names that differ only by {SLIGHT_DIFFERENCES} were merged.")
     return in_the_cards_order(columns, name, name_blanks(labels))
 
 

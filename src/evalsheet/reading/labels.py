@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from evalsheet.arrays import Bools, Ints
 from evalsheet.reading.numbers import BLANKS
-from evalsheet.text import tidy
+from evalsheet.text import Likeness, tidy
 
 YES_OR_NO = dict.fromkeys(("1", "true", "yes", "pass", "passed"), True)
 YES_OR_NO |= dict.fromkeys(("0", "false", "no", "fail", "failed"), False)
@@ -27,7 +27,7 @@ class Labels:
     codes: Ints
     names: list[str]
     merged: int = 0
-    """How many spellings were joined to another that differs only by case or spacing."""
+    """How many spellings were joined to another that is alike."""
 
     def take(self, order: Ints) -> "Labels":
         return Labels(self.codes[order], self.names)
@@ -76,7 +76,7 @@ def is_blank(values: pa.ChunkedArray) -> Bools:
     return np.asarray(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(as_text(values))), pa.array([*BLANKS, "nat"])))
 
 
-def parse_labels(encoded: pa.DictionaryArray, *, are_codes: bool = False) -> Labels:
+def parse_labels(encoded: pa.DictionaryArray, alike: Likeness = str.casefold, *, are_codes: bool = False) -> Labels:
     """Join the spellings of each name under the commonest one. Names are sorted, so row order cannot matter.
 
     If they `are_codes`, then `250` and `250.0` are two names, unless the column is only a flag of 0 and 1.
@@ -88,10 +88,10 @@ def parse_labels(encoded: pa.DictionaryArray, *, are_codes: bool = False) -> Lab
     counts = np.bincount(raw_codes, minlength=len(spellings))
     chosen: dict[str, str] = {}
     for _, spelling in sorted(zip((-counts).tolist(), spellings, strict=True)):
-        chosen.setdefault(spelling.casefold(), spelling)
+        chosen.setdefault(alike(spelling), spelling)
     keys = sorted(chosen, key=natural_order)
     position = {key: code for code, key in enumerate(keys)}
-    codes = np.array([position[spelling.casefold()] for spelling in spellings], np.int32)[raw_codes]
+    codes = np.array([position[alike(spelling)] for spelling in spellings], np.int32)[raw_codes]
     return Labels(codes, [chosen[key] for key in keys], len(spellings) - len(keys))
 
 

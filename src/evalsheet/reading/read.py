@@ -1,11 +1,9 @@
 """The one reader: for predictions, rivals, histories and test suites, in any format."""
 
 import logging
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,12 +18,8 @@ from evalsheet.reading.source import ZIP_MARK, open_source
 from evalsheet.reading.table import Request, Table
 from evalsheet.reading.typed import TYPED_FORMATS, read_memory, read_typed
 
-
-class ArrowTable(Protocol):
-    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
-
-
-PredictionsSource = str | PathLike[str] | Sequence[str | PathLike[str]] | ArrowTable | Mapping[str, Any]
+PredictionsSource = object
+"""A path or several, a mapping of arrays, or any library's table. It is told by what it can do."""
 READERS = dict.fromkeys(TYPED_FORMATS, read_typed) | dict.fromkeys((".json", ".jsonl", ".ndjson"), read_json)
 MARKS = {b"PAR1\x15": ".parquet", b"ARROW1\0": ".feather", ZIP_MARK: ".xlsx"}
 OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".tar", ".tgz", ".xz", ".pkl", ".npy", ".npz", ".rds", ".orc", ".avro"}

@@ -9,8 +9,7 @@ from evalsheet.dataset.columns import Columns
 from evalsheet.reading.keys import NONE, combine, read_keys
 from evalsheet.reading.labels import as_text, spell
 from evalsheet.tasks.forecast.card import ForecastCard
-
-_DIFFERENCES = "letter case, width, spacing or a final full stop"
+from evalsheet.text import SLIGHT_DIFFERENCES
 
 
 def series_codes(card: ForecastCard, columns: Columns, truth: Floats, names: list[pa.ChunkedArray]) -> list[Ints]:
@@ -24,7 +23,7 @@ def series_codes(card: ForecastCard, columns: Columns, truth: Floats, names: lis
     as_spelt = read_keys(*names, blanks=("",))
     is_several = _shown_to_differ(card, columns, truth, alike[0], as_spelt[0])
     if (_varies_within(alike[0] + 1, as_spelt[0]) & ~np.isin(alike[0], alike[0][is_several])).any():
-        columns.notes.append(f"In “{card.series}”, names that differ only by {_DIFFERENCES} were merged.")
+        columns.notes.append(f"In “{card.series}”, names that differ only by {SLIGHT_DIFFERENCES} were merged.")
     if not is_several.any():
         return alike
     all_alike, all_spelt = np.concatenate(alike), np.concatenate(as_spelt)
