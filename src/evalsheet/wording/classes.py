@@ -32,8 +32,8 @@ def ranking_opening(results: Results, noun: Noun) -> str:
 
 
 def weakness_metric(results: Results) -> str:
-    """What tells a weak class. Recall would blame the model for a threshold that nobody chose."""
-    return "roc_auc" if results.setup.default_threshold or "micro_f1" not in results.setup.metrics else "recall"
+    """What tells a weak class. Recall would miss one that is given too freely, and F1 needs a chosen threshold."""
+    return "roc_auc" if results.setup.default_threshold or "micro_f1" not in results.setup.metrics else "f1"
 
 
 def weakest_first(results: Results) -> list[Estimate]:
@@ -50,12 +50,16 @@ def weakest_class(results: Results, noun: Noun, subject: str = "The model") -> s
     ranked = weakest_first(results)
     if len(ranked) < 2 or ranked[0].value == ranked[-1].value:
         return ""
-    name, share = named(str(ranked[0].at["class"])), show(results, ranked[0], as_share=True).value
-    if ranked[0].metric == "roc_auc":
-        return (
-            f"{subject} ranks cases worst for the {noun.singular} “{name}”, with {share} of pairs in the right order."
-        )
-    return f"{subject} is weakest on the {noun.singular} “{name}”, and recognises {share} of those cases."
+    weakest = ranked[0]
+    which = f"the {noun.singular} “{named(str(weakest.at['class']))}”"
+    if weakest.metric == "roc_auc":
+        share = show(results, weakest, as_share=True).value
+        return f"{subject} ranks cases worst for {which}, with {share} of pairs in the right order."
+    recall, precision = (results.estimate(key, at=weakest.at) for key in ("recall", "precision"))
+    if not (recall and recall.value and precision):
+        return f"{subject} is weakest on {which}: it finds none of them."
+    found, right = (show(results, each).value for each in (recall, precision))
+    return f"{subject} is weakest on {which}: it finds {found} of them, and {right} of its picks are right."
 
 
 def macro_means(results: Results) -> Iterator[tuple[str, str]]:

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from charts import undrawn_html
 from sklearn import metrics as sk
-from support import codes, numbers, refused, task
+from support import Page, codes, numbers, refused, task
 from tasks.multilabel.made_up import CARD, multilabel, tagged
 
-from evalsheet.tasks.multilabel.series import ThresholdsInUse
+from evalsheet.tasks.multilabel.series import EVEN_ODDS_FOR_ALL, ThresholdsInUse
 
 
 @pytest.mark.parametrize("weight", [None, "w"])
@@ -53,6 +54,7 @@ def test_the_validation_rows_choose_each_threshold():
     first, second, _ = ThresholdsInUse.of(results).threshold
     precision, recall, _ = sk.precision_recall_curve(validation.is_b, validation.p_b)
     assert first == 0.9
+    assert "The card fixes the threshold for “a”. The rest were chosen" in Page(undrawn_html(results)).text
     assert sk.f1_score(validation.is_b, validation.p_b >= second) == pytest.approx(
         max(2 * precision * recall / (precision + recall + 1e-12))
     )
@@ -91,3 +93,24 @@ def test_a_rival_shares_the_thresholds():
 )
 def test_bad_input_is_refused(change, keys, words):
     assert words in refused("multilabel", change(tagged(40)), **CARD | keys)
+
+
+def test_a_label_that_is_given_too_freely_is_the_weakest():
+    results = multilabel(tagged(2000), threshold={"c": 0.01})
+    recall, precision = (results.value(key, at={"class": "c"}) for key in ("recall", "precision"))
+    assert recall > max(results.value("recall", at={"class": name}) for name in "ab")
+    assert "weakest on the label “c”" in results.summary.detail
+    assert f"{precision:.0%} of its picks are right" in results.summary.detail
+
+
+@pytest.mark.parametrize(("shrink", "cut", "words"), [(1, 0.01, "does better"), (0.5, 0.2, "does worse")])
+def test_the_thresholds_in_use_are_set_against_even_odds(shrink, cut, words):
+    frame = tagged(2000).assign(p_a=lambda f: f.p_a * shrink)
+    results = multilabel(frame, threshold={"a": cut})
+    truth, chances = frame.filter(like="is_"), frame.filter(like="p_")
+    ours, plain = (sk.f1_score(truth, chances >= cuts, average="micro") for cuts in ([cut, 0.5, 0.5], 0.5))
+    gap = results.difference("micro_f1", against=EVEN_ODDS_FOR_ALL, at={"threshold": 0.5})
+    assert gap.value == pytest.approx(ours - plain)
+    text = Page(undrawn_html(results)).text
+    assert f"A plain 0.5 for every label {words}: micro F1 is {plain:.2f}, against {ours:.2f} as it is set." in text
+    assert "A plain 0.5" not in Page(undrawn_html(multilabel(frame, threshold=0.5))).text

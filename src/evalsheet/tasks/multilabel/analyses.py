@@ -9,7 +9,7 @@ import numpy as np
 from evalsheet.analysis.calibration import diagram
 from evalsheet.analysis.classes import MOST_RANKED, each_class
 from evalsheet.analysis.cuts import blurred, choose_cuts
-from evalsheet.analysis.records import estimate
+from evalsheet.analysis.records import difference, estimate
 from evalsheet.analysis.score_cuts import asked_for, bin_edges, cut_scores
 from evalsheet.analysis.study import Study
 from evalsheet.analysis.sweep import ranked
@@ -17,12 +17,18 @@ from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.metrics.calibration import ECE, MCE
 from evalsheet.metrics.classes import EXACT_MATCH, HAMMING_LOSS, MACRO_F1, MICRO_F1, MICRO_PRECISION, MICRO_RECALL
-from evalsheet.predictions.two_class import TwoClassPredictions
+from evalsheet.predictions.two_class import EVEN_ODDS, TwoClassPredictions
 from evalsheet.results import Record, Skipped
 from evalsheet.stats.rounding import round_marks
 from evalsheet.tasks.multilabel.card import MultilabelCard
 from evalsheet.tasks.multilabel.predictions import MultilabelPredictions
-from evalsheet.tasks.multilabel.series import CommonThresholds, LabelBins, MeasuredRows, ThresholdsInUse
+from evalsheet.tasks.multilabel.series import (
+    EVEN_ODDS_FOR_ALL,
+    CommonThresholds,
+    LabelBins,
+    MeasuredRows,
+    ThresholdsInUse,
+)
 from evalsheet.wording.calibration import material_error
 
 MultilabelStudy = Study[MultilabelCard, MultilabelPredictions]
@@ -73,6 +79,9 @@ def label_thresholds(study: MultilabelStudy) -> Iterator[Record]:
     cuts = choose_cuts(pooled, study.dataset.fewest, table, sorted({*asked, *in_use}))
     table = [each for each in table if each in asked or cuts.allows(each)]
     for threshold in table:
-        scorecard = model.at(threshold).on(rows)
-        yield from (estimate(metric, scorecard[metric], at={"threshold": threshold}) for metric in _TABULATED)
+        scorecard, at = model.at(threshold).on(rows), {"threshold": threshold}
+        yield from (estimate(metric, scorecard[metric], at=at) for metric in _TABULATED)
+        # Only the default is tested, as the best of the table would win partly by luck.
+        if threshold == EVEN_ODDS.get(card.score_type) and in_use - {threshold} and MICRO_F1 in study.scorecard:
+            yield difference(MICRO_F1, study.scorecard[MICRO_F1], scorecard[MICRO_F1], EVEN_ODDS_FOR_ALL, at=at)
     yield CommonThresholds(threshold=table).stored()

@@ -5,6 +5,9 @@ from typing import Any, Self
 from evalsheet.results import Column, Results, Series, Shape
 from evalsheet.results.classifiers import ReliabilityBins
 
+EVEN_ODDS_FOR_ALL = "even odds for every label"
+"""What the thresholds in use are set against, in a difference that is stored at that common threshold."""
+
 
 class MeasuredRows(Shape):
     """Absent when every label was measured on every row."""
