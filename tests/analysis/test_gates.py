@@ -7,6 +7,7 @@ from scipy import stats
 from support import BINARY, Page, binary, from_counts, labelled, measured, refusal, regression, scored, task
 
 from evalsheet.documents.html import render_html
+from evalsheet.wording.gates import gates_outcome
 
 FRAME = from_counts(tp=150, fp=30, fn=50, tn=270)
 RECALL = stats.binomtest(150, 200).proportion_ci(method="wilson")
@@ -171,3 +172,19 @@ def test_page_one_keeps_the_gates_that_block():
 )
 def test_a_gate_in_the_wrong_units_is_bad_input(gate):
     assert re.search("always lies|not a share|whole of", refusal(BINARY | {"gates": [gate]}, scored()))
+
+
+@pytest.mark.parametrize(
+    ("required", "words"),
+    [
+        (
+            ["recall >= 0.75", "recall >= 0.1"],
+            "release: of two required checks, one is inconclusive.",
+        ),
+        (["recall >= 0.9"], "not cleared for release: its required check failed."),
+        (["recall >= 0.1"], "It passes every check that can block its release."),
+    ],
+)
+def test_a_check_that_only_warns_is_no_reason_to_block(required, words):
+    results = labelled(FRAME, gates=[*required, {"metric": "precision", "at_least": 0.99, "severity": "warn"}])
+    assert gates_outcome(results.gates).endswith(f"{words} Of the checks that only warn, one failed.")

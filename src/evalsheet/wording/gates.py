@@ -16,7 +16,6 @@ from evalsheet.wording.phrases import (
     for_whom,
     group_name,
     in_words,
-    listing,
     lower,
     plain,
     quantity,
@@ -215,15 +214,25 @@ def gates_outcome(gates: list[Gate]) -> str:
         return {0: "", 1: "It passes its release check.", 2: "It passes both release checks."}.get(
             len(gates), f"It passes all {in_words(len(gates))} release checks."
         )
-    blocking = any(gate.blocks for gate in gates)
-    sizes = {status: sum(gate.status == status for gate in gates) for status in ("fail", "inconclusive")}
-    parts = [f"{in_words(sizes['fail'])} failed"] if sizes["fail"] else []
-    if undecided := sizes["inconclusive"]:
-        parts.append(f"{in_words(undecided)} {'is' if undecided == 1 else 'are'} inconclusive")
+    required, aims = ([gate for gate in gates if gate.severity == each] for each in ("block", "warn"))
+    blocking, missed = _shortfalls(required), _shortfalls(aims)
     if len(gates) == 1:
-        detail = f"release check {parts[0].removeprefix('one ')}"
+        detail = f"release check {(blocking or missed).removeprefix('one ')}"
         return f"It is not cleared for release: its {detail}." if blocking else f"Its {detail}, but that only warns."
-    if blocking:
-        return f"It is not cleared for release: of {in_words(len(gates))} release checks, {listing(parts)}."
-    passes = "It passes every check that can block its release." if any(g.severity == "block" for g in gates) else ""
-    return f"{passes} Of the checks that only warn, {listing(parts)}.".strip()
+    kind = "required" if aims else "release"
+    if not blocking:
+        outcome = "It passes every check that can block its release." if required else ""
+    elif len(required) == 1:
+        outcome = f"It is not cleared for release: its {kind} check {blocking.removeprefix('one ')}."
+    else:
+        outcome = f"It is not cleared for release: of {in_words(len(required))} {kind} checks, {blocking}."
+    return f"{outcome} Of the checks that only warn, {missed}.".strip() if missed else outcome
+
+
+def _shortfalls(gates: list[Gate]) -> str:
+    """Such as "one failed and two are inconclusive". Empty if all passed."""
+    failed, undecided = (sum(gate.status == status for gate in gates) for status in ("fail", "inconclusive"))
+    parts = [f"{in_words(failed)} failed"] if failed else []
+    if undecided:
+        parts.append(f"{in_words(undecided)} {'is' if undecided == 1 else 'are'} inconclusive")
+    return " and ".join(parts)
