@@ -210,3 +210,10 @@ def test_a_group_of_like_risks_is_only_a_note_and_one_with_noisy_risks_is_a_warn
     assert [finding.severity for finding in alike.findings] == ["note"]
     noisy = survival(frame.assign(risk=frame.risk.mask(frame.g == "a", frame.old)), groups=["g"])
     assert [gap.slice for gap in noisy.gaps if gap.worse] == [{"g": "a"}]
+
+
+def test_page_one_counts_the_events_up_to_its_horizon():
+    frame = followed()
+    by_then = frame.event[frame.days <= 300].sum()
+    assert by_then < frame.event.sum()
+    assert f"was seen in {by_then} of them within 300 days." in survival(frame).summary.rows

@@ -6,6 +6,7 @@ from evalsheet.results import Estimate, Finding, Results, Slice, cite
 from evalsheet.tasks.survival.card import SurvivalCard
 from evalsheet.tasks.survival.series import Allowances, Endings
 from evalsheet.tasks.survival.words import span, the_event, within
+from evalsheet.wording.calibration import RECALIBRATE_APART
 from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import for_whom, group_phrase, listing, quantity
 
@@ -63,7 +64,7 @@ def miscalibrated_groups(results: Results[SurvivalCard]) -> Iterator[Finding]:
                 slice=ratio.slice,
                 message=f"For {group_phrase(ratio.slice)}, the model’s risks of {the_event(results)} "
                 f"{within(results, time)} are too {lean}. {_both_risks(results, time, ratio.slice)}",
-                advice="Recalibrate on rows like these before anyone there reads the risks as chances.",
+                advice=RECALIBRATE_APART,
                 evidence="risks-by-group",
                 records=cite(ratio),
                 brief=f"The risks that it gives {for_whom(ratio.slice)} are too {lean}. "

@@ -52,9 +52,13 @@ def risks_sentence(results: Results[SurvivalCard], horizon: float) -> str:
 
 def _follow_up(results: Results[SurvivalCard]) -> Iterator[str]:
     endings, card = Endings.of(results), results.settings
-    yield f"{capital(the_event(results))} was seen in {endings.all_events:,.0f} of them."
-    if endings.all_competing:
-        yield f"In {endings.all_competing:,.0f}, something else happened that rules it out."
+    events, competing, when = endings.all_events, endings.all_competing, "at any time"
+    if card.horizon:
+        place = endings.time.index(card.horizon)
+        events, competing, when = endings.events[place], endings.competing[place], within(results, card.horizon)
+    yield f"{capital(the_event(results))} was seen in {events:,.0f} of them {when}."
+    if competing:
+        yield f"In {competing:,.0f}, something else {'had ruled it out by then' if card.horizon else 'ruled it out'}."
     if card.horizon and len(card.horizons) > 1:
         yield f"This page is for {span(results, card.horizon)}."
 
