@@ -88,3 +88,12 @@ def test_a_reference_that_is_not_there_is_refused():
 def test_one_unlucky_row_is_not_a_drop():
     frame = {"s": [1] * 90 + [0] * 11, "set": ["home"] * 100 + ["away"]}
     assert "shift_drop" not in codes(task("scores", frame, score="s", shift={"column": "set", "reference": "home"}))
+
+
+def test_a_large_move_in_the_scores_with_no_fall_is_a_note():
+    home = scored(1500).assign(site="home")
+    frame = pd.concat([home, home.assign(site="faint", p=home.p / 4), scored(1500, 1).assign(site="alike")])
+    results = binary(frame, shift=SHIFT, score_type="ranking")
+    (note,) = (each for each in results.findings if each.code == "population_shift")
+    assert (note.severity, "shift_drop" in codes(results)) == ("note", False)
+    assert "very different on “faint”. That alone is no fault" in note.message

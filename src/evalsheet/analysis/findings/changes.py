@@ -6,6 +6,7 @@ from evalsheet.results import PREVIOUS, Difference, Finding, Results, cite
 from evalsheet.results.stability import LARGE_SHIFT, SOME_SHIFT
 from evalsheet.wording.changes import has_slipped, main_change, slipped_slices, standing, subject_slice
 from evalsheet.wording.harms import falls_behind
+from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import group_name, group_phrase, quantity
 from evalsheet.wording.rivals import figures, sides
 
@@ -37,7 +38,7 @@ def _fall(results: Results, change: Difference) -> Finding:
 
 
 def population_shift(results: Results) -> Iterator[Finding]:
-    """Of the scored rows alone. Other test sets are chosen for being different."""
+    """A warning is for the scored rows alone. Other test sets are chosen for being different."""
     moves = [(results.estimate("psi"), "the previous report", PREVIOUS)]
     if subject := subject_slice(results):
         moves.append((results.estimate("psi", slice=subject), f"“{group_name(results.slicings['sets'][0])}”", "shift"))
@@ -56,3 +57,28 @@ def population_shift(results: Results) -> Iterator[Finding]:
                 brief=f"Its scores have moved{' a long way' if is_large else ''} since {since}, so the cases or the "
                 "model have changed, and earlier results may no longer hold.",
             )
+    yield from _moved_without_a_fall(results)
+
+
+def _moved_without_a_fall(results: Results) -> Iterator[Finding]:
+    """One for all the other sets. Those on which the model does worse have their own."""
+    said = [subject_slice(results), *(each.slice for each in results.contrasts if each.flagged)]
+    found = (results.estimate("psi", slice=slice) for slice in results.slicings.get("sets", []) if slice not in said)
+    if not (moved := [psi for psi in found if psi and (psi.low or 0) >= LARGE_SHIFT]):
+        return
+    most = max(moved, key=lambda psi: psi.value or 0)
+    others = f" and on {count(len(moved) - 1, 'other set')}" if len(moved) > 1 else ""
+    claim = (
+        f"scores are very different on “{group_name(most.slice)}”{others}. That alone is no fault, but a cut-off on "
+        "them could act differently there."
+    )
+    yield Finding(
+        code="population_shift",
+        severity="note",
+        message=f"The model’s {claim} The population stability index {'reaches' if others else 'is'} "
+        f"{quantity(results, most)}, where over {LARGE_SHIFT} is large.",
+        advice="If the model will meet data like this, check any threshold on such data.",
+        evidence="shift",
+        records=cite(*moved),
+        brief=f"Its {claim}",
+    )
