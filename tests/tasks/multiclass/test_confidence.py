@@ -33,3 +33,8 @@ def test_temperature_minimises_the_log_loss_of_the_validation_rows():
     assert results.value("log_loss", model="model+temperature") == pytest.approx(loss(best, frame[1::2]), rel=1e-4)
     assert "miscalibrated" in codes(results)
     assert RecalibrationMap.of(multiclass(frame), "model+temperature").cross_fitted
+
+
+def test_a_cut_off_of_zero_answers_every_case_for_certain():
+    answered = multiclass(classified()).estimate("answered_rate", at={"threshold": 0})
+    assert (answered.low, answered.value, answered.high) == (1, 1, 1)

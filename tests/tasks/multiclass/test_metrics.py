@@ -88,3 +88,7 @@ def test_a_thousand_classes_make_a_short_report_of_the_worst():
     assert "The commonest confusions" in html
     assert len(html) < 400_000
     assert sum(e.metric == "recall" for e in results.estimates) == 1000
+
+
+def test_top_k_accuracy_is_explained_with_its_own_k():
+    assert "one of the 2 that" in multiclass(classified(), k=[2]).measures["top_k_accuracy"].meaning

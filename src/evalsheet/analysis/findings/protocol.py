@@ -104,7 +104,7 @@ def overfit(results: Results) -> Iterator[Finding]:
                 "come from the same source.",
                 evidence="parts",
                 records=cite(contrast, training, test),
-                brief="It does much better on the cases that it learned from, so it has partly memorised them. It "
+                brief="It does much better on the cases that it learned from, perhaps because it memorised them. It "
                 "may slip further as the cases in use change.",
             )
 

@@ -87,7 +87,7 @@ def _majority_rule(results: Results[BinaryCard], outcomes: Breakdown) -> Iterato
     yield f"{capital(baseline.rule or '')} {price}, and is wrong on {wrong}."
     cost = results.difference("cost")
     if (baseline.value or 0) > (model.value or 0) and cost and cost.verdict == "better":
-        yield "That is fewer mistakes, but the model’s cost less."
+        yield "That is fewer mistakes, but the model’s mistakes cost less in all."
 
 
 def _outcomes(results: Results[BinaryCard]) -> Breakdown:

@@ -9,6 +9,7 @@ from evalsheet.analysis.calibration import diagram, drawn_bins
 from evalsheet.analysis.recalibration import before_and_after, diagram_after
 from evalsheet.analysis.records import estimate
 from evalsheet.analysis.sweep import Sweep
+from evalsheet.estimators.estimator import Fixed
 from evalsheet.metrics.calibration import MCE, TEMPERATURE
 from evalsheet.metrics.classes import ACCURACY_IF_ANSWERED, ANSWERED
 from evalsheet.metrics.decisions import BASE_RATE
@@ -30,10 +31,10 @@ def confidence(study: MulticlassStudy) -> Iterator[Record]:
     yield diagram(top, scores, estimator, cuts).stored()
     yield estimate(MCE, estimator)
     for cutoff in cutoffs:
-        decisions = top.at(cutoff).decisions(rows)[BASE_RATE]
-        yield from (
-            estimate(metric, decisions, at={"threshold": cutoff}) for metric in (ANSWERED, ACCURACY_IF_ANSWERED)
-        )
+        decisions, at = top.at(cutoff).decisions(rows)[BASE_RATE], {"threshold": cutoff}
+        # A cut-off of 0 answers every case, on any rows.
+        yield estimate(ANSWERED, decisions if cutoff else Fixed(rows, 1), at=at)
+        yield estimate(ACCURACY_IF_ANSWERED, decisions, at=at)
     yield CutoffTable(threshold=cutoffs).stored()
     # The accuracy on the very surest few would swing too widely to draw.
     steady = cuts.thresholds[cuts.ranks[1:-1] <= 0.98 * cuts.ranks[-1]]

@@ -43,7 +43,8 @@ def read_multiclass(card: MulticlassCard, columns: Columns) -> Models[Multiclass
     ks = [k for k in [*sorted(card.k, reverse=True), *usual_ks(len(names))] if 1 < k < len(names)]
     if ks:
         k = ks[0]
-        top_k = k, replace(TOP_K, plain=f"Right class among the first {k}", label=f"Top-{k} accuracy")
+        meaning = f"The share of cases whose true class is one of the {k} that the model scores highest."
+        top_k = k, replace(TOP_K, plain=f"Right class among the first {k}", label=f"Top-{k} accuracy", meaning=meaning)
         read = {key: replace(model, top_k=top_k) for key, model in read.items()}
     return Models.named(read)
 
