@@ -135,3 +135,9 @@ def test_the_charts_plot_the_share_of_items_at_each_score_and_pass_at_k_against_
     assert (spread.labels, curve.labels) == (("An item’s mean score", "Share of items"), ("Tries", "Items solved"))
     for name, solved in {"Model": [0.75, 0.875], "old": [0.125, 0.25], "Baseline": [0.5, 0.75]}.items():
         assert curve.line(name) == ([1, 2], pytest.approx(solved))
+
+
+def test_a_pass_rate_over_several_tries_is_not_called_a_share_of_items():
+    results = task("scores", {"item": np.repeat(range(40), 4), "ok": [1, 0, 0, 0] * 40}, score="ok", id="item")
+    assert (results.value("mean_score"), results.value("pass_at_k")) == pytest.approx((0.25, 1))
+    assert "How often a single try at an item scores 1" in results.summary.measure

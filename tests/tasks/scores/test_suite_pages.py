@@ -3,15 +3,18 @@
 import numpy as np
 import pandas as pd
 import pytest
-from charts import plotted
+from charts import plotted, undrawn_html
 from huggingface_hub import ModelCard
-from support import ROOT, task
+from support import ROOT, Page, task
 
 from evalsheet import evaluate
 from evalsheet.documents.hub import render_hub_card
+from evalsheet.report.finishing import evened
 from evalsheet.report.sections.front import front_page
 from evalsheet.tasks.loading import load_card
+from evalsheet.tasks.scores.suite.lines import lines_of
 from evalsheet.tasks.scores.suite.sections import ADDITIONS, benchmarks
+from evalsheet.tasks.scores.suite.tables import gaps_table
 
 EXAMPLE = ROOT / "examples/benchmark-suite"
 
@@ -94,3 +97,15 @@ def test_init_asks_which_filter_only_of_the_benchmark_that_has_two(command, tmp_
     text = (tmp_path / "card.yaml").read_text()
     assert "[{sums: {where: {filter: strict}}}, {sums: {where: {filter: loose}}}]" in text
     assert "\nwhere:" not in text
+
+
+def test_a_verdict_beside_a_rivals_score_says_whose_it_is(example):
+    table = evened(example, gaps_table(example, lines_of(example), ""))
+    rows = {row.cells[0].text: row.cells[2] for row in table.rows}
+    assert (rows["Coding"].text, rows["Coding"].tag) == ("62.0%", "model worse")
+    assert rows["Coding"].detail == "−13.3 (−19.6 to −6.7)"
+    assert (rows["Chat"].tag, rows["Science"].tag) == ("model better", "")
+
+
+def test_the_overall_score_says_how_many_rows_it_rests_on(example):
+    assert "rests on 3,200 of the 3,600 rows" in Page(undrawn_html(example)).text

@@ -48,7 +48,7 @@ def mean_score(better: Better, mark: str | None) -> Metric[Any]:
     metric = replace(MEAN_SCORE, better=better, too_good=0.99 if better == "higher" else None)
     if mark is None:
         return metric
-    meaning = "The share of items that score 1. An item with several samples counts once, at their mean."
+    meaning = "How often a single try at an item scores 1. Each item counts the same, however many tries it has."
     return replace(metric, plain=_SHARES[mark], meaning=meaning, unit="share", bounds=(0, 1))
 
 

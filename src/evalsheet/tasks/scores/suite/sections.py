@@ -72,7 +72,9 @@ def _spread(lines: list[Line]) -> str:
 
 def _how_averaged(results: Results[ScoresCard]) -> Iterator[str]:
     if sizes := {each.name: each.items for each in averaged_in(results)}:
-        yield f"The overall score is the plain mean of {in_words(len(sizes))} benchmarks’ scores."
+        overall, rows = results.estimate(SCORE), results.setup.n
+        part = f", and rests on {overall.n:,} of the {rows:,} rows" if overall and overall.n < rows else ""
+        yield f"The overall score is the plain mean of {in_words(len(sizes))} benchmarks’ scores{part}."
         yield from left_out_of_overall(results)
         smallest, largest = min(sizes, key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
         if (times := sizes[largest] / sizes[smallest]) >= 10:

@@ -125,7 +125,7 @@ def gaps_table(results: Results[ScoresCard], lines: list[Line], title: str) -> T
     head = [Cell("Benchmark"), Cell("Model"), *(Cell(rival, "and the model’s gap") for rival in rivals)]
     notes = [intervals_note(results)]
     if rivals:
-        notes.append("A gap is the model minus the rival. Where that is clear, a word says what the model is.")
+        notes.append("A gap is the model minus the rival. “Better” and “worse” mark only the clear gaps.")
     notes += [*mark_notes(results, records), *_left_off(results, lines, shown, rivals)]
     return Table(title, head, rows, notes, "compact")
 
@@ -134,4 +134,7 @@ def _with_gap(line: Line, rival: str) -> Cell:
     if not (difference := line.against.get(rival)):
         return Cell("")
     theirs, gap = cell(line.results, line.theirs(rival), bare=True), tagged(line.results, difference)
-    return replace(gap, text=f"{theirs.text} ({gap.text.split()[0]})")
+    size = gap.text.split()[0]
+    # Beside the rival's score, a bare "worse" would be read as the rival's.
+    tag = f"model {gap.tag}" if gap.tag else ""
+    return Cell(theirs.text, f"{size} ({gap.detail})" if gap.detail else size, gap.style, tag)
