@@ -8,7 +8,7 @@ import pytest
 from charts import plotted
 from searches import TABLE, searched, trec_means, trec_scores
 from sklearn.metrics import ndcg_score
-from support import codes, numbers, task
+from support import ROOT, codes, numbers, task
 
 from evalsheet import evaluate
 from evalsheet.tasks.ranking import sections
@@ -153,3 +153,21 @@ def test_a_recommender_that_only_knows_what_is_popular_does_not_beat_the_baselin
         results = task("ranking", shown, **TABLE)
         assert "popular" in results.estimate("ndcg", model="baseline").rule
         assert results.difference("ndcg").verdict == "cannot tell"
+
+
+@pytest.fixture(scope="module")
+def example():
+    return evaluate(ROOT / "examples/help-search/card.yaml")
+
+
+def test_a_deep_cutoff_that_is_thinly_judged_has_a_caveat(example):
+    caveat = "Of the top 50 results, 69.7% were never judged."
+    assert example.value("unjudged") == 0
+    assert caveat in example.summary.caveat
+    assert caveat in sections.cutoffs(example).blocks[0].text
+    assert caveat in sections.judgments(example).blocks[0].text
+
+
+def test_page_one_rounds_the_first_hits_as_the_table_of_cutoffs_does(example):
+    assert example.value("hit_rate", at={"k": 1}) == pytest.approx(88 / 150)
+    assert [part.number for part in example.summary.breakdown.parts] == ["59", "18", "13", "10"]

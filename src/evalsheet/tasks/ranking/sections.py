@@ -10,6 +10,7 @@ from evalsheet.results import Agreement, Results
 from evalsheet.tasks.ranking import charts
 from evalsheet.tasks.ranking.card import RankingCard
 from evalsheet.tasks.ranking.series import Cutoffs, Duels, Judged, Queries
+from evalsheet.tasks.ranking.summary import thinly_judged
 from evalsheet.wording.numbers import count, fixed, setting
 from evalsheet.wording.phrases import lower, quantity
 
@@ -35,7 +36,7 @@ def cutoffs(results: Results[RankingCard]) -> Section:
     rows = ([setting(k), *(results.estimate(key, at={"k": k}) for key in _CAPTIONS)] for k in ks)
     figures = [charts.against_k(results, key, caption) for key, caption in _CAPTIONS.items()]
     blocks: list[Block] = [
-        lead(conclusion, depth),
+        lead(conclusion, depth, thinly_judged(results, ks[-1])),
         Figures(figures),
         table_of(results, "At each cutoff", head, rows, style="inline"),
     ]
@@ -57,7 +58,9 @@ def judgments(results: Results[RankingCard]) -> Section:
             "The judgments list only relevant items, so every other result is unjudged and counts as not relevant. "
             "Some of those may be good. Such scores serve to compare models, and understate each one."
         )
-    return Section("judgments", "What the judgments cover", [lead(conclusion), Text(meaning), _coverage(results)])
+    deeper = thinly_judged(results, Cutoffs.of(results).k[-1])
+    blocks: list[Block] = [lead(conclusion, deeper), Text(meaning), _coverage(results)]
+    return Section("judgments", "What the judgments cover", blocks)
 
 
 def _coverage(results: Results[RankingCard]) -> Table:

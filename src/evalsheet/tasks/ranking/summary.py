@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from evalsheet.results import Breakdown, Results, Summary
 from evalsheet.tasks.ranking.card import RankingCard
+from evalsheet.tasks.ranking.findings import MUCH_UNJUDGED
 from evalsheet.tasks.ranking.series import Judged, Queries
 from evalsheet.wording.breakdown import Style, how_often_wrong, out_of_every
 from evalsheet.wording.numbers import number
-from evalsheet.wording.phrases import quantity
+from evalsheet.wording.phrases import joined, quantity
 from evalsheet.wording.summary import summarise
 
 
@@ -47,18 +48,32 @@ def caveat(results: Results[RankingCard]) -> str:
         )
     if judged.only_relevant:
         return "Only relevant items are on record. Any other counts as wrong, however good, so these scores may be low."
+    card, near = results.settings, ""
     if unjudged and unjudged.value:
         share = quantity(results, unjudged, bare=True)
-        return f"Of the top {results.settings.main_k} results, {share} were never judged, and count as not relevant."
-    return ""
+        near = f"Of the top {card.main_k} results, {share} were never judged, and count as not relevant."
+    return joined([near, thinly_judged(results, max(card.listed_ks))])
+
+
+def thinly_judged(results: Results[RankingCard], k: float) -> str:
+    """For a cutoff past the main one. Recall could move either way, as judging also adds to what there is to find."""
+    unjudged = results.estimate("unjudged", at={"k": k})
+    if k <= results.settings.main_k or not unjudged or (unjudged.value or 0) < MUCH_UNJUDGED:
+        return ""
+    return (
+        f"Of the top {k:,.0f} results, {quantity(results, unjudged, bare=True)} were never judged. They count as not "
+        "relevant, so the figures for that many results could change if they were judged."
+    )
 
 
 def _first_hits(results: Results[RankingCard]) -> Breakdown:
     k, queries = results.settings.main_k, Queries.of(results)
     first, top = results.value("hit_rate", at={"k": 1}) or 0, results.value("hit_rate") or 0
-    parts: dict[str, tuple[float, Style]] = {"get a relevant result first": (first, "good")}
+    at_once = "get a relevant result first"
+    parts: dict[str, tuple[float, Style]] = {at_once: (first, "good")}
     if min(k, queries.longest) > 1:
         parts[f"get one lower in the top {k}"] = top - first, "fair"
     if queries.longest > k:
         parts[f"get none in the top {k}, but one later"] = queries.any_hit - top, "poor"
-    return out_of_every(results.setup.cases, parts | {"get none at all": (1 - queries.any_hit, "bad")})
+    parts["get none at all"] = 1 - queries.any_hit, "bad"
+    return out_of_every(results.setup.cases, parts, exact=at_once)
