@@ -59,10 +59,19 @@ def test_a_perplexity_that_dwarfs_the_models_is_clearly_worse(keys):
 
 
 def test_page_one_says_how_far_to_trust_a_benchmark():
-    page_one = Page(render_html(task("perplexity", documents(), **FIT))).text.split("Contents")[0]
-    for words in ("more doubt than a classification metric", "the prompt, the judge", "contamination"):
+    text = Page(render_html(task("perplexity", documents(), **FIT))).text
+    page_one = text.split("Contents")[0]
+    for words in ("more doubt than a classification metric", "the choice of text", "contamination"):
         assert words in page_one
     assert "fit to this text, and not usefulness" in page_one
+    assert not any(word in text for word in ("prompt", "grader"))
+
+
+@pytest.mark.parametrize(("choices", "is_said"), [(22, True), (200, False)])
+def test_beating_a_rival_that_is_worse_than_a_blind_guess_shows_little(choices, is_said):
+    results = task("perplexity", documents(2000), **FIT, compare=["old"], baseline={"value": choices})
+    assert (results.value("perplexity", model="old") > choices) == is_said
+    assert ("does better than “old”, so beating that rival shows little" in results.summary.verdict) == is_said
 
 
 def test_the_report_says_why_another_tokenizer_has_no_perplexity():

@@ -43,3 +43,4 @@ def what_perplexity_leaves_out(study: PerplexityStudy) -> Iterator[Record]:
     yield Skipped(
         topic="Usefulness", reason="Perplexity measures fit to this text, and not whether answers are right or helpful."
     )
+    yield Skipped(topic="Contamination", reason="If this text was in the training data, the score is too good.")

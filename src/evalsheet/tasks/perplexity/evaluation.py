@@ -1,6 +1,5 @@
 """From the card and its columns to a study, and what is made of it."""
 
-from evalsheet.analysis.benchmarks import what_benchmarks_leave_out
 from evalsheet.analysis.checklist import measured_elsewhere
 from evalsheet.analysis.evaluation import Evaluation
 from evalsheet.analysis.preparation import choose_headline, scored_rows, sort_rows, supported
@@ -38,6 +37,6 @@ def _prepare(card: PerplexityCard, columns: Columns) -> PerplexityStudy:
 EVALUATION = Evaluation(
     metrics=METRICS,
     prepare=_prepare,
-    analyses=(documents, what_perplexity_leaves_out, what_benchmarks_leave_out),
+    analyses=(documents, what_perplexity_leaves_out),
     summarise=perplexity_summary,
 )

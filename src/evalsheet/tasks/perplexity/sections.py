@@ -12,8 +12,8 @@ from evalsheet.report.sections.additions import Additions
 from evalsheet.results import Results
 from evalsheet.tasks.perplexity.card import PerplexityCard
 from evalsheet.tasks.perplexity.series import ByDocument
-from evalsheet.tasks.perplexity.summary import FIT_NOT_USE
-from evalsheet.wording.numbers import number
+from evalsheet.tasks.perplexity.summary import FIT_NOT_USE, worse_than_guessing
+from evalsheet.wording.numbers import number, percent
 from evalsheet.wording.phrases import lower, stated
 
 FEWEST_POINTS = 3
@@ -34,15 +34,19 @@ def documents(results: Results[PerplexityCard]) -> Section:
         spread = f"For most documents, {lower(label)} is between {number(low, 2)} and {number(high, 2)}."
     others = {name: ByDocument.of(results, name).value for name in results.setup.rivals}
     axes = quantile_chart("Share of the documents, the best predicted first", label, own.share, own.value, others)
-    caption = "Lower is better. Each line has its own order of documents."
+    caption = (
+        "Lower is better. Each line has its own order of documents. So that no single one shows, the lines leave out "
+        f"the best {percent(own.share[0])} and the worst {percent(1 - own.share[-1])}."
+    )
     figure = Figure(f"{label} across the documents", finish(axes), caption, spread or label, wide=True)
     return Section("documents", "Document by document", [lead(overall, spread), Text(_HOW_TO_READ), Figures([figure])])
 
 
-def _other_tokenizers(results: Results[PerplexityCard], rivals: list[str]) -> Iterator[str]:
+def _rival_notes(results: Results[PerplexityCard], rivals: list[str]) -> Iterator[str]:
     if any(not results.estimate("perplexity", model=name) for name in rivals):
         yield "A rival with another tokenizer is compared by bits per byte only, as its perplexity is for other tokens."
+    yield from worse_than_guessing(results, rivals)
 
 
 SECTIONS: Sections = {"documents": documents}
-ADDITIONS = Additions(rival_notes=_other_tokenizers)
+ADDITIONS = Additions(rival_notes=_rival_notes)
