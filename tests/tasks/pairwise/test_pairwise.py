@@ -180,3 +180,11 @@ def test_the_charts_plot_the_verdicts_in_each_order_and_the_win_rate_against_len
     assert length.labels == ("The model’s share of the two answers’ length", "Win rate")
     assert length.line("By the judge") == (pytest.approx([0.3, 0.9]), [0.25, 1])
     assert length.line("By human labels")[1] == [0, 0.5]
+
+
+def test_agreement_says_who_agrees_with_whom_and_on_how_many_pairs():
+    frame = pairs().assign(people=lambda f: f.people.where(f.index < 500))
+    matches = frame[["first", "second"]][:500].eq(frame.people[:500], axis=0).to_numpy().mean()
+    text = Page(render_html(task("pairwise", frame, **PAIRS))).text
+    assert re.search(rf"On the 500 pairs with a human label, {matches:.0%} \(.*?\) of the judge’s verdicts match", text)
+    assert "0 is agreement by chance alone" in text

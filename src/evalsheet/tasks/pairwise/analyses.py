@@ -9,6 +9,7 @@ from evalsheet.analysis.records import estimate
 from evalsheet.analysis.slices import Subset, measure_slices
 from evalsheet.analysis.study import Study
 from evalsheet.arrays import even_blocks, ratio
+from evalsheet.dataset.merged import count_rows
 from evalsheet.estimators.means import Means
 from evalsheet.results import Check, Record, Skipped
 from evalsheet.tasks.pairwise.card import PairwiseCard
@@ -23,7 +24,11 @@ PAIRS_A_BAND = 20
 def verdicts(study: PairwiseStudy) -> Iterator[Record]:
     rows = study.rows
     first, second = (2 * study.model.verdicts[[0, -1]][:, rows.index]).astype(int)
-    yield Verdicts(share=ratio(rows.sum_by(3 * first + second, 9), rows.weights.sum())).stored()
+    human = study.model.human
+    yield Verdicts(
+        share=ratio(rows.sum_by(3 * first + second, 9), rows.weights.sum()),
+        labelled=None if human is None else count_rows(rows.merged, rows.index[np.isfinite(rows.of(human))]),
+    ).stored()
 
 
 def checks_not_made(study: PairwiseStudy) -> Iterator[Record]:

@@ -6,7 +6,7 @@ from evalsheet.results import Estimate, Finding, Results
 from evalsheet.results.citations import cite
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.series import LengthLean
-from evalsheet.wording.numbers import percent
+from evalsheet.wording.numbers import MINUS
 from evalsheet.wording.phrases import quantity
 
 LEAST_BIAS = 0.02
@@ -50,7 +50,7 @@ def length_bias(results: Results[PairwiseCard]) -> Iterator[Finding]:
         measured, lean = excess, _lean(excess, fair=0)
         message = (
             f"The judge favours {'longer' if lean > 0 else 'shorter'} answers more than the human labels do, by "
-            f"{percent(abs(lean)).removesuffix('%')} percentage points."
+            f"{quantity(results, excess, bare=True).strip(MINUS + '%')} percentage points."
         )
     elif longer:
         measured, lean = longer, max(0, _lean(longer, fair=0.5))

@@ -76,8 +76,8 @@ LENGTH_ADJUSTED = _win(
     per_row=Pairs.wins_at_equal_length, applies=_has_lengths,
 )  # fmt: skip
 HUMAN_WIN_RATE = _win(
-    "human_win_rate", label="Human win rate", plain="Won, by the human labels", undefined=_NO_LABELS,
-    meaning="The win rate by the human labels, on the pairs that have one.",
+    "human_win_rate", label="Win rate by human labels", plain="Won, by the human labels", undefined=_NO_LABELS,
+    meaning="The win rate with the human label in place of the judge’s verdict, on the pairs that have one.",
     per_row=lambda pairs: pairs.human, share=lambda pairs: pairs.is_labelled, applies=_has_labels,
 )  # fmt: skip
 TIE_RATE = _win(
@@ -112,7 +112,8 @@ VERBOSITY_BIAS = _judge(
     applies=lambda model: _has_lengths(model) and _has_labels(model),
 )  # fmt: skip
 HUMAN_AGREEMENT = _judge(
-    "human_agreement", label="Human agreement", plain="Verdicts that match the human label", undefined=_NO_LABELS,
+    "human_agreement", label="Agreement with human labels", plain="Verdicts that match the human label",
+    undefined=_NO_LABELS,
     meaning="The share of the judge’s verdicts, over both orders, that match the human label.",
     per_row=lambda pairs: (pairs.verdicts == pairs.human).mean(0), share=lambda pairs: pairs.is_labelled,
     applies=_has_labels,

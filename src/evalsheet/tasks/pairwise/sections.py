@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from evalsheet.report.blocks import Block, Figure, Figures, Heading, Section, Text, lead
 from evalsheet.report.sections import Sections
 from evalsheet.report.sections.additions import Additions
-from evalsheet.results import Results
+from evalsheet.results import Estimate, Results
 from evalsheet.tasks.pairwise.card import PairwiseCard
 from evalsheet.tasks.pairwise.charts import verdict_grid, win_rate_by_length
 from evalsheet.tasks.pairwise.series import Verdicts, WinsByLength
-from evalsheet.wording.phrases import listing, stated
+from evalsheet.wording.numbers import count
+from evalsheet.wording.phrases import listing, quantity, stated
 
 _OF_THE_JUDGE = (
     "position_consistency", "first_position_rate", "longer_wins_rate", "verbosity_bias", "human_agreement", "kappa",
@@ -67,9 +68,23 @@ def _length(results: Results[PairwiseCard]) -> Iterator[Block]:
 
 
 def _people(results: Results[PairwiseCard]) -> Iterator[Block]:
-    if "human_agreement" in results.measures:
+    if agreement := results.estimate("human_agreement"):
         yield Heading("Agreement with the human labels")
-        yield Text(" ".join(stated(results, key) for key in ("human_agreement", "kappa", "human_win_rate")))
+        yield Text(stated(results, "human_agreement") if agreement.value is None else _agreement(results, agreement))
+
+
+def _agreement(results: Results[PairwiseCard], agreement: Estimate) -> str:
+    labelled = Verdicts.of(results).labelled
+    pairs = count(labelled, "pair") if labelled else "pairs"
+    sentences = [f"On the {pairs} with a human label, {quantity(results, agreement)} of the judge’s verdicts match it."]
+    if (guess := results.estimate("human_agreement", model="baseline")) and guess.rule and guess.value is not None:
+        sentences.append(f"For {guess.rule}, that is {quantity(results, guess, bare=True)}.")
+    sentences += [
+        stated(results, "kappa"),
+        "On that scale, 0 is agreement by chance alone and 1 is full agreement.",
+        stated(results, "human_win_rate"),
+    ]
+    return " ".join(sentences)
 
 
 SECTIONS: Sections = {"judge": judge}

@@ -9,6 +9,8 @@ class Verdicts(Shape):
     name = "verdicts"
     share: Column
     """A 3 × 3 table, row by row: loss, tie and win when the model is first, against the same when it is second."""
+    labelled: float | None = None
+    """How many pairs have a human label."""
 
 
 class WinsByLength(Shape):
