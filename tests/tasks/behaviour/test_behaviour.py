@@ -124,3 +124,17 @@ def test_a_constant_model_beats_no_baseline_however_many_invariance_tests_it_pas
 
 def test_ready_verdicts_have_no_baseline_unless_the_card_gives_one():
     assert task("behaviour", ready(), **READY).differences == []
+
+
+def test_the_baseline_is_explained_only_where_it_is_the_fixed_answer():
+    frame = {"c": "c", "t": "t", "said": "pos", "wanted": ["pos"] * 40 + ["neg"] * 20}
+    keys = {"capability": "c", "test": "t", "prediction": "said", "expected": "wanted"}
+    words = "it is given the model’s own results"
+    assert words in task("behaviour", frame, **keys).summary.baseline
+    assert words not in task("behaviour", frame, **keys, baseline={"value": 0.5}).summary.baseline
+
+
+@pytest.mark.parametrize(("acceptable", "words"), [(0.1, "“not good” has a"), (0.5, "No test has a")])
+def test_the_section_opens_with_the_tests_that_fail(acceptable, words):
+    section = sections.behaviour(task("behaviour", ready(), **READY, acceptable=acceptable))
+    assert f"{words} failure rate clearly above {acceptable:.0%}." in section.blocks[0].text

@@ -12,7 +12,7 @@ from evalsheet.tasks.behaviour.card import BehaviourCard
 from evalsheet.tasks.behaviour.findings import behaviour_failure
 from evalsheet.tasks.behaviour.metrics import FAILURE_RATE, METRICS
 from evalsheet.tasks.behaviour.read import read_behaviour
-from evalsheet.tasks.behaviour.summary import behaviour_summary
+from evalsheet.tasks.behaviour.summary import ONE_LABEL, behaviour_summary
 from evalsheet.wording.numbers import percent
 
 
@@ -32,7 +32,7 @@ def _prepare(card: BehaviourCard, columns: Columns) -> BehaviourStudy:
         if not constant:
             return {}
         estimator = constant.on(scorecard[FAILURE_RATE].rows)[FAILURE_RATE]
-        return {FAILURE_RATE: Baseline("giving the commonest label wherever a case expects one", estimator)}
+        return {FAILURE_RATE: Baseline(ONE_LABEL, estimator)}
 
     return Study(
         card,

@@ -6,39 +6,56 @@ from evalsheet.report.figures.groups import Line, dots
 from evalsheet.report.sections import Sections
 from evalsheet.results import POOL, Estimate, Results, Slice
 from evalsheet.tasks.behaviour.series import SuiteFacts, View
-from evalsheet.tasks.behaviour.summary import capability_and_test, failure_rates, is_failing, suite_conclusion
+from evalsheet.tasks.behaviour.summary import (
+    ONE_LABEL,
+    about_the_baseline,
+    capability_and_test,
+    failure_rates,
+    is_failing,
+    suite_conclusion,
+)
 from evalsheet.wording.numbers import percent
-from evalsheet.wording.phrases import group_name
+from evalsheet.wording.phrases import group_name, listing
 
 MOST_ROWS = 20
 MOST_TYPES = 5
 MOST_RIVALS = 2
+MOST_NAMED = 3
 _TYPES = (
-    "A minimum functionality test expects a label. An invariance test changes the input in a way that should not "
-    "matter, and a directional test in a way that should move the score one way."
+    "A minimum functionality test has a known right answer. An invariance test changes the input in a way that "
+    "should not matter, and a directional test in a way that should move the score one way."
 )
 
 
 def behaviour(results: Results) -> Section:
     """The card may be of any task, since a suite can be attached to it."""
     suite, tests = SuiteFacts.of(results), failure_rates(results, View.TESTS)
-    conclusion = " ".join(suite_conclusion(results))
+    conclusion = " ".join([*suite_conclusion(results), _failing_tests(suite, tests)])
     blocks = [
         lead(conclusion),
-        Text(_how_to_read(results, suite, tests)),
-        _matrix(results),
+        Text(_how_to_read(results, tests)),
         Figures([_chart_of_tests(results, suite, tests[:MOST_ROWS], conclusion)]),
         _table_of_tests(results, tests),
+        *([Text(_TYPES)] if View.TYPES in results.slicings else []),
+        _matrix(results),
     ]
     return Section("behaviour", "Behavioural tests", blocks)
 
 
-def _how_to_read(results: Results, suite: SuiteFacts, tests: list[Estimate]) -> str:
-    sentences = [_TYPES] if View.TYPES in results.slicings else []
-    sentences.append(
-        f"A test is a finding when its failure rate is clearly above {percent(suite.acceptable)}. The ranges are for "
-        "more cases of these same tests."
-    )
+def _failing_tests(suite: SuiteFacts, tests: list[Estimate]) -> str:
+    """The overall rate hides whether the failures are spread out or lie in a few tests."""
+    failing = [f"“{capability_and_test(rate)[1]}”" for rate in tests if is_failing(rate, suite)]
+    clearly = f"a failure rate clearly above {percent(suite.acceptable)}"
+    if not failing:
+        return f"No test has {clearly}."
+    names = failing if len(failing) <= MOST_NAMED else [*failing[: MOST_NAMED - 1], "others"]
+    return f"{listing(names)} {'have' if failing[1:] else 'has'} {clearly}."
+
+
+def _how_to_read(results: Results, tests: list[Estimate]) -> str:
+    sentences = ["Each test tries one kind of input on many cases. The ranges are for more cases of these same tests."]
+    if about := list(about_the_baseline(results)):
+        sentences += [f"The baseline is {ONE_LABEL}.", *about]
     if any(POOL in rate.slice.values() for rate in tests):
         sentences.append(
             f"For privacy, tests of under {results.settings.min_group:,} cases are combined as {POOL}, with any "

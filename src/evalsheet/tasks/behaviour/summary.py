@@ -10,6 +10,11 @@ from evalsheet.wording.numbers import count
 from evalsheet.wording.phrases import group_name, likely, quantity
 from evalsheet.wording.summary import summarise
 
+ONE_LABEL = "always giving the same answer"
+_HOW_ONE_LABEL_IS_SCORED = (
+    "That rule gives the commonest right answer wherever a case has one. It could not fail the other cases, so on "
+    "those it is given the model’s own results."
+)
 _CAVEAT = (
     "The tests probe chosen weak points, so their failure rate is not the rate of mistakes in use, which could be "
     "lower or higher."
@@ -23,7 +28,21 @@ def behaviour_summary(results: Results[BehaviourCard]) -> Summary:
     detail = f"They make up {count(suite.tests, 'test')} of {suite.capabilities:,} {capabilities}."
     opening, *then = suite_conclusion(results)
     breakdown, baseline = out_of_every(results.setup.cases, parts), results.settings.baseline
-    return summarise(results, opening, detail, breakdown, _CAVEAT, then=then, rule_has_score=baseline.value is not None)
+    return summarise(
+        results,
+        opening,
+        detail,
+        breakdown,
+        _CAVEAT,
+        then=then,
+        about_baseline=about_the_baseline(results),
+        rule_has_score=baseline.value is not None,
+    )
+
+
+def about_the_baseline(results: Results) -> Iterator[str]:
+    if (baseline := results.estimate("failure_rate", model="baseline")) and baseline.rule == ONE_LABEL:
+        yield _HOW_ONE_LABEL_IS_SCORED
 
 
 def suite_conclusion(results: Results) -> Iterator[str]:
