@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import sacrebleu
 from charts import plotted, undrawn_html
-from support import Page, codes, numbers, refusal, refused, task
+from support import ROOT, Page, codes, numbers, refusal, refused, task
 
 from evalsheet import evaluate
 from evalsheet.card.yaml import parse
@@ -304,3 +304,18 @@ def test_init_finds_lists_of_answers(command):
     frame.to_json("p.jsonl", orient="records", lines=True)
     assert command("init", "p.jsonl").exit_code == 0
     assert evaluate("card.yaml").value("exact_match") == (words.str.len() > 2).mean()
+
+
+@pytest.fixture(scope="module")
+def speech():
+    return evaluate(ROOT / "examples/speech-to-text/card.yaml")
+
+
+def test_error_rates_keep_a_decimal(speech):
+    assert "against 10.3%" in speech.summary.comparison[0].text
+    assert speech.summary.opening.startswith("The model makes 8.8 errors for every 100 words")
+
+
+def test_the_report_says_what_the_bar_and_the_chart_leave_out(speech):
+    assert "adds 1 word that should not be there. All three kinds count" in speech.summary.breakdown.note
+    assert "the lines leave out the best 2% and the worst 2%" in Page(undrawn_html(speech)).text

@@ -1,6 +1,7 @@
 """Metrics of text. Each is a function of statistics summed over the corpus, and never a mean of the rows' own."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -86,37 +87,39 @@ _metric = Catalogue(
     tally=Statistics, family="Errors", better="lower", undefined="the references are empty",
     applies=lambda model: model.edits is not None,
 )  # fmt: skip
+# Recognisers differ by a point or two, which whole percentages would blur.
+_rate = partial(_metric, decimals=1)
 
-WER = _metric(
+WER = _rate(
     "wer", _error_rate, "Word error rate", "Errors for every 100 words",
     "The words that were replaced, left out or added, as a share of all the words in the references. Added words can "
     "take it over 100%. Lower is better.",
     bounds=NON_NEGATIVE, counterparts=("lenient_error_rate", "cer"),
     per_row=lambda model: model.words, applies=lambda model: model.words is not None,
 )  # fmt: skip
-CER = _metric(
+CER = _rate(
     "cer", _error_rate, "Character error rate", "Errors for every 100 characters",
     "The characters that were replaced, left out or added, as a share of all those in the references. Lower is better.",
     bounds=NON_NEGATIVE, counterparts=("wer", "lenient_error_rate"), per_row=lambda model: model.characters,
 )  # fmt: skip
-LENIENT_ERROR_RATE = _metric(
+LENIENT_ERROR_RATE = _rate(
     "lenient_error_rate", _error_rate, "Lenient error rate", "Errors, ignoring capitals and punctuation",
     "The error rate once capitals and punctuation are ignored. It counts words or, in a script without spaces, "
     "characters.",
     bounds=NON_NEGATIVE, counterparts=("wer", "cer"),
     per_row=lambda model: model.lenient_edits, applies=lambda model: model.lenient_edits is not None,
 )  # fmt: skip
-SUBSTITUTION_RATE = _metric(
+SUBSTITUTION_RATE = _rate(
     "substitution_rate", lambda tally: _rate_of(SUBSTITUTIONS, tally), "Substitutions", "Replaced by something else",
     "The share of the references’ words, or characters in a script without spaces, that the model replaced.",
     per_row=lambda model: model.edits,
 )  # fmt: skip
-DELETION_RATE = _metric(
+DELETION_RATE = _rate(
     "deletion_rate", lambda tally: _rate_of(DELETIONS, tally), "Deletions", "Left out",
     "The share of the references’ words, or characters in a script without spaces, that the model left out.",
     per_row=lambda model: model.edits,
 )  # fmt: skip
-INSERTION_RATE = _metric(
+INSERTION_RATE = _rate(
     "insertion_rate", lambda tally: _rate_of(INSERTIONS, tally), "Insertions", "Added",
     "The words, or characters in a script without spaces, that the model added, as a share of the references’.",
     bounds=NON_NEGATIVE, per_row=lambda model: model.edits,

@@ -52,8 +52,12 @@ def _figures(results: Results[TextCard]) -> Iterator[Figure]:
     if (spread := Spread.find(results)) and len(spread.value) >= FEWEST_POINTS:
         measure = results.measures[spread.labels[0]]
         best, worst = (_figure(results, measure.key, spread.value[end]) for end in (0, -1))
-        caption = f"Each is scored alone, and {measure.better} is better. Each line has its own order."
-        alt = f"From the best {cases} to the worst, {lower(measure.label)} runs from {best} to {worst}."
+        ends = f"the best {percent(spread.share[0])} and the worst {percent(1 - spread.share[-1])}"
+        caption = (
+            f"Each is scored alone, and {measure.better} is better. Each line has its own order. So that no single one "
+            f"shows, the lines leave out {ends}."
+        )
+        alt = f"Leaving out {ends} of the {cases}, {lower(measure.label)} runs from {best} to {worst}."
         yield Figure(f"{measure.label} across the {cases}", spread_chart(results, spread), caption, alt, wide=True)
     if (bands := ByLength.find(results)) and any(map(isfinite, bands.value)):
         measure = results.measures[results.task_headline]

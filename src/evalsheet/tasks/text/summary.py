@@ -76,9 +76,9 @@ def _breakdown(results: Results[TextCard]) -> Breakdown | None:
         return None
     parts = {"right": (1 - replaced - left_out, "good"), "replaced": (replaced, "bad"), "left out": (left_out, "poor")}
     base = max(frequency_base(share) for share, _ in parts.values())
+    unit, extra = Reading.of(results).unit, number(base * added, 1)
     note = (
-        f"The model also adds {number(base * added, 1)} that should not be there, which counts as an error too."
-        if added
-        else ""
+        f"The model also adds {extra} {unit}{'s' * (extra != '1')} that should not be there. All three kinds count "
+        "as errors: replaced, left out and added."
     )
-    return out_of_every(f"{Reading.of(results).unit}s of the true text", parts, note)
+    return out_of_every(f"{unit}s of the true text", parts, note if added else "")
