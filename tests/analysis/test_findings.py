@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import binary, codes, measured, regression, scored
+from support import binary, codes, daily, measured, regression, scored
 
 
 def test_good_models_raise_nothing():
@@ -69,3 +69,10 @@ def test_gaps_are_against_the_rest_and_corrected_over_every_test():
     assert gap.p_value == pytest.approx(stats.fisher_exact(stats.contingency.crosstab(caught, inside).count).pvalue)
     smallest = min(gaps, key=lambda gap: gap.p_value)
     assert smallest.p_adjusted == pytest.approx(min(1, 25 * smallest.p_value))
+
+
+def test_advice_names_a_card_key_in_quotes():
+    results = regression(daily())
+    assert (
+        "Declare it as “time”, or say “time: none”" in results.findings[codes(results).index("dependent_rows")].advice
+    )

@@ -24,6 +24,7 @@ from evalsheet.stats.interval import Interval
 from evalsheet.stats.power import round_up, rows_to_settle
 from evalsheet.stats.scales import Bounds
 from evalsheet.wording.gates import gate_rule, gate_title, more_rows, needed_and_got, observed
+from evalsheet.wording.markup import keys_in_quotes
 
 STEADY_ROWS = 60
 """Where this many rows all have the same error, fewer than one in twenty can have another."""
@@ -148,7 +149,7 @@ def _judge(
         severity=condition.severity,
         title=gate_title(results, condition),
         observed=observed(results, record, evidence.scope),
-        reason=worst.reason,
+        reason=keys_in_quotes(worst.reason),
         brief=needed_and_got(results, condition, record, worst.status),
         more_rows=worst.more_rows,
         **record.model_dump(include={"metric", "slice", "value", "low", "high"}),

@@ -7,6 +7,7 @@ import numpy as np
 from evalsheet.analysis.study import Study
 from evalsheet.dataset.merged import count_rows
 from evalsheet.results import Setup
+from evalsheet.wording.markup import keys_in_quotes
 
 
 def describe_setup(study: Study[Any, Any], notes: list[str]) -> Setup:
@@ -36,7 +37,7 @@ def describe_setup(study: Study[Any, Any], notes: list[str]) -> Setup:
         last_date=_last_date(study),
         inverted=study.inverted,
         streamed=bool(dataset.merged),
-        notes=notes,
+        notes=[keys_in_quotes(note) for note in notes],
         **study.setup,
     )
 

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from evalsheet.analysis.findings import calibration, changes, groups, performance, protocol, weak_spots
 from evalsheet.results import Finding, Results, Severity
+from evalsheet.wording.markup import keys_in_quotes
 
 Rule = Callable[[Results[Any]], Iterator[Finding]]
 
@@ -41,4 +42,9 @@ def find(results: Results, own: Iterable[Rule]) -> list[Finding]:
     findings = [finding for finding in first if finding.code != "subgroup_gap"]
     findings += groups.subgroup_gap(results, [finding for finding in first if finding.code == "subgroup_gap"])
     findings += (finding for rule in _AFTER_THEM for finding in rule(results))
-    return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
+    findings.sort(key=lambda finding: get_args(Severity).index(finding.severity))
+    return [_for_the_page(finding) for finding in findings]
+
+
+def _for_the_page(finding: Finding) -> Finding:
+    return finding.model_copy(update={key: keys_in_quotes(getattr(finding, key)) for key in ("message", "advice")})
