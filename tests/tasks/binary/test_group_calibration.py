@@ -167,3 +167,10 @@ def test_groups_that_are_not_asked_about_get_figures_and_no_section():
 )
 def test_what_cannot_be_checked_is_refused(keys, cause):
     assert cause in refusal(BINARY | keys, loans())
+
+
+def test_groups_that_share_the_models_error_are_not_named_however_many_rows_they_have():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"p": rng.uniform(0.3, 0.7, 400_000).round(2), "g": np.tile(["a", "b"], 200_000)})
+    frame["y"] = rng.binomial(1, frame.p - np.where(frame.g == "a", 0.11, 0.09))
+    assert [each.slice for each in binary(frame, groups="g").findings if each.code == "miscalibrated"] == [{}]

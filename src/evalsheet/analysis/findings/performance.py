@@ -162,7 +162,8 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
     """Those that say more than the error that all the rows share, or than one of their own columns does."""
     if "model" in results.setup.inverted:
         return
-    shared = results.value("ece") or 0
+    # With many rows, some group is surely a hair worse than the whole.
+    shared = 1.25 * (results.value("ece") or 0)
     named = materially_understated(results)
     for found in sorted(
         results.miscalibrations, key=lambda each: (len(each.slice), -abs(each.predicted - each.observed))
