@@ -14,7 +14,7 @@ from evalsheet import InputError, evaluate
 from evalsheet.documents.html import render_html
 from evalsheet.reading.table import Table
 from evalsheet.results import POOL
-from evalsheet.streaming import cells, merging, sketch
+from evalsheet.streaming import layout, merging, sketch
 from evalsheet.streaming.axes import Cells, slot_starts, slots_of
 from evalsheet.streaming.batches import Batches, Unread
 from evalsheet.streaming.sketch import Sketch
@@ -295,7 +295,7 @@ def test_what_cannot_stream_is_refused(card, cause):
 
 
 def test_tallies_never_outgrow_their_limit(monkeypatch):
-    monkeypatch.setattr(cells, "MOST_CELLS", 1000)
+    monkeypatch.setattr(layout, "memory", lambda: 500_000)
     with pytest.raises(InputError, match="Name fewer `groups`"):
         streamed(BINARY | {"groups": "age"}, rows())
 

@@ -16,7 +16,7 @@ from evalsheet.tasks import find_task
 from evalsheet.tasks.loading import load_card
 
 CARD = {"name": "Test", "task": "binary", "truth": "y", "score": "p"}
-ROWS, AMPLE, TIGHT, SCANT = 2_000, 10**9, 300_000, 10_000
+ROWS, AMPLE, TIGHT, SCANT = 2_000, 10**9, 700_000, 10_000
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +55,12 @@ def test_many_rows_or_little_memory_make_a_file_stream(streams, file):
 def test_a_card_that_would_lose_a_check_is_held_whole_while_it_fits(streams):
     assert not streams("p.parquet", AMPLE, many_rows=1, id="k")
     assert streams("p.parquet", SCANT, id="k")
+
+
+@pytest.mark.parametrize("key", ["id", "cluster", "time"])
+def test_rows_that_are_tied_together_need_more_memory(streams, key):
+    assert streams("p.parquet", 450 * ROWS, **{key: "k"})
+    assert not streams("p.parquet", 450 * ROWS, compare={"old": "k"})
 
 
 @pytest.mark.parametrize(

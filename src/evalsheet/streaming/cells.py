@@ -19,11 +19,11 @@ from evalsheet.streaming.steps import Steps, read_times
 from evalsheet.streaming.sums import Sums
 from evalsheet.streaming.survey import hash_keys, read_levels, read_weights
 
-MOST_CELLS = 2_500_000
-"""In all the tallies together. The analyses then take up to about 1.5 GiB."""
+BYTES_A_CELL = 640
+"""What the analyses take for each cell of the tallies, at their peak."""
 TOO_MANY = Problem(
     "the predictions",
-    f"they are too large to hold, and their groups, periods and models make over {MOST_CELLS:,} cells to count.",
+    "they are too large to hold, and their groups, periods and models make more cells to count than fit in memory.",
     "Name fewer `groups` or rivals at a time, or give the groups fewer values.",
 )
 
@@ -75,6 +75,8 @@ class Counting:
     """Columns of numbers or clusters that may be blank. Which are is a part of the design, as it may drop the row."""
     steps: Steps | None
     buckets: dict[str, Buckets]
+    most_cells: int
+    """In all the tallies together."""
 
     @property
     def shape(self) -> list[int]:
@@ -118,7 +120,7 @@ class Counting:
 
     def add(self, first: Tally, second: Tally) -> Tally:
         total = {name: sums.plus(second[name]) for name, sums in first.items()}
-        if sum(len(sums.keys) for sums in total.values()) > MOST_CELLS:
+        if sum(len(sums.keys) for sums in total.values()) > self.most_cells:
             raise InputError(TOO_MANY)
         return total
 

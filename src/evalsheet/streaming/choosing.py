@@ -48,17 +48,17 @@ def whole_or_in_batches(
     from evalsheet.streaming.size import memory, size_of
 
     size = size_of(paths, Request(card.columns()))
-    problem = obstacle(card, source, evaluation)
+    need, problem = size.need(card), obstacle(card, source, evaluation)
     if not size.streams:
         cause = "only Parquet and CSV can be read in batches, and this is too large to hold."
         problem = problem or Problem(str(sources[0]), cause, "Save it as Parquet or CSV.")
     if problem:
-        _refuse_past_memory(problem, size.need, memory())
+        _refuse_past_memory(problem, need, memory())
         return predictions
     # Speed is worth having only where it costs nothing that the card asks for.
-    is_large = size.rows > MANY_ROWS or size.need > memory() / 2
+    is_large = size.rows > MANY_ROWS or need > memory() / 2
     if loses(card, evaluation):
-        is_large = size.need > 0.8 * memory()
+        is_large = need > 0.8 * memory()
     if not (streams or is_large):
         return predictions
 
@@ -74,7 +74,7 @@ def _of_frame(frame: "Frame", card: Card, source: CardSource, evaluation: Evalua
 
     if not (problem := obstacle(card, source, evaluation)):
         return frame
-    _refuse_past_memory(problem, Size(frame.count(), len(frame.columns)).need, memory())
+    _refuse_past_memory(problem, Size(frame.count(), len(frame.columns)).need(card), memory())
     return frame.collect()
 
 

@@ -18,12 +18,15 @@ from evalsheet.metrics.tally import MOST_UNITS
 from evalsheet.reading.numbers import Decimal
 from evalsheet.stats.rounding import roundest
 from evalsheet.streaming.axes import Cells, slot_starts
-from evalsheet.streaming.cells import MOST_CELLS, TOO_MANY, Axis, Buckets, Counting
+from evalsheet.streaming.cells import BYTES_A_CELL, TOO_MANY, Axis, Buckets, Counting
+from evalsheet.streaming.size import memory
 from evalsheet.streaming.sketch import Sketch
 from evalsheet.streaming.steps import Steps, scored_span
 from evalsheet.streaming.sums import Sums
 from evalsheet.streaming.survey import Found
 
+USUAL_CELLS = 2_500_000
+"""The cells are sized to stay within this where they can, which is about 1.5 GiB."""
 FEWEST_STEPS, FEWEST_ROUGH_STEPS = 500, 20
 FEWEST_COARSE, MOST_COARSE = 12, 100
 EVEN_STEPS = 250
@@ -55,7 +58,7 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
         axes[each.name] = _axis(each, sketches[each.name], at_cuts, fineness, coarseness)
     crossed = [axis for axis in axes.values() if not axis.number.is_incidental]
     kinds = designs * prod(len(axis.coarse.edges) for axis in crossed)
-    size = int(np.clip(MOST_CELLS // 4 // kinds, FEWEST_BUCKETS, MOST_UNITS))
+    size = int(np.clip(USUAL_CELLS // 4 // kinds, FEWEST_BUCKETS, MOST_UNITS))
     buckets = {key: _buckets(sketch, size) for key, sketch in found.keys.items() if sketch.repeats}
     if "id" in buckets and merging.needs_single_ids:
         cause = "rows that share an id are tries of one item, which needs all the rows at once, and these are too many."
@@ -65,7 +68,7 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
         fix = "Name fewer rivals at a time, or evaluate fewer rows, so that they fit in memory."
         raise InputError(source.problem((key,), cause, fix))
     in_order = {name: sorted(each, key=repr) for name, each in levels.items()}
-    return Counting(card, source, decimal, in_order, axes, gappy, steps, buckets)
+    return Counting(card, source, decimal, in_order, axes, gappy, steps, buckets, memory() // 2 // BYTES_A_CELL)
 
 
 def _fineness(number: Number, rows: int, designs: int) -> int:
@@ -73,14 +76,14 @@ def _fineness(number: Number, rows: int, designs: int) -> int:
 
     A large design makes do with fewer, down to as few as keep that error under a hundredth of the interval.
     """
-    room = MOST_CELLS // (8 * max(designs, 1))
+    room = USUAL_CELLS // (8 * max(designs, 1))
     fewest = FEWEST_ROUGH_STEPS if number.is_rough else max(FEWEST_STEPS // 2, 2.5 * rows**0.25)
     return int(np.clip(room, fewest, max(FEWEST_STEPS, 6 * rows**0.25)))
 
 
 def _coarseness(designs: int) -> int:
     """Within a coarse cell, two columns are taken to be unrelated. That widens the interval of their difference."""
-    return int(np.clip((MOST_CELLS / 40 / max(designs, 1)) ** 0.5, FEWEST_COARSE, MOST_COARSE))
+    return int(np.clip((USUAL_CELLS / 40 / max(designs, 1)) ** 0.5, FEWEST_COARSE, MOST_COARSE))
 
 
 def _axis(number: Number, sketches: list[Sketch], at_cuts: list[float], steps: int, coarse_steps: int) -> Axis:

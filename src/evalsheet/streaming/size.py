@@ -8,6 +8,7 @@ from typing import NamedTuple
 import psutil
 import pyarrow.parquet as pq
 
+from evalsheet.card.schema import Card
 from evalsheet.errors import InputError
 from evalsheet.reading.read import MARKS, OTHER_FORMATS, READERS
 from evalsheet.reading.source import refusing_damage
@@ -16,8 +17,8 @@ from evalsheet.streaming.files import PARQUET
 from evalsheet.streaming.pieces import glance, unpacked
 from evalsheet.streaming.threads import on_threads
 
-BYTES_A_ROW, BYTES_A_CELL, COPIES_OF_A_FILE = 90, 24, 4
-"""What an evaluation in memory takes at its peak, roughly. Files are read one at a time."""
+BYTES_A_ROW, BYTES_A_VALUE, BYTES_FOR_TIES, COPIES_OF_A_FILE = 240, 24, 160, 2
+"""What an evaluation in memory takes at its peak, on both cores, with scores that are all distinct."""
 SAMPLE_BYTES = 2**22
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
@@ -27,14 +28,14 @@ class Size(NamedTuple):
     columns: int
     """Those that are used."""
     file_bytes: int = 0
-    """Of the largest file, unpacked."""
+    """Of the largest file, unpacked. They are read one at a time."""
     streams: bool = True
     """Whether the format can be read a piece at a time."""
 
-    @property
-    def need(self) -> int:
+    def need(self, card: Card) -> int:
         """The bytes of memory that it would take to hold all the rows and evaluate them."""
-        return self.rows * (BYTES_A_ROW + BYTES_A_CELL * self.columns) + COPIES_OF_A_FILE * self.file_bytes
+        ties = BYTES_FOR_TIES if card.id or card.cluster or card.time_column else 0
+        return self.rows * (BYTES_A_ROW + BYTES_A_VALUE * self.columns + ties) + COPIES_OF_A_FILE * self.file_bytes
 
 
 def size_of(paths: Iterable[Path], request: Request) -> Size:
