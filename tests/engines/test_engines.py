@@ -1,14 +1,17 @@
 """Dask's worker processes and a local Spark give what a file gives, even when a worker dies part way."""
 
 import os
+import shutil
 import signal
 
 import dask
 import dask.dataframe as dd
 import numpy as np
 import pytest
+from manual import ON_ENGINES, blocks
+from support import ROOT
 
-from evalsheet import InputError, evaluate
+from evalsheet import InputError, evaluate, load
 from evalsheet.reading.table import Request
 from evalsheet.streaming import on_dask
 
@@ -115,3 +118,13 @@ def test_spark_gives_a_bad_rows_file_and_place(spark, rows, tmp_path):
     frame = spark.read.parquet(parts_with_a_fault(rows, tmp_path))
     with pytest.raises(InputError, match=r"row 5 of file:.*/2\.parquet, column 'p'.*outside"):
         evaluate(CARD, frame)
+
+
+@pytest.mark.parametrize("code", blocks("python", [ON_ENGINES]), ids=["dask", "spark"])
+def test_the_manuals_code_runs(code, spark, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples/loan-default", tmp_path / "loans"))
+    # Spark's working folder is fixed when it starts.
+    exec(code.replace("predictions.csv", str(tmp_path / "loans/predictions.csv")), {})
+    streamed = load("report")
+    assert streamed.setup.streamed
+    assert streamed.value("recall") == pytest.approx(evaluate("card.yaml").value("recall"))

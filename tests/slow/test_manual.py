@@ -1,7 +1,6 @@
 """The manual's cards, code and commands run, and so do the examples' scripts."""
 
 import os
-import re
 import runpy
 import shlex
 import shutil
@@ -12,16 +11,12 @@ from pathlib import Path
 
 import pytest
 from charts import without_drawing
-from manual import PAGES, read
+from manual import ON_ENGINES, PAGES, blocks, read
 from ruamel.yaml import YAML
 from support import EXAMPLES, ROOT
 
 from evalsheet import evaluate, load
 from evalsheet.documents.html import render_html
-
-
-def blocks(language):
-    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", read(page), re.S)]
 
 
 @cache
@@ -48,7 +43,7 @@ def test_the_cards_run(card, tmp_path):
     assert results.estimate(results.setup.headline).low is not None
 
 
-@pytest.mark.parametrize("code", blocks("python"), ids=lambda _: "code")
+@pytest.mark.parametrize("code", blocks("python", [page for page in PAGES if page != ON_ENGINES]), ids=lambda _: "code")
 def test_the_code_runs(code, beside_the_loans):
     if "import torch" in code:
         pytest.importorskip("torch", reason="Too large to install for one example.")
