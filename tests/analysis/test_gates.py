@@ -8,6 +8,7 @@ from support import BINARY, Page, binary, from_counts, labelled, measured, refus
 
 from evalsheet.documents.html import render_html
 from evalsheet.wording.gates import gates_outcome
+from evalsheet.wording.numbers import show
 
 FRAME = from_counts(tp=150, fp=30, fn=50, tn=270)
 RECALL = stats.binomtest(150, 200).proportion_ci(method="wilson")
@@ -188,3 +189,22 @@ def test_a_gate_in_the_wrong_units_is_bad_input(gate):
 def test_a_check_that_only_warns_is_no_reason_to_block(required, words):
     results = labelled(FRAME, gates=[*required, {"metric": "precision", "at_least": 0.99, "severity": "warn"}])
     assert gates_outcome(results.gates).endswith(f"{words} Of the checks that only warn, one failed.")
+
+
+def test_rounding_never_hides_which_side_of_the_line_a_range_is_on():
+    results = labelled(FRAME, gates=["recall >= 0.69"])
+    assert 0.685 < RECALL.low < 0.69
+    assert results.gates[0].observed.endswith(": 75.0% (68.6–80.5%)")
+    assert show(results, results.estimate("recall")).interval == "68.6–80.5%"
+
+
+@pytest.mark.parametrize(
+    ("caught", "text"),
+    [(226, "75% against 50%, a gap of +25\u00a0pts ("), (227, "76% against 50%, a gap of +20 to +30\u00a0pts")],
+)
+def test_a_gate_quotes_a_gap_only_if_it_adds_up_as_printed(caught, text):
+    row = np.arange(600)
+    frame = pd.DataFrame({"y": row < 300, "new": row < caught, "old": row < 151}).astype(int)
+    gate = {"metric": "recall", "beats": "old"}
+    results = task("binary", frame, truth="y", prediction="new", compare={"old": "old"}, gates=[gate])
+    assert text in results.gates[0].observed

@@ -9,7 +9,7 @@ from evalsheet.results import PREVIOUS, Difference, Estimate, Gate, Measured, Re
 from evalsheet.results.calibration import AT_A_NEW_SITE
 from evalsheet.wording.harms import as_measured
 from evalsheet.wording.names import named
-from evalsheet.wording.numbers import count, decimals_to_add_up, setting, show
+from evalsheet.wording.numbers import adds_up, count, decimals_to_judge, setting, show
 from evalsheet.wording.phrases import (
     capital,
     columns_phrase,
@@ -56,7 +56,8 @@ def gate_title(results: Results, gate: Condition) -> str:
 
 def needed_and_got(results: Results, gate: Condition, record: Measured, status: Status) -> str:
     """For page one: the deciding figure, beside what the check asks for."""
-    need, figure = _limits(results, gate), quantity(results, record, bare=True)
+    decimals = decimals_to_judge(results, record)
+    need, figure = _limits(results, gate), quantity(results, record, bare=True, decimals=decimals)
     against = ""
     if isinstance(record, Difference):
         other, margin = _other(results, gate), _margin(results, gate).replace("\u00a0pt", "\u00a0point")
@@ -64,7 +65,7 @@ def needed_and_got(results: Results, gate: Condition, record: Measured, status: 
         if not gate.beats:
             need = f"no more than {margin} worse than {other}" if gate.margin else f"no worse than {other}"
         if sides := _sides(results, record):
-            figure, theirs = (quantity(results, side, bare=True) for side in sides)
+            figure, theirs = (quantity(results, side, bare=True, decimals=decimals) for side in sides)
             against = f", against {theirs} for {other}"
     got = f"{plain(results, gate.metric)} cannot be measured in this test"
     if record.value is not None:
@@ -76,7 +77,7 @@ def needed_and_got(results: Results, gate: Condition, record: Measured, status: 
     got = f"{' '.join(place)}, {lower(got)}" if place else got
     doubt = ""
     if status == "inconclusive" and figure:
-        spread = "" if against else show(results, record).hedged
+        spread = "" if against else show(results, record, decimals=decimals).hedged
         doubt = f" The test cannot settle that{f': its likely range is {spread}' if spread else ''}."
     return f"{capital(got)}. {'Needed' if gate.severity == 'block' else 'Aimed for'}: {need}.{doubt}"
 
@@ -176,13 +177,17 @@ def _judged(results: Results, record: Measured, scope: Scope) -> Iterator[str]:
 def _figure(results: Results, record: Measured) -> str:
     if record.value is None:
         return "undefined"
+    decimals = decimals_to_judge(results, record)
+    figure = quantity(results, record, decimals=decimals)
     if not isinstance(record, Difference):
-        return quantity(results, record)
+        return figure
     if not (sides := _sides(results, record)):
-        return f"a gap of {quantity(results, record)}"
-    decimals = decimals_to_add_up(results, *sides, record)
+        return f"a gap of {figure}"
     ours, theirs = (quantity(results, side, bare=True, decimals=decimals) for side in sides)
-    return f"{ours} against {theirs}, a gap of {quantity(results, record, decimals=decimals)}"
+    # "9% against 10%, a gap of −2 pts" reads as a slip, and it is the range that decides.
+    if (spread := show(results, record, decimals=decimals).hedged) and not adds_up(results, *sides, record, decimals):
+        figure = spread + ("\u00a0pts" if ours.endswith("%") else "")
+    return f"{ours} against {theirs}, a gap of {figure}"
 
 
 def _sides(results: Results, record: Difference) -> tuple[Estimate, Estimate] | None:

@@ -1,12 +1,14 @@
 """One number has one format throughout: rounded to what its interval supports."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from itertools import product
 from math import ceil, floor, isclose, log10
 
 from evalsheet.card.gates import BENCHMARK
-from evalsheet.results import Contrast, Difference, Gap, Measure, Measured, Results, Unit
+from evalsheet.results import Contrast, Difference, Estimate, Gap, Measure, Measured, Results, Setting, Unit
 
 MINUS = "−"
 _PLAIN_FIGURE = re.compile(rf"[+{MINUS}]?[\d,]+(?:\.(\d+))?(?:%|\spts?)?")
@@ -46,7 +48,7 @@ def percent(share: float, digits: int = 2) -> str:
 
 
 def p_value(value: float | None) -> str:
-    return "–" if value is None else "<0.001" if value < 0.001 else f"{value:.{2 if value >= 0.095 else 3}f}"
+    return "–" if value is None else "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def count(value: float, noun: str) -> str:
@@ -80,10 +82,12 @@ def show(results: Results, record: Measured, *, as_share: bool = False, decimals
     unit = "share" if as_share else measure_of(results, record).unit
     is_change = isinstance(record, Difference | Gap | Contrast)
     suffix = "" if unit not in ("share", "percent") else "\u00a0pts" if is_change else "%"
-    scale = 100 if unit == "share" else 1
+    scale = _scale(unit)
     supported = _decimals(record, unit)
     if supported is None or record.low is None or record.high is None:
         text = percent(record.value, 3)[:-1] if unit == "share" else number(record.value, whole=unit == "count")
+        if decimals is None and (own := decimals_in(text)) and (fewer := _evened(results, record, unit, own)) < own:
+            decimals = fewer
         if decimals is not None:
             text = _clear_of([0, scale], scale * record.value, decimals, signed=False)
         sign = "+" if is_change and record.value > 0 else ""
@@ -91,8 +95,7 @@ def show(results: Results, record: Measured, *, as_share: bool = False, decimals
 
     is_in_column = decimals is not None
     if decimals is None:
-        decimals = _beside_the_model(results, record, unit, supported)
-        decimals = max(decimals, measure_of(results, record).decimals or decimals)
+        decimals = _evened(results, record, unit, supported)
     # Rounding must not turn "nearly" into "all" or "none", nor hide which side of a line an interval lies on.
     bounds = (0, scale) if unit in ("share", "index") and not is_change else (0,)
     ends = scale * record.low, scale * record.high
@@ -107,19 +110,69 @@ def show(results: Results, record: Measured, *, as_share: bool = False, decimals
     return Shown(value + suffix, low + joint + high + ("" if is_change else suffix), is_marked(results, record))
 
 
-def _beside_the_model(results: Results, record: Measured, unit: Unit, decimals: int) -> int:
-    """The decimals of a rival's figure, a baseline's or a difference, which are read beside the model's own."""
-    if record.model == "model" and not isinstance(record, Difference):
-        return decimals
-    own = results.estimate(record.metric, slice=record.slice, at=record.at)
-    if not own or (wanted := _decimals(own, unit)) is None:
-        return decimals
-    # It may take one more digit, so that the sum reads true.
-    if wanted > decimals:
+def _evened(results: Results, record: Measured, unit: Unit, supported: int) -> int:
+    """Figures that are read side by side share their decimals, unless that would blur one or pad it with noise."""
+    decimals = None if isinstance(record, Gap | Contrast) else _shared_decimals(results, record, unit)
+    if decimals is None or decimals > supported + 2:
+        decimals = supported
+    while decimals < supported and _is_blurred(results, record, unit, decimals):
         decimals += 1
-    # One that hardly varies would otherwise show digits that nothing else has.
-    two_digits = 1 - _magnitude((100 if unit == "share" else 1) * (record.value or 0))
-    return min(decimals, max(wanted + isinstance(record, Difference), two_digits))
+    return max(decimals, measure_of(results, record).decimals or decimals)
+
+
+def _shared_decimals(results: Results, record: Measured, unit: Unit) -> int | None:
+    """A rival, a baseline and a difference follow the model. Groups follow the least certain one that stands out."""
+    gap = _gap_with_rest(results, record)
+    own = results.estimate(record.metric, slice=gap.slice if gap else record.slice, at=record.at)
+    if record.model == "model" and isinstance(record, Estimate) and not gap:
+        own = record
+    if not own or (decimals := _decimals(own, unit)) is None:
+        return None
+    if not own.slice:
+        return _clear_of_gates(results, own, unit, decimals + _garbles_a_rival(results, own, unit, decimals))
+    flagged = (g for g in results.gaps if g.flagged and g.metric == own.metric and g.slice.keys() == own.slice.keys())
+    quoted = (results.estimate(g.metric, slice=g.slice, at=own.at) for g in flagged)
+    return min((found for each in quoted if each and (found := _decimals(each, unit)) is not None), default=decimals)
+
+
+def _gap_with_rest(results: Results, record: Measured) -> Gap | None:
+    """The gap whose "elsewhere" this is. Such a record names no rows of its own."""
+    if record.slice or record is results.estimate(record.metric, model=record.model, at=record.at):
+        return None
+    return next((gap for gap in results.gaps if gap.rest is record), None)
+
+
+def _garbles_a_rival(results: Results, own: Measured, unit: Unit, decimals: int) -> bool:
+    """Whether a comparison needs one more digit, as "9% against 10%, a gap of −2 pts" does."""
+    if unit == "count" or results.measures[own.metric].better not in ("higher", "lower"):
+        return False
+    # The verdict is over the folds or the runs, where there are any.
+    settings: list[Setting] = [{"over": "folds"}, {"over": "runs"}, own.at, {}]
+    for rival in results.setup.rivals:
+        found = (results.difference(own.metric, against=rival, at=at) for at in settings)
+        if not (gap := next((each for each in found if each and _decimals(each, unit) is not None), None)):
+            continue
+        values = (*(results.value(own.metric, model=model, at=gap.at) for model in ("model", rival)), gap.value)
+        ours, theirs, steps = (round(_scale(unit) * (value or 0) * 10.0**decimals) for value in values)
+        # In a larger gap, a slip of one in the last place misleads nobody.
+        if (ours - theirs != steps and abs(steps) <= 2) or _is_blurred(results, gap, unit, decimals):
+            return True
+    return False
+
+
+def _is_blurred(results: Results, record: Measured, unit: Unit, decimals: int) -> bool:
+    """Whether so few decimals would lose its size, its range, or the side of zero that a difference is on."""
+    exact = [_scale(unit) * (each or 0) for each in (record.value, record.low, record.high)]
+    value, low, high = (round(each, decimals) for each in exact)
+    if isinstance(record, Difference):
+        return low == high or (exact[1] * exact[2] > 0 and not low * high)
+    shows_range = exact[1] != exact[2] and record.model != "baseline" and not _gap_with_rest(results, record)
+    is_flat = shows_range and low == high and abs(value) * 10.0**decimals < 100
+    return is_flat or not isclose(value, exact[0], rel_tol=0.2)
+
+
+def _scale(unit: Unit) -> int:
+    return 100 if unit == "share" else 1
 
 
 def decimals_in(figure: str) -> int | None:
@@ -128,19 +181,45 @@ def decimals_in(figure: str) -> int | None:
     return len(found[1] or "") if found else None
 
 
-def decimals_to_add_up(results: Results, first: Measured, second: Measured, gap: Measured) -> int | None:
-    """For "9% against 10%, a gap of −2 pts", which reads as a slip. None if the usual figures add up, or none would."""
-    usual = [decimals_in(show(results, each).value) for each in (first, second, gap)]
-    if None in usual or first.value is None or second.value is None or gap.value is None:
+def decimals_to_judge(results: Results, record: Measured) -> int | None:
+    """For a check on a group or a difference, whose usual decimals may hide the line. None if they do not."""
+    unit = measure_of(results, record).unit
+    if (supported := _decimals(record, unit)) is None:
         return None
-    scale = 100 if measure_of(results, gap).unit == "share" else 1
-    values, most = [scale * value for value in (first.value, second.value, gap.value)], max(each or 0 for each in usual)
+    usual = _evened(results, record, unit, supported)
+    decimals = _clear_of_gates(results, record, unit, usual)
+    return decimals if decimals > usual else None
 
-    def adds_up(decimals: Sequence[int | None]) -> bool:
-        one, other, difference = map(round, values, decimals)
-        return isclose(one - other, difference, abs_tol=10.0 ** -(most + 4))
 
-    return None if adds_up(usual) else next((each for each in (most, most + 1) if adds_up([each] * 3)), None)
+def _clear_of_gates(results: Results, record: Measured, unit: Unit, decimals: int) -> int:
+    """Enough to show which side of each check's line a figure is on: "0.50–0.59" does not, for "at least 0.5"."""
+    figures = (each for each in (record.value, record.low, record.high) if each is not None)
+    pairs = [pair for pair in product(figures, _gate_lines(results, record)) if not isclose(*pair, abs_tol=1e-12)]
+    scale = _scale(unit)
+    for each in range(decimals, decimals + 4):
+        if all((round(scale * figure, each) - round(scale * line, 10)) * (figure - line) > 0 for figure, line in pairs):
+            return each
+    return decimals
+
+
+def _gate_lines(results: Results, record: Measured) -> Iterator[float]:
+    for gate in results.settings.all_gates.values():
+        if gate.metric != record.metric:
+            continue
+        if not isinstance(record, Difference):
+            yield from (bound for bound in (gate.lowest, gate.highest) if bound is not None)
+        elif gate.against == record.against:
+            is_above_zero = bool(gate.beats) == (measure_of(results, record).better == "higher")
+            yield gate.margin if is_above_zero else -gate.margin
+
+
+def adds_up(results: Results, first: Measured, second: Measured, gap: Measured, decimals: int | None = None) -> bool:
+    """Whether the first less the second is the gap, as they are printed. Figures in millions are not checked."""
+    figures = [show(results, each, decimals=decimals).value for each in (first, second, gap)]
+    if None in map(decimals_in, figures):
+        return True
+    one, other, difference = (Decimal(re.sub(r"[^-.\d]", "", each.replace(MINUS, "-"))) for each in figures)
+    return one - other == difference
 
 
 def is_marked(results: Results, record: Measured) -> bool:
@@ -168,7 +247,7 @@ def _decimals(record: Measured, unit: Unit) -> int | None:
     """How many decimals the interval supports, or None if it has no width."""
     if record.value is None or record.low is None or record.high is None or record.low == record.high:
         return None
-    scale = 100 if unit == "share" else 1
+    scale = _scale(unit)
     value, low, high = scale * record.value, scale * record.low, scale * record.high
     is_change = isinstance(record, Difference | Gap | Contrast)
     if unit == "count":

@@ -8,7 +8,7 @@ from evalsheet.tasks.regression.findings import has_large_misses
 from evalsheet.tasks.regression.series import MissSizes, TruthRange
 from evalsheet.wording.misses import average_miss, opening_sentences
 from evalsheet.wording.names import named
-from evalsheet.wording.numbers import number, show
+from evalsheet.wording.numbers import decimals_in, fixed, number, show
 from evalsheet.wording.phrases import with_unit
 from evalsheet.wording.summary import summarise
 
@@ -36,6 +36,8 @@ def _misses(results: Results) -> Breakdown | None:
         return None
     unit = f" {results.setup.unit}" if results.setup.unit else ""
     half, most = show(results, median).value, number(sizes.size[1], whole=False)
+    if (decimals := decimals_in(half)) is not None and decimals < (decimals_in(most) or 0):
+        most = fixed(sizes.size[1], decimals)
     within = round(100 * sizes.share[1])
     fair, bad = within - 50, 100 - within
     worst = f"miss by {most} to {number(largest, whole=False)}{unit}"
