@@ -12,7 +12,7 @@ from evalsheet.report.figures.canvas import chart, finish
 from evalsheet.report.figures.comparison import differences_from_rivals
 from evalsheet.report.figures.curves import quantile_chart, with_band
 from evalsheet.report.figures.grids import grid
-from evalsheet.report.figures.groups import dots_and_intervals
+from evalsheet.report.figures.groups import Line, dots, dots_and_intervals
 from evalsheet.report.figures.histograms import joined_bins_note, steps
 from evalsheet.report.groups import groupings
 from evalsheet.report.index import Entry, over_time
@@ -32,8 +32,8 @@ def drawn(svg):
 
 
 def assert_rows(panel, estimates):
-    dots = {row: x for xs, rows in panel.lines[1:] for x, row in zip(xs, rows, strict=True)}
-    assert dots == {row: estimate.value for row, estimate in enumerate(estimates)}
+    places = {row: x for xs, rows in panel.lines[1:] for x, row in zip(xs, rows, strict=True)}
+    assert places == {row: estimate.value for row, estimate in enumerate(estimates)}
     assert sorted(panel.segments) == sorted([[e.low, row], [e.high, row]] for row, e in enumerate(estimates))
     assert panel.axes.yaxis_inverted()
 
@@ -117,3 +117,26 @@ def test_page_ones_dots_lie_at_their_values_under_the_name_of_what_they_measure(
     assert (rival.model, rival.low, rival.value, rival.high) == ("rival", theirs.low, theirs.value, theirs.high)
     assert (model.low, model.value, model.high, other.value) == (own.low, own.value, own.high, baseline.value)
     assert [dot.text.partition(":")[0] for dot in (model, rival, other)] == ["Judge", name, "Baseline"]
+
+
+@pytest.mark.parametrize("wide", [False, True])
+@pytest.mark.parametrize("entries", [3, 5, 8])
+def test_the_key_stays_above_the_plot_and_on_the_sheet(entries, wide):
+    def svg():
+        axes = chart("x", "y", wide=wide)
+        for number in range(entries):
+            axes.plot([0, 1], label=f"Flagging everything {number}")
+        return finish(axes)
+
+    plot = drawn(svg)
+    key = plot.sheet.legends[0].get_window_extent()
+    assert key.y0 > plot.axes.bbox.y1 + 0.04 * plot.sheet.dpi
+    assert key.x1 <= plot.sheet.bbox.x1
+
+
+def test_a_narrow_panel_has_two_ticks_at_least(digits):
+    line = Line(
+        "A group with a long name", 2820, [Estimate(metric="accuracy", value=0.5, low=0.25, high=0.72, n=9)] * 5
+    )
+    panel = drawn(lambda: dots(digits, [line], ["accuracy"] * 5, [None] * 5))
+    assert [label.get_text() for label in panel.axes.get_xticklabels()] == ["30%", "70%"]

@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import NDArray
 
 from evalsheet.report.fonts import Fonts, fonts_of
@@ -27,6 +28,8 @@ from evalsheet.results import Measured, Results
 WIDE, NARROW, HEIGHT = 6.85, 3.3, 2.2
 PHONE = 3.5
 """The width that a wide chart is given on a phone."""
+KEY_LINE, KEY_GAP = 0.14, 0.1
+"""In inches. The gap clears the threshold's mark and the top tick's label."""
 ACCENT, TINT = "C0", "C1"
 """The model's colour and its tint, which `house_style` takes from the report's palette."""
 MODEL: dict[str, Any] = {"color": ACCENT, "linewidth": 1.6}
@@ -128,7 +131,7 @@ def chart(x_label: str, y_label: str, *, wide: bool = False, height: float = HEI
     axes = place(Figure((width, height)), 0.6, 0.4, 0.16, top)
     axes.set(xlabel=fitted(x_label, 400 if wide else 190), ylabel=fitted(y_label, 72 * (height - 0.3)))
     # A fixed place spares measuring every tick's label.
-    axes.xaxis.set_label_coords(0.5, -0.24 / (height - 0.4 - top))
+    axes.xaxis.set_label_coords(0.5, 0, axes.transAxes + ScaledTranslation(0, -0.24, axes.figure.dpi_scale_trans))
     axes.grid(True)
     for axis in (axes.xaxis, axes.yaxis):
         ticks(axis)
@@ -166,17 +169,30 @@ def ends(record: Measured | None) -> NDArray[np.float64]:
 
 def finish(axes: Axes) -> str:
     """Put the key above the plot, and give the SVG."""
-    add_key(axes)
+    if key := add_key(axes):
+        _make_room(axes, key)
     return to_svg(axes.figure)
 
 
+def _make_room(axes: Axes, key: Key) -> None:
+    """The plot gives way to a key that is deeper than the margin above it."""
+    box, height = axes.get_position(), axes.figure.bbox.height / axes.figure.dpi
+    top = 1 - (KEY_LINE * key.lines + KEY_GAP) / height
+    if top < box.y1:
+        axes.set_position((box.x0, box.y0, box.width, top - box.y0))
+
+
 def add_key(axes: Axes) -> Key | None:
-    """In one line if there is room, and otherwise in two columns."""
+    """In as few lines as there is room for."""
     handles, labels = axes.get_legend_handles_labels()
     if not handles:
         return None
     room = axes.figure.bbox.width / axes.figure.dpi + 0.1
-    columns = len(labels) if sum(inches(label) + 0.34 for label in labels) < room else 2
+
+    def fits(columns: int) -> bool:
+        return sum(inches(*column) + 0.34 for column in np.array_split(labels, columns)) < room
+
+    columns = next(filter(fits, (ceil(len(labels) / lines) for lines in range(1, len(labels)))), 1)
     style = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1.2, "labelspacing": 0.25, "borderpad": 0}
     legend = axes.figure.legend(handles, labels, loc="upper left", borderaxespad=0.2, ncols=columns, **style)
     return Key(legend, ceil(len(labels) / columns))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
+from matplotlib.ticker import MaxNLocator
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import ACCENT, BASELINE, WIDE, RowNames, ends, inches, place, ticks, to_svg
@@ -113,10 +114,14 @@ def _panel(axes: Axes, results: Results, lines: list[Line], position: int, key: 
 
 
 def _thin_ticks(axes: Axes, width: float) -> None:
-    """Drop ticks until their labels cannot touch."""
+    """Drop ticks until their labels cannot touch. One alone gives no scale, so two are then put near the ends."""
     low, high = axes.get_xlim()
     shown = [tick for tick in axes.get_xticks() if low <= tick <= high]
     if len(shown) > 1:
         label_width = 0.09 + inches(*axes.xaxis.get_major_formatter().format_ticks(shown))
         spacing = width * (shown[1] - shown[0]) / (high - low)
-        axes.set_xticks(shown[:: ceil(label_width / spacing)])
+        shown = shown[:: ceil(label_width / spacing)]
+    if len(shown) < 2:
+        finer = [tick for tick in MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high) if low <= tick <= high]
+        shown = finer[:1] + finer[-1:]
+    axes.set_xticks(shown)
