@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from charts import plotted
+from charts import plotted, undrawn_html
 from support import task
 
 from evalsheet.tasks.forecast.sections import forecasts
@@ -56,3 +56,27 @@ def test_each_slice_says_what_kind_it_is(results):
     kinds = {(*e.slice, e.slice_kind) for e in results.estimates if e.slice}
     assert kinds >= {("horizon", "horizon"), ("n", "series")}
     assert all(kind for *_, kind in kinds)
+
+
+@pytest.mark.parametrize(
+    ("every", "labels"),
+    [
+        ("MS", ["2020-07", "2021-01", "2021-07", "2022-01", "2022-07", "2023-01", "2023-07", "2024-01"]),
+        ("D", [f"2020-07-{day:02}" for day in range(1, 32, 6)] + ["2020-08-06", "2020-08-12"]),
+        ("h", [f"2020-07-0{1 + hour // 24} {hour % 24:02}:00" for hour in range(4, 48, 8)]),
+    ],
+)
+def test_dates_are_marked_in_the_history_and_from_the_first_forecast(every, labels):
+    y = np.arange(48.0) ** 2
+    frame = pd.DataFrame({"t": pd.date_range("2020-07-01", periods=48, freq=every), "y": y, "p": y + 1})
+    frame = frame.assign(part=["train"] * 36 + ["test"] * 12)
+    results = task("forecast", frame, truth="y", prediction="p", time="t", split="part", season=12, origin="fixed")
+    axes = plotted(forecasts, results)["The forecast: y"].axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == labels
+    assert 1 in axes.get_xticks()
+
+
+def test_it_says_why_rmse_is_not_the_root_of_mse(results):
+    assert results.value("rmse") ** 2 < 0.8 * results.value("mse")
+    html = undrawn_html(results)
+    assert ("mean over series" in html, "RMSE is not the root of MSE" in html) == (True, True)

@@ -107,8 +107,10 @@ def _trace(study: ForecastStudy, code: int, role: type[Trace]) -> Trace:
 
     origin = model.step[index[0]] - model.horizon[index[0]]
     widest = model.ranges[max(model.ranges)] if model.ranges else None
+    steps_drawn = np.append(steps, model.step[index])
     return role(
-        step=np.append(steps, model.step[index]) - origin,
+        step=steps_drawn - origin,
+        day=_days(study, code, steps_drawn),
         truth=np.append(values, model.truth[index]),
         forecast=after_the_history(model.prediction),
         baseline=after_the_history(study.baseline_forecasts.prediction),
@@ -116,3 +118,11 @@ def _trace(study: ForecastStudy, code: int, role: type[Trace]) -> Trace:
         high=after_the_history(widest[1]) if widest else None,
         labels=[study.name_series(code)],
     )
+
+
+def _days(study: ForecastStudy, code: int, steps: Ints) -> list[float] | None:
+    days: dict[int, float] = {}
+    for dates in study.dates:
+        own = (dates.series == code) & np.isin(dates.step, steps) & np.isfinite(dates.values)
+        days |= zip(dates.step[own].tolist(), dates.values[own].tolist(), strict=True)
+    return [days[step] for step in steps.tolist()] if days.keys() == set(steps.tolist()) else None

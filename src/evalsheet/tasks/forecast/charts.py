@@ -1,6 +1,10 @@
 """Charts of single series with their forecasts, and of the headline across all the series."""
 
+from math import ceil
+from typing import Literal
+
 import numpy as np
+from matplotlib.ticker import MaxNLocator
 
 from evalsheet.report.blocks import Figure
 from evalsheet.report.figures.canvas import BASELINE, MODEL, TINT, chart, finish
@@ -12,6 +16,7 @@ from evalsheet.tasks.forecast.card import ForecastCard
 from evalsheet.tasks.forecast.series import BestTrace, BySeries, MiddleTrace, Trace, UnrankedTrace, WorstTrace
 from evalsheet.wording.numbers import number, setting
 
+MOST_DATES = 8
 _TITLES: dict[type[Trace], str] = {
     WorstTrace: "The worst forecast",
     MiddleTrace: "A typical forecast",
@@ -35,7 +40,12 @@ def forecast_plots(results: Results[ForecastCard]) -> list[Figure]:
 
 def _plot(results: Results[ForecastCard], trace: Trace, title: str) -> Figure:
     steps, truth, forecast = trace.step, np.array(trace.truth), np.array(trace.forecast)
-    axes = chart("Steps after the history ends", results.setup.unit or results.settings.truth, wide=True, height=1.9)
+    x_label = "Date" if trace.day else "Steps after the history ends"
+    axes = chart(x_label, results.setup.unit or results.settings.truth, wide=True, height=1.9)
+    if trace.day:
+        axes.set_xticks(*_date_ticks(steps, trace.day))
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(12, steps=[1, 2, 5, 10], integer=True))
     if trace.low and trace.high:
         label = f"Its {setting(100 * max(PredictionIntervals.of(results).level))}% range"
         axes.fill_between(steps, trace.low, trace.high, color=TINT, linewidth=0, label=label)
@@ -55,3 +65,14 @@ def _plot(results: Results[ForecastCard], trace: Trace, title: str) -> Figure:
         f"The truth, the forecast and the baseline for {name}. The forecast misses by {miss} on average.",
         wide=True,
     )
+
+
+def _date_ticks(steps: list[float], days: list[float]) -> tuple[list[float], list[str]]:
+    """Evenly spaced from the first forecast, and no more exact than the steps between the dates need."""
+    least = min(np.diff(days), default=1)
+    unit: Literal["Y", "M", "D", "m"] = "Y" if least >= 365 else "M" if least >= 28 else "D" if least > 0.9 else "m"
+    first = next(step for step in steps if step > 0)
+    stride = ceil((steps[-1] - steps[0] + 1) / (MOST_DATES - 2 * (unit == "m")))
+    marked = {step: day for step, day in zip(steps, days, strict=True) if (step - first) % stride == 0}
+    minutes = (np.array([*marked.values()]) * 24 * 60).round().astype("datetime64[m]")
+    return list(marked), [text.replace("T", " ") for text in np.datetime_as_string(minutes, unit)]

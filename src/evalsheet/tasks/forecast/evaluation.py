@@ -96,6 +96,7 @@ def _prepare(card: ForecastCard, columns: Columns) -> ForecastStudy:
         baseline_forecasts=models.baseline if models.baseline and headline.applies(models.baseline) else simple,
         spread_baseline=(spread_rule(rule), simple) if has_spread else None,
         history=read.history,
+        dates=read.dates,
         name_series=name_series,
     )
     return with_quantiles(study)

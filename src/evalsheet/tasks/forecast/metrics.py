@@ -72,7 +72,10 @@ RMSSE = _by_series(
 )  # fmt: skip
 MAE = _by_series(numbers.MAE, per_row=lambda rows: rows.misses)
 RMSE = _by_series(numbers.RMSE, per_row=lambda rows: rows.rmse().pseudo_values)
-MSE = _by_series(numbers.MSE, per_row=lambda rows: rows.errors.squared)
+MSE = _by_series(
+    numbers.MSE, per_row=lambda rows: rows.errors.squared,
+    meaning="Mean squared error. In one series it is the square of RMSE. Averaged over several, it is usually more.",
+)  # fmt: skip
 BIAS = _by_series(numbers.BIAS, per_row=lambda rows: rows.errors.signed)
 SMAPE = _by_series(numbers.SMAPE, per_row=lambda rows: 200 * rows.errors.symmetric)
 MAPE = _by_series(numbers.MAPE, per_row=lambda rows: 100 * rows.errors.relative)

@@ -32,6 +32,8 @@ class Forecasts(NamedTuple):
     """Whether the history ran into the test period, and had to be cut."""
     trained_before_origins: bool
     """Whether there are origins, and every training row, if there are any, names one that it is no later than."""
+    dates: list[Observed]
+    """The day of each step, in the forecasts and in the history. Empty unless their times are dates."""
 
 
 def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
@@ -98,8 +100,12 @@ def read_forecasts(card: ForecastCard, columns: Columns) -> Forecasts:
     models = Models(model, baseline, {name: alike(rival) for name, rival in read.rivals.items()})
     overlaps = bool(given and history and len(given.step) > len(history.step))
     before_origins = bool(timeline and origins and (timeline.values <= origins.values)[~columns.scored].all())
+    dates = []
+    if timeline and timeline.is_date:
+        dates = [Observed(series, step, np.where(live, timeline.local, np.nan))]
+        dates += [Observed(given.series, given.step, past.timeline.local)] if given and past else []
     return Forecasts(
-        models, alike(NumericPredictions(truth, simple.values)), simple.rule, history, overlaps, before_origins
+        models, alike(NumericPredictions(truth, simple.values)), simple.rule, history, overlaps, before_origins, dates
     )
 
 

@@ -10,7 +10,7 @@ from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.prediction_intervals import claimed_level, prediction_intervals
 from evalsheet.report.sections.quantiles import quantiles
 from evalsheet.report.sections.slices import MOST_ROWS, charted
-from evalsheet.results import Results
+from evalsheet.results import Results, Setting
 from evalsheet.tasks.forecast.card import ForecastCard
 from evalsheet.tasks.forecast.charts import forecast_plots, spread_over_series
 from evalsheet.tasks.forecast.series import BySeries
@@ -54,8 +54,10 @@ def _scaling(results: Results[ForecastCard], by_series: BySeries) -> Iterator[st
         )
     if by_series.series > 1:
         yield "Every measure is worked out for each series, and then averaged over the series."
+        if {"rmse", "mse"} <= set(results.setup.metrics):
+            yield "So RMSE is not the root of MSE, in which the series with large misses weigh more."
         if "wape" in results.setup.metrics:
-            yield "WAPE alone pools them, so that the large ones count for more."
+            yield "WAPE alone pools the series, so that the large ones count for more."
     if undefined := by_series.undefined:
         yield f"MASE is undefined for {undefined:,} series, whose history is constant or no longer than a season."
 
@@ -115,5 +117,12 @@ def _each_series(results: Results, by_series: BySeries, key: str) -> Iterator[Bl
         yield Table("The best and the worst series", head, rows, [note])
 
 
+def _small_print(results: Results, metric: str, at: Setting) -> str:
+    """Beside MSE, RMSE would otherwise look like a slip."""
+    if metric == "rmse" and BySeries.of(results).series > 1:
+        return "mean over series"
+    return claimed_level(results, metric, at)
+
+
 SECTIONS: Sections = {"forecasts": forecasts, "quantiles": quantiles, "prediction-intervals": prediction_intervals}
-ADDITIONS = Additions(measure_detail=claimed_level)
+ADDITIONS = Additions(measure_detail=_small_print)

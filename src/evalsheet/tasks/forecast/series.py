@@ -30,6 +30,8 @@ class Trace(Shape):
     """The end of one time series' history, and then its forecasts. Step 0 is the origin."""
 
     step: Column
+    day: Column | None = None
+    """Each step's date, in days since 1970, if the times are dates."""
     truth: Column
     forecast: Column
     baseline: Column

@@ -14,5 +14,6 @@ class ForecastStudy(NumericStudy[ForecastCard, ForecastPredictions]):
     baseline_forecasts: ForecastPredictions
     """Those of the card's baseline column, or else of the simple rule."""
     history: Observed | None
+    dates: list[Observed]
     name_series: Callable[[int], str]
     """From a series' code to its name in the file."""
