@@ -10,6 +10,7 @@ from sklearn.metrics import mean_pinball_loss
 from support import Page, codes, measured, refused, task
 
 from evalsheet import evaluate
+from evalsheet.report.sections.prediction_intervals import prediction_intervals
 from evalsheet.report.sections.quantiles import quantiles
 from simulations.rows import prepared
 
@@ -185,3 +186,17 @@ def test_weak_spots_of_a_high_quantile_are_sought_by_its_own_loss():
     grades = study.model.losses(study.rows)
     assert grades.is_noisy
     assert grades.loss.mean() == pytest.approx(mean_pinball_loss(frame.y, frame.q90, alpha=0.9))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "words"),
+    [
+        (-1.28, 0.5, "Only the upper end of the 80% range is shown to be off: it needs raising."),
+        (0, 2.56, "Both ends of the 80% range are too high, so move it down before widening it."),
+        (-0.5, 0.5, "less often than they claim."),
+    ],
+)
+def test_a_range_that_misses_on_one_side_says_which_end_to_move(low, high, words):
+    frame = pd.DataFrame({"y": np.random.default_rng(0).normal(size=1000), "p": (low + high) / 2, "a": low, "b": high})
+    results = task("regression", frame, truth="y", prediction="p", quantiles={0.1: "a", 0.9: "b"})
+    assert prediction_intervals(results).blocks[0].text.endswith(words)
