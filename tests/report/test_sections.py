@@ -12,7 +12,7 @@ from evalsheet import evaluate, load
 from evalsheet.documents.html import draw_sections, in_full, render_html
 from evalsheet.documents.workbook import render_workbook
 from evalsheet.report.blocks import Callout, Heading, Table, Text, anchors_of
-from evalsheet.report.cells import KEPT, RecordCell
+from evalsheet.report.cells import KEPT, RecordCell, mark_notes
 from evalsheet.wording.numbers import decimals_in
 
 
@@ -160,3 +160,10 @@ def test_the_glossary_has_just_the_measures_that_are_printed(loans, usual):
 
     assert "Recall" in terms(usual)
     assert "Brier resolution" in terms(written(in_full(loans))) - terms(usual)
+
+
+def test_a_table_says_when_it_pools_the_folds():
+    results = load(ROOT / "tests/formats/1/diabetes-progression")
+    pooled, mean = results.estimate("mae"), results.estimate("mae", at={"over": "folds"})
+    note = "The folds are pooled here, so a mean over them can differ."
+    assert (note in mark_notes(results, [pooled]), note in mark_notes(results, [pooled, mean])) == (True, False)

@@ -112,13 +112,16 @@ def intervals_note(results: Results) -> str:
 
 
 def mark_notes(results: Results, records: Iterable[Measured | None]) -> list[str]:
-    """What the dagger means, and why any value or interval is missing."""
+    """What the dagger means, whether folds or runs are pooled, and why any value or interval is missing."""
     present = [record for record in records if record]
     notes = [_APPROXIMATE_NOTE] if any(is_marked(results, record) for record in present) else []
     if any(isinstance(record, Difference) and lost_to_correction(record) for record in present):
         notes.append(
             f"{CORRECTED}\u00a0The interval excludes zero, but not once the number of comparisons is allowed for."
         )
+    repeats = [over for over in ("folds", "runs") if results.estimate(results.setup.headline, at={"over": over})]
+    if repeats and present and not any(record.slice or "over" in record.at for record in present):
+        notes.append(f"The {listing(repeats)} are pooled here, so a mean over them can differ.")
     reasons: dict[tuple[str, bool], dict[str, None]] = {}
     for record in present:
         if record.reason:
