@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from support import binary, codes, daily, measured, regression, scored
@@ -76,3 +77,26 @@ def test_advice_names_a_card_key_in_quotes():
     assert (
         "Declare it as “time”, or say “time: none”" in results.findings[codes(results).index("dependent_rows")].advice
     )
+
+
+def test_an_error_that_the_mean_hides_is_said_to_go_both_ways():
+    frame = scored(9000, centre=0)
+    extreme = frame.p**4 / (frame.p**4 + (1 - frame.p) ** 4)
+    overall, in_one = (
+        binary(frame.assign(p=extreme)),
+        binary(frame.assign(p=extreme.where(frame.g == "a", frame.p)), groups=["g"]),
+    )
+    for results, slice in ((overall, {}), (in_one, {"g": "a"})):
+        (finding,) = (each for each in results.findings if each.code == "miscalibrated" and each.slice == slice)
+        assert results.estimate("observed_expected", slice=slice).value == pytest.approx(1, abs=0.05)
+        assert finding.message.endswith("Some are too high and others too low, which their mean hides.")
+    assert finding.advice.startswith("Recalibrate for those cases alone")
+    assert "Some are too high" not in binary(frame.assign(p=frame.p / 2)).findings[0].message
+
+
+def test_recalibration_is_not_advised_where_it_was_tried_to_no_gain():
+    test = scored(3000).assign(part="test", p=lambda f: f.p**0.5)
+    validation = scored(3000, 1).assign(part="validation", p=lambda f: f.p**2)
+    results = binary(pd.concat([test, validation]), split="part")
+    advice = results.findings[codes(results).index("miscalibrated")].advice
+    assert advice.startswith("Do not read the scores as chances. Recalibration makes the Brier score worse")

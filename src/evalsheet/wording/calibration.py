@@ -6,10 +6,7 @@ from evalsheet.wording.numbers import show
 
 MATERIAL_EXCESS = 1.1
 """With many rows, even a trivial excess of events is beyond chance."""
-RECALIBRATE_APART = (
-    "Recalibrate for those cases alone, before anyone relies on their chances. The error is theirs, so one correction "
-    "for all would not mend it."
-)
+RECALIBRATE_APART = "Recalibrate for those cases alone, before anyone relies on their chances."
 
 
 def material_error(base_rate: float | None) -> float:

@@ -29,3 +29,10 @@ def best_recalibration(results: Results) -> str:
     assert after
     figures = f"from {quantity(results, before, bare=True)} to {quantity(results, after, bare=True)}"
     return f"{METHOD_NAMES[name]} improves the Brier score {figures}."
+
+
+def recalibration_advice(results: Results) -> str:
+    """Recalibration is not advised where it was tried to no gain."""
+    if _changes(results) and not recommended_recalibration(results):
+        return f"Do not read the scores as chances. {best_recalibration(results)}"
+    return f"Recalibrate before anyone reads the scores as chances. {best_recalibration(results)}".strip()

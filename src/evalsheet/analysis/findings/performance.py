@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from evalsheet.results import Estimate, Finding, Results, Severity, cite
+from evalsheet.results.classifiers import ReliabilityBins
 from evalsheet.wording.baseline import at_its_threshold, comparison, is_the_main_measure, shortfall
-from evalsheet.wording.calibration import material_error, materially_understated
+from evalsheet.wording.calibration import RECALIBRATE_APART, material_error, materially_understated
 from evalsheet.wording.counterparts import counterpart, opposite, the_other_way
 from evalsheet.wording.groups import explanation
 from evalsheet.wording.harms import it, with_figures
@@ -21,10 +22,11 @@ from evalsheet.wording.phrases import (
     stated,
     the_model,
 )
-from evalsheet.wording.recalibration import best_recalibration
+from evalsheet.wording.recalibration import recalibration_advice
 from evalsheet.wording.rivals import decisive, figures
 from evalsheet.wording.rows import FEW_ROWS
 
+_BOTH_WAYS = "Some are too high and others too low, which their mean hides."
 _CHOOSE_A_MEASURE = "Decide which of the two measures suits the use, and name it under `headline`."
 
 _OF_DIRECTION = ("c_index", "roc_auc", "mcc")
@@ -145,12 +147,14 @@ def worse_on_own_measures(results: Results) -> Iterator[Finding]:
 
 def miscalibrated(results: Results) -> Iterator[Finding]:
     if (ece := results.estimate("ece")) and (ece.low or 0) > material_error(results.value("base_rate")):
+        bins = ReliabilityBins.find(results)
+        why = f" {_BOTH_WAYS}" if bins and not _leans(bins.mean_predicted - bins.mean_observed, ece) else ""
         yield Finding(
             code="miscalibrated",
             severity="warning",
             message="The model’s probabilities cannot be taken at face value. They are off by "
-            f"{_points(ece)} on average, which is more than chance explains.",
-            advice=f"Recalibrate before anyone reads the scores as chances. {best_recalibration(results)}".strip(),
+            f"{_points(ece)} on average, which is more than chance explains.{why}",
+            advice=recalibration_advice(results),
             evidence="calibration",
             records=cite(ece),
             brief=f"The chances that it gives are off by {_points(ece)} on average, so anyone who takes them at face "
@@ -175,12 +179,12 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
             continue
         named.append(found.slice)
         lean = found.predicted - found.observed
-        fault = f"are off by {_points(ece)} on average"
-        brief = f"The chances that it gives {for_whom(found.slice)} {fault}."
-        if abs(lean) >= (ece.value or 0) / 2:
+        fault = f"are off by {_points(ece)} on average. {_BOTH_WAYS}"
+        brief = f"The chances that it gives {for_whom(found.slice)} are off by {_points(ece)} on average."
+        if _leans(lean, ece):
             fault = (
                 f"are too {'high' if lean > 0 else 'low'}: they average {percent(found.predicted)}, where the true "
-                f"rate is {percent(found.observed)}"
+                f"rate is {percent(found.observed)}."
             )
             brief = (
                 f"The chances that it gives {for_whom(found.slice)} are too {'high' if lean > 0 else 'low'}: "
@@ -190,12 +194,17 @@ def miscalibrated_slices(results: Results) -> Iterator[Finding]:
             code="miscalibrated",
             severity="warning",
             slice=found.slice,
-            message=f"For {group_phrase(found.slice)}, the model’s probabilities {fault}.",
-            advice="Recalibrate on rows like these before anyone there reads the scores as chances.",
+            message=f"For {group_phrase(found.slice)}, the model’s probabilities {fault}",
+            advice=RECALIBRATE_APART,
             evidence=f"calibration-by-{ece.slice_kind}",
             records=cite(found, ece),
             brief=brief,
         )
+
+
+def _leans(mean_error: float, ece: Estimate) -> bool:
+    """Whether the error is mostly one way. If not, observed over expected can be near 1 in spite of it."""
+    return abs(mean_error) >= (ece.value or 0) / 2
 
 
 def _points(ece: Estimate) -> str:
