@@ -41,7 +41,7 @@ def _table(results: Results[MultilabelCard], cuts: Column) -> Table:
     if is_own := len(_distinct(results)) > 1 and bool(results.estimate("micro_f1")):
         settings.insert(0, ("Those in use", {}))
     rows = ([name, *(results.estimate(key, at=at) for key in _OF_LABELS)] for name, at in settings)
-    title = "What one threshold for every label would do"
+    title = "What each common threshold would do"
     table = table_of(results, title, head, rows, PICKED_FROM_A_TABLE, style="inline")
     if is_own:
         table = replace(table, rows=[replace(table.rows[0], style="marked"), *table.rows[1:]])
