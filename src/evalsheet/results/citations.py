@@ -1,7 +1,9 @@
 """From a finding to the records that are its evidence, and back."""
 
+from typing import Any
+
 from evalsheet.results.base import Record
-from evalsheet.results.conclusions import Check, Citation
+from evalsheet.results.conclusions import Check, Citation, Finding
 from evalsheet.results.measurements import Contrast, Difference, Estimate, Gap, Miscalibration, Series, Shortcut
 from evalsheet.results.shapes import Shape
 from evalsheet.results.weak_spots import WeakSpot
@@ -36,8 +38,21 @@ def cite_setup(field: str) -> list[Citation]:
 
 
 def cited(results: Results, citation: Citation) -> Record:
+    if not (found := _find(results, citation)):
+        raise LookupError(citation)
+    return found
+
+
+def evidence_for(results: Results, finding: Finding) -> list[Record]:
+    """Those of its records that the results hold, the chief one first."""
+    return [found for citation in finding.records if (found := _find(results, citation))]
+
+
+def _find(results: Results, citation: Citation) -> Record | None:
+    key: dict[str, Any] = citation.key
     if citation.table == "setup":
         return results.setup
+    if citation.table == "estimates":
+        return results.estimate(**key)
     records = results.series.values() if citation.table == "series" else getattr(results, citation.table)
-    found: Record = next(each for each in records if all(getattr(each, k) == v for k, v in citation.key.items()))
-    return found
+    return next((each for each in records if all(getattr(each, k) == v for k, v in key.items())), None)
