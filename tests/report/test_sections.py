@@ -88,9 +88,11 @@ def test_a_group_findings_link_lands_on_its_own_figures_under_the_same_names(usu
     checked = 0
     for sections in (usual, *stored.values()):
         for callout in sections["findings"].blocks if "findings" in sections else ():
-            if not (isinstance(callout, Callout) and callout.link.startswith("grouping-")):
+            if not (isinstance(callout, Callout) and "elsewhere" in callout.text):
                 continue
-            table = table_under(sections, callout.link)
+            # The first release's findings cite no records, so they lead to a heading and not to a row.
+            marked = (t for t in tables(sections["subgroups"]) if callout.link in (row.id for row in t.rows))
+            table = next(marked, None) or table_under(sections, callout.link)
             (row,) = (row for row in table.rows if row.cells[0].text in callout.text.partition(". ")[0])
             cells = {head.text: cell for head, cell in zip(table.head, row.cells, strict=True)}
             for name, own, rest in re.findall(r"\. ([^.:]+): (\S+) .*?against (\S+)[^.]* elsewhere", callout.text):
@@ -167,3 +169,21 @@ def test_a_table_says_when_it_pools_the_folds():
     pooled, mean = results.estimate("mae"), results.estimate("mae", at={"over": "folds"})
     note = "The folds are pooled here, so a mean over them can differ."
     assert (note in mark_notes(results, [pooled]), note in mark_notes(results, [pooled, mean])) == (True, False)
+
+
+def test_a_weak_spot_of_a_score_in_points_shows_its_figures_and_states_no_chance():
+    section = written(load(ROOT / "reports/credit-scorecard"))["weak-spots"]
+    assert "happens in 21 of every 100 applications, against 10 for all those with the same scores" in prose(section)
+    assert "expects" not in prose(section)
+    assert [[cell.text for cell in row.cells[:2]] for row in tables(section)[0].rows[:2]] == [
+        ["Default happens", "21 in 100"],
+        ["For all those with the same scores", "10 in 100"],
+    ]
+
+
+def test_the_groups_whose_probabilities_are_off_are_named_and_bands_are_explained_at_their_table():
+    section = written(load(ROOT / "reports/credit-monitoring"))["subgroups"]
+    assert section.blocks[0].text.endswith("off for grade “A”, grade “BBB”, grade “CCC” and branch “Ashby”.")
+    branches, grades, off = tables(section)
+    assert ["bands" in " ".join(table.notes) for table in (branches, grades)] == [False, True]
+    assert "too many for grade “A” and grade “BBB”" in " ".join(off.notes)

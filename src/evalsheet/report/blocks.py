@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from evalsheet.results import Breakdown
+from evalsheet.results.base import Record
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Cell:
     style: str = ""
     tag: str = ""
     """A word that marks the cell, so that no meaning rests on colour alone."""
+    source: Record | None = None
+    """A record that it shows in a form of its own, so that a link can find it."""
+    link: str = ""
+    """The claim whose evidence it links to, and once the report is finished, that place."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,11 @@ class Table:
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
     style: str = ""
+
+    @property
+    def bare_columns(self) -> set[int]:
+        """Those in which no cell has small print."""
+        return set(range(len(self.head))) - {at for row in self.rows for at, c in enumerate(row.cells) if c.detail}
 
 
 @dataclass(frozen=True)
@@ -101,6 +111,11 @@ class Callout:
     text: str
     advice: str = ""
     link: str = ""
+    claim: str = ""
+    """Its figures may have a more exact place than `link`."""
+
+    def link_in(self, sections: "list[Section]") -> str:
+        return place_of(self.claim, sections) or self.link
 
 
 Block = Text | Heading | Facts | Table | Figures | Scoreboard | Breakdown | Callout
@@ -111,6 +126,12 @@ class Section:
     id: str
     title: str
     blocks: list[Block]
+    places: dict[str, str] = field(default_factory=dict)
+    """For each claim whose figures it shows, their anchor."""
+
+
+def place_of(claim: str, sections: list[Section]) -> str:
+    return next((section.places[claim] for section in sections if claim in section.places), "")
 
 
 def anchors_of(sections: list[Section]) -> set[str]:

@@ -1,4 +1,4 @@
-"""What can only be settled once the sections are written: each column's decimals, and the glossary's terms."""
+"""What can only be settled once the sections are written: each column's decimals, the links and the glossary."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from statistics import median_high
 
 from evalsheet.report.blocks import Block, Callout, Facts, Figures, Section, Table, Text
 from evalsheet.report.cells import RecordCell
+from evalsheet.report.links import linked
 from evalsheet.results import Results
 from evalsheet.wording.numbers import decimals_in, measure_of, show
 
@@ -24,7 +25,7 @@ def finished(results: Results, sections: list[Section]) -> list[Section]:
             return replace(block, items=[item for item in block.items if item[0] not in unused])
         return evened(results, block) if isinstance(block, Table) else block
 
-    return [replace(section, blocks=[finish(section, block) for block in section.blocks]) for section in sections]
+    return linked(results, [replace(each, blocks=[finish(each, block) for block in each.blocks]) for each in sections])
 
 
 def _words(block: Block) -> Iterator[str]:

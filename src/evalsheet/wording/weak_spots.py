@@ -3,7 +3,7 @@
 from evalsheet.results import Condition, Estimate, OneOf, Results, WeakSpot
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import number, percent, setting
-from evalsheet.wording.phrases import frequency_base, listing, plain, quantity, rests_on_default
+from evalsheet.wording.phrases import capital, frequency_base, joined, listing, plain, quantity, rests_on_default
 
 TOPIC = "Weak spots"
 
@@ -57,11 +57,37 @@ def cost(spot: WeakSpot) -> str:
 def _bias(results: Results, spot: WeakSpot) -> str:
     setup = results.setup
     if spot.unit == "target":
-        size = number(abs((spot.observed or 0) - (spot.expected or 0)), 2, whole=False)
-        return f"Its predictions there are {' '.join(filter(None, [size, setup.unit]))} {spot.fault} on average."
+        return f"Its predictions there are {_size(results, spot)} {spot.fault} on average."
     observed, expected, base = _frequencies(spot)
+    event, cases = setup.event or "the event", f"of every {base} {setup.cases}"
+    if only_ranks(results):
+        return f"There {event} happens in {observed} {cases}, against {expected} for all those with the same scores."
+    return f"There it expects {event} in {expected} {cases}, but that happens in {observed}."
+
+
+def only_ranks(results: Results) -> bool:
+    """Such a score states no chance, so the search holds each score to what happens at that score overall."""
+    return results.measures.keys().isdisjoint(("ece", "observed_expected"))
+
+
+def in_figures(results: Results, spot: WeakSpot) -> list[tuple[str, str]]:
+    """What was expected and what happened, each with its name, rounded as `what_goes_wrong` gives them."""
+    setup = results.setup
+    if spot.fault not in ("too low", "too high", "overconfident"):
+        return []
+    if spot.unit == "target":
+        return [(f"Predictions {spot.fault} by, on average", _size(results, spot))]
+    observed, expected, base = _frequencies(spot)
+    if spot.fault == "overconfident":
+        return [("It expects to be right", f"{expected} in {base}"), ("It is right", f"{observed} in {base}")]
     event = setup.event or "the event"
-    return f"There it expects {event} in {expected} of every {base} {setup.cases}, but that happens in {observed}."
+    foreseen = "For all those with the same scores" if only_ranks(results) else f"It expects {event}"
+    return [(f"{capital(event)} happens", f"{observed} in {base}"), (foreseen, f"{expected} in {base}")]
+
+
+def _size(results: Results, spot: WeakSpot) -> str:
+    size = number(abs((spot.observed or 0) - (spot.expected or 0)), 2, whole=False)
+    return joined([size, results.setup.unit or ""])
 
 
 def _frequencies(spot: WeakSpot) -> tuple[str, str, str]:

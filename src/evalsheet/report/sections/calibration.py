@@ -55,8 +55,12 @@ def calibration_section(results: Results, binning: Calibration, words: Calibrati
     return Section("calibration", "Calibration", [*blocks, *_recalibration(results, words)])
 
 
+def _is_off(results: Results) -> bool:
+    return any(finding.code == "miscalibrated" and not finding.slice for finding in results.findings)
+
+
 def _conclusion(results: Results, ece: Estimate) -> str:
-    if any(finding.code == "miscalibrated" and not finding.slice for finding in results.findings):
+    if _is_off(results):
         return "The probabilities cannot be taken at face value."
     return f"{_overall(results, ece)} {off_in_groups(results)}".rstrip()
 
@@ -89,6 +93,10 @@ def _measures(results: Results, bins: ReliabilityBins, words: CalibrationWords) 
     chance = "A perfectly calibrated model could reach {} by chance."
     decimals = decimals_in(cell(results, results.estimate("ece")).text) or 3
     readings = {"ece": chance.format(fixed(bins.chance_ece, decimals)), **words.readings}
+    if _is_off(results):
+        # In the unit that the finding uses.
+        points = percent(results.value("ece") or 0).removesuffix("%")
+        readings["ece"] = f"Off by {points} points. Chance could give {fixed(bins.chance_ece, decimals)}."
     further = {"mce": chance.format(number(bins.chance_mce, 2)), **words.full_readings}
     left_out = []
     for key, reading in further.items():

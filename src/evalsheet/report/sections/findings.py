@@ -2,35 +2,34 @@
 
 from evalsheet.report.blocks import Block, Callout, Section, Text
 from evalsheet.report.groups import MOST_FINDINGS, drawn_groupings
-from evalsheet.results import Finding, Results
+from evalsheet.report.links import claim_of
+from evalsheet.results import Finding, Point, Results, Severity
 
 _LABELS = {"critical": "Serious", "warning": "Warning", "note": "Note"}
 _STYLES = {"critical": "serious", "warning": "warning", "note": "note"}
 
 
-def callouts(results: Results, shown: list[Finding], *, with_advice: bool) -> list[Callout]:
-    """Findings of one kind share their advice, which follows the first of them."""
-    anchors = {grouping.columns: grouping.id for grouping in drawn_groupings(results)}
-    first_of_kind = {finding.code: finding for finding in reversed(shown)}
-    return [
-        Callout(
-            _LABELS[finding.severity],
-            _STYLES[finding.severity],
-            finding.message,
-            finding.advice if with_advice and first_of_kind[finding.code] is finding else "",
-            anchors.get(tuple(finding.slice), finding.evidence)
-            if finding.evidence == "subgroups"
-            else finding.evidence,
-        )
-        for finding in shown
-    ]
+def callout(severity: Severity, text: str, link: str, claim: str = "", advice: str = "") -> Callout:
+    return Callout(_LABELS[severity], _STYLES[severity], text, advice, link, claim)
+
+
+def part_about(results: Results, said: Finding | Point) -> str:
+    """Where it links to if no table shows its figures."""
+    if said.evidence != "subgroups":
+        return said.evidence
+    return next((each.id for each in drawn_groupings(results) if each.columns == tuple(said.slice)), said.evidence)
 
 
 def findings(results: Results) -> Section | None:
     if not results.findings:
         return None
     shown = results.findings[:MOST_FINDINGS]
-    blocks: list[Block] = [*callouts(results, shown, with_advice=True)]
+    blocks: list[Block] = []
+    for finding in shown:
+        # Findings of one kind share their advice, which follows the first of them.
+        is_first = finding is next(each for each in shown if each.code == finding.code)
+        link, claim = part_about(results, finding), claim_of(results, finding)
+        blocks.append(callout(finding.severity, finding.message, link, claim, finding.advice if is_first else ""))
     if left_out := len(results.findings) - len(shown):
         blocks.append(Text(f"Another {left_out:,} are in results.json."))
     return Section("findings", "Findings, and what to do", blocks)

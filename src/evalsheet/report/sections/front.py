@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil
 
-from evalsheet.report.blocks import Scoreboard, Table
+from evalsheet.report.blocks import Callout, Scoreboard, Table
+from evalsheet.report.links import COMPARISON, claim_of
 from evalsheet.report.sections.additions import Additions
-from evalsheet.report.sections.findings import callouts
+from evalsheet.report.sections.findings import callout, part_about
 from evalsheet.report.sections.front_height import height_of
 from evalsheet.report.sections.front_parts import Answer, Front
 from evalsheet.report.sections.gates import most_pressing
 from evalsheet.report.sections.scoreboard import scoreboard
 from evalsheet.report.theme import MARGINS, PAPER
 from evalsheet.results import Breakdown, Finding, Gate, Point, Results, Summary
-from evalsheet.wording.attention import gravity
+from evalsheet.wording.attention import gravity, point_of
 from evalsheet.wording.names import readers_words
-from evalsheet.wording.phrases import title_of
+from evalsheet.wording.phrases import for_whom, title_of
 from evalsheet.wording.status import DECISIONS
 from evalsheet.wording.summary import page_one, questions
+from evalsheet.wording.today import reservations
 
 MOST_SUMMARY_LETTERS = 240
 MOST_POINTS = 12
@@ -37,6 +39,7 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
     with readers_words(results.settings.names):
         summary, asked = page_one(results), questions(results)
         forms = _forms_of_evidence(results, additions)
+        answers = [_answer(results, summary, question, points) for question, points in asked.items()]
     purpose = (results.settings.model.summary or "").split("\n\n")[0]
     front = Front(
         len(title_of(results)) > LONG_TITLE,
@@ -45,7 +48,7 @@ def front_page(results: Results, sections: int, additions: Additions) -> Front:
         DECISIONS[summary.status or "no checks were set"],
         _weight(results, summary),
         None,
-        [_answer(results, question, points) for question, points in asked.items()],
+        answers,
         most_pressing(results.gates, 1),
         None,
         "" if results.summary.status else summary.verdict,
@@ -116,13 +119,33 @@ def _weight(results: Results, summary: Summary) -> str:
     return {"passes its checks": "clear", "passes, with warnings": "wary"}.get(summary.status or "", "open")
 
 
-def _answer(results: Results, question: str, points: list[Point]) -> Answer:
+def _answer(results: Results, summary: Summary, question: str, points: list[Point]) -> Answer:
     """Each point is labelled and linked as a finding is."""
-    listed = points[:MOST_POINTS]
-    found = [
-        Finding(code="", severity=p.severity or "note", slice=p.slice, message=p.text, advice="", evidence=p.evidence)
-        for p in listed
-    ]
-    pairs = zip(listed, callouts(results, found, with_advice=False), strict=True)
-    shown = [each if point.severity else replace(each, label="", style="plain") for point, each in pairs]
-    return Answer(question, shown, len(points))
+    listed, passages = [], []
+    for point in points[:MOST_POINTS]:
+        is_comparison = [point] == summary.comparison[:1]
+        claim = COMPARISON if is_comparison and point.evidence else ""
+        whole = callout(point.severity or "note", point.text, part_about(results, point), claim)
+        listed.append(whole if point.severity else replace(whole, label="", style="plain"))
+        told = reservations(results) if is_comparison else _findings_in(results, point)
+        passages.append(_passages(results, listed[-1], told))
+    return Answer(question, listed, passages, len(points))
+
+
+def _findings_in(results: Results, point: Point) -> dict[str, Finding]:
+    """By the words that the point may have for each. It names its group once, and then says "there"."""
+    found = {point_of(each).text: each for each in reversed(results.findings) if each.slice == point.slice}
+    return found | {text.replace(for_whom(point.slice), "there"): each for text, each in found.items() if point.slice}
+
+
+def _passages(results: Results, whole: Callout, told: dict[str, Finding]) -> list[Callout]:
+    """A point may tell of several findings, whose evidence is on different pages. So each has its own link."""
+    passages, rest = [], whole.text
+    for words in sorted(told, key=rest.find):
+        before, found, after = rest.partition(words)
+        if found:
+            link, claim = part_about(results, told[words]), claim_of(results, told[words])
+            passages += [replace(whole, text=before.strip()), replace(whole, text=words, link=link, claim=claim)]
+            rest = after
+    last = replace(whole, text=rest.strip(), link="", claim="") if passages else whole
+    return [passage for passage in (*passages, last) if passage.text]

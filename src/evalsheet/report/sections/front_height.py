@@ -52,12 +52,13 @@ def _breakdown(breakdown: Breakdown, width: float) -> float:
 
 
 def _answer(answer: Answer, width: float) -> float:
-    def point(each: Callout) -> float:
-        is_serious = each.style == "serious"
-        text = " ".join([each.label * is_serious, each.text, _LINK * bool(each.link)])
+    def point(passages: list[Callout]) -> float:
+        is_serious = passages[0].style == "serious"
+        words = (f"{each.text} {_LINK * bool(each.link)}" for each in passages)
+        text = " ".join([passages[0].label * is_serious, *words])
         return 2.5 + _tall(text, "body", width - 4, bold=is_serious)
 
-    points = sum(map(point, answer.points[: answer.shown])) + (11 if answer.left_out else 0)
+    points = sum(map(point, answer.passages[: answer.shown])) + (11 if answer.left_out else 0)
     return 8 + max(points, _tall(answer.question, "body", QUESTION - 9, bold=True))
 
 

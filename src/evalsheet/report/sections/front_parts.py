@@ -11,6 +11,8 @@ from evalsheet.results import Breakdown, Gate, Summary
 class Answer:
     question: str
     points: list[Callout]
+    passages: list[list[Callout]]
+    """Each point again, cut after each finding that has a link of its own."""
     count: int
     """Of all its points, which may be more than are listed."""
     shown: int = 1

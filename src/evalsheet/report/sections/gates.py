@@ -3,6 +3,7 @@
 from typing import get_args
 
 from evalsheet.report.blocks import Cell, Row, Section, Table, lead
+from evalsheet.report.links import claim_of
 from evalsheet.results import Gate, Results, Status
 from evalsheet.wording.gates import STATUS_WORDS, gates_outcome
 from evalsheet.wording.numbers import percent
@@ -26,7 +27,7 @@ def gates(results: Results) -> Section | None:
                 Cell(
                     STATUS_WORDS[gate.status], "warning only" if gate.severity == "warn" else "", _STYLES[gate.status]
                 ),
-                Cell(gate.observed, gate.reason, "word wrap"),
+                Cell(gate.observed, gate.reason, "word wrap", link=claim_of(results, gate)),
             ],
             id=f"gate-{number}",
         )

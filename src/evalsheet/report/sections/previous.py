@@ -104,4 +104,5 @@ def _in_slices(results: Results) -> Iterator[Block]:
     )
     more = f"Another {len(tested) - len(shown):,} are in results.json." if len(tested) > len(shown) else ""
     if shown:
-        yield table_of(results, f"Each {kind}, now and before", [kind.capitalize(), *_SIDES], rows, more)
+        head: Head = [kind.capitalize(), *_SIDES]
+        yield table_of(results, f"Each {kind}, now and before", head, rows, more, style="inline")

@@ -17,7 +17,10 @@ _STATUSES = (
 
 
 def protocol(results: Results) -> Section:
-    rows = [Row([Cell(check.item), _status(check), Cell(check.detail, style="word wrap")]) for check in results.checks]
+    rows = [
+        Row([Cell(check.item, source=check), _status(check), Cell(check.detail, style="word wrap")])
+        for check in results.checks
+    ]
     head = [Cell("A fair comparison needs"), Cell("Status", style="word"), Cell("Why", style="word")]
     checklist = Table("The fair-comparison checklist", head, rows, [_STATUSES], "checklist")
     blocks = [lead(_conclusion(results.checks)), checklist, *_dependence(results), *_parts(results)]

@@ -6,8 +6,9 @@ from evalsheet.report.blocks import Block, Cell, Heading
 from evalsheet.report.cells import Head, cell, measure_cell, table_of
 from evalsheet.report.groups import MOST_GROUPS
 from evalsheet.results import Estimate, Results, Slice
+from evalsheet.wording.calibration import understated_grades
 from evalsheet.wording.numbers import decimals_in, fixed, is_marked, percent
-from evalsheet.wording.phrases import group_name
+from evalsheet.wording.phrases import group_name, group_phrase, listing
 
 
 def calibration_by_group(results: Results) -> Iterator[Block]:
@@ -25,6 +26,8 @@ def _calibration(results: Results, kind: str, slices: list[Slice]) -> Iterator[B
     yield Heading("Where the probabilities are off", f"calibration-by-{kind}")
     left_out = f" Another {len(found) - MOST_GROUPS:,} are in results.json." if len(found) > MOST_GROUPS else ""
     note = f"Each {kind} was checked. In these, the error is more than chance explains.{left_out}"
+    if others := [group_phrase(slice) for slice in understated_grades(results) if slice in slices]:
+        note += f" A test of each grade’s events, under Calibration by group, finds too many for {listing(others)}."
     has_ratio = results.estimate("observed_expected", slice=found[0].slice) is not None
     head: Head = [kind.capitalize(), "Mean probability", "True rate"]
     head += [measure_cell(results, "observed_expected")] if has_ratio else []
@@ -33,7 +36,7 @@ def _calibration(results: Results, kind: str, slices: list[Slice]) -> Iterator[B
     decimals = 1 if min(min(each.predicted, each.observed) or 1 for each in shown) >= 0.01 else 3
     rows = (
         [
-            group_name(each.slice),
+            Cell(group_name(each.slice), source=each),
             *(f"{fixed(100 * rate, decimals)}%" for rate in (each.predicted, each.observed)),
             *([results.estimate("observed_expected", slice=each.slice)] if has_ratio else []),
             _in_points(results, results.estimate("ece", slice=each.slice)),
@@ -49,6 +52,5 @@ def _in_points(results: Results, error: Estimate | None) -> Cell:
         return cell(results, error)
     value = percent(error.value).removesuffix("%")
     ends = [fixed(100 * end, decimals_in(value) or 0) for end in (error.low, error.high) if end is not None]
-    return Cell(
-        f"{value}\u00a0pts", f"{'roughly ' if is_marked(results, error) else ''}{'–'.join(ends)}" if ends else ""
-    )
+    interval = f"{'roughly ' if is_marked(results, error) else ''}{'–'.join(ends)}" if ends else ""
+    return Cell(f"{value}\u00a0pts", interval, source=error)

@@ -10,8 +10,11 @@ from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.ratios import ratios_table
 from evalsheet.report.sections.slice_calibration import calibration_by_group
 from evalsheet.results import POOL, Gap, Results
+from evalsheet.wording.calibration import understated_grades
 from evalsheet.wording.numbers import count, show
-from evalsheet.wording.phrases import columns_phrase, group_name, group_phrase, listing, threshold_phrase
+from evalsheet.wording.phrases import columns_phrase, group_name, group_phrase, in_words, listing, threshold_phrase
+
+MOST_NAMED = 4
 
 
 def subgroups(results: Results, additions: Additions) -> Section | None:
@@ -34,7 +37,10 @@ def subgroups(results: Results, additions: Additions) -> Section | None:
             blocks.append(Figures([dots_and_intervals(results, grouping)]))
         blocks += ratios_table(results, grouping)
     if alike := [each for each in drawn if each not in apart]:
-        blocks += [Heading("The other groups"), _values(results, alike)]
+        blocks += [
+            Heading("The other groups" if alike[1:] else f"By {alike[0].title}"),
+            _values(results, alike),
+        ]
         blocks += (table for grouping in alike for table in ratios_table(results, grouping))
     if left_out := len(groupings(results)[MOST_GROUPINGS:]):
         blocks.append(Text(f"Not shown here, but {KEPT}: {count(left_out, 'more grouping')}."))
@@ -61,7 +67,7 @@ def _shortcuts(results: Results) -> Iterator[Block]:
     for shortcut in shortcuts:
         share = "–" if shortcut.share is None else f"{max(0, shortcut.share):.0%}"
         cells = [cell(results, record) for record in (pooled, shortcut.within, shortcut.alone)]
-        rows.append(Row([Cell(columns_phrase(shortcut.columns)), *cells, Cell(share)]))
+        rows.append(Row([Cell(columns_phrase(shortcut.columns), source=shortcut), *cells, Cell(share)]))
     head = map(Cell, ("Groups by", "Model, pooled", "Model, within groups", "The group alone", "Its share of the lead"))
     records = [record for shortcut in shortcuts for record in (pooled, shortcut.within, shortcut.alone)]
     note = (
@@ -88,8 +94,10 @@ def groups_conclusion(results: Results) -> str:
 
 def _miscalibrated(results: Results) -> str:
     slices = [gap.slice for gap in results.gaps]
-    off = sum(each.code == "miscalibrated" and each.slice in slices for each in results.findings)
-    return f"Its probabilities are clearly off in {'one group' if off == 1 else 'some groups'}." if off else ""
+    found = [*understated_grades(results), *(each.slice for each in results.miscalibrations)]
+    off = list(dict.fromkeys(group_phrase(slice) for slice in found if slice in slices))
+    where = off if len(off) <= MOST_NAMED else [f"{in_words(len(off))} groups"]
+    return f"Its probabilities are clearly off for {listing(where)}." if off else ""
 
 
 def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:
@@ -102,8 +110,6 @@ def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:
     yield from additions.group_notes(results)
     if causes := sorted({f"“{gap.explained_by}”" for gap in results.gaps if gap.explained_by}):
         yield f"A gap that is marked {' or '.join(causes)} goes once the group and the rest are made alike in that."
-    if bands := [columns_phrase(shortcut.columns) for shortcut in results.shortcuts if shortcut.are_bands]:
-        yield f"The groups by {bands[0]} are bands of the model’s own score. They differ by design, and are not tested."
     if results.setup.default_threshold:
         yield f"Decisions are made {threshold_phrase(results)}, which nobody chose."
     if any(group_name(gap.slice) == POOL for gap in results.gaps):
@@ -126,11 +132,21 @@ def _values(results: Results, shown: list[Grouping]) -> Table:
     notes = [intervals_note(results), *mark_notes(results, records)]
     if left_out := sum(len(each.groups) - len(each.shown) for each in shown):
         notes.append(f"These are the worst served and the largest. Another {left_out:,} are {KEPT}.")
+    if bands := _bands(results, shown):
+        notes.append(
+            f"The groups by {listing(bands)} are bands of the model’s own score. They differ by design, and are not "
+            "tested. Within one, little is left to rank, and a low figure for ranking is no fault."
+        )
     has_marks = any(each.differs for each in shown)
     named = plain_measure_cell if has_marks else measure_cell
     head = [Cell("Group"), Cell("Rows"), *(named(results, key) for key in keys)]
     title = f"Each group’s results, by {listing(each.title for each in shown)}"
     return Table(title, head, rows, notes, ("gaps few" if len(keys) == 1 else "gaps") if has_marks else "inline")
+
+
+def _bands(results: Results, shown: list[Grouping]) -> list[str]:
+    banded = [tuple(shortcut.columns) for shortcut in results.shortcuts if shortcut.are_bands]
+    return [each.title for each in shown if each.columns in banded]
 
 
 def _value_cell(results: Results, gap: Gap) -> Cell:

@@ -1,14 +1,15 @@
 """The slices that a search found, and how it searched."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from evalsheet.report.blocks import Block, Cell, Section, Table, Text, lead
-from evalsheet.report.cells import measure_cell, table_of
+from evalsheet.report.cells import plain_measure_cell, table_of
 from evalsheet.results import Exploration, Measured, Results, WeakSpot
 from evalsheet.wording.numbers import count, p_value, percent
 from evalsheet.wording.phrases import capital, in_words, listing
-from evalsheet.wording.weak_spots import TOPIC, described, where
+from evalsheet.wording.weak_spots import TOPIC, described, in_figures, only_ranks, where
 
 MOST_NAMED = 12
 MOST_RIVALS = 3
@@ -38,20 +39,26 @@ def _conclusion(results: Results, search: Exploration) -> str:
 
 def _table(results: Results, spot: WeakSpot, *, is_first: bool) -> Table:
     rivals = sorted(results.setup.rivals, key=lambda name: name != spot.against)[:MOST_RIVALS]
-    whose = {"model": ""} | {name: f"Of “{name}”" for name in rivals}
-    whose |= {"baseline": "Of the baseline"} if spot.against == "baseline" else {}
+    whose = {"model": ""} | {name: f", by “{name}”" for name in rivals}
+    whose |= {"baseline": ", by the baseline"} if spot.against == "baseline" else {}
     rows: list[list[Cell | Measured | None]] = [
-        [measure_cell(results, own.metric, whose[own.model]), own, results.estimate(own.metric, model=own.model)]
-        for own in spot.estimates
-        if own.model == "model" or (own.model in whose and own.metric == results.setup.headline)
+        [Cell(name, source=spot), Cell(figure, style="strong"), None] for name, figure in in_figures(results, spot)
     ]
+    for own in spot.estimates:
+        if own.model == "model" or (own.model in whose and own.metric == results.setup.headline):
+            name = plain_measure_cell(results, own.metric)
+            name = replace(name, text=name.text + whose[own.model], source=spot)
+            rows.append([name, own, results.estimate(own.metric, model=own.model)])
     apart = "" if is_first else " and are in no spot above"
     likely = f"{percent(spot.cost_low)} to {percent(spot.cost_high)}"
     notes = [
         f"“There” is the {count(spot.n, 'row')} that confirmed it{apart} (p {_p(spot.p_value)}).",
-        f"Its cost is likely to be {likely} of all the model’s {spot.loss}.",
+        f"They are {percent(spot.share)} of the rows that it was tested on.",
+        f"The error at stake is likely to be {likely} of the whole, as measured by {spot.loss}.",
     ]
-    return table_of(results, capital(where(spot)), ["Measure", "There", "All rows"], rows, *notes)
+    if spot.expected is not None and spot.unit == "share" and only_ranks(results):
+        notes.append("For that, each score stands for the rate at which the event happens at that score.")
+    return table_of(results, capital(where(spot)), ["Measure", "There", "All rows"], rows, *notes, style="inline")
 
 
 def _p(value: float) -> str:

@@ -145,7 +145,7 @@ def _rate(rate: Estimate | None, decimals: int) -> Cell:
     if not rate or rate.value is None:
         return Cell("")
     value, low, high = (fixed(100 * (each or 0), decimals) for each in (rate.value, rate.low, rate.high))
-    return Cell(f"{value}%", f"{low}–{high}%" if low != high else "")
+    return Cell(f"{value}%", f"{low}–{high}%" if low != high else "", source=rate)
 
 
 def _pooled(results: Results[BinaryCard]) -> Iterator[Table]:
