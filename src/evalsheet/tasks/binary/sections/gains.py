@@ -49,7 +49,7 @@ def _conclusion(results: Results[BinaryCard], table: GainsTable) -> str:
 def _table(results: Results[BinaryCard], table: GainsTable) -> Table:
     keys = [key for key in _COLUMNS if key in results.measures]
     # With a cost too, there is no room for an interval beside every figure.
-    bare = (*_COUNTS, "lift") if "cost" in keys else _COUNTS
+    bare = (*_COUNTS, "precision", "lift") if "cost" in keys else _COUNTS
     rows, records = [], []
     for share, threshold, shared in zip(table.top, table.threshold, table.shared, strict=True):
         found = {key: results.estimate(key, at={"top": share}) for key in keys}
@@ -64,7 +64,7 @@ def _table(results: Results[BinaryCard], table: GainsTable) -> Table:
     head = [Cell("Flagged"), Cell("Threshold"), *(measure_cell(results, key) for key in keys)]
     notes = [" ".join(_notes(results, table)), *mark_notes(results, records)]
     if "lift" in bare:
-        notes.append(f"The intervals of lift are {KEPT}.")
+        notes.append(f"The intervals of precision and lift are {KEPT}.")
     return Table("What flagging each share would do", head, rows, notes, "inline")
 
 
