@@ -6,9 +6,9 @@ from xml.etree.ElementTree import fromstring
 import docx
 import pytest
 from PIL import Image
-from support import binary, scored
+from support import ROOT, binary, scored
 
-from evalsheet import InputError
+from evalsheet import InputError, load
 from evalsheet.archive.verify import check_files
 from evalsheet.documents.html import draw_sections
 from evalsheet.report.blocks import Figures, Table
@@ -47,6 +47,15 @@ def test_word_has_each_heading_table_and_figure(folder, sections):
     assert found.rows[0]._tr.xpath(".//w:tblHeader")
     described = [picture._inline.docPr.get("descr") for picture in word.inline_shapes]
     assert described == [figure.alt for block in blocks(sections, Figures) for figure in block.items] != []
+
+
+def test_words_links_lead_to_a_findings_and_a_gates_own_row(tmp_path):
+    load(ROOT / "reports/loan-default").write(tmp_path, "docx")
+    body = docx.Document(tmp_path / "report.docx").element
+    assert set(body.xpath("//w:hyperlink/@w:anchor")) <= set(body.xpath("//w:bookmarkStart/@w:name"))
+    in_rows = set(body.xpath("//w:tbl//w:bookmarkStart/@w:name"))
+    assert body.xpath("//w:hyperlink/@w:anchor")[0] in in_rows
+    assert in_rows & set(body.xpath("//w:tbl//w:hyperlink/@w:anchor"))
 
 
 def test_word_keeps_the_users_text_and_marking(folder, results):

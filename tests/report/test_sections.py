@@ -183,7 +183,17 @@ def test_a_weak_spot_of_a_score_in_points_shows_its_figures_and_states_no_chance
 
 def test_the_groups_whose_probabilities_are_off_are_named_and_bands_are_explained_at_their_table():
     section = written(load(ROOT / "reports/credit-monitoring"))["subgroups"]
-    assert section.blocks[0].text.endswith("off for grade “A”, grade “BBB”, grade “CCC” and branch “Ashby”.")
+    assert "off for grade “A”, grade “BBB” and grade “CCC”. They are also off for branch" in section.blocks[0].text
     branches, grades, off = tables(section)
     assert ["bands" in " ".join(table.notes) for table in (branches, grades)] == [False, True]
-    assert "too many for grade “A” and grade “BBB”" in " ".join(off.notes)
+    assert {row.cells[0].text.split()[-1] for row in off.rows} == {"A", "BBB", "CCC", "Ashby"}
+
+
+def test_a_suites_gate_counts_the_rows_that_it_judged_and_no_bound_on_rare_faults_is_pooled():
+    html = render_html(load(ROOT / "reports/benchmark-suite"))
+    assert "On 3,200 of the 3,600 rows" in html
+    assert "a fault that strikes" not in html
+
+
+def test_page_one_says_when_its_chart_pools_the_folds():
+    assert "RMSE (points), pooled" in render_html(load(ROOT / "reports/diabetes-progression"))

@@ -4,6 +4,7 @@ import io
 from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from functools import singledispatchmethod
 
@@ -46,7 +47,7 @@ LARGER = 1.15
 
 def render_word(results: Results, sections: list[Section]) -> bytes:
     word = _Word(results, anchors_of(sections))
-    for block in _page_one(results, len(sections)):
+    for block in _page_one(results, sections):
         word.add(block)
     word.document.add_heading("Contents").paragraph_format.page_break_before = True
     for number, section in enumerate(sections, 1):
@@ -60,8 +61,8 @@ def render_word(results: Results, sections: list[Section]) -> bytes:
     return saved(word.document, datetime.fromisoformat(results.provenance.created))
 
 
-def _page_one(results: Results, sections: int) -> Iterator[Block]:
-    front = front_page(results, sections, additions_of(results.settings))
+def _page_one(results: Results, sections: list[Section]) -> Iterator[Block]:
+    front = front_page(results, len(sections), additions_of(results.settings))
     summary, status = front.summary, headline(front.summary)
     yield Text(front.purpose)
     yield Heading(status.upper() if front.weight == "grave" else status)
@@ -69,7 +70,7 @@ def _page_one(results: Results, sections: int) -> Iterator[Block]:
     yield from filter(None, [Text(summary.opening, "lead"), Text(summary.detail), summary.breakdown])
     for answer in front.answers:
         yield Heading(answer.question)
-        yield from answer.points
+        yield from (replace(each, link=each.link_in(sections)) for point in answer.passages for each in point)
         if more := answer.count - len(answer.points):
             yield Text(f"And {more:,} more, under Findings.")
     if results.gates:
@@ -238,6 +239,9 @@ def _fill(cell: WordCell, content: Cell, row_style: str, *, is_figure: bool) -> 
     paragraph.add_run(" ".join(filter(None, [content.text, content.tag]))).bold = (
         row_style in ("head", "family") or None
     )
+    if content.link:
+        paragraph.add_run(" ")
+        link(paragraph, "Evidence", content.link)
     if content.detail:
         paragraph.add_run(f"\n{content.detail}").font.color.rgb = RGBColor.from_string(MUTED[1:].upper())
     if is_figure:

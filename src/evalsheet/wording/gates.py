@@ -163,7 +163,10 @@ def _judged(results: Results, record: Measured, scope: Scope) -> Iterator[str]:
         yield f"On “{results.setup.subject}” alone"
     else:
         rows = count(scope.rows, "test row" if card.split else "row")
-        yield f"On all {rows}" if scope.rows > 2 else f"On {rows}"
+        if results.suite and not record.slice and record.n < scope.rows:
+            yield f"On {record.n:,} of the {rows}"
+        else:
+            yield f"On all {rows}" if scope.rows > 2 else f"On {rows}"
     if over := record.at.get("over"):
         yield f"averaged over the {over}"
     elif card.run and card.run not in record.slice and not scope.is_of_suite:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from evalsheet.results import Difference, Estimate, Gap, Results
-from evalsheet.wording.numbers import number, percent, show
+from evalsheet.wording.numbers import fixed, number, percent, show
 from evalsheet.wording.phrases import capital, for_whom, likely, plain, quantity, rests_on_default, threshold_phrase
 
 
@@ -23,8 +23,8 @@ _WORDS = {
     "mae": _Words("misses by more", "its average miss is {}"),
     "rmse": _Words("misses by more"),
     "mase": _Words("misses by more"),
-    "wer": _Words("makes more errors", "it gets {} of words wrong"),
-    "cer": _Words("makes more errors", "it gets {} of characters wrong"),
+    "wer": _Words("makes more errors", "its errors come to {} of the words"),
+    "cer": _Words("makes more errors", "its errors come to {} of the characters"),
     "win_rate": _Words("loses more often", "it wins {}, with a tie as half a win"),
     "micro_recall": _Words("misses more", "it finds {} of what it should"),
     "observed_expected": _Words("does worse", "{event} happens {} times as often as it predicts"),
@@ -98,7 +98,7 @@ def as_measured(results: Results, metric: str, figure: str) -> str:
     said = _figure(results, metric, _Words("") if words.is_reversed else words, figure)
     baseline = None if results.settings.baseline.column else results.value(metric, model="baseline")
     if results.measures[metric].unit == "index" and baseline is not None:
-        return f"{said} (a simple rule gets {number(round(baseline, 2))})"
+        return f"{said} (a simple rule gets {fixed(baseline, 2)})"
     return said
 
 

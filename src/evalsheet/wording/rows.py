@@ -83,6 +83,9 @@ def _is_known_whether_held_out(results: Results) -> bool:
 def _too_rare_to_see(results: Results, *, heavy_tailed: bool) -> str:
     """On independent rows, a rate's own interval allows for rare faults. One for a mean of misses cannot."""
     setup = results.setup
+    # A fault may lie in one small benchmark, so no one bound holds for a suite.
+    if len(results.suite) > 1:
+        return ""
     clusters = min((d for d in setup.dependence if d.kind == "cluster"), key=lambda d: d.units, default=None)
     passed = [results.measures[gate.metric] for gate in results.gates if gate.status == "pass"]
     is_open_ended = "mae" in results.measures or any(measure.unit in ("target", "number") for measure in passed)

@@ -174,3 +174,17 @@ def test_groups_that_share_the_models_error_are_not_named_however_many_rows_they
     frame = pd.DataFrame({"p": rng.uniform(0.3, 0.7, 400_000).round(2), "g": np.tile(["a", "b"], 200_000)})
     frame["y"] = rng.binomial(1, frame.p - np.where(frame.g == "a", 0.11, 0.09))
     assert [each.slice for each in binary(frame, groups="g").findings if each.code == "miscalibrated"] == [{}]
+
+
+def test_every_part_of_the_report_names_the_same_groups_as_off(grades):
+    text = Page(undrawn_html(grades)).text
+    assert "understates the risk for grade “A”." in text
+    assert text.count("The probabilities are off for grade “A”.") == 3
+    assert "Where the probabilities are off" in text
+
+
+def test_a_group_whose_probabilities_are_off_is_not_said_to_be_served_alike():
+    frame = scored(6000).assign(p=lambda f: f.p.mask(f.g == "a", f.p / 2))
+    text = Page(undrawn_html(binary(frame, groups=["g"], threshold={"none": True}))).text
+    assert text.count("on the measures compared") == text.count("The probabilities are off for g “a”.") == 2
+    assert "shown to be served worse" not in text

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from charts import undrawn_html
 from sklearn import metrics as sk
-from support import COSTS, binary, from_counts, labelled, scored
+from support import COSTS, Page, binary, from_counts, labelled, scored
 
+from evalsheet.results import CROSS_FITTED
 from evalsheet.tasks.binary.series import RankingCurves, ThresholdTable
 
 
@@ -84,3 +86,12 @@ def test_the_curves_are_scikit_learns_thinned():
     )
     assert sk.auc(curves.fpr, curves.recall) == pytest.approx(sk.auc(fpr, recall), abs=5e-4)
     assert len(curves.fpr) < 200
+
+
+@pytest.mark.parametrize(("in_use", "saves"), [(0.167, False), (0.8, True)])
+def test_the_cheapest_threshold_is_offered_only_if_it_saves_on_other_rows(in_use, saves):
+    results = binary(scored(), threshold={"value": in_use, "costs": COSTS})
+    held_out = results.value("cost", model=CROSS_FITTED, at={"threshold": ThresholdTable.of(results).picked})
+    text = Page(undrawn_html(results)).text
+    assert (held_out < results.value("cost")) == saves
+    assert ("Try it on others first" in text, "no reason to change" in text) == (saves, not saves)

@@ -252,7 +252,7 @@ def narrow_intervals(results: Results) -> Iterator[Finding]:
             severity="warning",
             message=f"The model’s own {percent(float(worst.at['level']), 4)} ranges hold the truth only "
             f"{quantity(results, worst)} of the time.",
-            advice="Widen them, using the misses on validation rows, before anyone plans on them.",
+            advice="Widen them at the end that is off, from the misses on validation rows, before anyone uses them.",
             evidence="prediction-intervals",
             records=cite(worst),
             brief=f"The ranges that it gives are too narrow. They should hold the truth "

@@ -34,11 +34,11 @@ def _conclusion(checks: list[Check]) -> str:
     if unfair:
         answer = "No."
     elif any(check.holds is None for check in checks):
-        answer = "No fault was found, but not everything is known."
+        answer = "None of these conditions is known to be broken, but not all could be checked."
     elif any(check.holds is False for check in checks):
         answer = "Yes, but on one run of training only."
     else:
-        answer = "No fault was found."
+        answer = "Yes, as far as these conditions go."
     return f"{answer} Of the {in_words(len(checks))} conditions below, {counts}."
 
 

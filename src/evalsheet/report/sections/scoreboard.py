@@ -39,7 +39,8 @@ def _gauge(results: Results, subjects: Mapping[str, str], key: str, rivals: list
     # The whole scale up to 1, unless that would squeeze the dots into a corner.
     is_out_of_one = (measure.unit == "share" or measure.better == "higher") and 0.25 < max(extent) <= 1
     left, right = min(extent), measure.full_marks or (1 if is_out_of_one else max(extent))
-    over = f", averaged over the {at['over']}" if at else ""
+    has_means = any(results.estimate(key, at={"over": kind}) for kind in ("folds", "runs"))
+    over = f", averaged over the {at['over']}" if at else ", pooled" if has_means else ""
     return Gauge(
         plain(results, key),
         label_with_unit(results, measure) + over + (f"; {measure.better} is better." if measure.better else "."),

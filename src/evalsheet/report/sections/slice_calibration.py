@@ -6,9 +6,9 @@ from evalsheet.report.blocks import Block, Cell, Heading
 from evalsheet.report.cells import Head, cell, measure_cell, table_of
 from evalsheet.report.groups import MOST_GROUPS
 from evalsheet.results import Estimate, Results, Slice
-from evalsheet.wording.calibration import understated_grades
+from evalsheet.wording.calibration import miscalibrations
 from evalsheet.wording.numbers import decimals_in, fixed, is_marked, percent
-from evalsheet.wording.phrases import group_name, group_phrase, listing
+from evalsheet.wording.phrases import group_name
 
 
 def calibration_by_group(results: Results) -> Iterator[Block]:
@@ -20,30 +20,31 @@ def calibration_by_set(results: Results) -> Iterator[Block]:
 
 
 def _calibration(results: Results, kind: str, slices: list[Slice]) -> Iterator[Block]:
-    if not (found := [each for each in results.miscalibrations if each.slice in slices]):
+    if not (found := [each for each in miscalibrations(results) if each.slice in slices]):
         return
     found.sort(key=lambda each: -abs(each.predicted - each.observed))
     yield Heading("Where the probabilities are off", f"calibration-by-{kind}")
     left_out = f" Another {len(found) - MOST_GROUPS:,} are in results.json." if len(found) > MOST_GROUPS else ""
     note = f"Each {kind} was checked. In these, the error is more than chance explains.{left_out}"
-    if others := [group_phrase(slice) for slice in understated_grades(results) if slice in slices]:
-        note += f" A test of each grade’s events, under Calibration by group, finds too many for {listing(others)}."
     has_ratio = results.estimate("observed_expected", slice=found[0].slice) is not None
     head: Head = [kind.capitalize(), "Mean probability", "True rate"]
     head += [measure_cell(results, "observed_expected")] if has_ratio else []
     head.append(Cell("Off by, on average", "calibration error"))
     shown = found[:MOST_GROUPS]
-    decimals = 1 if min(min(each.predicted, each.observed) or 1 for each in shown) >= 0.01 else 3
     rows = (
         [
             Cell(group_name(each.slice), source=each),
-            *(f"{fixed(100 * rate, decimals)}%" for rate in (each.predicted, each.observed)),
+            *map(_rate, (each.predicted, each.observed)),
             *([results.estimate("observed_expected", slice=each.slice)] if has_ratio else []),
             _in_points(results, results.estimate("ece", slice=each.slice)),
         ]
         for each in shown
     )
     yield table_of(results, f"Probabilities against outcomes, by {kind}", head, rows, note, style="inline")
+
+
+def _rate(rate: float) -> str:
+    return f"{fixed(100 * rate, 3 if 0 < rate < 0.001 else 2 if 0 < rate < 0.01 else 1)}%"
 
 
 def _in_points(results: Results, error: Estimate | None) -> Cell:

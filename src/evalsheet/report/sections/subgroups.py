@@ -10,18 +10,16 @@ from evalsheet.report.sections.additions import Additions
 from evalsheet.report.sections.ratios import ratios_table
 from evalsheet.report.sections.slice_calibration import calibration_by_group
 from evalsheet.results import POOL, Gap, Results
-from evalsheet.wording.calibration import understated_grades
+from evalsheet.wording.calibration import where_off
 from evalsheet.wording.numbers import count, show
-from evalsheet.wording.phrases import columns_phrase, group_name, group_phrase, in_words, listing, threshold_phrase
-
-MOST_NAMED = 4
+from evalsheet.wording.phrases import columns_phrase, group_name, group_phrase, joined, listing, threshold_phrase
 
 
 def subgroups(results: Results, additions: Additions) -> Section | None:
     if not results.gaps:
         return None
     blocks: list[Block] = [
-        lead(groups_conclusion(results), _miscalibrated(results)),
+        lead(groups_conclusion(results)),
         Text(" ".join(_how_to_read(results, additions))),
     ]
     drawn = drawn_groupings(results)
@@ -55,7 +53,7 @@ def _shortcuts(results: Results) -> Iterator[Block]:
         return
     found = any(finding.code == "group_shortcut" for finding in results.findings)
     if not (found or results.settings.report.full):
-        yield Text(f"Its score is not shown to come mostly from knowing the group. That check is {KEPT}.")
+        yield Text(f"It is not shown to score well merely by telling the groups apart. That check is {KEPT}.")
         return
     yield Heading("Does the model only tell the groups apart?", "shortcut")
     answer = "Largely, yes." if found else "Not by this check."
@@ -79,6 +77,11 @@ def _shortcuts(results: Results) -> Iterator[Block]:
 
 
 def groups_conclusion(results: Results) -> str:
+    off = where_off(results, [gap.slice for gap in results.gaps])
+    return joined([_of_the_gaps(results, but_for_calibration=bool(off)), off])
+
+
+def _of_the_gaps(results: Results, *, but_for_calibration: bool) -> str:
     if results.gaps and "model" in results.setup.inverted:
         return "The groups were not tested, because the score points the wrong way."
     if not (groups := [group for each in groupings(results) if each.is_tested for group in each.groups]):
@@ -87,17 +90,11 @@ def groups_conclusion(results: Results) -> str:
         return f"On at least one measure, the model does worse for {worse:,} of the {len(groups):,} groups."
     none = "Neither of the two" if len(groups) == 2 else f"None of the {len(groups):,}"
     conclusion = f"{none} groups is shown to be served worse than the rest"
+    if but_for_calibration:
+        conclusion = f"{none} groups is shown to do worse than the rest on the measures compared"
     if better := next((gap for gap in results.gaps if gap.flagged and _mark(results, gap) == "better"), None):
         return f"{conclusion}, though the model does better for {group_phrase(better.slice)}."
     return f"{conclusion}."
-
-
-def _miscalibrated(results: Results) -> str:
-    slices = [gap.slice for gap in results.gaps]
-    found = [*understated_grades(results), *(each.slice for each in results.miscalibrations)]
-    off = list(dict.fromkeys(group_phrase(slice) for slice in found if slice in slices))
-    where = off if len(off) <= MOST_NAMED else [f"{in_words(len(off))} groups"]
-    return f"Its probabilities are clearly off for {listing(where)}." if off else ""
 
 
 def _how_to_read(results: Results, additions: Additions) -> Iterator[str]:

@@ -11,12 +11,12 @@ from evalsheet.report.figures.group_calibration import forest, grade_ladder, sma
 from evalsheet.results import Estimate, Measured, Results, Slice
 from evalsheet.results.calibration import AT_A_NEW_SITE, CALIBRATED, OVER_SITES, GroupCurves, GroupEvents, SiteSpread
 from evalsheet.tasks.binary.card import BinaryCard
-from evalsheet.wording.calibration import at_a_new_site, understated_grades
+from evalsheet.wording.calibration import at_a_new_site, miscalibrations, understated_grades, where_off
 from evalsheet.wording.names import named
 from evalsheet.wording.numbers import fixed, number, p_value, percent
-from evalsheet.wording.phrases import capital, group_name, group_phrase, in_words, listing
+from evalsheet.wording.phrases import capital, group_name, in_words
 
-MOST_GROUPS, MOST_CURVES, MOST_RIVALS, MOST_NAMED = 30, 12, 2, 4
+MOST_GROUPS, MOST_CURVES, MOST_RIVALS = 30, 12, 2
 _FITS = ("observed_expected", "calibration_intercept", "calibration_slope")
 _RATES = ("mean_prediction", "base_rate")
 Cells = list[str | Cell | Measured | None]
@@ -48,20 +48,13 @@ def group_calibration(results: Results[BinaryCard]) -> Section | None:
     return Section("group-calibration", "Calibration by group", blocks)
 
 
-def _off(results: Results[BinaryCard]) -> list[Slice]:
-    return [*understated_grades(results), *(each.slice for each in results.miscalibrations)]
-
-
 def _conclusion(results: Results[BinaryCard], groups: list[_Group]) -> str:
-    faulty = _off(results)
-    if not (off := [group_phrase(group.slice) for group in groups if group.slice in faulty]):
-        return f"In none of these {in_words(len(groups))} groups are the probabilities shown to be off."
-    where = listing(off) if len(off) <= MOST_NAMED else f"{in_words(len(off))} of these {in_words(len(groups))} groups"
-    return f"The probabilities are off for {where}, by more than chance explains."
+    none = f"In none of these {in_words(len(groups))} groups are the probabilities shown to be off by enough to matter."
+    return where_off(results, [group.slice for group in groups]) or none
 
 
 def _by_column(results: Results[BinaryCard], column: str, groups: list[_Group], alt: str) -> Iterator[Block]:
-    card, faulty = results.settings, _off(results)
+    card, faulty = results.settings, [each.slice for each in miscalibrations(results)]
 
     def foremost(most: int) -> list[_Group]:
         return sorted(sorted(groups, key=lambda group: (group.slice not in faulty, -group.n))[:most])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evalsheet.report.blocks import Block, Cell, Figure, Figures, Row, Section, Table, Text, lead
 from evalsheet.report.cells import abridged, cell, intervals_note, mark_notes, measure_cell
-from evalsheet.results import CROSS_FITTED, Results, Setting, Tuning
+from evalsheet.results import CROSS_FITTED, Estimate, Results, Setting, Tuning
 from evalsheet.results.decisions import DecisionCurve
 from evalsheet.tasks.binary.card import BinaryCard
 from evalsheet.tasks.binary.sections.ranking_charts import threshold_in_use
@@ -18,7 +18,7 @@ from evalsheet.tasks.binary.series import ThresholdCurves, ThresholdTable
 from evalsheet.tasks.binary.summary import or_beyond, so_many_false_alarms
 from evalsheet.wording.baseline import at_its_threshold
 from evalsheet.wording.numbers import number, setting
-from evalsheet.wording.phrases import aim, lower, quantity, with_unit
+from evalsheet.wording.phrases import aim, joined, lower, quantity, with_unit
 
 _COUNTS = ("fn", "fp")
 _COLUMNS = (*_COUNTS, "recall", "precision", "fpr", "accuracy", "flag_rate", "cost")
@@ -40,7 +40,7 @@ def thresholds(results: Results[BinaryCard]) -> Section | None:
     if table and not table.threshold:
         blocks = [lead("The rows are too few to show what any threshold would do.")]
     elif table:
-        blocks += [Text(" ".join(_choice(results, table))), _table(results, table)]
+        blocks += [Text(joined(_choice(results, table))), _table(results, table)]
     if figures := list(_figures(results)):
         blocks.append(Figures(figures))
     return Section("thresholds", "Decisions and thresholds" if table else "Decisions", blocks)
@@ -83,15 +83,31 @@ def _choice(results: Results[BinaryCard], table: ThresholdTable) -> Iterator[str
         return
     if table.on_validation:
         yield f"{prices}, so on the validation rows the cheapest threshold is {which}."
+        if cheapest != in_use:
+            yield _no_saving(results, results.estimate("cost", at={"threshold": cheapest}))
         return
     yield f"{prices}, so the cheapest threshold in the table is {which}."
     if table.cheapest_unlisted is not None and table.cheapest_unlisted_cost is not None:
         least = with_unit(number(table.cheapest_unlisted_cost), unit)
         yield f"Of all thresholds, {setting(table.cheapest_unlisted)} is the cheapest, at {least} per 1,000."
-    if cheapest != in_use or table.cheapest_unlisted is not None:
-        yield "The cheapest was picked on these rows, so it will save less than it seems to. Try it on others first."
-        if table.picked is not None:
-            yield from _cross_fitted(results, "cost", {"threshold": table.picked})
+    if cheapest == in_use and table.cheapest_unlisted is None:
+        return
+    at: Setting | None = None if table.picked is None else {"threshold": table.picked}
+    held_out = results.estimate("cost", model=CROSS_FITTED, at=at) if at else None
+    yield _no_saving(results, held_out) or (
+        "The cheapest was picked on these rows, so it will save less than it seems to. Try it on others first."
+    )
+    if at:
+        yield from _cross_fitted(results, "cost", at)
+
+
+def _no_saving(results: Results[BinaryCard], fair: Estimate | None) -> str:
+    """Empty unless the cheapest threshold, on rows that did not pick it, costs as much as the decisions in use."""
+    now = results.estimate("cost")
+    if not (fair and now) or fair.value is None or now.value is None or fair.value < now.value:
+        return ""
+    cost = quantity(results, now, bare=True)
+    return f"That is no reason to change: on rows that did not pick it, it does not beat today’s {cost} per 1,000."
 
 
 def _tuning(results: Results[BinaryCard], tuning: Tuning) -> Iterator[str]:
