@@ -16,11 +16,10 @@ from evalsheet.reading.table import Request, Table
 from evalsheet.streaming.batches import Batches, Job, Tally, Unread
 from evalsheet.streaming.delimited import DelimitedPart
 from evalsheet.streaming.parquet import ParquetPart
-from evalsheet.streaming.pieces import Part, Piece, batch_rows, gathered, glance
+from evalsheet.streaming.pieces import PARQUET, Part, Piece, batch_rows, gathered, glance
 from evalsheet.streaming.threads import on_threads
 from evalsheet.text import printable
 
-PARQUET = (".parquet", ".pq")
 _log = logging.getLogger(__name__)
 
 

@@ -11,6 +11,7 @@ from evalsheet.reading.table import Table
 from evalsheet.text import read_bytes
 
 BATCH_ROWS, BATCH_CELLS = 1_000_000, 5_000_000
+PARQUET = (".parquet", ".pq")
 Item = TypeVar("Item")
 
 

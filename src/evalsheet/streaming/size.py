@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-import pyarrow.parquet as pq
 
 from evalsheet.card.schema import Card
 from evalsheet.errors import InputError
 from evalsheet.reading.read import MARKS, OTHER_FORMATS, READERS
 from evalsheet.reading.source import refusing_damage
 from evalsheet.reading.table import Request
-from evalsheet.streaming.files import PARQUET
-from evalsheet.streaming.pieces import glance, unpacked
+from evalsheet.streaming.pieces import PARQUET, glance, unpacked
 from evalsheet.streaming.threads import on_threads
 
 BYTES_A_ROW, BYTES_A_VALUE, BYTES_FOR_TIES, COPIES_OF_A_FILE = 240, 24, 160, 2
@@ -50,6 +48,8 @@ def columns_used(header: Iterable[str], request: Request) -> int:
 def _size_of_file(path: Path, request: Request) -> Size:
     source = glance(path)
     if source.suffix in PARQUET and source.data.startswith(b"PAR1"):
+        import pyarrow.parquet as pq
+
         with refusing_damage(source, "Parquet"), pq.ParquetFile(path) as file:
             return Size(file.metadata.num_rows, columns_used(file.schema_arrow.names, request), source.size)
     # The reader says what is wrong, unless this is a log, which may be a zip file of many.

@@ -27,11 +27,18 @@ def concordance(ranks: Ints, steps: Ints, endings: Ints, weights: Floats) -> Lin
     pairs = float((by_turn * _from_next(by_turn))[::2].sum())
     if not pairs:
         return Linearised(np.nan, np.zeros(len(turns)))
+    return Linearised(_concordant(ranks, turns, weights, by_turn) / pairs, _influence(ranks, turns, weights))
+
+
+def _concordant(ranks: Ints, turns: Ints, weights: Floats, by_turn: Floats) -> float:
+    """The pairs that are rightly ordered, with a tie in the score as half. Few scores need only a table."""
+    if (cells := (int(ranks.max()) + 1) * len(by_turn)) <= len(ranks):
+        table = sum_by(ranks.astype(np.intp) * len(by_turn) + turns, weights, cells).reshape(-1, len(by_turn))
+        return float((table.T * weight_below(_from_next(table).T))[::2].sum())
     packed = _packed(ranks, turns)
     order = np.argsort(packed) if (packed[1:] < packed[:-1]).any() else slice(None)
-    in_order = _rightly_ordered(turns[order], weights[order], by_turn)
-    tied = _tied(ranks[order], turns[order], weights[order])
-    return Linearised((in_order + tied / 2) / pairs, _influence(ranks, turns, weights))
+    turns, weights = turns[order], weights[order]
+    return _rightly_ordered(turns, weights, by_turn) + _tied(ranks[order], turns, weights) / 2
 
 
 def _turns(steps: Ints, endings: Ints) -> Ints:
@@ -82,11 +89,18 @@ def _crossings(turns: Ints, weights: Floats | None) -> float:
 def _tied(ranks: Ints, turns: Ints, weights: Floats) -> float:
     """The comparable pairs that have one score."""
     ends_score = np.append(ranks[1:] != ranks[:-1], True)
-    ends = np.flatnonzero(ends_score | np.append(turns[1:] != turns[:-1], True))
-    so_far = weights.cumsum()[ends]
-    to_the_end_of_score = np.minimum.accumulate(np.where(ends_score[ends], so_far, np.inf)[::-1])[::-1]
-    events = np.diff(so_far, prepend=0) * (~turns[ends] & 1)
-    return float((events * (to_the_end_of_score - so_far)).sum())
+    # Only an event that is followed by the same score can be in such a pair.
+    if not len(events := np.flatnonzero(~ends_score & ((turns & 1) == 0))):
+        return 0
+    ends_turn = ends_score | np.append(turns[1:] != turns[:-1], True)
+    of_turn, of_score = (_next_true(ends, events) for ends in (ends_turn, ends_score))
+    so_far = weights.cumsum()
+    return float(np.einsum("i,i", weights[events], so_far[of_score] - so_far[of_turn]))
+
+
+def _next_true(flags: Bools, places: Ints) -> Ints:
+    """At or after each of these places."""
+    return np.flatnonzero(flags)[flags.cumsum(dtype=np.int32)[places] - flags[places]]
 
 
 def _influence(ranks: Ints, turns: Ints, weights: Floats) -> Floats:
@@ -113,5 +127,6 @@ def _bands(ranks: Ints, is_event: Bools) -> Ints:
     rows = np.bincount(ranks)
     if np.count_nonzero(rows) <= COARSE_CELLS:
         return np.asarray(np.maximum((rows > 0).cumsum() - 1, 0))
-    shares = rows / len(ranks) + np.bincount(ranks, is_event) / is_event.sum()
+    of_events = ranks.compress(is_event)
+    shares = rows / len(ranks) + np.bincount(of_events, minlength=len(rows)) / len(of_events)
     return renumber(((shares.cumsum() - shares / 2) * COARSE_CELLS / 2).astype(int))

@@ -201,7 +201,8 @@ def _as_totals(values: Floats, over: Floats | None = None) -> Totals:
 
 def _rarer_outcome(follow_up: FollowUp) -> float:
     """As equal rows: those with the event, or those that reach the horizon without it. At least 1."""
-    return max(1, min(follow_up.had_event.mean(), follow_up.is_followed.mean()) * follow_up.rows.effective_n)
+    rarer = min(np.count_nonzero(follow_up.had_event), np.count_nonzero(follow_up.is_followed))
+    return max(1, int(rarer) / len(follow_up.had_event) * follow_up.rows.effective_n)
 
 
 def _with_wilson(own: Interval, rate: float, trials: float, level: float, scale: float = 1) -> Interval:

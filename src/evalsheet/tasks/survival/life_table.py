@@ -31,10 +31,13 @@ class LifeTable:
             steps = renumber(steps)
         count, size, lines = 1, int(steps.max()) + 1, endings.astype(np.intp)
         if strata is not None:
-            # Each stratum numbers its own times, which keeps the table small.
-            count, places = int(strata.max()) + 1, strata * size + steps
-            numbers = (np.bincount(places, minlength=count * size) > 0).reshape(count, size).cumsum(1) - 1
-            steps, size, lines = numbers.ravel().take(places), int(numbers.max()) + 1, strata * ENDINGS + lines
+            count = int(strata.max()) + 1
+            lines += strata * ENDINGS
+            if count * size > len(steps) // 10:
+                # Each stratum numbers its own times, which keeps the table small.
+                places = strata * size + steps
+                numbers = (np.bincount(places, minlength=count * size) > 0).reshape(count, size).cumsum(1) - 1
+                steps, size = numbers.ravel().take(places), int(numbers.max()) + 1
         lines *= size
         lines += steps
         return cls(lines, (count, ENDINGS, size), weights)

@@ -39,7 +39,8 @@ class FollowUp:
         durations = self.rows.of(self.outcomes.durations)
         beyond = durations > self.horizon
         on_it = (durations == self.horizon) & (self.rows.of(self.outcomes.endings) == CENSORED)
-        return beyond | on_it if on_it.sum() > CLOSED_AT_THE_HORIZON * beyond.sum() else beyond
+        has_closed = np.count_nonzero(on_it) > CLOSED_AT_THE_HORIZON * np.count_nonzero(beyond)
+        return beyond | on_it if has_closed else beyond
 
     @cached_property
     def endings(self) -> Ints:

@@ -136,6 +136,7 @@ def _candidates(card: SurvivalCard, dataset: Dataset, model: SurvivalPredictions
     for columns, groups in dataset.groupings.items():
         if len(columns) == 1 and 1 < len(groups) <= MOST_STRATA:
             codes = group_of_row(groups, dataset.scored).astype(int)
-            yield columns[0], renumber(np.where(np.bincount(codes)[codes] >= FEWEST_IN_A_STRATUM, codes + 1, 0))
+            sizes = np.bincount(codes)
+            yield columns[0], renumber(((sizes >= FEWEST_IN_A_STRATUM) * np.arange(1, len(sizes) + 1))[codes])
     if dataset.scored >= 5 * FEWEST_IN_A_STRATUM:
         yield card.score or card.outputs.risks[card.horizon or 0], fifths(model.ranking[: dataset.scored])

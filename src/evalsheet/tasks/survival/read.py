@@ -43,7 +43,7 @@ def read_survival(card: SurvivalCard, columns: Columns) -> tuple[Models[Survival
     endings, positive = read_status(card, columns)
     durations = _read_durations(columns, card.duration)
     strata = _read_strata(columns, card.strata_column) if card.strata_column else None
-    steps = distinct_scores(np.nan_to_num(durations))[1]
+    steps = _steps(np.nan_to_num(durations))
     is_blank = endings == BLANK
     outcomes = Outcomes(np.where(is_blank, np.nan, durations), endings * ~is_blank, steps, strata)
     models = {}
@@ -59,6 +59,13 @@ def read_survival(card: SurvivalCard, columns: Columns) -> tuple[Models[Survival
 def fifths(values: Floats) -> Ints:
     known = values[np.isfinite(values)]
     return renumber(np.searchsorted(np.quantile(known, [0.2, 0.4, 0.6, 0.8]) if len(known) else [], values))
+
+
+def _steps(durations: Floats) -> Ints:
+    """Each one's place among the distinct ones. Whole days need no sorting."""
+    if ((days := np.clip(durations, 0, len(durations)).astype(int)) == durations).all():
+        return renumber(days).astype(np.int32)
+    return distinct_scores(durations)[1]
 
 
 def _read_durations(columns: Columns, name: str) -> Floats:
