@@ -100,7 +100,7 @@ def _tied(ranks: Ints, turns: Ints, weights: Floats) -> float:
 
 def _next_true(flags: Bools, places: Ints) -> Ints:
     """At or after each of these places."""
-    return np.flatnonzero(flags)[flags.cumsum(dtype=np.int32)[places] - flags[places]]
+    return np.flatnonzero(flags).take(flags.cumsum(dtype=np.int32)[places] - flags[places])
 
 
 def _influence(ranks: Ints, turns: Ints, weights: Floats) -> Floats:
