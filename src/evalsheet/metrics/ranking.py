@@ -69,9 +69,9 @@ def distinct_scores(scores: Floats) -> tuple[Floats, Ints]:
     order = np.argsort(scores) if (scores[1:] < scores[:-1]).any() else slice(None)
     scores, is_new = scores[order], np.ones(len(scores), bool)
     is_new[1:] = scores[1:] != scores[:-1]
-    starts, places = np.flatnonzero(is_new), np.empty(len(scores), np.int32)
-    places[order] = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(starts, append=len(scores)))
-    return scores[starts], places
+    places = np.empty(len(scores), np.int32)
+    places[order] = is_new.cumsum(dtype=np.int32) - 1
+    return scores.compress(is_new), places
 
 
 def weight_below(cells: Floats) -> Floats:

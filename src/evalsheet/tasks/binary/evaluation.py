@@ -200,11 +200,11 @@ EVALUATION = Evaluation(
     prepare=_prepare,
     analyses=(
         thresholds,
+        recalibration,  # It is long, and would keep one core at work after the other had finished.
         gains,
         curves,
         calibration,
         group_calibration,
-        recalibration,
         prevalence,
         majority_rule,
         threshold_check,
