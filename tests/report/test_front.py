@@ -16,7 +16,7 @@ from evalsheet.wording.attention import merged
 from evalsheet.wording.breakdown import base_of, out_of_every
 from evalsheet.wording.names import readers_words
 from evalsheet.wording.phrases import for_whom, with_unit
-from evalsheet.wording.status import reason_for, status_of
+from evalsheet.wording.status import about_the_checks, reason_for, status_of
 
 NAMES = {"credit_file": "credit history", "credit_file=thin": "people new to credit", "THICK": "long"}
 
@@ -66,6 +66,19 @@ def finding(severity):
 def test_the_status_comes_with_the_reason_that_matters_most(loans, gates, findings, status, reason):
     results = loans.model_copy(update={"gates": gates, "findings": findings})
     assert (status_of(results), reason_for(results)) == (status, reason)
+
+
+@pytest.mark.parametrize(
+    ("missed", "findings", "opening"),
+    [
+        (1, [], "The warning comes from an extra check,"),
+        (2, [], "The warning comes from one of 2 extra checks,"),
+        (1, [finding("critical")], "It misses an extra check,"),
+    ],
+)
+def test_a_warning_is_traced_to_the_check_that_was_not_required(loans, missed, findings, opening):
+    results = loans.model_copy(update={"gates": [gate("pass"), *[gate("fail", "warn")] * missed], "findings": findings})
+    assert list(about_the_checks(results))[-1].startswith(opening)
 
 
 def test_a_serious_fault_is_set_as_heavily_as_a_failure_even_with_no_checks(loans):

@@ -88,7 +88,12 @@ def about_the_checks(results: Results) -> Iterator[str]:
             yield _brief((required or gates)[0])
         if missed_aims:
             extra = "an extra check" if len(missed_aims) == 1 else f"{len(missed_aims)} extra checks"
-            yield f"It misses {extra}, which its owners chose not to require."
+            # Short of a serious fault, the reason above is the worst of them.
+            if status == "passes, with warnings":
+                among = "" if len(missed_aims) == 1 else "one of "
+                yield f"The warning comes from {among}{extra}, which its owners chose not to require."
+            else:
+                yield f"It misses {extra}, which its owners chose not to require."
 
 
 def headline(summary: Summary) -> str:

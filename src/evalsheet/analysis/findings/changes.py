@@ -68,17 +68,15 @@ def _moved_without_a_fall(results: Results) -> Iterator[Finding]:
         return
     most = max(moved, key=lambda psi: psi.value or 0)
     others = f" and on {count(len(moved) - 1, 'other set')}" if len(moved) > 1 else ""
-    claim = (
-        f"scores are very different on “{group_name(most.slice)}”{others}. That alone is no fault, but a cut-off on "
-        "them could act differently there."
-    )
+    where = f"“{group_name(most.slice)}”{others}"
     yield Finding(
         code="population_shift",
         severity="note",
-        message=f"The model’s {claim} The population stability index {'reaches' if others else 'is'} "
+        message=f"The model’s scores are very different on {where}. That alone is no fault, but a cut-off on them "
+        f"could act differently there. The population stability index {'reaches' if others else 'is'} "
         f"{quantity(results, most)}, where over {LARGE_SHIFT} is large.",
         advice="If the model will meet data like this, check any threshold on such data.",
         evidence="shift",
         records=cite(*moved),
-        brief=f"Its {claim}",
+        brief=f"Its scores look very different on {where}. That alone is no fault.",
     )
