@@ -100,7 +100,8 @@ def _tied(ranks: Ints, turns: Ints, weights: Floats) -> float:
 
 def _next_true(flags: Bools, places: Ints) -> Ints:
     """At or after each of these places."""
-    return np.flatnonzero(flags).take(flags.cumsum(dtype=np.int32)[places] - flags[places])
+    found: Ints = np.flatnonzero(flags).take(flags.cumsum(dtype=np.int32)[places] - flags[places])
+    return found
 
 
 def _influence(ranks: Ints, turns: Ints, weights: Floats) -> Floats:
