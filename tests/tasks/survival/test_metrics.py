@@ -202,6 +202,19 @@ def test_the_decision_curve_ends_where_no_flagged_case_is_followed_to_the_horizo
     assert 0.6 < max(curve.risk) < 0.7
 
 
+@pytest.mark.parametrize("keys", [{}, {"weight": "w"}, {"censoring_by": "g"}])
+def test_the_decision_curve_of_many_tied_times_is_from_kaplan_meier_among_the_flagged(keys):
+    frame = followed(20_000, step=100)
+    curve = DecisionCurve.of(survival(frame, **keys), at_horizon(300))
+    cases = frame.loc[frame.index.repeat(frame.w)] if "weight" in keys else frame
+    assert len(curve.risk) > 20
+    for risk, benefit in zip(curve.risk, curve.model, strict=True):
+        flagged = cases[cases.risk >= risk]
+        strata = [rows for _, rows in flagged.groupby("g")] if "censoring_by" in keys else [flagged]
+        caught = sum(len(rows) * kaplan_meier(rows) for rows in strata)
+        assert benefit == pytest.approx((caught - (len(flagged) - caught) * risk / (1 - risk)) / len(cases))
+
+
 def test_a_group_of_like_risks_is_only_a_note_and_one_with_noisy_risks_is_a_warning():
     frame = followed(3000)
     is_middling = (frame.risk - 0.4 + np.random.default_rng(0).normal(0, 0.08, 3000)).abs() < 0.15

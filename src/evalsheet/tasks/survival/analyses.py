@@ -13,8 +13,8 @@ from evalsheet.arrays import rows_by_code
 from evalsheet.results import Record, Skipped
 from evalsheet.results.decisions import DecisionCurve
 from evalsheet.stats.interval import bonferroni_stretch
-from evalsheet.tasks.survival.estimators import Flagged, Slope, observed
-from evalsheet.tasks.survival.metrics import NET_BENEFIT, OBSERVED_RISK, PREDICTED_RISK, SLOPE
+from evalsheet.tasks.survival.estimators import Slope, net_benefits, observed
+from evalsheet.tasks.survival.metrics import OBSERVED_RISK, PREDICTED_RISK, SLOPE
 from evalsheet.tasks.survival.series import Allowances, Endings, RiskBins, RiskThresholds, at_horizon
 from evalsheet.tasks.survival.status import CENSORED, COMPETING, EVENT
 from evalsheet.tasks.survival.study import SurvivalStudy
@@ -82,7 +82,7 @@ def thresholds(study: SurvivalStudy) -> Iterator[Record]:
         yield RiskThresholds(threshold=cuts.table).stored(at_horizon(time))
         for name, risks in cuts.curves.items():
             own = study.rows.of(study.models.rivals.get(name, study.model).risks[time])
-            benefits = np.array([Flagged(follow_up, own, risk).value(NET_BENEFIT) for risk in risks])
+            benefits = net_benefits(follow_up, own, risks)
             if len(drawn := risks[np.isfinite(benefits)]) > 1:
                 yield DecisionCurve(
                     risk=drawn,

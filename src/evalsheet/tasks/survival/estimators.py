@@ -25,7 +25,7 @@ from evalsheet.stats.logistic import Line
 from evalsheet.stats.rates import wilson
 from evalsheet.tasks.survival.concordance import concordance
 from evalsheet.tasks.survival.life_table import LifeTable
-from evalsheet.tasks.survival.metrics import OBSERVED_EXPECTED, OBSERVED_RISK
+from evalsheet.tasks.survival.metrics import NET_BENEFIT, OBSERVED_EXPECTED, OBSERVED_RISK
 from evalsheet.tasks.survival.outcomes import FollowUp, Outcomes
 from evalsheet.tasks.survival.status import EVENT
 
@@ -166,7 +166,7 @@ class Flagged(Estimator[Confusion]):
 
     @cached_property
     def tally(self) -> Confusion:
-        return self._confusion(self._table.counts.reshape(2, -1).sum(1), self._table.events.reshape(2, -1).sum(1))
+        return _confusion_in(self._table, self._stakes)
 
     def is_approximate(self, metric: Metric[Confusion]) -> bool:
         return min(self._effective_n, self._trials(metric)) < STEADY_CASES or super().is_approximate(metric)
@@ -188,11 +188,22 @@ class Flagged(Estimator[Confusion]):
     def _leave_out(self, units: Units) -> Confusion:
         cells, size = 2 * units.codes + self._flags, 2 * units.count
         sums = self.rows.sum_by(cells, size), sum_by(cells, self.rows.weigh(self._table.pseudo_observations), size)
-        return self._confusion(*(leave_each_out(each.reshape(-1, 2)) for each in sums))
+        cases, events = (leave_each_out(each.reshape(-1, 2)) for each in sums)
+        return _confusion(cases, events, self._stakes)
 
-    def _confusion(self, cases: Floats, events: Floats) -> Confusion:
-        """Both are of the cleared and then of the flagged, along the last axis."""
-        return Confusion(np.concatenate([subtract(cases, events), events], -1), self._stakes)
+
+def net_benefits(follow_up: FollowUp, risks: Floats, thresholds: Floats) -> Floats:
+    tables = zip(follow_up.splits(risks, thresholds), thresholds.tolist(), strict=True)
+    return np.array([NET_BENEFIT.formula(_confusion_in(table, Stakes(risk=risk))) for table, risk in tables])
+
+
+def _confusion_in(split: LifeTable, stakes: Stakes) -> Confusion:
+    return _confusion(split.counts.reshape(2, -1).sum(1), split.events.reshape(2, -1).sum(1), stakes)
+
+
+def _confusion(cases: Floats, events: Floats, stakes: Stakes) -> Confusion:
+    """Both are of the cleared and then of the flagged, along the last axis."""
+    return Confusion(np.concatenate([subtract(cases, events), events], -1), stakes)
 
 
 def _as_totals(values: Floats, over: Floats | None = None) -> Totals:

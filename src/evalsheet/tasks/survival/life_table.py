@@ -10,6 +10,7 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, renumber, sum_by
 from evalsheet.metrics.ranking import weight_from
+from evalsheet.metrics.tally import count_cells
 from evalsheet.tasks.survival.status import CENSORED, EVENT
 
 ENDINGS = 3
@@ -46,6 +47,15 @@ class LifeTable:
         """With each stratum's flagged rows as a stratum of their own. Those come after all the others."""
         strata, endings, steps = self.shape
         return LifeTable(self.cells + flags * (strata * endings * steps), (2 * strata, endings, steps), self.weights)
+
+    def merged(self, bands: Ints) -> tuple["LifeTable", Ints]:
+        """With the rows that share a cell and a band as one, where that makes fewer. Also gives each row's band."""
+        size = int(np.prod(self.shape))
+        if size * (int(bands.max()) + 1) > len(bands):
+            return self, bands
+        sums = count_cells(bands * size + self.cells, 0, self.weights)
+        held = np.flatnonzero(sums)
+        return LifeTable(held % size, self.shape, sums[held]), held // size
 
     @cached_property
     def counts(self) -> Floats:

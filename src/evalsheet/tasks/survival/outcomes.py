@@ -1,5 +1,6 @@
 """What happened to each case, and what is known of it at a horizon."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,9 +66,18 @@ class FollowUp:
         return self._tabulate(np.where(table.reaches[strata], strata, np.bincount(strata, self.is_followed).argmax()))
 
     def split(self, flags: Bools) -> LifeTable:
-        """With the flagged rows apart from the others. Strata that this leaves too thin are pooled."""
-        table = self.table.split(flags)
-        return table if self.outcomes.strata is None or table.reaches.all() else self._pooled.split(flags)
+        """With the flagged rows apart from the others."""
+        return _finest(table.split(flags) for table in self._tables)
+
+    def splits(self, risks: Floats, thresholds: Floats) -> Iterator[LifeTable]:
+        """The same at each of these rising thresholds, for totals alone, so that one pass over the rows serves all."""
+        merged = [table.merged(np.searchsorted(thresholds, risks, "right")) for table in self._tables]
+        for place in range(len(thresholds)):
+            yield _finest(table.split(bands > place) for table, bands in merged)
+
+    @property
+    def _tables(self) -> list[LifeTable]:
+        return [self.table] if self.outcomes.strata is None else [self.table, self._pooled]
 
     @cached_property
     def _pooled(self) -> LifeTable:
@@ -79,3 +89,11 @@ class FollowUp:
         # Those who were censored at the horizon itself, and count as followed, move on by a step.
         steps = np.minimum(steps + self.is_followed, past_the_horizon)
         return LifeTable.of(steps, self.endings, self.rows.given_weights, strata)
+
+
+def _finest(tables: Iterable[LifeTable]) -> LifeTable:
+    """Strata that a split leaves too thin to reach the horizon are pooled."""
+    for table in tables:
+        if table.reaches.all():
+            break
+    return table
