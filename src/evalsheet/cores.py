@@ -13,6 +13,8 @@ from typing import NoReturn, TypeVar
 
 MANY_SMALL_JOBS = 12
 """Enough groups or classes to repay a fork."""
+MANY_ROWS = 200_000
+"""Enough for a single pass over them to repay one."""
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 _may_fork = ContextVar("may_fork", default=False)

@@ -14,7 +14,7 @@ from evalsheet.analysis.shortcut import shortcut
 from evalsheet.analysis.slice_calibration import miscalibration
 from evalsheet.analysis.slices import Subset, measure_slices, slice_estimates, subsets
 from evalsheet.analysis.study import Study
-from evalsheet.cores import MANY_SMALL_JOBS, share
+from evalsheet.cores import MANY_ROWS, MANY_SMALL_JOBS, share
 from evalsheet.dataset.groups import Group
 from evalsheet.estimators.dependence import Dependence
 from evalsheet.estimators.estimator import Estimator
@@ -67,7 +67,8 @@ def _grouping(study: Study[Any, Any], columns: tuple[str, ...], groups: list[Gro
         *rows.dependence,
         *(d.within(rows.of(group_of_row), rows.index, study.model.errors(rows)) for d in in_time),
     ]
-    for records in share(partial(_of_group, study, dependence), groups, fewest=MANY_SMALL_JOBS):
+    fewest = 2 if len(rows.index) >= MANY_ROWS else MANY_SMALL_JOBS
+    for records in share(partial(_of_group, study, dependence), groups, fewest=fewest):
         skills += [r for r in records if isinstance(r, Estimate) and r.metric == study.model.skill.metric.key]
         yield from records
     if isinstance(study.model, Learnable):
