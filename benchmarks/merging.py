@@ -46,17 +46,19 @@ def made_up(rows, centre, spread, rng):
 
 
 def compare(card, path):
-    """Each figure's largest error in any slice, and the intervals' widths beside those in memory."""
+    """Each figure's largest error in any slice, the intervals' widths beside those in memory, and what is missing."""
     whole, streamed = (evaluate(card, path, streams=streams) for streams in (False, True))
     ours, errors, widths = {each.identity: each for each in streamed.estimates}, defaultdict(float), []
-    for exact in whole.estimates:
-        found = ours.get(exact.identity)
-        if found and exact.model == "model" and exact.low is not None and exact.low < exact.high:
-            name = "gains table" if "top" in exact.at else f"`{exact.metric}`"
+    missing = set()
+    for exact in (each for each in whole.estimates if each.model == "model"):
+        found, name = ours.get(exact.identity), "gains table" if "top" in exact.at else f"`{exact.metric}`"
+        if not found:
+            missing.add("some thresholds" if "threshold" in exact.at else name)
+        elif exact.low is not None and exact.low < exact.high:
             errors[name] = max(errors[name], 2 * abs(found.value - exact.value) / (exact.high - exact.low))
             if exact.metric in whole.setup.key_metrics and not exact.at:
                 widths.append((found.high - found.low) / (exact.high - exact.low))
-    return errors, widths
+    return errors, widths, missing
 
 
 def main():
@@ -66,17 +68,18 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
-    print_head("World", "Over 1%", "Worst of the rest", "Width of the main intervals")
+    print_head("World", "Over 1%", "Worst of the rest", "Width of the main intervals", "Missing")
     for name, (keys, centre, spread) in WORLDS.items():
         if not re.search(options.pattern, name):
             continue
         card, frame = {"name": name, "groups": "g", **keys}, made_up(options.rows, centre, spread, rng)
         with tempfile.TemporaryDirectory() as folder:
             frame.drop(columns=[] if "cluster" in card else "person").to_parquet(path := Path(folder, "rows.parquet"))
-            errors, widths = compare(card, path)
+            errors, widths, missing = compare(card, path)
         over = ", ".join(f"{figure} {error:.1%}" for figure, error in errors.items() if error > 0.01)
         rest = max(error for error in errors.values() if error <= 0.01)
-        print_row(name, over or "None", f"{rest:.2%}", f"{min(widths):.2f} to {max(widths):.2f}")
+        span = f"{min(widths):.2f} to {max(widths):.2f}"
+        print_row(name, over or "None", f"{rest:.2%}", span, ", ".join(sorted(missing)) or "None")
 
 
 if __name__ == "__main__":

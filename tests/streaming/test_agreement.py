@@ -147,6 +147,30 @@ def test_merging_costs_under_a_hundredth_of_the_half_width(centre, spread):
         )
 
 
+def test_each_band_of_the_gains_table_holds_its_share_where_the_scores_lie_far_apart():
+    rng = np.random.default_rng(0)
+    score = expit(rng.normal(-20, 40, 300_000))
+    frame = pd.DataFrame({"y": (rng.random(len(score)) < score).astype(int), "p": score})
+    results = streamed(BINARY, frame, 100_000)
+    for share in (0.4, 0.5, 0.6, 0.7, 0.8, 0.9):
+        counts = [each for each in results.estimates if each.model == "model" and each.at == {"top": share}]
+        assert sum(each.value for each in counts if each.metric in ("tp", "fp")) == pytest.approx(share * len(frame))
+
+
+@pytest.mark.parametrize("keys", [{}, {"weight": "w"}, {"weight": "uneven"}, {"split": "part"}], ids=str)
+def test_the_gains_table_keeps_every_band_beside_groups_and_a_rival(keys):
+    # Scores this close together put every cut inside a cell.
+    frame = rows(0, 0.02).assign(uneven=lambda frame: frame.w**5)
+    card = BINARY | {"groups": ["site", {"column": "age", "bins": [40]}], "compare": {"old": "old"}}
+    card |= keys | {"threshold": 0.9}
+    expected, found = (
+        {(each.model, each.at["top"]) for each in results.estimates if "top" in each.at}
+        for results in (in_memory(card, frame), streamed(card, frame))
+    )
+    assert len(expected) > 15
+    assert found >= expected
+
+
 def test_neither_the_order_of_the_rows_nor_the_size_of_a_batch_matters():
     card = BINARY | {"groups": "site", "cluster": "person"}
     first, second = streamed(card, rows(), ROWS), streamed(card, rows().sort_values("p"), 1700)

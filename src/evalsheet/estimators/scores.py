@@ -152,7 +152,8 @@ class Scores(Estimator[Ranked]):
         coarse_cells = np.repeat(np.arange(size), np.diff(self._starts, append=len(self.scores)))
         codes = self.truth * size + coarse_cells[self.cells]
         by_unit = units.sum_by(codes, 2 * size, self.rows.given_weights).reshape(-1, 2, size)
-        return Ranked(*(by_unit.sum(0) - by_unit).swapaxes(0, 1))
+        # Under very uneven weights, a bucket of merged rows can hold more of a cell than there is.
+        return Ranked(*np.maximum(by_unit.sum(0) - by_unit, 0).swapaxes(0, 1))
 
     @cached_property
     def _starts(self) -> Ints:

@@ -42,6 +42,11 @@ def relative_errors(truth: Floats, errors: Floats, weights: Floats | float) -> d
         return {"relative": sums.relative * weights, "symmetric": sums.symmetric * weights}
 
 
+def pieces_a_row(card: Card, columns: int) -> int:
+    """With weights, each further column of numbers can cut a row of the file twice more when it is matched."""
+    return max(2 * columns - 1, 1) if card.weight else 1
+
+
 class Buckets(NamedTuple):
     """Of clusters. Few have one each, and many are dealt out by their hashes."""
 

@@ -18,7 +18,7 @@ from evalsheet.metrics.tally import MOST_UNITS
 from evalsheet.reading.numbers import Decimal
 from evalsheet.stats.rounding import roundest
 from evalsheet.streaming.axes import Cells, slot_starts
-from evalsheet.streaming.cells import BYTES_A_CELL, TOO_MANY, Axis, Buckets, Counting
+from evalsheet.streaming.cells import BYTES_A_CELL, TOO_MANY, Axis, Buckets, Counting, pieces_a_row
 from evalsheet.streaming.size import memory
 from evalsheet.streaming.sketch import Sketch
 from evalsheet.streaming.steps import Steps, scored_span
@@ -30,7 +30,7 @@ USUAL_CELLS = 2_500_000
 FEWEST_STEPS, FEWEST_ROUGH_STEPS = 500, 20
 FEWEST_COARSE, MOST_COARSE = 12, 100
 EVEN_STEPS = 250
-STEPS_IN_A_SLOT, SLOTS_AT_WIDEST_GAP = 12, 20
+STEPS_IN_A_SLOT, SLOTS_AT_WIDEST_GAP = 24, 20
 FEWEST_BUCKETS = 100
 
 
@@ -52,9 +52,9 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     crossings = designs * parts * len(numbers) * (steps.size if steps else 1)
     has_buckets = any(sketch.repeats for sketch in found.keys.values())
     coarseness = FEWEST_COARSE if has_buckets else _coarseness(crossings)
-    axes = {}
+    axes, min_group = {}, card.min_group * pieces_a_row(card, len(numbers))
     for each in numbers:
-        at_cuts, fineness = [*_at_cuts(each, found, card.min_group)], _fineness(each, found.rows, crossings)
+        at_cuts, fineness = [*_at_cuts(each, found, min_group)], _fineness(each, found.rows, crossings)
         axes[each.name] = _axis(each, sketches[each.name], at_cuts, fineness, coarseness)
     crossed = [axis for axis in axes.values() if not axis.number.is_incidental]
     kinds = designs * prod(len(axis.coarse.edges) for axis in crossed)
@@ -108,14 +108,17 @@ def _at_cuts(number: Number, found: Found, min_group: int) -> Iterator[float]:
             by_part[part].append(histogram)
     for by_outcome in by_part.values():
         whole = reduce(Sums.plus, by_outcome)
-        places = positions(whole.weights, number.shares)
+        # A cut may not part a cell of a few rows, since that would single them out, so sparse slots are joined.
+        fewest, running = 2 * min_group, np.append(0, whole.fields["count"].cumsum())
+        starts = positions(whole.weights, number.shares)
+        stops = np.searchsorted(running[:-1], running[starts] + fewest)
         if len(by_outcome) == 2:
             first, second = (_shares_up_to(whole.keys, each) for each in by_outcome)
-            places = np.append(places, np.argsort(np.abs(first - second))[-SLOTS_AT_WIDEST_GAP:])
-        for slot, rows in zip(whole.keys[places], whole.fields["count"][places], strict=True):
-            # A cut may not part a cell of a few rows, since that would single them out.
-            steps = int(np.clip(rows / (6 * min_group), 1, STEPS_IN_A_SLOT))
-            if np.isfinite(ends := slot_starts(slot + np.arange(2))).all():
+            widest = np.argsort(np.abs(first - second))[-SLOTS_AT_WIDEST_GAP:]
+            starts, stops = np.append(starts, widest), np.append(stops, widest + 1)
+        for start, stop in zip(starts, stops, strict=True):
+            steps = int(np.clip((running[stop] - running[start]) / fewest, 1, STEPS_IN_A_SLOT))
+            if np.isfinite(ends := slot_starts(np.array([whole.keys[start], whole.keys[stop - 1] + 1]))).all():
                 yield from np.linspace(ends[0], ends[1], steps + 1)
 
 

@@ -8,9 +8,10 @@ import pyarrow as pa
 from evalsheet.arrays import Floats, Ints, ratio, sum_by
 from evalsheet.dataset.merged import ClusterShares, Merged, Misses, Times, Within
 from evalsheet.reading.table import Table
-from evalsheet.streaming.axes import Cells
-from evalsheet.streaming.cells import Counting, Tally, relative_errors
+from evalsheet.streaming.axes import Cells, Coded
+from evalsheet.streaming.cells import Counting, Tally, pieces_a_row, relative_errors
 from evalsheet.streaming.sums import Sums
+from evalsheet.streaming.survey import PARTS, parts_of_rows
 
 FEWEST_PIECES = 100_000
 """A jackknife needs many rows to leave out, so large cells are cut into about so many pieces in all."""
@@ -56,7 +57,10 @@ def merge(name: str, counting: Counting, tally: Tally) -> MergedTable:
         theirs = fine.keys // axis.fine.size * axis.coarse.size + axis.coarse_of_fine[fine.keys % axis.fine.size]
         pieces = _matched(pieces, ours, other, fine, theirs, rng, is_weighted)
     row_weights = np.nan_to_num(ratio(first.fields.get("squared", first.weights), first.weights), nan=1)
-    pieces = _cut_up(pieces, design[pieces.places[own]], row_weights[pieces.places[own]], counting.card.min_group)
+    least = _to_stand_alone(pieces, counting, tally)
+    pieces = _cut_up(
+        pieces, design[pieces.places[own]], row_weights[pieces.places[own]], counting.card.min_group, least
+    )
 
     return _as_table(name, counting, tally, pieces, design[pieces.places[own]], row_weights[pieces.places[own]])
 
@@ -89,9 +93,8 @@ def _as_table(
         times = Times(steps.spans(design % steps.size), steps.is_date, steps.per_step)
         values[counting.card.time_column or ""] = times.spans[0]
     counts, worth = pieces.counts.astype(np.int64), pieces.weights / row_weights
-    is_weighted = bool(counting.card.weight)
-    pieces_a_row = max(2 * len(counting.axes) - 1, 1) if is_weighted else 1
-    merged = Merged(counts, pieces.weights, worth, is_weighted, pieces_a_row, within, clusters, times, misses)
+    is_weighted, cut_into = bool(counting.card.weight), pieces_a_row(counting.card, len(counting.axes))
+    merged = Merged(counts, pieces.weights, worth, is_weighted, cut_into, within, clusters, times, misses)
     columns = _kept_columns(counting, design) | {column: pa.chunked_array([own]) for column, own in values.items()}
     return MergedTable(name, columns, merged=merged, design=design, cells=cells)
 
@@ -165,13 +168,24 @@ def _ends(kinds: Ints, sizes: Floats) -> Floats:
     return np.asarray(np.where(is_last, place + 1, place + np.minimum(running - before, 1)))
 
 
-def _cut_up(pieces: _Pieces, design: Ints, row_weights: Floats, min_group: int) -> _Pieces:
+def _to_stand_alone(pieces: _Pieces, counting: Counting, tally: Tally) -> Floats:
+    """Into how many to cut each piece. Cuts lie some pieces apart, and a top share needs one each side of its cell."""
+    card, least = counting.card, np.ones(len(pieces.counts))
+    fewest = card.min_group * pieces_a_row(card, len(counting.axes))
+    for name, axis in counting.axes.items():
+        design, cells = np.divmod(tally["fine", name].keys[pieces.places[name]], axis.fine.size)
+        codes = dict(zip(counting.levels, np.unravel_index(design, counting.shape), strict=False))
+        parts = parts_of_rows(card, {column: Coded(own, counting.levels[column]) for column, own in codes.items()})
+        cells = cells * PARTS + parts
+        least = np.fmax(least, np.ceil(fewest * ratio(pieces.counts, sum_by(cells, pieces.counts, 0)[cells])))
+    return least
+
+
+def _cut_up(pieces: _Pieces, design: Ints, row_weights: Floats, min_group: int, least: Floats) -> _Pieces:
     """Each design gets as many pieces. One with few rows then has a piece for each row, as it would in memory."""
     codes = np.unique(design, return_inverse=True)[1]
     wanted = np.clip(2 * min_group * (codes.max() + 1), FEWEST_PIECES, 5 * FEWEST_PIECES) / (codes.max() + 1)
     most = np.minimum(pieces.counts, pieces.weights / row_weights).clip(1).astype(np.int64)
-    # A chart's cuts lie `min_group` pieces apart, so where there is room a cell gets enough to stand alone.
-    least = min_group if len(design) * min_group <= 2 * FEWEST_PIECES else 1
     shares = pieces.counts / sum_by(codes, pieces.counts, 0)[codes]
     times = np.minimum(np.maximum(np.round(shares * wanted), least), most).astype(np.int64)
     source = np.repeat(np.arange(len(times)), times)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Bools, Floats
+from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import MOST_LEVELS, TEST, Columns
@@ -31,7 +31,7 @@ from evalsheet.streaming.sums import Sums
 FEW_VALUES = 20
 """A column of numbers with no more than this is kept as it is written, since it may hold labels or grades."""
 _KINDS_OF_WEIGHT = [0, 5e-324, 1e-30, 1.0000000000000002e30]
-_PARTS = 4
+PARTS = 4
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
@@ -123,16 +123,15 @@ class Survey:
 
     def _by_part(self, values: Floats, coded: dict[str, Coded]) -> Iterator[tuple[tuple[str, int], Bools]]:
         """The scored rows, and those of a rare outcome, may lie apart from the rest and be few beside them."""
-        card, outcomes = self.card, coded.get(self.merging.outcome or "")
+        outcomes = coded.get(self.merging.outcome or "")
         if not outcomes or len(outcomes.levels) > MOST_LEVELS or len(outcomes.used()) > FEW_VALUES:
             outcomes = Coded(np.zeros(len(values), np.int8), [""])
-        codes = outcomes.codes.astype(np.int32) * _PARTS
-        for name, bit, is_scored in _signs_of_scored_rows(card):
-            codes |= np.array([0 if is_scored(level) else bit for level in coded[name].levels])[coded[name].codes]
-        codes[~np.isfinite(values)] = len(outcomes.levels) * _PARTS
+        codes = outcomes.codes.astype(np.int32) * PARTS
+        codes |= parts_of_rows(self.card, coded)
+        codes[~np.isfinite(values)] = len(outcomes.levels) * PARTS
         found: dict[tuple[str, int], list[int]] = {}
-        for code in np.flatnonzero(np.bincount(codes)[: len(outcomes.levels) * _PARTS]).tolist():
-            found.setdefault((outcomes.levels[code // _PARTS], code % _PARTS), []).append(code)
+        for code in np.flatnonzero(np.bincount(codes)[: len(outcomes.levels) * PARTS]).tolist():
+            found.setdefault((outcomes.levels[code // PARTS], code % PARTS), []).append(code)
         return ((part, reduce(or_, (codes == code for code in own))) for part, own in found.items())
 
     def _limited(self, levels: dict[str, set[Any]]) -> dict[str, set[Any]]:
@@ -141,6 +140,14 @@ class Survey:
             fix = "Check that the card names the right column. Numbers can be grouped with `bins`."
             raise InputError(Problem(f"the predictions, column {quote(name)}", cause, fix))
         return levels
+
+
+def parts_of_rows(card: Card, coded: dict[str, Coded]) -> Ints | int:
+    """Under `PARTS`, and 0 for the rows that page one is about."""
+    parts: Ints | int = 0
+    for name, bit, is_scored in _signs_of_scored_rows(card):
+        parts |= np.array([0 if is_scored(level) else bit for level in coded[name].levels])[coded[name].codes]
+    return parts
 
 
 def _signs_of_scored_rows(card: Card) -> Iterator[tuple[str, int, Callable[[str], bool]]]:

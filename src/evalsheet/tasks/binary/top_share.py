@@ -54,7 +54,7 @@ def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> li
         place = int(np.searchsorted(under, cleared * (1 + 1e-12), "right")) - 1
         shared = 0.0
         if subtract(cleared, under[place]) > 0:
-            if estimator.rows.count(estimator.cells == place) >= fewest_tied:
+            if np.count_nonzero(estimator.cells == place) >= fewest_tied:
                 shared = float((under[place + 1] - cleared) / (under[place + 1] - under[place]))
             else:
                 place += 1
