@@ -52,9 +52,9 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     crossings = designs * parts * len(numbers) * (steps.size if steps else 1)
     has_buckets = any(sketch.repeats for sketch in found.keys.values())
     coarseness = FEWEST_COARSE if has_buckets else _coarseness(crossings)
-    axes, min_group = {}, card.min_group * pieces_a_row(card, len(numbers))
+    axes, fewest_at_a_cut = {}, 2 * card.min_group * pieces_a_row(card, len(numbers))
     for each in numbers:
-        at_cuts, fineness = [*_at_cuts(each, found, min_group)], _fineness(each, found.rows, crossings)
+        at_cuts, fineness = [*_at_cuts(each, found, fewest_at_a_cut)], _fineness(each, found.rows, crossings)
         axes[each.name] = _axis(each, sketches[each.name], at_cuts, fineness, coarseness)
     crossed = [axis for axis in axes.values() if not axis.number.is_incidental]
     kinds = designs * prod(len(axis.coarse.edges) for axis in crossed)
@@ -100,7 +100,7 @@ def _axis(number: Number, sketches: list[Sketch], at_cuts: list[float], steps: i
     return Axis(number, cells, fewer, cells.among(fewer))
 
 
-def _at_cuts(number: Number, found: Found, min_group: int) -> Iterator[float]:
+def _at_cuts(number: Number, found: Found, fewest: int) -> Iterator[float]:
     """Even edges through each slot in which a share of the rows ends, or the outcomes are furthest apart."""
     by_part = defaultdict(list)
     for (name, _, part), histogram in found.histograms.items():
@@ -109,7 +109,7 @@ def _at_cuts(number: Number, found: Found, min_group: int) -> Iterator[float]:
     for by_outcome in by_part.values():
         whole = reduce(Sums.plus, by_outcome)
         # A cut may not part a cell of a few rows, since that would single them out, so sparse slots are joined.
-        fewest, running = 2 * min_group, np.append(0, whole.fields["count"].cumsum())
+        running = np.append(0, whole.fields["count"].cumsum())
         starts = positions(whole.weights, number.shares)
         stops = np.searchsorted(running[:-1], running[starts] + fewest)
         if len(by_outcome) == 2:

@@ -57,10 +57,9 @@ def merge(name: str, counting: Counting, tally: Tally) -> MergedTable:
         theirs = fine.keys // axis.fine.size * axis.coarse.size + axis.coarse_of_fine[fine.keys % axis.fine.size]
         pieces = _matched(pieces, ours, other, fine, theirs, rng, is_weighted)
     row_weights = np.nan_to_num(ratio(first.fields.get("squared", first.weights), first.weights), nan=1)
-    least = _to_stand_alone(pieces, counting, tally)
-    pieces = _cut_up(
-        pieces, design[pieces.places[own]], row_weights[pieces.places[own]], counting.card.min_group, least
-    )
+    places = pieces.places[own]
+    least = _to_stand_alone(pieces, design[places], counting, tally)
+    pieces = _cut_up(pieces, design[places], row_weights[places], counting.card.min_group, least)
 
     return _as_table(name, counting, tally, pieces, design[pieces.places[own]], row_weights[pieces.places[own]])
 
@@ -168,15 +167,14 @@ def _ends(kinds: Ints, sizes: Floats) -> Floats:
     return np.asarray(np.where(is_last, place + 1, place + np.minimum(running - before, 1)))
 
 
-def _to_stand_alone(pieces: _Pieces, counting: Counting, tally: Tally) -> Floats:
+def _to_stand_alone(pieces: _Pieces, design: Ints, counting: Counting, tally: Tally) -> Floats:
     """Into how many to cut each piece. Cuts lie some pieces apart, and a top share needs one each side of its cell."""
-    card, least = counting.card, np.ones(len(pieces.counts))
+    card, least = counting.card, np.ones(len(design))
     fewest = card.min_group * pieces_a_row(card, len(counting.axes))
+    codes = zip(counting.levels.items(), np.unravel_index(design, counting.shape), strict=False)
+    parts = parts_of_rows(card, {name: Coded(own, levels) for (name, levels), own in codes})
     for name, axis in counting.axes.items():
-        design, cells = np.divmod(tally["fine", name].keys[pieces.places[name]], axis.fine.size)
-        codes = dict(zip(counting.levels, np.unravel_index(design, counting.shape), strict=False))
-        parts = parts_of_rows(card, {column: Coded(own, counting.levels[column]) for column, own in codes.items()})
-        cells = cells * PARTS + parts
+        cells = tally["fine", name].keys[pieces.places[name]] % axis.fine.size * PARTS + parts
         least = np.fmax(least, np.ceil(fewest * ratio(pieces.counts, sum_by(cells, pieces.counts, 0)[cells])))
     return least
 
