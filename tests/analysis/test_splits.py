@@ -200,6 +200,14 @@ def test_cross_fitting_gives_no_credit_for_fitting_the_same_rows():
     assert all(gain.approximate for gain in gains)
 
 
+@pytest.mark.parametrize("decimals", [1, 2])
+def test_tied_scores_give_a_calibrated_model_nothing_to_gain_from_recalibration(decimals):
+    rng = np.random.default_rng(0)
+    chances = rng.uniform(0.1, 0.9, 20_000).round(decimals)
+    results = binary(pd.DataFrame({"p": chances, "y": (rng.random(len(chances)) < chances).astype(int)}))
+    assert results.difference("brier", model="model+isotonic", against="model").value > 0
+
+
 @pytest.mark.parametrize("time", ["none", "same"])
 def test_only_a_real_split_in_time_excuses_shared_clusters(time):
     frame = in_parts(scored(900)).assign(who=lambda f: f.row % 50, same="2024-01-01")

@@ -129,7 +129,8 @@ class Rows:
                 return even_blocks(codes, FOLDS)
             if dependence.record.kind == "cluster" and codes.max() + 1 >= fewest:
                 return np.asarray(rng.permutation(codes.max() + 1)[codes] % FOLDS)
-        return self._dealt
+        # Not dealt along the order of the rows. Ties are sorted by outcome, so each fold would mirror all the others.
+        return rng.permutation(np.resize(np.arange(FOLDS, dtype=np.int8), len(self.index)))
 
     def held_out(self, inside: Ints, folds: int) -> tuple[Ints | slice, Floats]:
         """The places and weights that a fit must do without, if it is to judge the fold that lies `inside`.
@@ -142,13 +143,6 @@ class Rows:
         weights = (self.weights - singles) / folds
         weights[inside] += singles[inside]
         return slice(None), weights
-
-    @cached_property
-    def _dealt(self) -> Ints:
-        """The rows are sorted by score, so dealing each run of ten at random gives every fold the same spread."""
-        hands = np.tile(np.arange(FOLDS, dtype=np.int8), (-(-len(self.index) // FOLDS), 1))
-        dealt = self.random().permuted(hands, axis=1).ravel()[: len(self.index)]
-        return dealt if len(dealt) >= FOLDS else renumber(dealt)
 
     def sum_by(self, codes: Ints, size: int) -> Floats:
         """The total of the weights for each code."""
