@@ -78,6 +78,17 @@ def lower_quantiles(values: Floats, shares: Floats, counts: Ints | None) -> Floa
     return np.quantile(values, shares, weights=counts, method="lower" if counts is None else "inverted_cdf")
 
 
+def linear_quantiles(values: Floats, shares: Floats, counts: Ints | None) -> Floats:
+    """NumPy's default kind, where a value may stand for several rows."""
+    if counts is None:
+        return np.quantile(values, shares)
+    order = np.argsort(values)
+    running = counts[order].cumsum()
+    ranks = (running[-1] - 1) * shares
+    under, over = (values[order[np.searchsorted(running, each, "right")]] for each in (ranks, np.ceil(ranks)))
+    return np.asarray(under + (over - under) * (ranks % 1))
+
+
 def padded_range(low: float, high: float) -> tuple[float, float]:
     """A little wider than the values, so that it can be cut into bins even when they are all the same."""
     size = max(abs(low), abs(high))

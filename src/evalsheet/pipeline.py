@@ -52,7 +52,7 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None, *, streams
     checked, source = load_card(card)
     logo = read_logo(source.folder / checked.report.logo) if checked.report.logo else None
     previous = open_previous(checked, source)
-    study, columns = prepare(checked, source, predictions, streams=streams)
+    study, columns = prepare(checked, source, predictions, streams=streams, previous=previous and previous.results)
     # Opening may have settled keys that the card left out. The rivals that it found are found again each time.
     if not columns.merged:
         checked = columns.card.model_copy(update={"compare": checked.compare})
@@ -119,7 +119,12 @@ def evaluate(card: CardInput, predictions: "PredictionsInput" = None, *, streams
 
 
 def prepare(
-    card: Card, source: CardSource, predictions: "PredictionsInput", *, streams: bool | None = None
+    card: Card,
+    source: CardSource,
+    predictions: "PredictionsInput",
+    *,
+    streams: bool | None = None,
+    previous: Results | None = None,
 ) -> "tuple[Study[Any, Any], Columns]":
     if predictions is None and (predictions := card.predictions_in(source.folder)) is None:
         fix = "Add `predictions` to the card, or give the file after the card."
@@ -127,6 +132,7 @@ def prepare(
 
     # Loaded only now, so that --help and a fault in the card do not wait for the numerical libraries.
     from evalsheet.analysis.measures import with_measures
+    from evalsheet.analysis.previous import earlier_bands
     from evalsheet.analysis.ratios import check_references
     from evalsheet.dataset.detections import explaining_boxes
     from evalsheet.streaming.batches import Batches
@@ -135,11 +141,10 @@ def prepare(
     evaluation = find_task(card.task).evaluation()
     predictions = whole_or_in_batches(predictions, card, source, evaluation, streams)
     if isinstance(predictions, Batches):
-        from evalsheet.streaming.opening import open_batches
-        from evalsheet.streaming.unassessed import with_leaks_unchecked
+        from evalsheet.streaming.opening import prepare_batches
 
-        columns = open_batches(predictions, card, source, evaluation)
-        study = with_leaks_unchecked(evaluation.prepare(columns.card, columns))
+        bands = earlier_bands(previous, evaluation) if previous else None
+        study, columns = prepare_batches(predictions, card, source, evaluation, bands)
     else:
         with explaining_boxes(predictions, card):
             columns = evaluation.open(predictions, card, source)

@@ -33,12 +33,16 @@ class Cuts:
         """A round value at each cut that has rows on both sides."""
         return np.array([roundest(*self.ascending[rank - 1 : rank + 1].tolist()) for rank in self.ranks[1:-1]])
 
+    def rank(self, thresholds: ArrayLike) -> Ints:
+        """How many rows lie under each."""
+        return np.asarray(np.searchsorted(self.ascending, thresholds))
+
     def allows(self, thresholds: ArrayLike) -> Bools:
-        return np.isin(np.searchsorted(self.ascending, thresholds), self.ranks)
+        return np.isin(self.rank(thresholds), self.ranks)
 
     def snap(self, thresholds: Floats) -> Floats:
         """In rising order. One that is not allowed moves to the nearest cut, or is left out if that is an end."""
-        ranks, is_allowed = np.searchsorted(self.ascending, thresholds), self.allows(thresholds)
+        ranks, is_allowed = self.rank(thresholds), self.allows(thresholds)
         nearest = np.abs(ranks[:, None] - self.ranks).argmin(1)
         moved = np.setdiff1d(nearest[~is_allowed], [0, *nearest[is_allowed], len(self.ranks) - 1])
         return np.union1d(thresholds[is_allowed], self.thresholds[moved - 1])

@@ -1,12 +1,13 @@
 """How a task is evaluated, from its columns to page one's words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from evalsheet.analysis.checklist import checklist
 from evalsheet.analysis.comparison import comparison
 from evalsheet.analysis.findings import Rule
+from evalsheet.analysis.order_statistics import Cut
 from evalsheet.analysis.overall import overall
 from evalsheet.analysis.periods import periods
 from evalsheet.analysis.repeats import folds, runs
@@ -42,6 +43,8 @@ class Evaluation:
     """How the scores were spread, for a report that is too old to have stored that."""
     merging: Callable[[Any], Merging] | None = None
     """From the card to what must be kept of rows that are too many to hold. Without it, the task needs them all."""
+    cuts: Callable[[Any, Merging], Iterable[Cut]] = lambda *_: ()
+    """From a study of merged rows to the places where its own figures cut them."""
 
     @property
     def every_analysis(self) -> tuple[Analysis, ...]:

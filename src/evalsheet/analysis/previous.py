@@ -153,8 +153,12 @@ def _judged(study: Study[Any, Any], then: Results, changes: list[Difference]) ->
         yield change.model_copy(update=update)
 
 
+def earlier_bands(then: Results, evaluation: Evaluation) -> ScoreBands | None:
+    return ScoreBands.find(then) or evaluation.recover_bands(then)
+
+
 def _with_stability(study: Study[Any, Any], now: Results, then: Results, evaluation: Evaluation) -> Results:
-    scores, bands = score_of(study.model), ScoreBands.find(then) or evaluation.recover_bands(then)
+    scores, bands = score_of(study.model), earlier_bands(then, evaluation)
     assert scores is not None
     if not bands:
         reason = "The previous report does not record how its scores were spread. Making it again would."

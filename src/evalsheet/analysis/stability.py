@@ -8,7 +8,7 @@ import numpy as np
 from evalsheet.analysis.cuts import spaced_shares
 from evalsheet.analysis.records import measured, undefined
 from evalsheet.analysis.study import Study
-from evalsheet.arrays import Floats, Ints, ratio
+from evalsheet.arrays import Floats, Ints, linear_quantiles, ratio
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.stability import PSI, Shares
 from evalsheet.predictions.protocol import Predictions
@@ -33,10 +33,10 @@ def deciles(scores: Floats, rows: Rows, fewest: int) -> ScoreBands:
     """Tied scores stay together, and no band is empty, so there may be fewer than ten."""
     values = rows.of(scores).astype(float, copy=False)
     wanted = spaced_shares(DECILES, len(values), fewest)
-    if rows.given_weights is not None:
+    if rows.weighted:
         edges = np.quantile(values, wanted, weights=rows.weights, method="inverted_cdf")
     else:
-        edges = np.quantile(values, wanted)
+        edges = linear_quantiles(values, wanted, rows.counts)
     # Where many rows tie at the top, they are a band of their own.
     edges = np.unique(np.minimum(edges, np.nextafter(values.max(), -np.inf)))
     codes = np.searchsorted(edges, values)

@@ -36,7 +36,7 @@ def tuned(model: TwoClassPredictions, target: Target, dataset: Dataset, rows: Ro
     assert model.scores is not None
     validation = validation_rows(dataset, rows, model)
     estimator = Scores(validation or rows, model.truth, model.scores)
-    threshold = _choose(Sweep(model, estimator.scores, estimator.weights), target)
+    threshold = choose_threshold(Sweep(model, estimator.scores, estimator.weights), target)
     if threshold is None:
         return None
     if validation:
@@ -56,16 +56,20 @@ def _cross_fitted(model: TwoClassPredictions, target: Target, estimator: Scores)
         own = np.bincount(estimator.cells[out] + size * estimator.truth[out], weights, 2 * size)
         others = subtract(estimator.weights, own.reshape(2, size))
         present = others.any(0)
-        chosen = _choose(Sweep(model, estimator.scores[present], others[:, present]), target)
+        chosen = choose_threshold(Sweep(model, estimator.scores[present], others[:, present]), target)
         cuts[fold] = np.inf if chosen is None else chosen
     return cuts[folds]
 
 
-def _choose(sweep: Sweep, target: Target) -> float | None:
+def choose_threshold(sweep: Sweep, target: Target) -> float | None:
     """Only a positive case's score can be the best place to start flagging, unless flagging nothing is."""
     scores, starts = sweep.scores, np.flatnonzero(sweep.weights[1])
     if not len(starts):
         return None
+    if within := sweep.model.within:
+        # Merged scores give exact counts only from the start of a cell.
+        cells = np.searchsorted(within.edges, scores, "left") + np.searchsorted(within.edges, scores, "right")
+        starts = np.unique(np.searchsorted(cells, cells[starts]))
     starts = np.append(starts, len(scores))
     tally, slack = sweep.from_cells(starts), 1 - 1e-12
     if target.recall:

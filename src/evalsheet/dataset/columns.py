@@ -13,7 +13,7 @@ from evalsheet.card.fields import MOST_NAME_LENGTH, Pattern
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.items import Items, identify
-from evalsheet.dataset.merged import Merged
+from evalsheet.dataset.merged import Merged, Within
 from evalsheet.errors import InputError, Problem, quote, quote_all
 from evalsheet.reading.labels import YES_OR_NO, Labels, as_text, parse_labels
 from evalsheet.reading.numbers import BLANKS, Decimal, infer_decimal, is_interpreted, parse_numbers, reads_both_ways
@@ -64,6 +64,10 @@ class Columns:
     @property
     def scored(self) -> Bools:
         return np.asarray((self.roles == TEST) | (self.roles == SHIFTED))
+
+    def within(self, name: str | None) -> Within | None:
+        """None unless that column's values were merged."""
+        return self.merged.within.get(name) if self.merged and name else None
 
     def count(self, rows: Bools) -> int:
         """How many rows of the file these are."""

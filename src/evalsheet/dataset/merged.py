@@ -20,8 +20,6 @@ class Number(NamedTuple):
     """Those that may be in force. Even the coarse cells, in which columns are crossed, have edges there."""
     edges: Sequence[float] = ()
     """Further values that no cell may straddle."""
-    shares: Sequence[float] = ()
-    """Of the rows, from the lowest value up. A cut lies there, so the cells around it are finer."""
     is_ranked: bool = False
     """The rows of one cell must then tie. Otherwise each merged row has its own mean."""
     error_of: tuple[str, str] | None = None
@@ -45,8 +43,10 @@ class Merging(NamedTuple):
 
     numbers: list[Number]
     """The model's own first."""
+    scores: dict[str, str]
+    """The column that has each model's scores or predictions, by the model's name."""
     outcome: str | None = None
-    """A column each of whose values needs cells to suit it, however rare. They are finer where those differ most."""
+    """A column each of whose values needs cells to suit it, however rare."""
     unfit_keys: Sequence[str] = ()
     """The task's own keys that are set, and that need the rows themselves."""
     needs_single_ids: bool = False
@@ -59,8 +59,30 @@ class Within(NamedTuple):
 
     points: Floats
     """Two for each merged row, with the mean and the variance of its own values."""
+    reach: Floats
+    """How far to each side its values would lie, if they were evenly spread. None would leave its cell."""
+    tied: Floats
+    """The chance that two rows of its cell had the same value."""
     edges: Floats
     """Of the cells, rising. A value that equals an edge is in a cell of its own."""
+
+    @classmethod
+    def of_exact(cls, values: Floats) -> "Within":
+        return cls(np.stack([values] * 2), np.zeros(len(values)), np.ones(len(values)), np.empty(0))
+
+    @property
+    def spread(self) -> Floats:
+        """The standard deviation."""
+        return np.asarray(np.ptp(self.points, axis=0) / 2)
+
+    def quantiles(self, ascending: Floats, weights: Floats, shares: Floats) -> Floats:
+        """Of some merged rows' values, interpolated between the edges, at which the shares are exact."""
+        running = np.append(0, weights.cumsum()) / weights.sum()
+        places = np.column_stack([np.searchsorted(ascending, self.edges, side) for side in ("left", "right")])
+        return np.interp(shares, running[places.ravel()], self.edges.repeat(2))
+
+    def take(self, order: Ints) -> "Within":
+        return Within(self.points[:, order], self.reach[order], self.tied[order], self.edges)
 
 
 class ClusterShares(NamedTuple):
@@ -79,6 +101,8 @@ class Misses(NamedTuple):
     mean: Floats
     spread: Floats
     """Their standard deviation."""
+    reach: Floats
+    """As in `Within`."""
     relative: Floats
     symmetric: Floats
     """The means that MAPE and sMAPE take. They add up exactly over any group, set, part or period."""
@@ -105,6 +129,8 @@ class Merged:
     """Their total."""
     worth: Floats
     """How many equally weighted rows they are worth."""
+    lightest: Floats
+    """The least weight among all the rows that are in the same groups."""
     is_weighted: bool
     pieces_a_row: int
     """With weights, matching several columns can cut one row of the file into about so many merged rows."""
@@ -121,7 +147,8 @@ class Merged:
             counts=self.counts[order],
             weights=self.weights[order],
             worth=self.worth[order],
-            within={name: each._replace(points=each.points[:, order]) for name, each in self.within.items()},
+            lightest=self.lightest[order],
+            within={name: each.take(order) for name, each in self.within.items()},
             clusters={key: each._replace(kinds=each.kinds[order]) for key, each in self.clusters.items()},
             misses={name: each.take(order) for name, each in self.misses.items()},
             times=self.times and self.times._replace(spans=self.times.spans[:, order]),
@@ -131,3 +158,9 @@ class Merged:
 def count_rows(merged: Merged | None, index: Ints) -> int:
     """How many rows of the file lie at these places."""
     return len(index) if merged is None else int(np.sum(merged.counts[index]))
+
+
+def by_model(card: Card, own: str | None) -> dict[str, str]:
+    """The column of each model that has one, starting with the model's `own`."""
+    rivals = {name: rival.column for name, rival in card.compare.items()}
+    return {name: each for name, each in {"model": own, "baseline": card.baseline.column, **rivals}.items() if each}

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaincc
 
-from evalsheet.arrays import Floats, Ints, rows_by_code
+from evalsheet.arrays import Floats, Ints, rows_by_code, sum_by
 from evalsheet.card.decisions import Calibration
 from evalsheet.estimators.dependence import Clustering
 from evalsheet.estimators.estimator import Estimator, Unresampled
@@ -29,9 +29,12 @@ _HALVINGS = 9
 
 
 class Reliability(Unresampled[Bins]):
-    def __init__(self, scores: Scores, to_probability: ToProbability, scheme: Calibration) -> None:
+    def __init__(
+        self, scores: Scores, to_probability: ToProbability, scheme: Calibration, points: Floats | None = None
+    ) -> None:
+        """Merged scores have `points`, which give each row the mean probability that it had before."""
         super().__init__(scores.rows)
-        self._scores, self._to_probability, self._scheme = scores, to_probability, scheme
+        self._scores, self._to_probability, self._scheme, self._points = scores, to_probability, scheme, points
         self._noise: dict[Clustering, Floats] = {}
 
     @cached_property
@@ -57,7 +60,12 @@ class Reliability(Unresampled[Bins]):
 
     @cached_property
     def tally(self) -> Bins:
-        return Bins.of(self._probabilities, self._scores.weights, self._starts)
+        bins = Bins.of(self._probabilities, self._scores.weights, self._starts)
+        if self._points is None:
+            return bins
+        places = np.searchsorted(self._scores.scores[self._starts[1:]], self._scores.of_rows, "right")
+        chances = self._to_probability(self.rows.of(self._points)).mean(0)
+        return replace(bins, predicted=sum_by(places, self.rows.weigh(chances), len(self._starts)))
 
     def rows_by_bin(self) -> list[Rows]:
         return [self.rows.other(self.rows.index[at]) for at in rows_by_code(self.bin_of_score[self._scores.cells])]
@@ -65,7 +73,8 @@ class Reliability(Unresampled[Bins]):
     def by_subtraction(self, whole: Estimator[Any], part: Estimator[Any]) -> "Reliability":
         assert isinstance(whole, Reliability)
         assert isinstance(part, Reliability)
-        return Reliability(self._scores.by_subtraction(whole._scores, part._scores), self._to_probability, self._scheme)
+        scores = self._scores.by_subtraction(whole._scores, part._scores)
+        return Reliability(scores, self._to_probability, self._scheme, self._points)
 
     def is_approximate(self, metric: Metric[Bins]) -> bool:
         """It is more a pair of bounds than a likely range: even a clear error's can be a fifth too wide."""

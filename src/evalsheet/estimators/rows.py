@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from evalsheet.arrays import Bools, Floats, Ints, even_blocks, renumber
+from evalsheet.arrays import Bools, Floats, Ints, even_blocks, ratio, renumber
 from evalsheet.card.schema import Intervals
 from evalsheet.dataset.merged import Merged, count_rows
 from evalsheet.estimators.dependence import Clustering, Dependence
@@ -59,7 +59,8 @@ class Rows:
         return Rows(index, self._all_weights, self.options, self.dependence, self.merged)
 
     def reweighted(self, all_weights: Floats) -> "Rows":
-        merged = self.merged and replace(self.merged, is_weighted=True)
+        if merged := self.merged:
+            merged = replace(merged, lightest=merged.lightest * ratio(all_weights, merged.weights), is_weighted=True)
         return Rows(self.index, all_weights, self.options, self.dependence, merged)
 
     @cached_property
@@ -98,7 +99,7 @@ class Rows:
     def size(self) -> SampleSize:
         size = SampleSize.of(self.n, self.weights if self.weighted else None)
         if self.merged and self.weighted:
-            lightest = float((self.squares / self.weights).min(initial=np.inf))
+            lightest = float(self.of(self.merged.lightest).min(initial=np.inf))
             return replace(size, squared_weight=float(self.squares.sum()), lightest=lightest)
         return size
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 from math import exp
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -205,15 +205,22 @@ class Scores(Estimator[Ranked]):
         return np.asarray(np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells]))
 
 
-class MergedScores(Scores):
-    """Some scores stand for a stretch of them, whose rows are taken to lie in random order.
+class Ties(NamedTuple):
+    scores: Floats
+    """Merged ones, rising."""
+    chances: Floats
+    """For each, that two of the rows that it stands for had the same score."""
 
-    As ties, they would cost average precision half a cell's fall in precision at every step.
+
+class MergedScores(Scores):
+    """A score may stand for a stretch of them, whose rows are taken to lie in random order, unless they were tied.
+
+    All as ties, they would cost average precision half a cell's fall in precision at every step.
     """
 
-    def __init__(self, rows: Rows, truth: Bools, scores: Floats, merged: Floats, tally: ByScore | None = None) -> None:
+    def __init__(self, rows: Rows, truth: Bools, scores: Floats, ties: Ties, tally: ByScore | None = None) -> None:
         super().__init__(rows, truth, scores, tally=tally)
-        self._merged = merged
+        self._ties = ties
 
     def value(self, metric: Metric[Ranked]) -> float:
         return self._average_precision if metric is AVERAGE_PRECISION else super().value(metric)
@@ -223,9 +230,9 @@ class MergedScores(Scores):
         """Each positive has itself, and half of the others of its cell, at or above it."""
         negatives, positives = self.weights
         others = positives - np.nan_to_num(ratio(self.squares[1], positives))
-        behind = np.isin(self.scores, self._merged) / 2
+        behind = (1 - self._ties.chances[np.searchsorted(self._ties.scores, self.scores)]) / 2
         caught, alarms = weight_from(positives) - behind * others, weight_from(negatives) - behind * negatives
         return float(ratio(positives @ np.nan_to_num(ratio(caught, caught + alarms)), positives.sum()))
 
     def _with_tally(self, tally: ByScore) -> Scores:
-        return MergedScores(self.rows, self._all_truth, self._all_scores, self._merged, tally)
+        return MergedScores(self.rows, self._all_truth, self._all_scores, self._ties, tally)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from evalsheet.arrays import Floats, Ints, positions
-from evalsheet.dataset.merged import Merged, Misses
+from evalsheet.dataset.merged import Merged, Misses, Within
 from evalsheet.estimators.errors import ErrorSizes, ErrorSums, RelativeErrors
 from evalsheet.estimators.estimator import Estimator
 from evalsheet.estimators.rows import Rows
@@ -21,24 +21,22 @@ _HALVINGS = 40
 @dataclass(frozen=True, kw_only=True)
 class MergedNumeric(NumericPredictions):
     misses: Misses
-    truth_spread: Floats
-    """The standard deviation of the truths that each row stands for."""
+    truths: Within
 
     @classmethod
     def of(cls, model: NumericPredictions, merged: Merged, truth: str, prediction: str) -> "MergedNumeric":
-        within = merged.within.get(truth)
-        spread = np.ptp(within.points, axis=0) / 2 if within else np.zeros(len(model.truth))
+        within = merged.within.get(truth) or Within.of_exact(model.truth)
         misses = merged.misses[prediction]
-        return cls(model.truth, model.prediction, has_wape=model.has_wape, misses=misses, truth_spread=spread)
+        return cls(model.truth, model.prediction, has_wape=model.has_wape, misses=misses, truths=within)
 
     def take(self, order: Ints) -> "MergedNumeric":
         truth, prediction, misses = self.truth[order], self.prediction[order], self.misses.take(order)
-        return replace(self, truth=truth, prediction=prediction, misses=misses, truth_spread=self.truth_spread[order])
+        return replace(self, truth=truth, prediction=prediction, misses=misses, truths=self.truths.take(order))
 
     def always(self, value: float) -> "MergedNumeric":
         prediction = np.broadcast_to(value, len(self.truth))
         own = Errors.of_rows(self.truth, prediction, None)
-        misses = Misses(own.signed, self.truth_spread, own.relative, own.symmetric, own.absolute)
+        misses = Misses(own.signed, self.truths.spread, self.truths.reach, own.relative, own.symmetric, own.absolute)
         return replace(self, prediction=prediction, misses=misses)
 
     def with_outputs_from(self, order: Ints) -> NumericPredictions:
@@ -62,9 +60,9 @@ class MergedNumeric(NumericPredictions):
 class _Sums(ErrorSums):
     def __init__(self, rows: Rows, model: MergedNumeric) -> None:
         def per_row() -> Errors:
-            truth, (mean, spread, relative, symmetric, _) = rows.of(model.truth), map(rows.of, model.misses)
+            truth, (mean, spread, _, relative, symmetric, _) = rows.of(model.truth), map(rows.of, model.misses)
             plain = Errors.of_rows(truth, truth, rows.weights)
-            squares = plain.truth_squared + rows.of(model.truth_spread) ** 2
+            squares = plain.truth_squared + rows.of(model.truths.spread) ** 2
             sums = mean, np.abs(mean), mean**2 + spread**2, relative, symmetric
             return Errors(plain.weight, *sums, plain.truth, squares, centre=plain.centre)
 
@@ -88,7 +86,7 @@ class _Sizes(ErrorSizes):
 
     def _at(self, shares: list[float]) -> Floats:
         sizes, weights = self._sizes(), self.rows.weights / self.rows.weights.sum()
-        reach = 3**0.5 * self.rows.of(self._misses.spread) + 1e-300
+        reach = self.rows.of(self._misses.reach) + 1e-300
         found = []
         for share in shares:
             low, high = self.tally.sizes[positions(self.tally.weights, np.clip([share - 0.02, share + 0.02], 0, 1))]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalsheet.arrays import Floats, Ints
+from evalsheet.dataset.merged import Within
 from evalsheet.estimators.estimator import NO_CAVEATS, Caveats, Estimator, Fixed, Scorecard
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics.metric import Metric
@@ -71,14 +72,17 @@ class PerRow:
     """A model whose arrays have one value for each row, along their last axis."""
 
     def take(self, order: Ints) -> Self:
-        return replace(self, **{name: array.take(order, -1) for name, array in self._arrays().items()})
+        within: dict[str, Any] = {name: each.take(order) for name, each in self._of_type(Within).items()}
+        return replace(
+            self, **{name: each.take(order, -1) for name, each in self._of_type(np.ndarray).items()} | within
+        )
 
     def arrays(self) -> list[NDArray[Any]]:
-        return [array for array in self._arrays().values() if array.ndim == 1]
+        return [array for array in self._of_type(np.ndarray).values() if array.ndim == 1]
 
-    def _arrays(self) -> dict[str, Any]:
+    def _of_type(self, kind: type) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+        return {name: value for name, value in values.items() if isinstance(value, kind)}
 
 
 class Distribution(NamedTuple):

@@ -1,6 +1,5 @@
 """A model of two classes, from its scores, its labels or both."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import nan
@@ -11,13 +10,14 @@ from scipy.special import expit, logit
 
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.card.decisions import Calibration, ScoreType
+from evalsheet.dataset.merged import Within
 from evalsheet.estimators.decisions import Decisions
 from evalsheet.estimators.estimator import Scorecard
 from evalsheet.estimators.probabilities import Probabilities
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import Source, measure
-from evalsheet.estimators.scores import MergedScores, Scores
+from evalsheet.estimators.scores import MergedScores, Scores, Ties
 from evalsheet.metrics import decisions, probabilities, ranking
 from evalsheet.metrics.calibration import ECE, Bins
 from evalsheet.metrics.decisions import BALANCED_ACCURACY, Confusion, Stakes, confusion_cells
@@ -56,10 +56,8 @@ class TwoClassPredictions(PerRow):
     """The user's scores run the other way. `scores` and `threshold` were turned, so that higher is still positive."""
     on_request: frozenset[str] = frozenset()
     """The keys of the metrics that it has only because the card asks for them."""
-    points: Floats | None = None
-    """Where scores were merged into cells: two for each row, with the mean and the variance of those that it had."""
-    edges: tuple[float, ...] = ()
-    """Of those cells."""
+    within: Within | None = None
+    """Where the scores were merged into cells. It is turned as they are."""
 
     @property
     def has_probabilities(self) -> bool:
@@ -93,18 +91,18 @@ class TwoClassPredictions(PerRow):
 
     def chances(self, rows: Rows) -> Floats:
         assert self.scores is not None
-        if self.points is None:
+        if not self.within:
             return self.to_probability(rows.of(self.scores))
-        return np.asarray(self.to_probability(rows.of(self.points)).mean(0))
+        return np.asarray(self.to_probability(rows.of(self.within.points)).mean(0))
 
     def threshold_in(self, above: float, at_most: float) -> float:
         """A round one in (above, at_most]. Among merged scores, only a cell's edge gives exact counts."""
-        if not self.edges:
+        if not self.within:
             return roundest(above, at_most)
-        last = bisect_right(self.edges, at_most)
-        inside = self.edges[bisect_right(self.edges, above) : last]
+        first, last = np.searchsorted(edges := self.within.edges, [above, at_most], "right")
+        inside: list[float] = edges[first:last].tolist()
         if not inside:
-            return float(np.nextafter(self.edges[last - 1], np.inf))
+            return float(np.nextafter(edges[last - 1], np.inf))
         return min(reversed(inside), key=lambda edge: len(repr(edge)))
 
     def losses(self, rows: Rows) -> Outcomes | Grades:
@@ -136,7 +134,7 @@ class TwoClassPredictions(PerRow):
 
     def group_only(self, rows: Rows, codes: Ints, folds: Ints) -> tuple["TwoClassPredictions", Floats]:
         means, spreads = group_means(self.truth.astype(float), rows, codes, folds)
-        bare = replace(self, score_type="ranking", threshold=None, held_out=None, points=None)
+        bare = replace(self, score_type="ranking", threshold=None, held_out=None, within=None)
         if self.scores is None:
             return replace(bare, labels=means > np.nanmean(means)), spreads
         return replace(bare, scores=means, labels=None), spreads
@@ -164,12 +162,12 @@ class TwoClassPredictions(PerRow):
     def ranking(self, rows: Rows) -> Scorecard:
         if self.scores is None:
             return {}
-        points, columns = self.points, (rows, self.truth, self.scores)
-        scores = Scores(*columns) if points is None else MergedScores(*columns, self._merged_scores)
+        points, columns = self.within.points if self.within else None, (rows, self.truth, self.scores)
+        scores = MergedScores(*columns, self._ties) if self.within else Scores(*columns)
         sources: dict[type, Source] = {Ranked: scores}
         if self.has_probabilities:
             sources[Losses] = Probabilities(scores, self.to_probability, points)
-            sources[Bins] = Reliability(scores, self.to_probability, self.calibration)
+            sources[Bins] = Reliability(scores, self.to_probability, self.calibration, points)
         return measure(OF_SCORES, self, sources)
 
     def decisions(self, rows: Rows) -> Scorecard:
@@ -180,10 +178,11 @@ class TwoClassPredictions(PerRow):
         return Decisions(rows, self._cells, self.stakes, self._held_out_cells)
 
     @cached_property
-    def _merged_scores(self) -> Floats:
-        """Those that stand for a stretch of scores. The others are true ties."""
+    def _ties(self) -> Ties:
         assert self.scores is not None
-        return np.setdiff1d(self.scores, self.edges)
+        assert self.within
+        scores, first = np.unique(self.scores, return_index=True)
+        return Ties(scores, self.within.tied[first])
 
     @cached_property
     def _held_out_cells(self) -> Ints | None:

@@ -1,14 +1,10 @@
 """Round numbers to stand for exact scores, as thresholds and cuts."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from math import floor, log10
 
 from evalsheet.arrays import Floats
-
-
-def round_marks(marks: Floats) -> list[float]:
-    """A round number a little under each of these rising values but the first."""
-    return [roundest(float(before + mark) / 2, float(mark)) for before, mark in pairwise(marks)]
 
 
 def roundest(above: float, at_most: float) -> float:
@@ -22,3 +18,8 @@ def roundest(above: float, at_most: float) -> float:
         if above < candidate <= at_most:
             return candidate
     return at_most
+
+
+def round_marks(marks: Floats, between: Callable[[float, float], float] = roundest) -> list[float]:
+    """A round number a little under each of these rising values but the first."""
+    return [between(float(before + mark) / 2, float(mark)) for before, mark in pairwise(marks)]

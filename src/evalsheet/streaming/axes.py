@@ -95,7 +95,7 @@ class Cells:
 
     def of(self, values: Floats) -> Ints:
         """Bisecting for every value would take most of a pass, so its leading bits are looked up first."""
-        slots, (edges_under, is_crowded) = slots_of(values), self._by_slot
+        slots, (edges_under, is_crowded) = _slots_of(values), self._by_slot
         padded, places = np.append(self.edges, np.nan), edges_under[slots].astype(np.intp)
         places += values > padded[places]
         crowded = np.flatnonzero(is_crowded[slots])
@@ -108,18 +108,13 @@ class Cells:
 
     @cached_property
     def _by_slot(self) -> tuple[Ints, Bools]:
-        inside = np.bincount(slots_of(self.edges), minlength=1 << _SLOT_BITS)
+        inside = np.bincount(_slots_of(self.edges), minlength=1 << _SLOT_BITS)
         return (inside.cumsum() - inside).astype(np.int32), inside > 1
 
 
-def slots_of(values: Floats) -> Ints:
+def _slots_of(values: Floats) -> Ints:
     """The leading bits of each value, which rise as it does."""
     with np.errstate(over="ignore"):
         bits = (values.astype(np.float32) + np.float32(0)).view(np.int32)
     bits ^= (bits >> 31) & 0x7FFFFFFF
     return ((bits >> 32 - _SLOT_BITS) + (1 << _SLOT_BITS - 1)).astype(np.intp)
-
-
-def slot_starts(slots: Ints) -> Floats:
-    bits = (slots - (1 << _SLOT_BITS - 1)).astype(np.int32) << 32 - _SLOT_BITS
-    return np.asarray((bits ^ (bits >> 31) & 0x7FFFFFFF).view(np.float32), float)

@@ -34,6 +34,19 @@ class Axis(NamedTuple):
     coarse: Cells
     """Enough to show how it goes with another column, or with the clusters."""
     coarse_of_fine: Ints
+    sharp: Floats
+    """The fine edges at which every row was cut. Others cut only some groups' rows."""
+    tied_pairs: tuple[Floats, Floats]
+
+
+def moments(above: Floats, weights: Floats | None) -> dict[str, Floats]:
+    """Of values that are measured from their cells' own edges, so that a large offset costs no precision."""
+    first = above if weights is None else above * weights
+    return _of_weights(weights) | {"above": first, "above_squared": first * above}
+
+
+def _of_weights(weights: Floats | None) -> dict[str, Floats]:
+    return {} if weights is None else {"weight": weights, "squared": weights**2}
 
 
 def relative_errors(truth: Floats, errors: Floats, weights: Floats | float) -> dict[str, Floats]:
@@ -60,7 +73,7 @@ class Buckets(NamedTuple):
 
 
 Tally = dict[tuple[str, str], Sums]
-"""Under ("fine", column), ("beside", column), ("errors", column) and ("clusters", key)."""
+"""Under ("fine", column), ("beside", column), ("errors", column), ("weights", "") and ("clusters", key)."""
 
 
 @dataclass(frozen=True)
@@ -93,15 +106,11 @@ class Counting:
         design = self.design(batch, read)
         weights = read_weights(batch, self.card, self.decimal)
         weight = {} if weights is None else {"weight": weights}
-        squares = {} if weights is None else {"squared": weights**2}
         tally: Tally = {}
         found = [axis.fine.of(read[name]) for name, axis in self.axes.items()]
         for (name, axis), cells in zip(self.axes.items(), found, strict=True):
-            # From the cell's own edge, so that a large offset costs no precision.
             with np.errstate(invalid="ignore"):
-                above = read[name] - axis.fine.floors[cells]
-                first = above if weights is None else above * weights
-            fields = weight | squares | {"above": first, "above_squared": first * above}
+                fields = moments(read[name] - axis.fine.floors[cells], weights)
             tally["fine", name] = Sums.by(design * axis.fine.size + cells, fields)
             if cells is not found[0]:
                 crossed = self.kinds(design, found[:1]) * axis.coarse.size + axis.coarse_of_fine[cells]
@@ -110,7 +119,9 @@ class Counting:
                 relative = relative_errors(read[of[1]], read[name], 1 if weights is None else weights)
                 tally["errors", name] = Sums.by(design, relative | {"largest": np.abs(read[name])})
         if not self.axes:
-            tally["fine", ""] = Sums.by(design, weight | squares)
+            tally["fine", ""] = Sums.by(design, _of_weights(weights))
+        if weights is not None:
+            tally["weights", ""] = Sums.by(design, {"smallest": weights})
         for key, buckets in self.buckets.items():
             kinds = self.kinds(design // self.shape[-1], found)
             tally["clusters", key] = Sums.by(kinds * buckets.size + buckets.of(read[f" {key}"]), weight)

@@ -1,7 +1,5 @@
 """From what the first pass found to the cells that the second counts in."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import reduce
 from itertools import pairwise
 from math import prod
@@ -9,7 +7,6 @@ from operator import add
 
 import numpy as np
 
-from evalsheet.arrays import Floats, Ints, positions, ratio
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.merged import Merging, Number
@@ -17,12 +14,11 @@ from evalsheet.errors import InputError
 from evalsheet.metrics.tally import MOST_UNITS
 from evalsheet.reading.numbers import Decimal
 from evalsheet.stats.rounding import roundest
-from evalsheet.streaming.axes import Cells, slot_starts
-from evalsheet.streaming.cells import BYTES_A_CELL, TOO_MANY, Axis, Buckets, Counting, pieces_a_row
+from evalsheet.streaming.axes import Cells
+from evalsheet.streaming.cells import BYTES_A_CELL, TOO_MANY, Axis, Buckets, Counting
 from evalsheet.streaming.size import memory
 from evalsheet.streaming.sketch import Sketch
 from evalsheet.streaming.steps import Steps, scored_span
-from evalsheet.streaming.sums import Sums
 from evalsheet.streaming.survey import Found
 
 USUAL_CELLS = 2_500_000
@@ -30,7 +26,6 @@ USUAL_CELLS = 2_500_000
 FEWEST_STEPS, FEWEST_ROUGH_STEPS = 500, 20
 FEWEST_COARSE, MOST_COARSE = 12, 100
 EVEN_STEPS = 250
-STEPS_IN_A_SLOT, SLOTS_AT_WIDEST_GAP = 24, 20
 FEWEST_BUCKETS = 100
 
 
@@ -52,10 +47,10 @@ def lay_out(card: Card, source: CardSource, merging: Merging, found: Found, deci
     crossings = designs * parts * len(numbers) * (steps.size if steps else 1)
     has_buckets = any(sketch.repeats for sketch in found.keys.values())
     coarseness = FEWEST_COARSE if has_buckets else _coarseness(crossings)
-    axes, fewest_at_a_cut = {}, 2 * card.min_group * pieces_a_row(card, len(numbers))
-    for each in numbers:
-        at_cuts, fineness = [*_at_cuts(each, found, fewest_at_a_cut)], _fineness(each, found.rows, crossings)
-        axes[each.name] = _axis(each, sketches[each.name], at_cuts, fineness, coarseness)
+    axes = {
+        each.name: _axis(each, sketches[each.name], _fineness(each, found.rows, crossings), coarseness)
+        for each in numbers
+    }
     crossed = [axis for axis in axes.values() if not axis.number.is_incidental]
     kinds = designs * prod(len(axis.coarse.edges) for axis in crossed)
     size = int(np.clip(USUAL_CELLS // 4 // kinds, FEWEST_BUCKETS, MOST_UNITS))
@@ -86,45 +81,16 @@ def _coarseness(designs: int) -> int:
     return int(np.clip((USUAL_CELLS / 40 / max(designs, 1)) ** 0.5, FEWEST_COARSE, MOST_COARSE))
 
 
-def _axis(number: Number, sketches: list[Sketch], at_cuts: list[float], steps: int, coarse_steps: int) -> Axis:
-    # The median error is read from inside a cell.
-    steps *= 4 if number.error_of else 1
+def _axis(number: Number, sketches: list[Sketch], steps: int, coarse_steps: int) -> Axis:
     if not sketches:
         sketches = [Sketch.of(np.zeros(1))]
     whole = reduce(add, sketches)
     coarse = np.unique(np.concatenate([number.thresholds, *(sketch.spread(coarse_steps) for sketch in sketches)]))
     even = np.linspace(whole.values[0], whole.values[-1], min(steps, EVEN_STEPS) + 1).tolist()
     rounded = [roundest(low, high) for low, high in pairwise(even) if low < high]
-    fine = np.concatenate([rounded, at_cuts, *(sketch.edges(steps) for sketch in sketches)])
+    fine = np.concatenate([rounded, *(sketch.edges(steps) for sketch in sketches)])
     cells, fewer = Cells(np.union1d(fine, [*coarse, *number.edges]) + 0.0), Cells(coarse + 0.0)
-    return Axis(number, cells, fewer, cells.among(fewer))
-
-
-def _at_cuts(number: Number, found: Found, fewest: int) -> Iterator[float]:
-    """Even edges through each slot in which a share of the rows ends, or the outcomes are furthest apart."""
-    by_part = defaultdict(list)
-    for (name, _, part), histogram in found.histograms.items():
-        if name == number.name:
-            by_part[part].append(histogram)
-    for by_outcome in by_part.values():
-        whole = reduce(Sums.plus, by_outcome)
-        # A cut may not part a cell of a few rows, since that would single them out, so sparse slots are joined.
-        running = np.append(0, whole.fields["count"].cumsum())
-        starts = positions(whole.weights, number.shares)
-        stops = np.searchsorted(running[:-1], running[starts] + fewest)
-        if len(by_outcome) == 2:
-            first, second = (_shares_up_to(whole.keys, each) for each in by_outcome)
-            widest = np.argsort(np.abs(first - second))[-SLOTS_AT_WIDEST_GAP:]
-            starts, stops = np.append(starts, widest), np.append(stops, widest + 1)
-        for start, stop in zip(starts, stops, strict=True):
-            steps = int(np.clip((running[stop] - running[start]) / fewest, 1, STEPS_IN_A_SLOT))
-            if np.isfinite(ends := slot_starts(np.array([whole.keys[start], whole.keys[stop - 1] + 1]))).all():
-                yield from np.linspace(ends[0], ends[1], steps + 1)
-
-
-def _shares_up_to(slots: Ints, histogram: Sums) -> Floats:
-    running = np.append(0, histogram.weights.cumsum())
-    return ratio(running[np.searchsorted(histogram.keys, slots, "right")], running[-1])
+    return Axis(number, cells, fewer, cells.among(fewer), cells.edges, whole.tied_pairs)
 
 
 def _buckets(hashes: Sketch, most: int) -> Buckets:

@@ -1,6 +1,7 @@
 """From the sum of the tallies to one small table, each of whose rows stands for many."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ from evalsheet.arrays import Floats, Ints, ratio, sum_by
 from evalsheet.dataset.merged import ClusterShares, Merged, Misses, Times, Within
 from evalsheet.reading.table import Table
 from evalsheet.streaming.axes import Cells, Coded
-from evalsheet.streaming.cells import Counting, Tally, pieces_a_row, relative_errors
+from evalsheet.streaming.cells import Axis, Counting, Tally, pieces_a_row, relative_errors
 from evalsheet.streaming.sums import Sums
 from evalsheet.streaming.survey import PARTS, parts_of_rows
 
@@ -67,23 +68,24 @@ def merge(name: str, counting: Counting, tally: Tally) -> MergedTable:
 def _as_table(
     name: str, counting: Counting, tally: Tally, pieces: _Pieces, design: Ints, row_weights: Floats
 ) -> MergedTable:
-    values, points, cells = {}, {}, {}
+    values, within, cells = {}, {}, {}
     for column, axis in counting.axes.items():
         sums, places = tally["fine", column], pieces.places[column]
-        found = _values(sums, axis.fine, is_ranked=axis.number.is_ranked)
-        values[column], points[column] = (each[..., places] for each in found)
+        found = cell_values(sums, axis.fine, is_ranked=axis.number.is_ranked)
+        values[column] = found.mean[places]
+        within[column] = Within(found.points, found.reach, _tied(sums, axis), axis.sharp).take(places)
         cells[column] = sums.keys[places] % axis.fine.size
     misses = {
         of[0]: _misses(
-            tally["errors", column], design, pieces.weights, values[of[1]], values.pop(column), points[column]
+            tally["errors", column], design, pieces.weights, values[of[1]], values.pop(column), within[column]
         )
         for column, axis in counting.axes.items()
         if (of := axis.number.error_of)
     }
     within = {
-        column: Within(points[column], counting.axes[column].fine.edges)
+        column: within[column]
         for column, own in values.items()
-        if np.any(points[column] != own, where=np.isfinite(own))
+        if np.any(within[column].points != own, where=np.isfinite(own))
     }
     kinds = counting.kinds(design // counting.shape[-1], [*cells.values()])
     clusters = {key: _shares(tally["clusters", key], kinds, *each[:2]) for key, each in counting.buckets.items()}
@@ -92,20 +94,21 @@ def _as_table(
         times = Times(steps.spans(design % steps.size), steps.is_date, steps.per_step)
         values[counting.card.time_column or ""] = times.spans[0]
     counts, worth = pieces.counts.astype(np.int64), pieces.weights / row_weights
-    is_weighted, cut_into = bool(counting.card.weight), pieces_a_row(counting.card, len(counting.axes))
-    merged = Merged(counts, pieces.weights, worth, is_weighted, cut_into, within, clusters, times, misses)
+    given, cut_into = tally.get(("weights", "")), pieces_a_row(counting.card, len(counting.axes))
+    lightest = given.fields["smallest"][np.searchsorted(given.keys, design)] if given else np.ones(len(design))
+    merged = Merged(counts, pieces.weights, worth, lightest, bool(given), cut_into, within, clusters, times, misses)
     columns = _kept_columns(counting, design) | {column: pa.chunked_array([own]) for column, own in values.items()}
     return MergedTable(name, columns, merged=merged, design=design, cells=cells)
 
 
-def _misses(sums: Sums, design: Ints, weights: Floats, truth: Floats, errors: Floats, points: Floats) -> Misses:
+def _misses(sums: Sums, design: Ints, weights: Floats, truth: Floats, errors: Floats, within: Within) -> Misses:
     """Relative errors from the merged rows are nearly right, and are then scaled to each design's own totals."""
     places, scaled = np.searchsorted(sums.keys, design), []
     with np.errstate(invalid="ignore"):
         for field, near in relative_errors(truth, errors, 1).items():
             scale = ratio(sums.fields[field], totals := sum_by(places, near * weights, len(sums.keys)))
             scaled.append(near * np.where(totals == 0, 1, scale)[places])
-        return Misses(errors, np.ptp(points, axis=0) / 2, scaled[0], scaled[1], sums.fields["largest"][places])
+        return Misses(errors, within.spread, within.reach, scaled[0], scaled[1], sums.fields["largest"][places])
 
 
 def _kept_columns(counting: Counting, design: Ints) -> dict[str, pa.ChunkedArray]:
@@ -121,17 +124,36 @@ def _kept_columns(counting: Counting, design: Ints) -> dict[str, pa.ChunkedArray
     return columns
 
 
-def _values(sums: Sums, cells: Cells, *, is_ranked: bool) -> tuple[Floats, Floats]:
-    """The value that stands for each entry of a tally, and two that have its mean and variance."""
+class CellValues(NamedTuple):
+    """For each entry of a tally."""
+
+    mean: Floats
+    """It stands for the entry. Ranked entries of one cell have the mean of them all."""
+    points: Floats
+    reach: Floats
+    """As in `Within`."""
+
+
+def cell_values(sums: Sums, cells: Cells, *, is_ranked: bool) -> CellValues:
     codes, above = sums.keys % cells.size, np.nan_to_num(sums.fields["above"])
     floors, ceilings = cells.floors[codes], cells.ceilings[codes]
     least, most = np.nextafter(floors, ceilings), np.nextafter(ceilings, floors)
     mean, square = (np.nan_to_num(ratio(each, sums.weights)) for each in (above, sums.fields["above_squared"]))
     spread = np.sqrt(np.maximum(square - mean**2, 0)) * (sums.fields["count"] > 1)
     points = floors + mean + np.array([[-1], [1]]) * spread
+    with np.errstate(invalid="ignore"):
+        reach = np.minimum(3**0.5 * spread, np.minimum(mean, ceilings - floors - mean).clip(0))
     if is_ranked:
         mean = np.nan_to_num(ratio(sum_by(codes, above, 0), sum_by(codes, sums.weights, 0)))[codes]
-    return np.clip(floors + mean, least, most), points
+    return CellValues(np.clip(floors + mean, least, most), points, reach)
+
+
+def _tied(sums: Sums, axis: Axis) -> Floats:
+    """For each entry, the share of the pairs of rows in its cell that tie. It is unbiased, so it may stray over 1."""
+    cells, (values, pairs) = axis.fine, axis.tied_pairs
+    rows = sum_by(codes := sums.keys % cells.size, sums.fields["count"], cells.size)
+    shares = sum_by(cells.of(values), pairs, cells.size) / np.maximum(rows * (rows - 1), 1)
+    return np.where(cells.floors < cells.ceilings, shares, 1)[codes]
 
 
 def _matched(

@@ -3,36 +3,45 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from evalsheet.analysis.evaluation import Evaluation
+from evalsheet.analysis.order_statistics import score_deciles
+from evalsheet.analysis.study import Study
 from evalsheet.arrays import Bools, Floats, Ints
 from evalsheet.card.schema import Card
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.items import Items, identify, may_name_models
-from evalsheet.dataset.merged import Reduction
+from evalsheet.dataset.merged import Merging, Reduction
 from evalsheet.dataset.opening import assign_roles, selected, where_note
 from evalsheet.dataset.undeclared import could_be_split
 from evalsheet.errors import InputError
 from evalsheet.reading.table import Request, Table
+from evalsheet.results.stability import ScoreBands
 from evalsheet.streaming.axes import UNREADABLE, decoded
-from evalsheet.streaming.batches import Batches, Changed
-from evalsheet.streaming.cells import Counting
+from evalsheet.streaming.batches import Batches, Changed, Unread
+from evalsheet.streaming.cells import Counting, Tally
 from evalsheet.streaming.keys import obstacle
 from evalsheet.streaming.layout import lay_out
 from evalsheet.streaming.merging import MergedTable, merge
+from evalsheet.streaming.refining import refine
 from evalsheet.streaming.survey import Survey
+from evalsheet.streaming.unassessed import with_leaks_unchecked
 from evalsheet.wording.phrases import listing
 
 
-def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: Evaluation) -> Columns:
+def prepare_batches(
+    batches: Batches, card: Card, source: CardSource, evaluation: Evaluation, bands: ScoreBands | None
+) -> tuple[Study[Any, Any], Columns]:
+    """`bands` are an earlier report's, in which the model's scores are to be counted."""
     if problem := obstacle(card, source, evaluation):
         raise InputError(problem)
     assert evaluation.merging
-    merging = evaluation.merging(card)
+    merging = _with_bands(evaluation.merging(card), bands)
     request = Request(card.columns(), partial(_could_mislead, card), card.sheet, card.encoding)
     if reduction := merging.reduction:
         card, batches = reduction.card, Changed(batches, partial(_reduced, reduction, source))
@@ -42,6 +51,26 @@ def open_batches(batches: Batches, card: Card, source: CardSource, evaluation: E
         found = batches.run(Survey(card.model_copy(update={"decimal": "comma"}), source, merging), request)
     counting = lay_out(card, source, merging, found, *found.decimals)
     tally, whole = batches.run(counting, request), batches.describe()
+    # Only a study knows the slices, and so where each is cut. It also finds any fault before a pass is wasted.
+    columns = _as_columns(counting, tally, whole, batches, request)
+    study = evaluation.prepare(columns.card, columns)
+    cuts = [*evaluation.cuts(study, merging), *score_deciles(study, merging.scores)]
+    design = columns.whole.design[study.dataset.order]
+    finer, tally = refine(counting, tally, cuts, design, partial(batches.run, request=request))
+    if finer is not counting:
+        columns = _as_columns(finer, tally, whole, batches, request)
+        study = evaluation.prepare(columns.card, columns)
+    return with_leaks_unchecked(study), columns
+
+
+def _with_bands(merging: Merging, bands: ScoreBands | None) -> Merging:
+    edges = {merging.scores.get("model"): bands.upper[:-1] if bands else []}
+    numbers = [each._replace(edges=[*each.edges, *edges.get(each.name, [])]) for each in merging.numbers]
+    return merging._replace(numbers=numbers)
+
+
+def _as_columns(counting: Counting, tally: Tally, whole: Unread, batches: Batches, request: Request) -> "MergedColumns":
+    card = counting.card
     table = selected(merge(whole.name, counting, tally), card, every_value=True)
     assert isinstance(table, MergedTable)
     columns = MergedColumns(replace(table, sha256=whole.sha256), counting, batches, request)
@@ -91,7 +120,7 @@ class MergedColumns(Columns):
     def __init__(self, table: MergedTable, counting: Counting, batches: Batches, request: Request) -> None:
         super().__init__(table, counting.card, counting.source)
         self.merged, self.decimal = table.merged, counting.decimal
-        self._whole, self._counting, self._run = table, counting, partial(batches.run, request=request)
+        self.whole, self._counting, self._run = table, counting, partial(batches.run, request=request)
 
     @cached_property
     def items(self) -> Items:
@@ -112,7 +141,7 @@ class MergedColumns(Columns):
         faulty = faulty & ~self.ignored
         if not faulty.any():
             return
-        keys = np.unique(_keys(self._counting, name, self._whole.design, self._whole.cells.get(name))[faulty])
+        keys = np.unique(_keys(self._counting, name, self.whole.design, self.whole.cells.get(name))[faulty])
         if (others := self.count(faulty) - 1) > 0:
             cause += f". The same goes for {others:,} more"
         try:

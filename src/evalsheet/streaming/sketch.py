@@ -49,6 +49,12 @@ class Sketch:
         is_exact = self.is_whole or self._sampled()[0] | (self.counts >= COMMON * self.rows)
         return bool((is_exact & (self.counts > 1)).any())
 
+    @property
+    def tied_pairs(self) -> tuple[Floats, Floats]:
+        """Some values, and how many ordered pairs of equal rows each stands for (a Horvitz-Thompson estimate)."""
+        pairs = self.counts * (self.counts - 1.0) * self._stands_for()
+        return self.values[pairs > 0], pairs[pairs > 0]
+
     def spread(self, steps: int) -> Floats:
         """About twice so many of the values: even in rows, and ever closer towards the ends, where few rows count."""
         tail = np.linspace(0, 1, steps // 2 + 1) ** 4 / 2
@@ -63,12 +69,16 @@ class Sketch:
 
     def quantiles(self, shares: Floats) -> Floats:
         """The distinct ones, among the values that are not common."""
-        weights = self.counts.astype(float)
+        weights = np.where(self.counts >= max(2, COMMON * self.rows), 1, self.counts * self._stands_for())
+        return np.unique(self.values[positions(weights, shares)])
+
+    def _stands_for(self) -> Floats:
+        """How many distinct values each does."""
+        times = np.ones(len(self.values))
         if not self.is_whole:
             is_sampled, share = self._sampled()
-            weights[KEPT:-KEPT] *= is_sampled[KEPT:-KEPT] / share
-        weights = np.where(self.counts >= max(2, COMMON * self.rows), 1, weights)
-        return np.unique(self.values[positions(weights, shares)])
+            times[KEPT:-KEPT] = is_sampled[KEPT:-KEPT] / share
+        return times
 
     def _sampled(self) -> tuple[Bools, float]:
         """Those with the least hashes, and their share of all the distinct values."""

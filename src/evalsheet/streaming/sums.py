@@ -6,6 +6,9 @@ import numpy as np
 
 from evalsheet.arrays import Floats, Ints, sum_by
 
+_EXTREMES = {"smallest": np.fmin, "largest": np.fmax}
+"""Fields that are not summed."""
+
 
 class Sums(NamedTuple):
     keys: Ints
@@ -23,9 +26,9 @@ class Sums(NamedTuple):
         sums = {name: _gathered(name, keys, values)[used] for name, values in fields.items()}
         return cls(used if distinct is None else distinct, sums | {"count": counted[used].astype(float)})
 
-    def plus(self, other: "Sums") -> "Sums":
-        keys = np.append(self.keys, other.keys)
-        fields = {name: np.append(values, other.fields[name]) for name, values in self.fields.items()}
+    def plus(self, *others: "Sums") -> "Sums":
+        keys = np.concatenate([each.keys for each in (self, *others)])
+        fields = {name: np.concatenate([each.fields[name] for each in (self, *others)]) for name in self.fields}
         counts = fields.pop("count")
         return Sums.by(keys, fields, counts)
 
@@ -35,8 +38,8 @@ class Sums(NamedTuple):
 
 
 def _gathered(field: str, keys: Ints, values: Floats) -> Floats:
-    if field != "largest":
+    if field not in _EXTREMES:
         return sum_by(keys, values, 0)
-    largest = np.zeros(keys.max() + 1)
-    np.fmax.at(largest, keys, values)
-    return largest
+    extremes = np.full(keys.max() + 1, np.nan)
+    _EXTREMES[field].at(extremes, keys, values)
+    return extremes

@@ -23,10 +23,9 @@ from evalsheet.reading.keys import normal_keys
 from evalsheet.reading.labels import meaning
 from evalsheet.reading.numbers import BLANKS, Decimal
 from evalsheet.reading.table import Table
-from evalsheet.streaming.axes import Coded, decoded, in_steps, read_all, read_numbers, read_texts, slots_of
+from evalsheet.streaming.axes import Coded, decoded, in_steps, read_all, read_numbers, read_texts
 from evalsheet.streaming.sketch import Sketch, scramble
 from evalsheet.streaming.steps import Spans, find_spans, placing_columns, read_times, widest
-from evalsheet.streaming.sums import Sums
 
 FEW_VALUES = 20
 """A column of numbers with no more than this is kept as it is written, since it may hold labels or grades."""
@@ -45,8 +44,6 @@ class Found:
     """Of each column of numbers, unless there are many."""
     sketches: dict[tuple[str, str, int], Sketch]
     """Of each column of numbers, by outcome and by part of the rows."""
-    histograms: dict[tuple[str, str, int], Sums]
-    """Likewise, by slot, for the columns that are cut at a share of the rows."""
     keys: dict[str, Sketch]
     """Of the hashes of the clusters, and of the ids."""
     times: Sketch
@@ -65,15 +62,11 @@ class Survey:
         numeric = [number.name for number in self.merging.numbers if not number.error_of]
         decimal = self._decimal(batch, numeric)
         coded = {name: read_levels(batch, name, self.card, decimal) for name in self._kept(batch, numeric)}
-        is_cut = {number.name for number in self.merging.numbers if number.shares}
-        sketches, histograms, weights = {}, {}, read_weights(batch, self.card, decimal)
-        for name, values in read_all(batch, self.merging.numbers, decimal).items():
-            for part, rows in self._by_part(values, coded):
-                sketches[name, *part] = Sketch.of(some := values[rows])
-                if name in is_cut:
-                    histograms[name, *part] = Sums.by(
-                        slots_of(some), {} if weights is None else {"weight": weights[rows]}
-                    )
+        sketches = {
+            (name, *part): Sketch.of(values[rows])
+            for name, values in read_all(batch, self.merging.numbers, decimal).items()
+            for part, rows in self._by_part(values, coded)
+        }
         hashes = {key: hash_keys(batch, self.card, key) for key in key_columns(self.card)}
         times: Floats = np.empty(0)
         has_dates = False
@@ -84,7 +77,6 @@ class Survey:
             self._limited({name: each.used() for name, each in coded.items()}),
             {name: _few_values(batch.columns[name]) for name in numeric},
             sketches,
-            histograms,
             {key: Sketch.of(each[np.isfinite(each)]) for key, each in hashes.items()},
             Sketch.of(times[np.isfinite(times)]),
             find_spans(times, [coded[name] for name in placing_columns(self.card)]) if len(times) else {},
@@ -101,7 +93,6 @@ class Survey:
             self._limited(_joined(first.levels, second.levels, or_)),
             _joined(first.few_values, second.few_values, few),
             _joined(first.sketches, second.sketches, add),
-            _joined(first.histograms, second.histograms, Sums.plus),
             _joined(first.keys, second.keys, add),
             first.times + second.times,
             _joined(first.spans, second.spans, widest),

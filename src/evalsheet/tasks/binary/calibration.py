@@ -74,7 +74,7 @@ def calibration(study: BinaryStudy) -> Iterator[Record]:
         return
     yield diagram(study.model, scores, estimator, study.plan.cuts).stored()
     yield from _diagnostics(study, study.model, study.scorecard, "model")
-    if study.model.edges:
+    if study.model.within:
         reason = "They rest on the order of every single row, and the rows were too many to hold."
         yield Skipped(topic="The parts of the Brier score", reason=reason)
     for name, scorecard in study.rivals.items():
@@ -87,7 +87,7 @@ def _diagnostics(study: BinaryStudy, model: TwoClassPredictions, scorecard: Scor
     scores = ranked(scorecard)
     assert scores
     own, parts = Calibrated(model, scores), BrierParts(scores, model.to_probability, scorecard[BASE_RATE])
-    of_brier = {} if model.edges else dict.fromkeys((RELIABILITY, RESOLUTION, UNCERTAINTY), parts)
+    of_brier = {} if model.within else dict.fromkeys((RELIABILITY, RESOLUTION, UNCERTAINTY), parts)
     yield from estimates({MCE: scorecard[ECE], **own.scorecard, **of_brier}, model=name)
     if curve := own.curve(study.dataset.fewest):
         yield curve.stored(name)

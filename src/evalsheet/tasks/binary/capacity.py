@@ -96,7 +96,7 @@ def at_capacity(model: TwoClassPredictions, share: float, queues: list[Rows]) ->
     assert model.scores is not None
     # The training rows may have no scores, and are then not measured.
     scored = [rows for rows in queues if np.isfinite(rows.of(model.scores)).all()]
-    cuts = [cut_tops(Scores(rows, model.truth, model.scores), [share])[0] for rows in scored]
+    cuts = [cut_tops(model, Scores(rows, model.truth, model.scores), [share])[0] for rows in scored]
     level, is_near = np.zeros(len(model.truth), np.int32), np.zeros(len(model.truth), bool)
     for queue, (rows, cut) in enumerate(zip(scored, cuts, strict=True)):
         scores = rows.of(model.scores)

@@ -59,11 +59,11 @@ def _is_a_test_rows_score(study: BinaryStudy, threshold: float) -> bool:
     assert everything is not None
     matches = np.flatnonzero(everything == threshold)
     # Scores that repeat come from a short list, such as a tree's leaves, which other rows would have had too.
-    do_repeat = study.model.points is None and len(estimator.scores) < 0.95 * sum(estimator.counts)
+    do_repeat = not study.model.within and len(estimator.scores) < 0.95 * sum(estimator.counts)
     if count_rows(study.dataset.merged, matches) != 1 or matches[0] >= study.dataset.scored or do_repeat:
         return False
     place = int(np.searchsorted(estimator.scores, threshold))
     near = estimator.scores[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS]
     last_digit = 10.0 ** int(Decimal(repr(threshold)).as_tuple().exponent)
-    rows = len(near) if study.model.points is None else study.rows.count(np.isin(estimator.of_rows, near))
+    rows = study.rows.count(np.isin(estimator.of_rows, near)) if study.model.within else len(near)
     return bool(last_digit * rows < 0.001 * np.ptp(near))

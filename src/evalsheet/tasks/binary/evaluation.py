@@ -51,7 +51,7 @@ from evalsheet.tasks.binary.impact import (
     flagged_unevenly,
     is_flagged_unevenly,
 )
-from evalsheet.tasks.binary.merging import merging
+from evalsheet.tasks.binary.merging import cuts, merging
 from evalsheet.tasks.binary.metrics import IMPACT_RATIO, own_ratios
 from evalsheet.tasks.binary.prevalence import prevalence
 from evalsheet.tasks.binary.read import read_binary
@@ -217,4 +217,5 @@ EVALUATION = Evaluation(
     summarise=binary_summary,
     recover_bands=recover_bands,
     merging=merging,
+    cuts=cuts,
 )

@@ -37,8 +37,8 @@ def gains(study: BinaryStudy) -> Iterator[Record]:
     yield from _against_rivals(study, ours)
     thresholds = study.model.turned(np.array([cut.threshold for cut in tops.values()]))
     # Scores that were merged share a cut without being tied.
-    edges = study.model.edges
-    shared = [cut.shared if not edges or cut.some in edges else 0 for cut in tops.values()]
+    within = study.model.within
+    shared = [cut.shared if not within or cut.some in within.edges else 0 for cut in tops.values()]
     yield GainsTable(top=list(tops), threshold=thresholds, shared=shared).stored()
 
 

@@ -49,7 +49,7 @@ class RivalPlan(NamedTuple):
 def plan_cuts(study: Study[BinaryCard, TwoClassPredictions], tuning: Tuning | None, queues: list[Rows]) -> Plan:
     card, estimator, cheapest = study.card, ranked(study.scorecard), _cheapest(study, tuning)
     assert estimator
-    turned, tops = study.model.turned, _tops(study, estimator)
+    turned, tops = study.model.turned, _tops(study, study.model, estimator)
     table = [turned(each) for each in card.threshold.table] or _grid(study.model, estimator, study.dataset.fewest)
     asked = [turned(each) for each in asked_for(card.threshold.table, [turned(each) for each in table], card.gates)]
     published = list(asked)
@@ -65,7 +65,7 @@ def plan_cuts(study: Study[BinaryCard, TwoClassPredictions], tuning: Tuning | No
     listed = [each for each in table if each in asked or cuts.allows(each)]
     # A round threshold that lies too near a top share's moves there.
     moved = cuts.snap(np.array([each for each in table if each not in listed]))
-    listed += [cut.threshold for cut in tops.values() if cut.threshold in moved]
+    listed += [cut.threshold for cut in tops.values() if cuts.rank(cut.threshold) in cuts.rank(moved)]
     return Plan(cheapest, listed, cuts, tops, deciders)
 
 
@@ -76,21 +76,23 @@ def plan_rivals(study: Study[BinaryCard, TwoClassPredictions], plan: Plan) -> di
     drawn: list[Ints] = []
     for name, scorecard in study.rivals.items():
         if theirs := ranked(scorecard):
-            drawn = drawn or [plan.cuts.bands(ours.scores)[ours.cells]]
+            rival, drawn = study.models.rivals[name], drawn or [plan.cuts.bands(ours.scores)[ours.cells]]
             # A rival may put the rows in the model's own order, and then only the model's cuts fit.
-            tops, alike = _tops(study, theirs), np.sort(theirs.of_rows)[plan.cuts.ranks[1:-1]]
+            tops, alike = _tops(study, rival, theirs), np.sort(theirs.of_rows)[plan.cuts.ranks[1:-1]]
             wanted = [*_edges({share: tops[share] for share in plan.tops}), *alike]
-            cuts = cut_scores(study, study.models.rivals[name], theirs, wanted, beside=drawn, others=plan.deciders)
+            cuts = cut_scores(study, rival, theirs, wanted, beside=drawn, others=plan.deciders)
             drawn.append(cuts.bands(theirs.of_rows))
             plans[name] = RivalPlan(theirs, cuts, _allowed(study.card, tops, cuts))
     return plans
 
 
-def _tops(study: Study[BinaryCard, TwoClassPredictions], estimator: Scores) -> dict[float, TopCut]:
+def _tops(
+    study: Study[BinaryCard, TwoClassPredictions], model: TwoClassPredictions, estimator: Scores
+) -> dict[float, TopCut]:
     """The most wanted first. A share of a few tied rows would give away their outcomes, unless the card asks for it."""
     named = study.card.top_shares
     usual = [share for share in USUAL_SHARES if share not in named]
-    cuts = [*cut_tops(estimator, named), *cut_tops(estimator, usual, study.dataset.fewest)]
+    cuts = [*cut_tops(model, estimator, named), *cut_tops(model, estimator, usual, study.dataset.fewest)]
     return dict(zip([*named, *usual], cuts, strict=True))
 
 

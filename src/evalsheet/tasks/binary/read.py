@@ -59,7 +59,7 @@ def read_binary(card: BinaryCard, columns: Columns) -> tuple[Classes, Models[Two
             # A rule's flags are all the ranking that it has. A rival's labels are judged as labels alone.
             scores = flags.astype(float) if key == "baseline" else None
             theirs = replace(
-                model, scores=scores, score_type="ranking", is_turned=False, threshold=None, labels=flags, points=None
+                model, scores=scores, score_type="ranking", is_turned=False, threshold=None, labels=flags, within=None
             )
         else:
             theirs = _read_other(card, other, model, own_file=other.columns is not columns)
@@ -149,11 +149,10 @@ def _read_other(card: BinaryCard, other: _Other, model: TwoClassPredictions, *, 
 
 
 def _with_scores(model: TwoClassPredictions, columns: Columns, name: str) -> TwoClassPredictions:
-    model = replace(model, scores=model.turned(columns.scores(name, model.score_type)), points=None, edges=())
-    if not (within := columns.merged and columns.merged.within.get(name)):
-        return model
-    points = np.clip(within.points, 0, 1) if model.score_type == "probability" else within.points
-    return replace(model, points=model.turned(points), edges=tuple(np.sort(model.turned(within.edges)).tolist()))
+    if within := columns.within(name):
+        points = np.clip(within.points, 0, 1) if model.score_type == "probability" else within.points
+        within = within._replace(points=model.turned(points), edges=np.sort(model.turned(within.edges)))
+    return replace(model, scores=model.turned(columns.scores(name, model.score_type)), within=within)
 
 
 def _note_disagreement(card: BinaryCard, model: TwoClassPredictions, columns: Columns) -> None:

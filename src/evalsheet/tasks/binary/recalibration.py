@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +13,12 @@ from evalsheet.analysis.records import estimate
 from evalsheet.analysis.sweep import ranked
 from evalsheet.analysis.tuning import validation_rows
 from evalsheet.arrays import Floats, Ints, rows_by_code, subtract
+from evalsheet.dataset.merged import Within
 from evalsheet.estimators.fits import Cells, FittedLine, merge_cells
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.calibration import ECE, TEMPERATURE
+from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.probabilities import BRIER, LOG_LOSS
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.results import Record, Skipped
@@ -59,6 +62,12 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
     if validation:
         in_use = [] if model.threshold is None else [model.threshold]
         cuts = choose_cuts(source.of_rows, study.dataset.fewest, along_a_curve(source.of_rows), in_use)
+    metrics: list[Metric[Any]] = [BRIER, LOG_LOSS, ECE]
+    if rows.merged and not validation:
+        # A merged row has one outcome, so bins that told the folds' maps apart would tell the outcomes apart too.
+        metrics.remove(ECE)
+        reason = "It needs validation rows in a `split`, or rows that fit in memory."
+        yield Skipped(topic="The calibration error after recalibration", reason=reason)
 
     for name, fit in FITS.items():
         # An exact isotonic step starts on a positive case and ends on a negative one, so the stored ones are of bands.
@@ -72,7 +81,7 @@ def recalibration(study: BinaryStudy) -> Iterator[Record]:
         maps = list(zip((inside for inside, _ in folds), filter(None, fits), strict=True))
         corrected = _corrected(study, maps)
         after = _after(study, maps, corrected).ranking(rows)
-        changed = {metric: after[metric] for metric in (BRIER, LOG_LOSS, ECE)}
+        changed = {metric: after[metric] for metric in metrics}
         yield from before_and_after(study, name, changed, cross_fitted=not validation)
         yield diagram_after(name, rows, bins, corrected, model.truth)
         yield _parameters(study, final, source.rows.n, cross_fitted=not validation).stored(name)
@@ -101,13 +110,12 @@ def _after(study: BinaryStudy, maps: list[tuple[Ints, Recalibration]], corrected
     if not study.rows.merged:
         return replace(model, scores=corrected, score_type="probability")
     assert model.scores is not None
-    points = np.stack([model.scores] * 2) if model.points is None else model.points.copy()
+    within = model.within or Within.of_exact(model.scores)
+    points = within.points.copy()
     for inside, fit in maps:
         index = study.rows.index[inside]
         points[:, index] = [fit.chance(model.to_log_odds(each)) for each in points[:, index]]
-    # A merged row has one outcome, so bins that told the folds' maps apart would tell the outcomes apart too.
-    alike = _corrected(study, [(inside, maps[0][1]) for inside, _ in maps])
-    return replace(model, scores=alike, score_type="probability", points=points)
+    return replace(model, scores=corrected, score_type="probability", within=within._replace(points=points))
 
 
 def _parameters(study: BinaryStudy, fit: Recalibration, rows: int, *, cross_fitted: bool) -> RecalibrationMap:

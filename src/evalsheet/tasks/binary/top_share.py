@@ -16,10 +16,10 @@ from evalsheet.estimators.scores import Scores
 from evalsheet.metrics.decisions import CLEAR_RATE, FLAG_RATE, FN, FP, TN, TP, Confusion, Rate, Stakes
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.tally import Units
+from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.stats.bootstrap import draw_cells, draw_prior
 from evalsheet.stats.interval import Interval
 from evalsheet.stats.rates import STEADY_TRIALS
-from evalsheet.stats.rounding import roundest
 
 
 class TopCut(NamedTuple):
@@ -42,7 +42,7 @@ class TopCut(NamedTuple):
         return np.where(scores >= self.every, 1, np.where(scores >= self.some, self.shared, 0))
 
 
-def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> list[TopCut]:
+def cut_tops(model: TwoClassPredictions, estimator: Scores, shares: list[float], fewest_tied: int = 1) -> list[TopCut]:
     """Whole cases are flagged: as many as lie above NumPy's quantile. Ties of under `fewest_tied` rows are left out."""
     scores, case = estimator.scores, estimator.rows.size.lightest
     negatives, positives = np.pad(estimator.weights, ((0, 0), (1, 0))).cumsum(1)
@@ -59,7 +59,7 @@ def cut_tops(estimator: Scores, shares: list[float], fewest_tied: int = 1) -> li
             else:
                 place += 1
         some, every = (float(scores[at]) if at < len(scores) else np.inf for at in (place, place + bool(shared)))
-        threshold = roundest(float(scores[place - 1]), some) if 0 < place < len(scores) else float(scores[0])
+        threshold = model.threshold_in(float(scores[place - 1]), some) if 0 < place < len(scores) else float(scores[0])
         # The window narrows more slowly than the cut settles, as it does for the density at a quantile.
         reach = typical * max(1, min(flagged, cleared) / typical) ** (2 / 3)
         below, above = np.interp([cleared - reach, cleared + reach], under, positives)

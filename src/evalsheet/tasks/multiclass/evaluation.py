@@ -18,7 +18,7 @@ from evalsheet.tasks.multiclass.analyses import confusions, top_k
 from evalsheet.tasks.multiclass.baselines import class_baselines
 from evalsheet.tasks.multiclass.card import MulticlassCard
 from evalsheet.tasks.multiclass.confidence import confidence, temperature_scaling
-from evalsheet.tasks.multiclass.merging import merging
+from evalsheet.tasks.multiclass.merging import cuts, merging
 from evalsheet.tasks.multiclass.read import read_multiclass
 from evalsheet.tasks.multiclass.study import MulticlassStudy
 from evalsheet.tasks.multiclass.summary import multiclass_summary
@@ -64,4 +64,5 @@ EVALUATION = Evaluation(
     analyses=(each_class, confusions, top_k, confidence, temperature_scaling),
     summarise=multiclass_summary,
     merging=merging,
+    cuts=cuts,
 )

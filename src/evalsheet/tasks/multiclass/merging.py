@@ -1,11 +1,13 @@
 """What is kept of rows that are too many to hold: each model's label, and its confidence."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
+from evalsheet.analysis.order_statistics import Cut, calibration_bins
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.class_list import class_names
 from evalsheet.dataset.columns import Columns
@@ -17,7 +19,7 @@ from evalsheet.tasks.multiclass.card import MulticlassCard, MulticlassRival
 from evalsheet.tasks.multiclass.class_columns import read_classes
 from evalsheet.tasks.multiclass.ordered import RANKED_PROBABILITY_SCORE
 from evalsheet.tasks.multiclass.read import read_outputs
-from evalsheet.tasks.multiclass.study import ROUND_CUTOFFS
+from evalsheet.tasks.multiclass.study import ROUND_CUTOFFS, MulticlassStudy
 
 _OF_EVERY_SCORE = {each.key for each in (AVERAGE_PRECISION, BRIER, LOG_LOSS, RANKED_PROBABILITY_SCORE, ROC_AUC, TOP_K)}
 
@@ -28,18 +30,21 @@ def merging(card: MulticlassCard) -> Merging:
     bins = (np.arange(card.calibration.bins + 1) / card.calibration.bins).tolist()
     at_gates = (gate.at.get("threshold") for gate in card.gates)
     cutoffs = [each for each in (*card.threshold.table, *at_gates) if isinstance(each, float)]
-    names = dict.fromkeys(outputs.confidence for outputs in labelled.values())
-    numbers = [
-        Number(name, cutoffs, ROUND_CUTOFFS + bins, bins[1:-1], is_ranked=True, is_rough=True) for name in names if name
-    ]
+    scores = {name: outputs.confidence for name, outputs in labelled.items() if outputs.confidence}
+    names = dict.fromkeys(scores.values())
+    numbers = [Number(name, cutoffs, ROUND_CUTOFFS + bins, is_ranked=True, is_rough=True) for name in names]
     if not any(outputs.scores for outputs in _models(card).values()):
-        return Merging(numbers)
+        return Merging(numbers, scores)
     if card.k or _OF_EVERY_SCORE & {part.metric.lower() for part in (*card.gates, card.headline) if part}:
-        return Merging(numbers, unfit_keys=["scores"])
+        return Merging(numbers, scores, unfit_keys=["scores"])
     own, listed = labelled.pop("model"), [] if "*" in (card.scores or "*") else list(card.scores or ())
     keys = {"scores": None, "prediction": own.column, "confidence": own.confidence, "compare": labelled}
     reduced = card.model_copy(update=keys | {"classes": card.classes or listed})
-    return Merging(numbers, reduction=Reduction(reduced, partial(_with_labels, card)))
+    return Merging(numbers, scores, reduction=Reduction(reduced, partial(_with_labels, card)))
+
+
+def cuts(study: MulticlassStudy, merging: Merging) -> Iterator[Cut]:
+    return calibration_bins(study, study.card.calibration, merging.scores)
 
 
 def _models(card: MulticlassCard) -> dict[str, MulticlassRival]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from evalsheet.arrays import Bools, Floats, Ints, ratio, subtract, sum_by
 from evalsheet.card.decisions import Calibration
+from evalsheet.dataset.merged import Within
 from evalsheet.estimators.classes import Classes, OneClass, rankings
 from evalsheet.estimators.counts import proportion
 from evalsheet.estimators.estimator import Estimator, Scorecard
@@ -42,6 +43,8 @@ class MulticlassPredictions(PerRow):
     calibration: Calibration
     top_k: tuple[int, Metric[Any]] | None = None
     is_ordered: bool = False
+    within: Within | None = None
+    """Where the confidences were merged into cells."""
 
     @property
     def skill(self) -> Skill:
@@ -84,7 +87,8 @@ class MulticlassPredictions(PerRow):
             chances = Chances(lambda: rows.of(self._of_truth), lambda: rows.of(self._squares))
             sources[Totals] = partial(Means.of_metric, rows, chances)
         if self.confidence is not None:
-            sources[Bins] = Reliability(Scores(rows, self.right, self.confidence), np.asarray, self.calibration)
+            scores, points = Scores(rows, self.right, self.confidence), self.within.points if self.within else None
+            sources[Bins] = Reliability(scores, np.asarray, self.calibration, points)
         return measure(OF_CLASSES, self, sources)
 
     @cached_property

@@ -95,7 +95,15 @@ def read_outputs(
         note = "The file has both labels and scores, and the labels make the decisions."
         columns.notes.append(f"{note} Rows whose label is not the class with the top score: {differing:,}.")
     return MulticlassPredictions(
-        names, truth, predicted, confidence, scores, has_probabilities, card.calibration, is_ordered=card.ordered
+        names,
+        truth,
+        predicted,
+        confidence,
+        scores,
+        has_probabilities,
+        card.calibration,
+        is_ordered=card.ordered,
+        within=columns.within(outputs.confidence),
     )
 
 

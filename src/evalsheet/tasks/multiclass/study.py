@@ -41,17 +41,19 @@ class MulticlassStudy(Study[MulticlassCard, MulticlassPredictions]):
         model, card, reliability = self.model, self.card, self.scorecard.get(ECE)
         if model.confidence is None or not isinstance(reliability, Reliability):
             return None
-        top = TwoClassPredictions(model.right, model.confidence, "probability", None, None, Stakes(), model.calibration)
+        top = TwoClassPredictions(
+            model.right, model.confidence, "probability", None, None, Stakes(), model.calibration, within=model.within
+        )
         scores = Scores(self.rows, model.right, model.confidence)
-        table = card.threshold.table or _cutoffs(scores)
+        table = card.threshold.table or _cutoffs(top, scores)
         asked = asked_for(card.threshold.table, table, card.gates)
         cuts = cut_scores(self, top, scores, [*table, *bin_edges(scores, reliability)], asked)
         cutoffs = sorted({0, *asked, *(each for each in table if cuts.allows(each))})
         return TopLabel(top, scores, reliability, cutoffs, cuts)
 
 
-def _cutoffs(scores: Scores) -> list[float]:
+def _cutoffs(top: TwoClassPredictions, scores: Scores) -> list[float]:
     """Round ones where enough of them fall among the confidences, and otherwise ones near their deciles."""
     marks = np.unique(scores.scores[positions(scores.weights.sum(0), [0.01, *np.arange(1, 10) / 10, 0.98])])
     inside = [cutoff for cutoff in ROUND_CUTOFFS if marks[0] < cutoff <= marks[-1]]
-    return inside if len(inside) >= 5 else round_marks(marks)
+    return inside if len(inside) >= 5 else round_marks(marks, top.threshold_in)

@@ -9,7 +9,7 @@ from evalsheet.analysis.cuts import choose_cuts, joined_edges, slices_as_bands, 
 from evalsheet.analysis.slices import Subset, measure_slices
 from evalsheet.arrays import Floats, lower_quantiles, padded_range, positions, quantiles, rows_by_code, sum_by
 from evalsheet.estimators.rows import Rows
-from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, Sizes
+from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, RMSE, Sizes
 from evalsheet.results import Record
 from evalsheet.tasks.regression.series import ErrorBySize, ErrorHistogram, ErrorTiles, MissCurve, MissSizes, TruthRange
 from evalsheet.tasks.regression.study import RegressionStudy
@@ -54,7 +54,7 @@ def _tiles(study: RegressionStudy, truth: Floats, prediction: Floats, errors: Fl
         tiles += [(*sides, *ends, share) for ends, share in zip(pairwise(edges), shares, strict=True) if share]
     left, right, low, high, share = np.transpose(tiles)
     least, most = _round_range(truth)
-    baseline = None if study.card.baseline.column else study.baseline_mean
+    baseline = None if study.card.baseline.column else study.constants[RMSE].value
     return ErrorTiles(
         left=left, right=right, low=low, high=high, share=share, least=least, most=most, baseline=baseline
     )

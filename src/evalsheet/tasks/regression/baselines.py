@@ -12,6 +12,7 @@ from evalsheet.metrics import numbers
 from evalsheet.metrics.metric import Metric
 from evalsheet.metrics.numbers import BIAS, MAE, MAPE, MAX_ERROR, MEDIAN_AE, MSE, R2, RMSE, SMAPE, Errors
 from evalsheet.metrics.quantiles import MEAN_PINBALL
+from evalsheet.predictions.merged_numeric import MergedNumeric
 from evalsheet.predictions.numeric import NumericPredictions
 from evalsheet.predictions.protocol import Baseline, Baselines
 from evalsheet.predictions.quantiles import spread_like
@@ -43,7 +44,8 @@ def best_constants(model: NumericPredictions, rows: Rows, whose: str) -> Constan
     constants |= dict.fromkeys(_BY_THE_MEAN, Constant(f"{whose} mean", float(np.average(truth, weights=weights))))
     constants[MAX_ERROR] = Constant(f"{whose} midpoint", float(truth[0] + truth[-1]) / 2)
     spaced = quantiles(truth, weights, (np.arange(CANDIDATES) + 0.5) / CANDIDATES)
-    constants[MEDIAN_AE] = Constant(f"{whose} best constant for the median error", _least_median(truth, weights))
+    shortest = _least_median(model, truth, weights)
+    constants[MEDIAN_AE] = Constant(f"{whose} best constant for the median error", shortest)
     constants[SMAPE] = Constant(f"{whose} best constant for sMAPE", _least_smape(spaced))
     if truth.all():
         relative_weights = weights * (np.abs(truth).min() / np.abs(truth))
@@ -59,10 +61,14 @@ def constant_quantiles(model: NumericPredictions, rows: Rows, whose: str) -> Spr
     return f"giving every case the same estimates, from {whose} values", replace(model, ranges=ranges, quantiles=own)
 
 
-def _least_median(ascending: Floats, weights: Floats) -> float:
+def _least_median(model: NumericPredictions, ascending: Floats, weights: Floats) -> float:
     """The middle of the shortest half of the truths (Rousseeuw, 1984)."""
     starts = np.linspace(0, 0.5, CANDIDATES, endpoint=False)
-    low, high = (ascending[positions(weights, shares + 1e-9)] for shares in (starts, starts + 0.5))
+    ends = np.stack([starts, starts + 0.5]) + 1e-9
+    if isinstance(model, MergedNumeric) and len(model.truths.edges):
+        low, high = model.truths.quantiles(ascending, weights, ends)
+    else:
+        low, high = ascending[positions(weights, ends)]
     shortest = np.argmin(high - low)
     return float(low[shortest] + high[shortest]) / 2
 

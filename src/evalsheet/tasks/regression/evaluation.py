@@ -13,7 +13,6 @@ from evalsheet.analysis.study import training_rows
 from evalsheet.arrays import Floats, Ints
 from evalsheet.dataset.columns import Columns
 from evalsheet.dataset.dataset import Dataset
-from evalsheet.dataset.merged import Merging, Number
 from evalsheet.estimators.rows import Rows
 from evalsheet.metrics import numbers, quantiles
 from evalsheet.metrics.numbers import BIAS, MAE, MEDIAN_AE, R2, RMSE, SMAPE
@@ -29,6 +28,7 @@ from evalsheet.tasks.regression.baselines import (
 )
 from evalsheet.tasks.regression.card import RegressionCard
 from evalsheet.tasks.regression.findings import large_misses
+from evalsheet.tasks.regression.merging import cuts, merging
 from evalsheet.tasks.regression.study import RegressionStudy
 from evalsheet.tasks.regression.summary import regression_summary
 
@@ -59,7 +59,7 @@ def _prepare(card: RegressionCard, columns: Columns) -> RegressionStudy:
         key_metrics=supported(scorecard, headline, MAE, MEDIAN_AE, RMSE, R2)[:4],
         group_metrics=supported(scorecard, headline, MAE, BIAS, *relative),
         setup={"unit": card.unit, "trained_baseline": bool(trained)},
-        baseline_mean=constants[RMSE].value,
+        constants=constants,
         spread_baseline=spread,
     )
     return with_quantiles(study)
@@ -86,21 +86,12 @@ def _groups_differ_in_scale(dataset: Dataset, truth: Floats) -> bool:
     return any(max(each) >= 1.5 * min(each) for each in means)
 
 
-def _merging(card: RegressionCard) -> Merging:
-    """Each error is tallied by itself, since a good model's would be lost in the cells of its truths."""
-    rivals = card.compare.values()
-    names = dict.fromkeys(filter(None, [card.prediction, card.baseline.column, *(rival.column for rival in rivals)]))
-    own, *others = (Number(f" error of {name}", [0], error_of=(name, card.truth)) for name in names)
-    numbers = [own, Number(card.truth, [0]), *others, *(Number(name, is_incidental=True) for name in names)]
-    unfit = [key for key in ("quantiles", "prediction_intervals") if any(getattr(of, key) for of in (card, *rivals))]
-    return Merging(numbers, None, unfit)
-
-
 EVALUATION = Evaluation(
     metrics=(*numbers.METRICS, *quantiles.METRICS),
     prepare=_prepare,
     analyses=(error_shapes, interval_coverage, quantile_scores, unprinted_wape),
     findings=(miscalibrated_quantiles, large_misses),
     summarise=regression_summary,
-    merging=_merging,
+    merging=merging,
+    cuts=cuts,
 )

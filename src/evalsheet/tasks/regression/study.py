@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from evalsheet.analysis.numeric import NumericStudy
 from evalsheet.predictions.numeric import NumericPredictions
+from evalsheet.tasks.regression.baselines import Constants
 from evalsheet.tasks.regression.card import RegressionCard
 
 
 @dataclass(frozen=True, kw_only=True)
 class RegressionStudy(NumericStudy[RegressionCard, NumericPredictions]):
-    baseline_mean: float
-    """The training mean if it is known, and otherwise that of the scored rows."""
+    constants: Constants
+    """From the training rows if those are known, and otherwise from the scored rows."""

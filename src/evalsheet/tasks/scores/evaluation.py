@@ -11,7 +11,7 @@ from evalsheet.analysis.preparation import choose_headline, scored_rows, support
 from evalsheet.analysis.study import Study
 from evalsheet.card.source import CardSource
 from evalsheet.dataset.columns import Columns
-from evalsheet.dataset.merged import Merging, Number
+from evalsheet.dataset.merged import Merging, Number, by_model
 from evalsheet.errors import InputError
 from evalsheet.results import Check
 from evalsheet.tasks.scores.analyses import pass_at_k, score_spread
@@ -84,9 +84,10 @@ def _unlike_grading(study: Study[ScoresCard, ScoresPredictions]) -> Check | None
 
 
 def _merging(card: ScoresCard) -> Merging:
-    names = [card.score, card.baseline.column, *(rival.column for rival in card.compare.values())]
+    scores = by_model(card, card.score)
     unfit = [key for key in ("k", "tries", "benchmark") if getattr(card, key)]
-    return Merging([Number(name) for name in dict.fromkeys(names) if name], None, unfit, needs_single_ids=True)
+    numbers = [Number(name) for name in dict.fromkeys(scores.values())]
+    return Merging(numbers, scores, None, unfit, needs_single_ids=True)
 
 
 EVALUATION = Evaluation(
