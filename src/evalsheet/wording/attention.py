@@ -55,8 +55,15 @@ def merged(points: Iterable[Point]) -> list[Point]:
         first = by_subject.setdefault(subject, point)
         more = point.text.replace(for_whom(point.slice), "there") if point.slice else point.text
         if point.text not in first.text and more not in first.text:
-            by_subject[subject] = first.model_copy(update={"text": f"{first.text} {more}"})
+            by_subject[subject] = first.model_copy(update={"text": _continued(first.text, more)})
     return list(by_subject.values())
+
+
+def _continued(text: str, more: str) -> str:
+    """A threshold that opens the last sentence is not given again."""
+    threshold, _, claim = more.partition(", it ")
+    is_repeated = claim and text.rpartition(". ")[2].startswith(f"{threshold}, it ")
+    return f"{text} It also {claim}" if is_repeated else f"{text} {more}"
 
 
 def _is_of_a_group(results: Results, finding: Finding) -> bool:

@@ -41,6 +41,8 @@ _OF_FLAGS = {
 }
 """For a model that flags one kind of event. Other tasks use these keys for other things."""
 MUCH_MORE_OFTEN = 1.5
+UNSTEADY = 3
+"""The ratio of the two ends of a rate's interval."""
 
 
 def it(results: Results, metric: str) -> str:
@@ -58,7 +60,9 @@ def served_worse(results: Results, gap: Gap) -> str:
     assert own
     harm = _words(results, gap.metric).harm.format(positives=positive_cases(results))
     ratio = (own.value or 0) / gap.rest.value if gap.rest.value else 0
-    if gap.metric == "fpr" and ratio >= MUCH_MORE_OFTEN:
+    # A multiple of a handful of false alarms could as well be several times larger or smaller.
+    is_steady = all((each.high or 1) <= UNSTEADY * (each.low or 0) for each in (own, gap.rest))
+    if gap.metric == "fpr" and ratio >= MUCH_MORE_OFTEN and is_steady:
         times = number(ratio, 2)
         harm = f"raises false alarms {'twice' if times == '2' else f'{times} times'} as often"
     claim = f"{it(results, gap.metric)} {harm} {for_whom(gap.slice)}"
