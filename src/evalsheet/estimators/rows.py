@@ -15,6 +15,8 @@ from evalsheet.estimators.merged import PartUnits
 from evalsheet.metrics.tally import SampleSize, Units, count_cells
 
 FOLDS = 10
+MOST_SHUFFLED = 100_000
+"""More rows repeat the same folds, which is many times quicker than shuffling them all."""
 NOT_KEPT: NDArray[Any] = np.empty(0)
 """In place of a column, for rows of which there is only a tally."""
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -131,7 +133,8 @@ class Rows:
             if dependence.record.kind == "cluster" and codes.max() + 1 >= fewest:
                 return np.asarray(rng.permutation(codes.max() + 1)[codes] % FOLDS)
         # Not dealt along the order of the rows. Ties are sorted by outcome, so each fold would mirror all the others.
-        return rng.permutation(np.resize(np.arange(FOLDS, dtype=np.int8), len(self.index)))
+        shuffled = rng.permutation(min(len(self.index), MOST_SHUFFLED)) % FOLDS
+        return np.resize(shuffled.astype(np.int8), len(self.index))
 
     def held_out(self, inside: Ints, folds: int) -> tuple[Ints | slice, Floats]:
         """The places and weights that a fit must do without, if it is to judge the fold that lies `inside`.
