@@ -18,15 +18,17 @@ from evalsheet.metrics.calibration import ECE
 from evalsheet.metrics.metric import Metric
 
 WIDEST_GAPS = 8
-TELLING_ROWS = 200
+TELLING_ROWS = 30
 _NEIGHBOURS = np.array([[-1], [0], [1]])
+
+Find = Callable[[Floats, Floats], Ints]
+"""From rising values, and the weights of the negatives and the positives at each, to the places that matter."""
 
 
 class Cut(NamedTuple):
     column: str
     rows: Rows
-    find: Callable[[Floats, Floats], Ints]
-    """From rising values, and the weights of the negatives and the positives at each, to the places that matter."""
+    find: Find
     truth: Bools | None = None
     """For the whole dataset. Without it, every row is a negative."""
     is_shared: bool = False
@@ -52,17 +54,16 @@ def measured_slices(study: Study[Any, Any], metric: Metric[Any], model: str) -> 
 
 def at_shares(column: str, rows: Rows, shares: ArrayLike, *, is_shared: bool = False) -> Cut:
     """A row to either side as well, since quantiles have several definitions."""
-
-    def find(_: Floats, weights: Floats) -> Ints:
-        return positions(weights.sum(0), np.ravel(shares + _NEIGHBOURS / rows.n))
-
-    return Cut(column, rows, find, is_shared=is_shared)
+    near = np.ravel(shares + _NEIGHBOURS / rows.n)
+    return Cut(column, rows, lambda _, weights: positions(weights.sum(0), near), is_shared=is_shared)
 
 
 def at_median_distance(column: str, rows: Rows, centre: float) -> Cut:
+    near = 0.5 + _NEIGHBOURS / rows.n
+
     def find(values: Floats, weights: Floats) -> Ints:
         order = np.argsort(np.abs(values - centre))
-        middle = positions(weights.sum(0)[order], 0.5 + _NEIGHBOURS / rows.n)
+        middle = positions(weights.sum(0)[order], near)
         # The cells on the two sides do not line up, so those that come next in distance may hold it too.
         distances = np.abs(values[order.take(middle.T + _NEIGHBOURS, mode="clip")] - centre)
         return around(values, np.append(centre - distances, centre + distances))
@@ -82,12 +83,13 @@ def at_widest_gap(column: str, rows: Rows, truth: Bools) -> Cut:
 def at_telling_rows(column: str, rows: Rows, truth: Bools, *, is_turned: bool) -> Cut:
     """The first positives, and any negatives that are few. Two rows that swap places there move a ranking metric."""
     count = rows.count(rows.of(truth))
+    has_few_negatives = rows.n - count <= TELLING_ROWS
 
     def find(_: Floats, weights: Floats) -> Ints:
         negatives, positives = weights
         ahead = positives.cumsum() - positives if is_turned else positives.sum() - positives.cumsum()
         is_first = (positives > 0) & (ahead * count < TELLING_ROWS * positives.sum())
-        return np.flatnonzero(is_first | (negatives > 0) & (rows.n - count <= TELLING_ROWS))
+        return np.flatnonzero(is_first | (negatives > 0) & has_few_negatives)
 
     return Cut(column, rows, find, truth)
 

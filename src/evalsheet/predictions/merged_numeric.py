@@ -36,7 +36,7 @@ class MergedNumeric(NumericPredictions):
     def always(self, value: float) -> "MergedNumeric":
         prediction = np.broadcast_to(value, len(self.truth))
         own = Errors.of_rows(self.truth, prediction, None)
-        misses = Misses(own.signed, self.truths.spread, self.truths.reach, own.relative, own.symmetric, own.absolute)
+        misses = Misses(own.signed, self._truth_spread, self.truths.reach, own.relative, own.symmetric, own.absolute)
         return replace(self, prediction=prediction, misses=misses)
 
     def with_outputs_from(self, order: Ints) -> NumericPredictions:
@@ -52,6 +52,10 @@ class MergedNumeric(NumericPredictions):
         return _Sums(rows, self), _Sizes(rows, self)
 
     @cached_property
+    def _truth_spread(self) -> Floats:
+        return self.truths.spread
+
+    @cached_property
     def _implied(self) -> Floats:
         """The predictions that would give these errors."""
         return self.truth + self.misses.mean
@@ -62,7 +66,7 @@ class _Sums(ErrorSums):
         def per_row() -> Errors:
             truth, (mean, spread, _, relative, symmetric, _) = rows.of(model.truth), map(rows.of, model.misses)
             plain = Errors.of_rows(truth, truth, rows.weights)
-            squares = plain.truth_squared + rows.of(model.truths.spread) ** 2
+            squares = plain.truth_squared + rows.of(model._truth_spread) ** 2
             sums = mean, np.abs(mean), mean**2 + spread**2, relative, symmetric
             return Errors(plain.weight, *sums, plain.truth, squares, centre=plain.centre)
 

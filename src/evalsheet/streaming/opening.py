@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ from evalsheet.streaming.cells import Counting, Tally
 from evalsheet.streaming.keys import obstacle
 from evalsheet.streaming.layout import lay_out
 from evalsheet.streaming.merging import MergedTable, merge
-from evalsheet.streaming.refining import refine
+from evalsheet.streaming.refining import CutSlice, refine
 from evalsheet.streaming.survey import Survey
 from evalsheet.streaming.unassessed import with_leaks_unchecked
 from evalsheet.wording.phrases import listing
@@ -51,16 +52,18 @@ def prepare_batches(
         found = batches.run(Survey(card.model_copy(update={"decimal": "comma"}), source, merging), request)
     counting = lay_out(card, source, merging, found, *found.decimals)
     tally, whole = batches.run(counting, request), batches.describe()
-    # Only a study knows the slices, and so where each is cut. It also finds any fault before a pass is wasted.
+    slices = _slices(evaluation, merging, _as_columns(counting, tally, whole, batches, request))
+    counting, tally = refine(counting, tally, slices, partial(batches.run, request=request))
     columns = _as_columns(counting, tally, whole, batches, request)
+    return with_leaks_unchecked(evaluation.prepare(columns.card, columns)), columns
+
+
+def _slices(evaluation: Evaluation, merging: Merging, columns: "MergedColumns") -> list[CutSlice]:
+    """Only a study knows them, and where each is cut. It also finds any fault before a pass is wasted."""
     study = evaluation.prepare(columns.card, columns)
-    cuts = [*evaluation.cuts(study, merging), *score_deciles(study, merging.scores)]
+    cuts = chain(evaluation.cuts(study, merging), score_deciles(study, merging.scores))
     design = columns.whole.design[study.dataset.order]
-    finer, tally = refine(counting, tally, cuts, design, partial(batches.run, request=request))
-    if finer is not counting:
-        columns = _as_columns(finer, tally, whole, batches, request)
-        study = evaluation.prepare(columns.card, columns)
-    return with_leaks_unchecked(study), columns
+    return [CutSlice.of(cut, design) for cut in cuts]
 
 
 def _with_bands(merging: Merging, bands: ScoreBands | None) -> Merging:

@@ -5,13 +5,13 @@ the tallies grow with the number of groups, and not with its square.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from evalsheet.analysis.order_statistics import Cut
+from evalsheet.analysis.order_statistics import Cut, Find
 from evalsheet.arrays import Bools, Floats, Ints, sum_by
 from evalsheet.stats.rounding import roundest
 from evalsheet.streaming.axes import Cells
@@ -34,16 +34,20 @@ class _Entries(NamedTuple):
     is_divisible: Bools
 
 
-class _Slice(NamedTuple):
-    cut: Cut
+class CutSlice(NamedTuple):
+    """A cut, by the designs of its rows. It outlasts the study that it came from."""
+
+    column: str
+    find: Find
+    is_shared: bool
     designs: Ints
     is_positive: Bools
     """Of each design."""
 
     @classmethod
-    def of(cls, cut: Cut, design_of_row: Ints) -> "_Slice":
-        designs, first = np.unique(cut.rows.of(design_of_row), return_index=True)
-        return cls(cut, designs, np.zeros(len(first), bool) if cut.truth is None else cut.rows.of(cut.truth)[first])
+    def of(cls, cut: Cut, design_of_row: Ints) -> "CutSlice":
+        kinds = np.unique(2 * cut.rows.of(design_of_row) + (0 if cut.truth is None else cut.rows.of(cut.truth)))
+        return cls(cut.column, cut.find, cut.is_shared, kinds // 2, kinds % 2 == 1)
 
     def choose(self, entries: _Entries) -> tuple[Floats, Ints]:
         """The values at its cuts, and the entries that hold too many rows there."""
@@ -56,21 +60,21 @@ class _Slice(NamedTuple):
             return np.empty(0), own
         values, places = np.unique(entries.values[own], return_inverse=True)
         weights = sum_by(places + len(values) * is_positive, entries.sums.weights[own], 2 * len(values)).reshape(2, -1)
-        found = np.unique(self.cut.find(values, weights).clip(0, len(values) - 1))
+        found = np.unique(self.find(values, weights).clip(0, len(values) - 1))
         is_wide = weights.sum(0) > NARROW * weights.sum()
-        if not self.cut.is_shared:
+        if not self.is_shared:
             is_wide &= sum_by(places, entries.sums.fields["count"][own], 0) > 1
         wide = values[found[is_wide[found]]]
-        among = np.arange(len(entries.values)) if self.cut.is_shared else own
+        among = np.arange(len(entries.values)) if self.is_shared else own
         return values[found], among[np.isin(entries.values[among], wide) & entries.is_divisible[among]]
 
 
 def refine(
-    counting: Counting, tally: Tally, cuts: Iterable[Cut], design_of_row: Ints, run: Callable[[CloserLook], Parts]
+    counting: Counting, tally: Tally, cuts: list[CutSlice], run: Callable[[CloserLook], Parts]
 ) -> tuple[Counting, Tally]:
     slices, wanted = defaultdict(list), {}
     for cut in (cut for cut in cuts if cut.column in counting.axes):
-        slices[cut.column].append(_Slice.of(cut, design_of_row))
+        slices[cut.column].append(cut)
     for name, own in slices.items():
         sums, fine = tally["fine", name], counting.axes[name].fine
         values = cell_values(sums, fine, is_ranked=True).mean
@@ -88,13 +92,13 @@ def refine(
     return counting, tally
 
 
-def _choose(slices: list[_Slice], entries: _Entries) -> tuple[Floats, Ints]:
+def _choose(slices: list[CutSlice], entries: _Entries) -> tuple[Floats, Ints]:
     values, wanted = zip(*(each.choose(entries) for each in slices), strict=True)
     return np.unique(np.concatenate(values)), np.unique(np.concatenate(wanted))
 
 
 def _divide(
-    axis: Axis, before: Sums, wanted: Ints, parts: Sums, steps: int, slices: dict[str, list[_Slice]]
+    axis: Axis, before: Sums, wanted: Ints, parts: Sums, steps: int, slices: dict[str, list[CutSlice]]
 ) -> tuple[Axis, Sums, Ints]:
     """The axis with edges around the step at each cut, its tally, and the entries of that to divide further."""
     old, is_kept = axis.fine, np.ones(len(before.keys), bool)
