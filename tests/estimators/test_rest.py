@@ -12,8 +12,10 @@ from evalsheet.estimators.rows import Rest, Rows
 from evalsheet.estimators.scorecard import by_subtraction
 from evalsheet.metrics.calibration import ECE
 from evalsheet.metrics.decisions import F1, Stakes
+from evalsheet.metrics.numbers import BIAS, MAE, R2, RMSE
 from evalsheet.metrics.probabilities import BRIER
 from evalsheet.metrics.ranking import AVERAGE_PRECISION, ROC_AUC
+from evalsheet.predictions.numeric import NumericPredictions
 from evalsheet.predictions.two_class import TwoClassPredictions
 from evalsheet.tasks.scores.metrics import MEAN_SCORE
 
@@ -52,3 +54,28 @@ def test_a_proportion_is_not_subtracted_from_a_mean():
     part, passed = whole.other(np.arange(1)), np.array([True, True, False, False])
     means = (Means(each, lambda each=each: each.of(passed) * 1.0) for each in (whole, part))
     assert proportion(Rest(whole, part), passed).by_subtraction(*means).value(MEAN_SCORE) == 1 / 3
+
+
+def with_a_small_group(misses=1):
+    """A model of numbers, on the whole and on a twentieth of it whose truths lie far from the others."""
+    rng, is_inside = np.random.default_rng(0), np.arange(40_000) % 20 == 0
+    truth = rng.normal(100, 5, len(is_inside)) + 50 * is_inside
+    model = NumericPredictions(truth, truth + rng.normal(1, 2, len(truth)) * np.where(is_inside, misses, 1))
+    whole = Rows(np.arange(len(truth)), None, Intervals())
+    return model, whole, whole.other(np.flatnonzero(is_inside))
+
+
+def test_the_errors_of_a_small_groups_rest_read_none_of_its_rows():
+    (model, whole, part), metrics = with_a_small_group(), (MAE, RMSE, R2, BIAS)
+    found = by_subtraction(model.on(Unreadable(whole, part)), model.on(whole), model.on(part), metrics)
+    expected = model.on(Rest(whole, part))
+    for metric in metrics:
+        assert found[metric].value(metric) == pytest.approx(expected[metric].value(metric), rel=1e-12)
+        ours, theirs = (each[metric].interval(metric) for each in (found, expected))
+        assert ours.high - ours.low == pytest.approx(theirs.high - theirs.low, rel=0.08)
+
+
+def test_a_group_whose_misses_dwarf_the_rest_is_not_subtracted():
+    model, whole, part = with_a_small_group(misses=1e9)
+    found = by_subtraction(model.on(Rest(whole, part)), model.on(whole), model.on(part), [RMSE])
+    assert found[RMSE].value(RMSE) == model.on(Rest(whole, part))[RMSE].value(RMSE)

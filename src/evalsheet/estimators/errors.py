@@ -26,6 +26,8 @@ _NO_BOUND = "a larger sample can always hold a larger miss"
 
 
 class ErrorSums(Sums[Errors]):
+    rows_add_alone = True
+
     def __init__(self, rows: Rows, truth: Floats, prediction: Floats) -> None:
         def per_row() -> Errors:
             return Errors.of_rows(rows.of(truth), rows.of(prediction), rows.weights)
@@ -43,6 +45,8 @@ class ErrorSums(Sums[Errors]):
 
 class RelativeErrors(Sums[Totals]):
     """The sizes of the errors over those of the truths. A row whose truth is zero still adds its error."""
+
+    rows_add_alone = True
 
     def __init__(self, rows: Rows, truth: Floats, prediction: Floats, caveats: Caveats = NO_CAVEATS) -> None:
         def per_row() -> Totals:

@@ -173,16 +173,19 @@ class Estimator(ABC, Generic[Tally]):
         value = self.value(metric)
         if self.draws is not None:
             return bootstrap(value, self._over(metric, self.draws), self.level)
-        interval = jackknife(value, self._without(metric, self.rows.units), self.level, metric.bounds)
+        interval = jackknife(value, self._without(metric, self._units), self.level, metric.bounds)
         if interval.reason == NO_VARIATION and metric.bounds[1] == 1 and metric.bounds[0] >= -1 and value >= 0:
             # Nothing between 0 and 1 varies more than a yes or no, so a rate's interval is a safe one.
             return wilson(value * self._effective_n, self._effective_n, self.level).marked(True)
         if interval.reason == NO_VARIATION:
             # Without the one row that has a miss, the metric is at its bound, where a log scale has no value.
-            return (
-                jackknife(value, self._without(metric, self.rows.units), self.level).within(metric.bounds).marked(True)
-            )
+            return jackknife(value, self._without(metric, self._units), self.level).within(metric.bounds).marked(True)
         return interval
+
+    @cached_property
+    def _units(self) -> Units:
+        """What the jackknife leaves out, if the rows are independent."""
+        return self.rows.units
 
     @property
     def _effective_n(self) -> float:
@@ -190,7 +193,7 @@ class Estimator(ABC, Generic[Tally]):
         return self.rows.effective_n
 
     def _difference(self, metric: Metric[Tally], other: "Estimator[Tally]") -> Interval:
-        value, units = self.minus(metric, other), self.rows.units
+        value, units = self.minus(metric, other), self._units
         if self.origin is other.origin and self.draws is not None and other.draws is not None:
             draws = subtract(self._over(metric, self.draws), other._over(metric, other.draws))
             return bootstrap_difference(value, draws, self.level, other.caveats.exact_p_value)
@@ -210,9 +213,7 @@ class Estimator(ABC, Generic[Tally]):
         """Against a fixed number, the difference must agree with the estimate's own interval."""
         own = self._as_if_independent(metric)
         if own.method == "jackknife":
-            test = jackknife(
-                self.value(metric), self._without(metric, self.rows.units), self.level, metric.bounds, fixed
-            )
+            test = jackknife(self.value(metric), self._without(metric, self._units), self.level, metric.bounds, fixed)
             own = hull(own, test) if (test.low, test.high) == (own.low, own.high) else own
         return own.shifted(-fixed)
 
@@ -374,7 +375,7 @@ class Derived(Estimator[Tally]):
     def _interval(self, metric: Metric[Tally]) -> Interval:
         """A constant's AUC, for one, is the same on any rows."""
         value = self.value(metric)
-        others = metric.formula(self.left_out(self.rows.units) if self.draws is None else self.draws)
+        others = metric.formula(self.left_out(self._units) if self.draws is None else self.draws)
         is_fixed = len(others) > 2 and not subtract(value, others).any()
         return Interval(value, value, BY_CONSTRUCTION) if is_fixed else super()._interval(metric)
 

@@ -52,6 +52,10 @@ class Means(Sums[Totals]):
         return is_led_by_few(sizes - sizes.min(), self.rows.counts)
 
 
+class _PlainMeans(Means):
+    rows_add_alone = True
+
+
 def equal_shares(items: Ints) -> Floats:
     """Each row's share of its item, so that every item counts the same."""
     return np.asarray(1 / np.bincount(items)[items])
@@ -64,4 +68,5 @@ def mean_of(
     shares = np.ones(1) if items is None else equal_shares(rows.of(items))
     if values.dtype == bool and not np.ptp(shares):
         return proportion(rows, values.astype(bool, copy=False), caveats)
-    return Means(rows, lambda: rows.of(values.astype(float, copy=False)), shares, caveats=caveats)
+    kind = _PlainMeans if items is None else Means
+    return kind(rows, lambda: rows.of(values.astype(float, copy=False)), shares, caveats=caveats)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,9 @@ class PartUnits(Units):
     """Random buckets. Of n equal rows, √n go to one bucket and the rest evenly to all, so it varies as n rows do."""
 
     shares: Floats
+
+    def take(self, places: Ints) -> Self:
+        return replace(self, codes=self.codes[places], shares=self.shares[places])
 
     def sum(self, per_row: Floats) -> Floats:
         return self.sum_by(np.zeros(len(per_row), np.int8), 1, per_row)[:, 0]

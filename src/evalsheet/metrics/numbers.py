@@ -38,6 +38,11 @@ class Errors(Additive):
         centred = truth - centre
         return cls(np.ones_like(size), error, size, error**2, relative, symmetric, centred, centred**2, centre=centre)
 
+    def without(self, part: "Errors") -> "Errors":
+        by = part.centre - self.centre
+        squared = part.truth_squared + by * (2 * part.truth + by * part.weight)
+        return super().without(replace(part, truth=part.truth + by * part.weight, truth_squared=squared))
+
     @property
     def spread(self) -> Floats:
         """The squared error of predicting the mean."""

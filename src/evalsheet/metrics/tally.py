@@ -34,6 +34,10 @@ class Units:
             return cls(np.arange(count), count)
         return cls(rng.integers(MOST_UNITS, size=count), MOST_UNITS)
 
+    def take(self, places: Ints) -> Self:
+        """The same units, for only some of the rows."""
+        return replace(self, codes=self.codes[places])
+
     def sum(self, per_row: Floats) -> Floats:
         is_constant = len(per_row) > 1 and not per_row.strides[0]
         return self._sizes * per_row[0] if is_constant else sum_by(self.codes, per_row, self.count)
@@ -64,6 +68,9 @@ class Additive:
     def __add__(self, other: Self) -> Self:
         sums = zip(self.__match_args__, self, other, strict=True)
         return replace(self, **{name: mine + theirs for name, mine, theirs in sums})
+
+    def without(self, part: Self) -> Self:
+        return self + part.map(np.negative)
 
     def map(self, change: Callable[[Floats], Floats]) -> Self:
         return replace(self, **{name: change(getattr(self, name)) for name in self.__match_args__})
