@@ -1,4 +1,4 @@
-"""How far streamed figures lie from those of the same rows in memory, as a share of the interval's half-width.
+"""How far streamed figures lie from those of the same rows in memory, as a share of their intervals' half-widths.
 
 python -m benchmarks.merging [PATTERN]
 """
@@ -25,6 +25,7 @@ WORLDS = {
     "Strong model": (BINARY, -20, 40),
     "Rare positives": (BINARY, -11, 2),
     "Weights and a rival": (BINARY | {"weight": "w", "compare": {"old": "old"}}, -3, 1.5),
+    "Nearly the same rival": (BINARY | {"groups": ["g", "shop"], "compare": {"old": "twin"}}, -3, 1.5),
     "Clusters": (BINARY | {"cluster": "person"}, -3, 1.5),
     "Split and shift": (BINARY | PARTS | {"threshold": {"target": {"recall": 0.8}}}, -3, 1.5),
     "Time and a top share": (BINARY | {"time": "day", "threshold": {"top": 0.05}, "headline": "ks"}, -3, 1.5),
@@ -52,6 +53,7 @@ def made_up(card, rows, centre, spread, rng):
     columns |= {"other": columns["guess"] + rng.normal(0, 1, rows), "points": (500 - 40 * log_odds).round(2)}
     columns |= {"g": rng.choice(["a", "b", "c"], rows, p=[0.6, 0.35, 0.05]), "shop": rng.geometric(0.2, rows)}
     columns |= {"w": rng.lognormal(0, 0.5, rows), "site": rng.choice(["home", "away"], rows)}
+    columns["twin"] = expit(log_odds + rng.normal(0, 0.02, rows))
     # In memory, these would be noticed even where the card does not name them.
     if "cluster" in card:
         columns["person"] = person
@@ -84,8 +86,8 @@ def compare(card, path):
         name = name_of(exact)
         if not (found := ours.get(key)):
             missing.add("some thresholds" if "threshold" in exact.at else f"`{exact.metric}`" if name[1] else name[0])
-        elif exact.low is not None and exact.low < exact.high:
-            errors[name] = max(errors[name], 2 * abs(found.value - exact.value) / (exact.high - exact.low))
+        elif found.low is not None and found.low < found.high:
+            errors[name] = max(errors[name], 2 * abs(found.value - exact.value) / (found.high - found.low))
     for metric in whole.setup.key_metrics:
         exact, found = whole.estimate(metric), streamed.estimate(metric)
         widths.append((found.high - found.low) / (exact.high - exact.low))

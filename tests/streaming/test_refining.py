@@ -83,6 +83,18 @@ def test_rounded_scores_that_share_a_cell_still_tie(monkeypatch):
     assert_near(streamed(card, frame, 100_000), in_memory(card, frame))
 
 
+def test_the_order_inside_a_cell_is_close_enough_to_tell_two_similar_models_apart():
+    rng = np.random.default_rng(0)
+    log_odds, groups = rng.normal(-1, 1.5, 300_000), np.repeat(["few", "many"], [300, 299_700])
+    truth, old = rng.random(len(groups)) < expit(log_odds), expit(log_odds + rng.normal(0, 0.02, len(groups)))
+    frame = pd.DataFrame({"y": truth * 1, "p": expit(log_odds), "old": old, "g": groups})
+    card = BINARY | {"groups": "g", "compare": {"old": "old"}}
+    found, expected = streamed(card, frame, 100_000), in_memory(card, frame)
+    for slice in ({}, {"g": "few"}):
+        ours, theirs = (each.difference("roc_auc", against="old", slice=slice) for each in (found, expected))
+        assert abs(ours.value - theirs.value) <= width(ours) / 200
+
+
 def test_the_thresholds_of_the_gains_table_flag_the_rows_that_it_counts():
     frame, results = rows(), streamed(BINARY | {"split": "part"}, rows())
     table, tested = GainsTable.find(results), frame[frame.part == "test"]

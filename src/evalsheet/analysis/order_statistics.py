@@ -17,8 +17,7 @@ from evalsheet.estimators.rows import Rest, Rows
 from evalsheet.metrics.calibration import ECE
 from evalsheet.metrics.metric import Metric
 
-WIDEST_GAPS = 8
-TELLING_ROWS = 30
+MOST_GAPS = 150
 _NEIGHBOURS = np.array([[-1], [0], [1]])
 
 Find = Callable[[Floats, Floats], Ints]
@@ -71,24 +70,28 @@ def at_median_distance(column: str, rows: Rows, centre: float) -> Cut:
     return Cut(column, rows, find)
 
 
-def at_widest_gap(column: str, rows: Rows, truth: Bools) -> Cut:
+def at_widest_gap(column: str, rows: Rows, truth: Bools, *, is_turned: bool) -> Cut:
+    """Chance moves the widest gap over a share of the rows that shrinks with their cube root."""
+    positives = rows.count(rows.of(truth))
+    tried = min(round(2500 / max(min(positives, rows.n - positives), 1) ** (1 / 3)), MOST_GAPS)
+
     def find(_: Floats, weights: Floats) -> Ints:
         negatives, positives = ratio(weights.cumsum(1), weights.sum(1, keepdims=True))
-        widest = np.argsort(np.abs(negatives - positives))[-WIDEST_GAPS:]
+        widest = np.argsort(positives - negatives if is_turned else negatives - positives)[-tried:]
         return np.append(widest, widest + 1)
 
     return Cut(column, rows, find, truth)
 
 
-def at_telling_rows(column: str, rows: Rows, truth: Bools, *, is_turned: bool) -> Cut:
+def at_telling_rows(column: str, rows: Rows, truth: Bools, most: int, *, is_turned: bool) -> Cut:
     """The first positives, and any negatives that are few. Two rows that swap places there move a ranking metric."""
     count = rows.count(rows.of(truth))
-    has_few_negatives = rows.n - count <= TELLING_ROWS
+    has_few_negatives = rows.n - count <= most
 
     def find(_: Floats, weights: Floats) -> Ints:
         negatives, positives = weights
         ahead = positives.cumsum() - positives if is_turned else positives.sum() - positives.cumsum()
-        is_first = (positives > 0) & (ahead * count < TELLING_ROWS * positives.sum())
+        is_first = (positives > 0) & (ahead * count < most * positives.sum())
         return np.flatnonzero(is_first | (negatives > 0) & has_few_negatives)
 
     return Cut(column, rows, find, truth)

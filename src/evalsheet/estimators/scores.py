@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 from math import exp
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -203,36 +203,3 @@ class Scores(Estimator[Ranked]):
         """Placement values: for each row, the share of the other class that it is rightly ordered against."""
         below_negatives, below_positives = weight_below(self.weights) / self.weights.sum(-1, keepdims=True)
         return np.asarray(np.where(self.truth, below_negatives[self.cells], 1 - below_positives[self.cells]))
-
-
-class Ties(NamedTuple):
-    scores: Floats
-    """Merged ones, rising."""
-    chances: Floats
-    """For each, that two of the rows that it stands for had the same score."""
-
-
-class MergedScores(Scores):
-    """A score may stand for a stretch of them, whose rows are taken to lie in random order, unless they were tied.
-
-    All as ties, they would cost average precision half a cell's fall in precision at every step.
-    """
-
-    def __init__(self, rows: Rows, truth: Bools, scores: Floats, ties: Ties, tally: ByScore | None = None) -> None:
-        super().__init__(rows, truth, scores, tally=tally)
-        self._ties = ties
-
-    def value(self, metric: Metric[Ranked]) -> float:
-        return self._average_precision if metric is AVERAGE_PRECISION else super().value(metric)
-
-    @cached_property
-    def _average_precision(self) -> float:
-        """Each positive has itself, and half of the others of its cell, at or above it."""
-        negatives, positives = self.weights
-        others = positives - np.nan_to_num(ratio(self.squares[1], positives))
-        behind = (1 - self._ties.chances[np.searchsorted(self._ties.scores, self.scores)]) / 2
-        caught, alarms = weight_from(positives) - behind * others, weight_from(negatives) - behind * negatives
-        return float(ratio(positives @ np.nan_to_num(ratio(caught, caught + alarms)), positives.sum()))
-
-    def _with_tally(self, tally: ByScore) -> Scores:
-        return MergedScores(self.rows, self._all_truth, self._all_scores, self._ties, tally)

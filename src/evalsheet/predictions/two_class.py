@@ -13,11 +13,12 @@ from evalsheet.card.decisions import Calibration, ScoreType
 from evalsheet.dataset.merged import Within
 from evalsheet.estimators.decisions import Decisions
 from evalsheet.estimators.estimator import Scorecard
+from evalsheet.estimators.merged_scores import MergedScores, Ties
 from evalsheet.estimators.probabilities import Probabilities
 from evalsheet.estimators.reliability import Reliability
 from evalsheet.estimators.rows import Rows
 from evalsheet.estimators.scorecard import Source, measure
-from evalsheet.estimators.scores import MergedScores, Scores, Ties
+from evalsheet.estimators.scores import Scores
 from evalsheet.metrics import decisions, probabilities, ranking
 from evalsheet.metrics.calibration import ECE, Bins
 from evalsheet.metrics.decisions import BALANCED_ACCURACY, Confusion, Stakes, confusion_cells
@@ -163,7 +164,7 @@ class TwoClassPredictions(PerRow):
         if self.scores is None:
             return {}
         points, columns = self.within.points if self.within else None, (rows, self.truth, self.scores)
-        scores = MergedScores(*columns, self._ties) if self.within else Scores(*columns)
+        scores = Scores(*columns) if points is None else MergedScores(*columns, points, self._ties)
         sources: dict[type, Source] = {Ranked: scores}
         if self.has_probabilities:
             sources[Losses] = Probabilities(scores, self.to_probability, points)

@@ -27,6 +27,9 @@ from evalsheet.tasks.binary.card import BinaryBaseline, BinaryCard, BinaryRival
 from evalsheet.tasks.binary.plan import ROUND_PROBABILITIES, USUAL_SHARES
 from evalsheet.tasks.binary.study import BinaryStudy
 
+TELLING_ROWS, TELLING_BESIDE_A_RIVAL = 30, 300
+"""The difference between two similar models has a far narrower interval than either has."""
+
 
 def merging(card: BinaryCard) -> Merging:
     others: list[BinaryBaseline | BinaryRival] = [card.baseline, *card.compare.values()]
@@ -46,6 +49,7 @@ def merging(card: BinaryCard) -> Merging:
 def cuts(study: BinaryStudy, merging: Merging) -> Iterator[Cut]:
     card, models = study.card, {"model": study.model, "baseline": study.models.baseline, **study.models.rivals}
     aims, chances = [aim for aim in (card.threshold.target, LEAST_COST if card.threshold.costs else None) if aim], {}
+    telling = TELLING_BESIDE_A_RIVAL if len(merging.scores) > 1 else TELLING_ROWS
     for name, column in merging.scores.items():
         if not (model := models[name]) or model.scores is None:
             continue
@@ -57,9 +61,9 @@ def cuts(study: BinaryStudy, merging: Merging) -> Iterator[Cut]:
                 column, rows, tops if model.is_turned else np.subtract(1, tops), is_shared=rows is study.rows
             )
         for rows in measured_slices(study, KS, name) if KS in study.scorecard else [study.rows]:
-            yield at_widest_gap(column, rows, model.truth)
-        for rows in measured_slices(study, AVERAGE_PRECISION, name):
-            yield at_telling_rows(column, rows, model.truth, is_turned=model.is_turned)
+            yield at_widest_gap(column, rows, model.truth, is_turned=model.is_turned)
+        for rows in measured_slices(study, AVERAGE_PRECISION, "model"):
+            yield at_telling_rows(column, rows, model.truth, telling, is_turned=model.is_turned)
         tuned_on = validation_rows(study.dataset, study.rows, model) or study.rows
         yield from (Cut(column, tuned_on, partial(_at_target, model, aim), model.truth, is_shared=True) for aim in aims)
     yield from calibration_bins(study, card.calibration, chances)

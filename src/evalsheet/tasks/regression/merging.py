@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evalsheet.analysis.order_statistics import Cut, at_median_distance, measured_slices
+from evalsheet.analysis.order_statistics import Cut, at_median_distance, at_shares, measured_slices
 from evalsheet.dataset.merged import Merging, Number, by_model
 from evalsheet.metrics.numbers import MEDIAN_AE
 from evalsheet.tasks.regression.card import RegressionCard
@@ -20,6 +20,7 @@ def merging(card: RegressionCard) -> Merging:
 
 
 def cuts(study: RegressionStudy, merging: Merging) -> Iterator[Cut]:
+    yield at_shares(study.card.truth, study.training or study.rows, [0.5])
     centres = {"baseline": (study.card.truth, study.constants[MEDIAN_AE].value)}
     centres |= {model: (_error_of(column), 0) for model, column in merging.scores.items()}
     for model, (column, centre) in centres.items():
