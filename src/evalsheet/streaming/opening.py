@@ -1,5 +1,7 @@
 """From batches to columns that any task can check and prepare, as it does those of a whole table."""
 
+import ctypes
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -54,8 +56,15 @@ def prepare_batches(
     tally, whole = batches.run(counting, request), batches.describe()
     slices = _slices(evaluation, merging, _as_columns(counting, tally, whole, batches, request))
     counting, tally = refine(counting, tally, slices, partial(batches.run, request=request))
+    _trim_the_heap()
     columns = _as_columns(counting, tally, whole, batches, request)
     return with_leaks_unchecked(evaluation.prepare(columns.card, columns)), columns
+
+
+def _trim_the_heap() -> None:
+    """glibc would keep the hundreds of megabytes that the passes have freed. Other C libraries lack the call."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _slices(evaluation: Evaluation, merging: Merging, columns: "MergedColumns") -> list[CutSlice]:
