@@ -1,7 +1,6 @@
 """Cells are divided wherever a figure cuts the rows, until the cell at each cut is too narrow to matter.
 
-This is selection in several passes (Munro and Paterson, 1980). Only the slice that is cut has its cell divided, so
-the tallies grow with the number of groups, and not with its square.
+Only the slice that is cut has its cell divided, so the tallies grow with the number of groups, and not its square.
 """
 
 from collections import defaultdict
@@ -86,8 +85,8 @@ def refine(
         keys = {name: Wanted(counting.axes[name].fine, tally["fine", name].keys[at]) for name, at in wanted.items()}
         steps = steps_for(np.concatenate([tally["fine", name].fields["count"][at] for name, at in wanted.items()]))
         for name, parts in run(CloserLook(counting, keys, steps)).items():
-            divided = _divide(counting.axes[name], tally["fine", name], wanted[name], Sums.plus(*parts), steps, slices)
-            axis, sums, wanted[name] = divided
+            axis, sums = counting.axes[name], tally["fine", name]
+            axis, sums, wanted[name] = _divide(axis, sums, wanted[name], Sums.plus(*parts), steps, slices[name])
             counting, tally = replace(counting, axes=counting.axes | {name: axis}), tally | {("fine", name): sums}
     return counting, tally
 
@@ -98,7 +97,7 @@ def _choose(slices: list[CutSlice], entries: _Entries) -> tuple[Floats, Ints]:
 
 
 def _divide(
-    axis: Axis, before: Sums, wanted: Ints, parts: Sums, steps: int, slices: dict[str, list[CutSlice]]
+    axis: Axis, before: Sums, wanted: Ints, parts: Sums, steps: int, slices: list[CutSlice]
 ) -> tuple[Axis, Sums, Ints]:
     """The axis with edges around the step at each cut, its tally, and the entries of that to divide further."""
     old, is_kept = axis.fine, np.ones(len(before.keys), bool)
@@ -118,7 +117,7 @@ def _divide(
     designs, cells = np.divmod(sums.keys, old.size)
     values = joined(cell_values(before, old, is_ranked=True).mean, lows[step_of_part])
     is_divisible = joined(np.zeros(len(is_kept)), (highs - lows)[step_of_part]) > 0
-    chosen, further = _choose(slices[axis.number.name], _Entries(designs, values, sums, is_divisible))
+    chosen, further = _choose(slices, _Entries(designs, values, sums, is_divisible))
 
     edges = _edges_around(np.flatnonzero(np.isin(lows, chosen)), lows, highs, step_keys // steps)
     fine = Cells(np.union1d(old.edges, edges))

@@ -50,6 +50,7 @@ def cuts(study: BinaryStudy, merging: Merging) -> Iterator[Cut]:
     card, models = study.card, {"model": study.model, "baseline": study.models.baseline, **study.models.rivals}
     aims, chances = [aim for aim in (card.threshold.target, LEAST_COST if card.threshold.costs else None) if aim], {}
     telling = TELLING_BESIDE_A_RIVAL if len(merging.scores) > 1 else TELLING_ROWS
+    ranked_slices = measured_slices(study, AVERAGE_PRECISION, "model")
     for name, column in merging.scores.items():
         if not (model := models[name]) or model.scores is None:
             continue
@@ -62,7 +63,7 @@ def cuts(study: BinaryStudy, merging: Merging) -> Iterator[Cut]:
             )
         for rows in measured_slices(study, KS, name) if KS in study.scorecard else [study.rows]:
             yield at_widest_gap(column, rows, model.truth, is_turned=model.is_turned)
-        for rows in measured_slices(study, AVERAGE_PRECISION, "model"):
+        for rows in ranked_slices:
             yield at_telling_rows(column, rows, model.truth, telling, is_turned=model.is_turned)
         tuned_on = validation_rows(study.dataset, study.rows, model) or study.rows
         yield from (Cut(column, tuned_on, partial(_at_target, model, aim), model.truth, is_shared=True) for aim in aims)
